@@ -1,0 +1,155 @@
+//! Where samples lie.
+
+use std::ops::Range;
+
+/// An unbounded lattice of square cells, sampled at their centres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Lattice {
+    /// The north-west corner of cell (0, 0).
+    pub origin_m: [f64; 2],
+    pub spacing_m: f64,
+}
+
+impl Lattice {
+    /// The position of a fractional (column, row); whole numbers are cell centres.
+    pub fn position(&self, [column, row]: [f64; 2]) -> [f64; 2] {
+        let [west, north] = self.origin_m;
+        [west + (column + 0.5) * self.spacing_m, north - (row + 0.5) * self.spacing_m]
+    }
+
+    /// The inverse of [`Self::position`].
+    pub fn index(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        let [west, north] = self.origin_m;
+        [(x - west) / self.spacing_m - 0.5, (north - y) / self.spacing_m - 0.5]
+    }
+
+    /// The lattice with the same corner and cells `factor` times as wide.
+    #[must_use]
+    pub fn scaled(&self, factor: f64) -> Self {
+        Self { spacing_m: self.spacing_m * factor, ..*self }
+    }
+
+    /// An exact identity, for use as a key.
+    pub fn bits(&self) -> [u64; 3] {
+        [self.origin_m[0], self.origin_m[1], self.spacing_m].map(f64::to_bits)
+    }
+}
+
+/// A rectangle of sample indices.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Rect {
+    pub x: i64,
+    pub y: i64,
+    pub width: usize,
+    pub height: usize,
+}
+
+impl Rect {
+    /// The rectangle that starts at (0, 0).
+    pub fn sized(width: usize, height: usize) -> Self {
+        Self { x: 0, y: 0, width, height }
+    }
+
+    /// The rectangle of these columns and rows; empty if either range is.
+    pub fn spanning(columns: Range<i64>, rows: Range<i64>) -> Self {
+        let length = |range: &Range<i64>| (range.end - range.start).max(0) as usize;
+        Self { x: columns.start, y: rows.start, width: length(&columns), height: length(&rows) }
+    }
+
+    pub fn columns(&self) -> Range<i64> {
+        self.x..self.x + self.width as i64
+    }
+
+    pub fn rows(&self) -> Range<i64> {
+        self.y..self.y + self.height as i64
+    }
+
+    pub fn area(&self) -> usize {
+        self.width * self.height
+    }
+
+    /// Grown by `halo` samples on every side.
+    #[must_use]
+    pub fn padded(&self, halo: usize) -> Self {
+        let (width, height) = (self.width + 2 * halo, self.height + 2 * halo);
+        Self { x: self.x - halo as i64, y: self.y - halo as i64, width, height }
+    }
+
+    /// The smallest rectangle that holds both.
+    #[must_use]
+    pub fn union(&self, other: &Self) -> Self {
+        let hull = |a: Range<i64>, b: Range<i64>| a.start.min(b.start)..a.end.max(b.end);
+        Self::spanning(hull(self.columns(), other.columns()), hull(self.rows(), other.rows()))
+    }
+
+    /// The samples that both hold.
+    #[must_use]
+    pub fn intersection(&self, other: &Self) -> Self {
+        let common = |a: Range<i64>, b: Range<i64>| a.start.max(b.start)..a.end.min(b.end);
+        Self::spanning(common(self.columns(), other.columns()), common(self.rows(), other.rows()))
+    }
+
+    pub fn contains(&self, other: &Self) -> bool {
+        self.union(other) == *self
+    }
+
+    /// The same samples, counted from the corner of `outer`.
+    #[must_use]
+    pub fn relative_to(&self, outer: &Self) -> Self {
+        Self { x: self.x - outer.x, y: self.y - outer.y, ..*self }
+    }
+}
+
+/// A rectangle of a lattice: what a request asks for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Grid {
+    pub lattice: Lattice,
+    pub rect: Rect,
+}
+
+impl Grid {
+    /// A whole world of `extent_m`, `size` samples across.
+    pub fn covering(extent_m: [f64; 2], size: usize) -> Self {
+        let spacing_m = extent_m[0] / size as f64;
+        let rows = (extent_m[1] / spacing_m).round().max(1.0) as usize;
+        let lattice = Lattice { origin_m: [0.0, extent_m[1]], spacing_m };
+        Self { lattice, rect: Rect::sized(size, rows) }
+    }
+
+    #[must_use]
+    pub fn with_rect(&self, rect: Rect) -> Self {
+        Self { rect, ..*self }
+    }
+
+    /// Grown by `halo` samples on every side.
+    #[must_use]
+    pub fn padded(&self, halo: usize) -> Self {
+        self.with_rect(self.rect.padded(halo))
+    }
+
+    pub fn spacing_m(&self) -> f64 {
+        self.lattice.spacing_m
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_first_sample_is_the_centre_of_the_north_west_cell() {
+        let grid = Grid::covering([100.0, 50.0], 10);
+        assert_eq!(grid.rect, Rect::sized(10, 5));
+        assert_eq!(grid.lattice.position([0.0, 0.0]), [5.0, 45.0]);
+        assert_eq!(grid.lattice.index([95.0, 5.0]), [9.0, 4.0]);
+    }
+
+    #[test]
+    fn rectangles_join_and_meet() {
+        let (a, b) = (Rect::spanning(-4..2, 0..3), Rect::spanning(0..9, -1..2));
+        assert_eq!(a.union(&b), Rect::spanning(-4..9, -1..3));
+        assert_eq!(a.intersection(&b), Rect::spanning(0..2, 0..2));
+        assert_eq!(a.intersection(&Rect::spanning(5..6, 0..3)).area(), 0);
+        assert!(a.padded(1).contains(&a) && !a.contains(&b));
+    }
+}

@@ -1,0 +1,21 @@
+//! What every other crate shares: lattices, rasters, paths, hashed randomness and errors.
+//!
+//! World positions are metres, with x east and y north from the world's south-west corner.
+//! Sample indices run east and south from its north-west corner.
+
+mod cpu;
+mod error;
+mod grid;
+pub mod hash;
+pub mod limits;
+pub mod maths;
+mod paths;
+mod place;
+mod raster;
+
+pub use cpu::Cpu;
+pub use error::{Error, ErrorKind, Location, Result, suggest};
+pub use grid::{Grid, Lattice, Rect};
+pub use paths::{Attribute, Path, Paths, Vertex};
+pub use place::{Crs, Place};
+pub use raster::Raster;

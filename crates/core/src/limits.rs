@@ -1,0 +1,24 @@
+//! Limits on input, checked before anything is allocated. `docs/limits.md` states them for users.
+
+/// Samples in one raster: a request, a simulation's lattice or an imported file.
+pub const MAX_SAMPLES: u64 = 1 << 28;
+
+/// Samples across a world. Past [`MAX_SAMPLES`] in all, only windows can be built.
+pub const MAX_SIZE: u64 = 1 << 24;
+
+/// Samples along one side of a raster.
+pub const MAX_SIDE: u64 = 1 << 17;
+
+/// The narrowest and widest world, in metres.
+pub const EXTENT_M: (f64, f64) = (1.0, 1e8);
+
+/// How far a window of an endless world may lie from the origin, in samples.
+pub const MAX_OFFSET: i64 = 1 << 44;
+
+/// Arithmetic saturates here, so that squares of any value stay finite.
+pub const MAX_VALUE: f32 = 1e15;
+
+/// Whether a raster of this size is within [`MAX_SIDE`] and [`MAX_SAMPLES`].
+pub fn fits(width: u64, height: u64) -> bool {
+    width <= MAX_SIDE && height <= MAX_SIDE && width * height <= MAX_SAMPLES
+}

@@ -1,0 +1,50 @@
+//! Small functions with the same bits on every CPU. Transcendental ones come from `libm`.
+
+/// The lesser value, or `a` if either is NaN. `f32::min` may return either of two signed zeros.
+#[inline(always)]
+pub fn min(a: f32, b: f32) -> f32 {
+    if b < a { b } else { a }
+}
+
+/// The greater value, or `a` if either is NaN.
+#[inline(always)]
+pub fn max(a: f32, b: f32) -> f32 {
+    if b > a { b } else { a }
+}
+
+/// Keeps NaN, and does not panic on crossed bounds.
+#[inline(always)]
+pub fn clamp(value: f32, low: f32, high: f32) -> f32 {
+    min(max(value, low), high)
+}
+
+#[inline(always)]
+pub fn lerp(a: f32, b: f32, t: f32) -> f32 {
+    a + (b - a) * t
+}
+
+/// Eases from 0 at `from` to 1 at `to`.
+#[inline(always)]
+pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
+    let t = clamp((value - from) / (to - from), 0.0, 1.0);
+    t * t * (3.0 - 2.0 * t)
+}
+
+/// Maps floats to integers in the same order, for exact sort keys. Both zeros map to one key.
+#[inline(always)]
+pub fn order_key(value: f32) -> u32 {
+    let bits = (value + 0.0).to_bits();
+    bits ^ (((bits as i32 >> 31) as u32) | 0x8000_0000)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn keys_keep_the_order_of_floats() {
+        let values = [f32::NEG_INFINITY, -2.5, -1e-30, 0.0, 1e-30, 7.0, f32::INFINITY];
+        assert!(values.windows(2).all(|pair| order_key(pair[0]) < order_key(pair[1])));
+        assert_eq!(order_key(-0.0), order_key(0.0));
+    }
+}

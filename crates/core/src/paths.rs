@@ -1,0 +1,36 @@
+//! Lines with attributes.
+
+/// A point of a path, in world metres.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Vertex {
+    pub position_m: [f64; 2],
+    /// For a river, its water level.
+    pub height_m: f32,
+    pub width_m: f32,
+}
+
+/// A value that describes a path.
+#[derive(Clone, Debug, PartialEq)]
+pub enum Attribute {
+    Integer(i64),
+    Number(f32),
+    Text(String),
+}
+
+/// A line of two or more vertices.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Path {
+    pub id: u64,
+    pub vertices: Vec<Vertex>,
+    pub attributes: Vec<(&'static str, Attribute)>,
+}
+
+/// A set of lines, such as a river network.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Paths(pub Vec<Path>);
+
+impl Paths {
+    pub fn bytes(&self) -> usize {
+        self.0.iter().map(|path| size_of::<Path>() + size_of_val(&path.vertices[..])).sum()
+    }
+}

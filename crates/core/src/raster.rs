@@ -1,0 +1,115 @@
+//! Samples in rows.
+
+use crate::Rect;
+use rayon::prelude::*;
+
+/// Samples in rows from north to south. NaN marks a sample that lies outside the data.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Raster {
+    pub width: usize,
+    pub height: usize,
+    pub values: Vec<f32>,
+}
+
+impl Raster {
+    /// # Panics
+    /// If `values` does not hold `width * height` samples.
+    pub fn new(width: usize, height: usize, values: Vec<f32>) -> Self {
+        assert_eq!(values.len(), width * height, "a raster must be full");
+        Self { width, height, values }
+    }
+
+    pub fn filled(width: usize, height: usize, value: f32) -> Self {
+        Self::new(width, height, vec![value; width * height])
+    }
+
+    /// Calls `value(column, row)` for every sample, on all threads.
+    pub fn from_fn(
+        width: usize,
+        height: usize,
+        value: impl Fn(usize, usize) -> f32 + Sync,
+    ) -> Self {
+        Self::from_rows(width, height, |y, row| {
+            row.iter_mut().enumerate().for_each(|(x, sample)| *sample = value(x, y));
+        })
+    }
+
+    /// Calls `fill(row index, row)` for every row, on all threads.
+    pub fn from_rows(width: usize, height: usize, fill: impl Fn(usize, &mut [f32]) + Sync) -> Self {
+        let mut raster = Self::filled(width, height, 0.0);
+        raster.values.par_chunks_mut(width.max(1)).enumerate().for_each(|(y, row)| fill(y, row));
+        raster
+    }
+
+    #[inline]
+    pub fn at(&self, x: usize, y: usize) -> f32 {
+        self.values[y * self.width + x]
+    }
+
+    /// The sample at (x, y), or the nearest one on the edge.
+    #[inline]
+    pub fn clamped(&self, x: i64, y: i64) -> f32 {
+        let x = x.clamp(0, self.width as i64 - 1) as usize;
+        self.at(x, y.clamp(0, self.height as i64 - 1) as usize)
+    }
+
+    #[inline]
+    pub fn row(&self, y: usize) -> &[f32] {
+        &self.values[y * self.width..][..self.width]
+    }
+
+    /// Copies row `y` from column `x` on into `out`, repeating the edges where it runs past them.
+    pub fn read_row(&self, x: i64, y: i64, out: &mut [f32]) {
+        let row = self.row(y.clamp(0, self.height as i64 - 1) as usize);
+        let length = out.len() as i64;
+        let (start, end) = ((-x).clamp(0, length), (self.width as i64 - x).clamp(0, length));
+        let (start, end) = (start as usize, end as usize);
+        out[..start].fill(row[0]);
+        if start < end {
+            out[start..end].copy_from_slice(&row[x.max(0) as usize..][..end - start]);
+        }
+        out[end..].fill(row[self.width - 1]);
+    }
+
+    /// A copy of `rect`, repeating the edges where it runs past them.
+    #[must_use]
+    pub fn crop(&self, rect: Rect) -> Self {
+        Self::from_rows(rect.width, rect.height, |y, row| {
+            self.read_row(rect.x, rect.y + y as i64, row);
+        })
+    }
+
+    /// The least and greatest sample, unless all lie outside.
+    pub fn range(&self) -> Option<(f32, f32)> {
+        let widen = |(low, high): (f32, f32), &value: &f32| {
+            (crate::maths::min(low, value), crate::maths::max(high, value))
+        };
+        let (low, high) = self.values.iter().fold((f32::INFINITY, f32::NEG_INFINITY), widen);
+        (low <= high).then_some((low, high))
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.values[..])
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_crop_repeats_the_edges() {
+        let raster = Raster::from_fn(3, 2, |x, y| (10 * y + x) as f32);
+        for x in -6..6 {
+            let crop = raster.crop(Rect { x, y: -1, width: 5, height: 4 });
+            let plain = Raster::from_fn(5, 4, |i, j| raster.clamped(x + i as i64, j as i64 - 1));
+            assert_eq!(crop, plain);
+        }
+    }
+
+    #[test]
+    fn the_range_skips_what_lies_outside() {
+        assert_eq!(Raster::new(3, 1, vec![f32::NAN, 2.0, -1.0]).range(), Some((-1.0, 2.0)));
+        assert_eq!(Raster::filled(2, 2, f32::NAN).range(), None);
+    }
+}

@@ -1,0 +1,1 @@
+//! Lazy fields: the fusing compiler, the halo planner and the cache.

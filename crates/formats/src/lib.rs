@@ -1,0 +1,1 @@
+//! Elevation, image and vector files, to and from bytes.

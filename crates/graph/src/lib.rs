@@ -1,0 +1,1 @@
+//! Recipes, their type check and their evaluation.

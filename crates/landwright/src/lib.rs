@@ -1,0 +1,1 @@
+//! A procedural world generator: real, exact and fast.

@@ -1,0 +1,1 @@
+//! Landwright's nodes and presets.

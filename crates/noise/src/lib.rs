@@ -1,0 +1,1 @@
+//! Vectorised noise with the same bits on every CPU.

@@ -1,0 +1,1 @@
+//! Turns published elevation data into ground on square cells in metres.

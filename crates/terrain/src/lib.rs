@@ -1,0 +1,1 @@
+//! Flow, erosion, rivers and filters over height rasters.
