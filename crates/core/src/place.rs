@@ -5,6 +5,10 @@
 pub enum Crs {
     /// One from the EPSG register.
     Epsg(u16),
+    /// A projection with parameters of its own, as well-known text (version 1).
+    Wkt(String),
+    /// A plane with no known tie to the Earth.
+    Local,
 }
 
 /// Ties world metres to the coordinates of a [`Crs`].
