@@ -1,1 +1,27 @@
-//! Elevation, image and vector files, to and from bytes.
+//! Elevation, image and vector files, to and from bytes. Nothing here opens a file.
+//!
+//! [`read_elevation`] gives a file's samples as stored, with what the file says about them.
+//! Turning those into ground in metres is the job of `landwright-survey`.
+
+mod ascii_grid;
+mod crs;
+mod elevation;
+mod faults;
+mod geojson;
+mod geotiff;
+mod openexr;
+mod options;
+mod picture;
+mod pixels;
+mod raw;
+mod read;
+mod sample;
+mod srtm;
+
+pub use crs::{Ellipsoid, System, equidistant_cylindrical};
+pub use elevation::{Elevation, Georeference, Statistics, Vertical};
+pub use geojson::write_geojson;
+pub use geotiff::write_geotiff;
+pub use options::{ByteOrder, Encoding, RawSample, ReadOptions};
+pub use picture::{write_png_colour, write_png_grey16};
+pub use read::{is_elevation_name, read_elevation};

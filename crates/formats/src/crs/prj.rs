@@ -1,0 +1,137 @@
+//! Reads a coordinate system from text: WKT in its OGC and Esri dialects, or ArcInfo's lines.
+
+use super::datum::{Datum, Ellipsoid};
+use super::projection::{Method, Parameter, Projection};
+use super::wkt::Node;
+use super::{Declared, System, names_web_mercator, plain, units};
+use crate::faults::unplaceable;
+use landwright_core::{Crs, Error, Result};
+
+const PROJECTED: &[&str] = &["PROJCS", "PROJCRS", "PROJECTEDCRS"];
+const GEOGRAPHIC: &[&str] = &["GEOGCS", "GEOGCRS", "GEODCRS", "GEOGRAPHICCRS"];
+
+pub fn from_prj(text: &str) -> Declared {
+    let text = text.trim_matches(|c: char| c.is_whitespace() || c.is_control());
+    if text.is_empty() {
+        return Declared::default();
+    }
+    if !text.contains('[') {
+        return from_arcinfo(text);
+    }
+    let Some(root) = Node::parse(text) else {
+        return Declared { system: Err(unreadable()), height_unit_m: None };
+    };
+    let height_unit_m = root.find(&["VERT_CS", "VERTCS", "VERTCRS"]).and_then(length_unit_m);
+    Declared { system: system(&root).map(Some), height_unit_m }
+}
+
+fn unreadable() -> Error {
+    Error::input(
+        "the text of its coordinate system, as in a .prj file, cannot be read",
+        "write it with gdalsrsinfo -o wkt1 EPSG:CODE, or set `cell_size` to ignore the position",
+    )
+}
+
+fn system(root: &Node) -> Result<System> {
+    if let Some(projected) = root.find(PROJECTED) {
+        return match projected.epsg_code() {
+            Some(code) => Ok(System::from_epsg(code, length_unit_m(projected))),
+            None if names_web_mercator(projected.name()) => Ok(System::WebMercator),
+            None => projection(projected).map(Projection::into_system),
+        };
+    }
+    if let Some(geographic) = root.find(GEOGRAPHIC) {
+        return Ok(System::Degrees(datum(geographic)?.ellipsoid));
+    }
+    let local = root.find(&["LOCAL_CS", "ENGCRS"]).ok_or_else(unreadable)?;
+    Ok(System::projected(Crs::Local, length_unit_m(local).unwrap_or(1.0)))
+}
+
+/// The projection that the text of a [`Crs::Wkt`] defines.
+pub fn parse_projection(text: &str) -> Result<Projection> {
+    let root = Node::parse(text).ok_or_else(unreadable)?;
+    projection(root.find(PROJECTED).ok_or_else(unreadable)?)
+}
+
+fn length_unit_m(system: &Node) -> Option<f64> {
+    const UNIT: &[&str] = &["UNIT", "LENGTHUNIT"];
+    let unit = system.child(UNIT).or_else(|| system.child(&["AXIS"])?.child(UNIT))?;
+    unit.number(1).filter(|unit_m| *unit_m > 0.0).map(units::exact)
+}
+
+fn datum(geographic: &Node) -> Result<Datum> {
+    let number = |keywords| geographic.find(keywords).and_then(|node: &Node| node.number(1));
+    let unit_deg = number(&["UNIT", "ANGLEUNIT"]).map_or(1.0, f64::to_degrees);
+    if (unit_deg - 1.0).abs() > 1e-6 || number(&["PRIMEM"]).is_some_and(|east| east != 0.0) {
+        return Err(unplaceable("its angles are not degrees from Greenwich"));
+    }
+    let figure = geographic.find(&["SPHEROID", "ELLIPSOID"]);
+    let ellipsoid = figure.and_then(|node| Ellipsoid::checked(node.number(1)?, node.number(2)?));
+    let code = geographic
+        .child(&["DATUM"])
+        .and_then(|datum| datum.epsg_code().or_else(|| Datum::from_name(datum.name())?.code));
+    let shift = geographic.find(&["TOWGS84"]).filter(|_| code.is_none());
+    let to_wgs84 = shift.iter().flat_map(|node| (0..7).map_while(|at| node.number(at))).collect();
+    Ok(Datum { code, ellipsoid: ellipsoid.ok_or_else(unreadable)?, to_wgs84 })
+}
+
+fn projection(projected: &Node) -> Result<Projection> {
+    let given = |parameter: Parameter| {
+        let is_named = |node: &&Node| {
+            let mut names = parameter.names().iter();
+            node.is(&["PARAMETER"]) && names.any(|name| name.eq_ignore_ascii_case(node.name()))
+        };
+        projected.children.iter().find(is_named)?.number(1)
+    };
+    let name = projected.child(&["PROJECTION"]).ok_or_else(unreadable)?.name();
+    let unsupported = || unplaceable(format!("the projection {name} needs an EPSG code"));
+    let mut latitude = given(Parameter::Latitude);
+    let first = given(Parameter::FirstParallel);
+    // Esri gives one name to both Lambert cones, and calls a polar latitude a parallel.
+    let method = match plain(name).as_str() {
+        "lambertconformalconic" => match given(Parameter::SecondParallel).or(first) {
+            second if second == first && first == latitude => Method::LambertOneParallel,
+            Some(_) if given(Parameter::Scale).is_none_or(|scale| scale == 1.0) => {
+                Method::LambertTwoParallels
+            }
+            _ => return Err(unsupported()),
+        },
+        "stereographicnorthpole" | "stereographicsouthpole" => {
+            latitude = first;
+            Method::PolarStereographic
+        }
+        _ => name.parse().map_err(|_| unsupported())?,
+    };
+    let datum = datum(projected.find(GEOGRAPHIC).ok_or_else(unreadable)?)?;
+    let unit_m = length_unit_m(projected).unwrap_or(1.0);
+    Ok(Projection::new(method, datum, unit_m, |parameter| match parameter {
+        Parameter::Latitude => latitude,
+        Parameter::SecondParallel => given(parameter).or(first),
+        _ => given(parameter),
+    }))
+}
+
+/// Lines such as `Projection UTM` and `Zone 11`, which ArcGIS still writes beside ASCII grids.
+fn from_arcinfo(text: &str) -> Declared {
+    let value = |name: &str| {
+        let mut lines = text.lines().map(str::split_whitespace);
+        lines
+            .find_map(|mut words| words.next()?.eq_ignore_ascii_case(name).then(|| words.next())?)
+    };
+    let unit_m = |name| value(name).and_then(units::metres_per_named_unit);
+    let utm = || {
+        let zone: i16 = value("zone")?.parse().ok().filter(|zone| (-60..=60).contains(zone))?;
+        let shift_m: f64 = value("yshift").map_or(Some(0.0), |shift| shift.parse().ok())?;
+        let datum = Datum::from_name(value("datum").or(value("spheroid"))?)?;
+        let is_south = zone < 0 || shift_m == 10_000_000.0;
+        let projection = Projection::utm(zone.unsigned_abs(), is_south, datum, 1.0);
+        (zone != 0 && unit_m("units") == Some(1.0)).then(|| projection.into_system())
+    };
+    let is_in_degrees = value("units").is_none_or(|unit| unit.eq_ignore_ascii_case("dd"));
+    let system = match value("projection").map(plain).as_deref() {
+        Some("geographic") if is_in_degrees => Some(System::Degrees(Ellipsoid::WGS84)),
+        Some("utm") => utm(),
+        _ => None,
+    };
+    Declared { system: system.map(Some).ok_or_else(unreadable), height_unit_m: unit_m("zunits") }
+}

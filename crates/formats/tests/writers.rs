@@ -1,0 +1,139 @@
+//! What is written reads back, here and in other libraries.
+
+mod support;
+
+use landwright_core::{Attribute, Crs, Grid, Path, Paths, Place, Raster, Rect, Vertex, hash};
+use landwright_formats::*;
+use serde_json::{Value, json};
+use std::io::Cursor;
+use support::{ASC, read, read_with};
+use tiff::tags::Tag;
+
+fn geotiff(raster: &Raster, grid: &Grid, place: &Place) -> Vec<u8> {
+    let mut file = Cursor::new(Vec::new());
+    write_geotiff(&mut file, raster, grid, place).unwrap();
+    file.into_inner()
+}
+
+fn geojson(paths: Vec<Path>, place: &Place) -> Value {
+    let mut file = Vec::new();
+    write_geojson(&mut file, &Paths(paths), place).unwrap();
+    serde_json::from_slice(&file).unwrap()
+}
+
+#[test]
+fn a_window_is_tied_at_its_own_corner() {
+    let rect = Rect { x: -2, y: 3, width: 700, height: 600 };
+    let grid = Grid::covering([1000.0, 500.0], 100).with_rect(rect);
+    let place = Place { corner: [7000.0, 9000.0], ..Place::default() };
+    let raster = Raster::from_fn(700, 600, |x, y| x as f32 - 0.001 * y as f32);
+    let mut file =
+        tiff::decoder::Decoder::new(Cursor::new(geotiff(&raster, &grid, &place))).unwrap();
+    assert_eq!(file.get_tag_f64_vec(Tag::ModelTiepointTag).unwrap()[3..5], [6980.0, 9470.0]);
+    assert_eq!(file.get_tag_f64_vec(Tag::ModelPixelScaleTag).unwrap()[..2], [10.0, 10.0]);
+    assert!(file.find_tag(Tag::GdalNodata).unwrap().is_none());
+    let tiff::decoder::DecodingResult::F32(values) = file.read_image().unwrap() else { panic!() };
+    assert_eq!(values, raster.values);
+}
+
+#[test]
+fn every_nan_is_written_alike_and_declared() {
+    let grid = Grid::covering([2.0, 1.0], 2);
+    let file = |nan| geotiff(&Raster::new(2, 1, vec![1.0, nan]), &grid, &Place::default());
+    assert_eq!(file(f32::NAN), file(-f32::NAN));
+    let mut decoder = tiff::decoder::Decoder::new(Cursor::new(file(f32::NAN))).unwrap();
+    assert_eq!(decoder.get_tag_ascii_string(Tag::GdalNodata).unwrap(), "nan");
+}
+
+#[test]
+fn each_projection_carries_over_with_its_parameters() {
+    for (method, kept) in [
+        ("Transverse_Mercator", &["41.5", "0.99"][..]),
+        ("Lambert_Conformal_Conic_1SP", &["41.5", "0.99"]),
+        ("Lambert_Conformal_Conic_2SP", &["41.5", "38.25", "44.75"]),
+        ("Albers", &["41.5", "38.25", "44.75"]),
+        ("Lambert_Azimuthal_Equal_Area", &["41.5"]),
+        ("Stereographic_North_Pole", &["38.25"]),
+        ("Equidistant_Cylindrical", &["38.25"]),
+    ] {
+        let prj = format!(
+            r#"PROJCS["x",GEOGCS["y",DATUM["z",SPHEROID["s",6378388,297],TOWGS84[1,2,3]]],
+            PROJECTION["{method}"],PARAMETER["Latitude_Of_Origin",41.5],
+            PARAMETER["Central_Meridian",-7.125],PARAMETER["Scale_Factor",0.99],
+            PARAMETER["Standard_Parallel_1",38.25],PARAMETER["Standard_Parallel_2",44.75],
+            PARAMETER["False_Easting",1234],UNIT["Foot_US",0.304800609601219]]"#
+        );
+        let input =
+            read_with("a.asc", ASC.as_bytes(), ReadOptions::default(), ("prj", &prj)).unwrap();
+        let system = input.georeference.unwrap().unwrap().system;
+        let System::Projected { crs: Crs::Wkt(wkt), units_per_metre } = system.clone() else {
+            panic!("{method} gave {system:?}");
+        };
+        let common = ["-7.125", "1234", "6378388,297", "TOWGS84[1,2,3]", "US survey foot"];
+        assert!(kept.iter().chain(&common).all(|part| wkt.contains(part)), "{wkt}");
+
+        let place = Place { crs: Crs::Wkt(wkt.clone()), corner: [0.0; 2], units_per_metre };
+        let file = geotiff(&input.samples, &Grid::covering([3.0, 2.0], 3), &place);
+        let output = read("b.tif", &file).unwrap();
+        assert_eq!(output.georeference.unwrap().unwrap().system, system);
+        assert_eq!(output.vertical, Vertical::METRES);
+        assert_eq!(geojson(Vec::new(), &place)["crs"]["properties"]["name"], wkt);
+    }
+}
+
+#[test]
+fn grey_is_rounded_and_clamped() {
+    let levels = |low, high| {
+        let raster = Raster::new(6, 1, vec![-10.0, 10.0, 0.0, 99.0, -99.0, f32::NAN]);
+        let mut file = Vec::new();
+        write_png_grey16(&mut file, &raster, low, high).unwrap();
+        read("a.png", &file).unwrap().samples.values
+    };
+    assert_eq!(levels(-10.0, 10.0), [0.0, 65535.0, 32768.0, 65535.0, 0.0, 0.0]);
+    assert_eq!(levels(5.0, 5.0), [0.0; 6]);
+}
+
+#[test]
+fn colour_has_alpha_only_when_it_needs_it() {
+    let stored = |rgba: &[u8]| {
+        let mut file = Vec::new();
+        write_png_colour(&mut file, 2, 1, rgba).unwrap();
+        let mut reader = png::Decoder::new(Cursor::new(file)).read_info().unwrap();
+        reader.next_row().unwrap().unwrap().data().to_vec()
+    };
+    assert_eq!(stored(&[1, 2, 3, 255, 4, 5, 6, 255]), [1, 2, 3, 4, 5, 6]);
+    assert_eq!(stored(&[1, 2, 3, 255, 4, 5, 6, 7]), [1, 2, 3, 255, 4, 5, 6, 7]);
+}
+
+#[test]
+fn a_path_becomes_a_feature() {
+    let vertex = |x, height_m| Vertex { position_m: [x, 2.0], height_m, width_m: 1.0 };
+    let path = Path {
+        id: 7,
+        vertices: vec![vertex(1.23449, 0.1), vertex(5.0, -0.0004)],
+        attributes: vec![
+            ("flow", Attribute::Number(0.1)),
+            ("into", Attribute::Text("a \"b\"".into())),
+        ],
+    };
+    let file = geojson(vec![path], &Place { corner: [100.0, 200.0], ..Place::default() });
+    assert_eq!(file["crs"]["properties"]["name"], "urn:ogc:def:crs:EPSG::4087");
+    let feature = &file["features"][0];
+    assert_eq!(feature["properties"].to_string(), r#"{"id":7,"flow":0.1,"into":"a \"b\""}"#);
+    let coordinates = json!([[101.234, 202.0, 0.101], [105.0, 202.0, 0.0]]);
+    assert_eq!(feature["geometry"], json!({ "type": "LineString", "coordinates": coordinates }));
+}
+
+#[test]
+fn heights_are_never_written_lower_or_out_of_order() {
+    let mut heights: Vec<f32> = (0..5000).map(|n| 40.0 * hash::unit(hash::mix(n)) - 20.0).collect();
+    heights.sort_by(f32::total_cmp);
+    let vertex = |&height_m| Vertex { position_m: [0.0; 2], height_m, width_m: 0.0 };
+    let path =
+        Path { id: 0, vertices: heights.iter().map(vertex).collect(), attributes: Vec::new() };
+    let file = geojson(vec![path], &Place::default());
+    let points = file["features"][0]["geometry"]["coordinates"].as_array().unwrap();
+    let written: Vec<f64> = points.iter().map(|point| point[2].as_f64().unwrap()).collect();
+    assert!(written.is_sorted());
+    assert!(written.iter().zip(heights).all(|(w, h)| (0.0..0.001).contains(&(w - f64::from(h)))));
+}
