@@ -12,6 +12,7 @@ pub mod maths;
 mod paths;
 mod place;
 mod raster;
+mod segment;
 
 pub use cpu::Cpu;
 pub use error::{Error, ErrorKind, Location, Result, suggest};
@@ -19,3 +20,4 @@ pub use grid::{Grid, Lattice, Rect};
 pub use paths::{Attribute, Path, Paths, Vertex};
 pub use place::{Crs, Place};
 pub use raster::Raster;
+pub use segment::{Segment, SegmentIndex};

@@ -1,5 +1,7 @@
 //! Lines with attributes.
 
+use crate::Segment;
+
 /// A point of a path, in world metres.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Vertex {
@@ -23,6 +25,12 @@ pub struct Path {
     pub id: u64,
     pub vertices: Vec<Vertex>,
     pub attributes: Vec<(&'static str, Attribute)>,
+}
+
+impl Path {
+    pub fn segments(&self) -> impl Iterator<Item = Segment> {
+        self.vertices.windows(2).map(|pair| Segment { from: pair[0], to: pair[1] })
+    }
 }
 
 /// A set of lines, such as a river network.

@@ -1,1 +1,28 @@
-//! Lazy fields: the fusing compiler, the halo planner and the cache.
+//! Lazy fields, and the engine that samples them.
+//!
+//! A [`Field`] is a function of position. Its pointwise parts are fused into one program that
+//! runs over tiles. It may read a [`Layer`], which holds a whole simulation's samples, or a
+//! [`Stage`], which computes any window from a halo of its inputs.
+
+mod cache;
+mod compile;
+mod curve;
+mod engine;
+mod field;
+mod layer;
+mod ledger;
+mod ops;
+mod plan;
+mod program;
+mod resample;
+mod stage;
+mod tile;
+
+pub use cache::{Cache, Key};
+pub use curve::Curve;
+pub use engine::{Engine, Watcher};
+pub use field::{Affine, Field};
+pub use layer::{Layer, Resampling};
+pub use ledger::Ledger;
+pub use ops::{Binary, Unary};
+pub use stage::Stage;

@@ -1,0 +1,143 @@
+//! The straight pieces of paths, and how to find those near a window.
+
+use crate::maths::{clamp, lerp, max, min};
+use crate::{Grid, Paths, Rect, Vertex};
+use std::sync::Arc;
+
+/// The stretch between two vertices. A place on it is a fraction from 0 to 1.
+#[derive(Clone, Copy, Debug)]
+pub struct Segment {
+    pub from: Vertex,
+    pub to: Vertex,
+}
+
+impl Segment {
+    /// The vertex at a fraction. The ends are exact, and the height never passes them.
+    pub fn at(&self, along: f64) -> Vertex {
+        let Self { from, to } = *self;
+        if along >= 1.0 {
+            return to;
+        }
+        let height_m = lerp(from.height_m, to.height_m, along as f32);
+        Vertex {
+            position_m: [0, 1].map(|axis| from.position_m[axis] + self.run_m(axis) * along),
+            height_m: clamp(
+                height_m,
+                min(from.height_m, to.height_m),
+                max(from.height_m, to.height_m),
+            ),
+            width_m: lerp(from.width_m, to.width_m, along as f32),
+        }
+    }
+
+    fn run_m(&self, axis: usize) -> f64 {
+        self.to.position_m[axis] - self.from.position_m[axis]
+    }
+
+    /// The fraction that is nearest to a point, and the distance to it.
+    #[inline]
+    pub fn nearest(&self, point_m: [f64; 2]) -> (f64, f64) {
+        let (dx, dy) = (self.run_m(0), self.run_m(1));
+        let (x, y) = (point_m[0] - self.from.position_m[0], point_m[1] - self.from.position_m[1]);
+        let along = ((x * dx + y * dy) / (dx * dx + dy * dy + f64::MIN_POSITIVE)).clamp(0.0, 1.0);
+        let (x, y) = (x - dx * along, y - dy * along);
+        (along, (x * x + y * y).sqrt())
+    }
+
+    /// The fractions at which it enters and leaves a box (Liang and Barsky 1984).
+    #[inline]
+    pub fn within(&self, low_m: [f64; 2], high_m: [f64; 2]) -> Option<[f64; 2]> {
+        let (mut enter, mut leave) = (0.0f64, 1.0f64);
+        for axis in 0..2 {
+            let (start, run) = (self.from.position_m[axis], self.run_m(axis));
+            if run != 0.0 {
+                let (a, b) = ((low_m[axis] - start) / run, (high_m[axis] - start) / run);
+                (enter, leave) = (enter.max(a.min(b)), leave.min(a.max(b)));
+            } else if !(low_m[axis]..=high_m[axis]).contains(&start) {
+                return None;
+            }
+        }
+        (enter <= leave).then_some([enter, leave])
+    }
+
+    /// The index and centre of each cell of `grid` within `margin_m` of the segment's bounds.
+    pub fn cells(&self, grid: &Grid, margin_m: f64) -> impl Iterator<Item = (usize, [f64; 2])> {
+        let near = Bounds::of(&[self.from, self.to]).cells(grid, margin_m);
+        let Grid { lattice, rect } = *grid;
+        near.rows().flat_map(move |row| {
+            near.columns().map(move |column| {
+                let cell = (row - rect.y) as usize * rect.width + (column - rect.x) as usize;
+                (cell, lattice.position([column as f64, row as f64]))
+            })
+        })
+    }
+}
+
+#[derive(Clone, Copy, Debug)]
+struct Bounds {
+    low_m: [f64; 2],
+    high_m: [f64; 2],
+}
+
+impl Bounds {
+    fn of(vertices: &[Vertex]) -> Self {
+        let along = |axis: usize| vertices.iter().map(move |vertex| vertex.position_m[axis]);
+        Self {
+            low_m: [0, 1].map(|axis| along(axis).fold(f64::INFINITY, f64::min)),
+            high_m: [0, 1].map(|axis| along(axis).fold(f64::NEG_INFINITY, f64::max)),
+        }
+    }
+
+    /// The cells of `grid` whose centres lie within `margin_m` of the bounds.
+    fn cells(&self, grid: &Grid, margin_m: f64) -> Rect {
+        let [west, north] =
+            grid.lattice.index([self.low_m[0] - margin_m, self.high_m[1] + margin_m]);
+        let [east, south] =
+            grid.lattice.index([self.high_m[0] + margin_m, self.low_m[1] - margin_m]);
+        let span = |from: f64, to: f64| from.ceil() as i64..to.floor() as i64 + 1;
+        Rect::spanning(span(west, east), span(north, south)).intersection(&grid.rect)
+    }
+}
+
+/// Paths with the bounds of each short stretch, so that a small window skips most of them.
+#[derive(Clone, Debug)]
+pub struct SegmentIndex {
+    paths: Arc<Paths>,
+    /// Bounds, the path, and its first vertex in the stretch.
+    stretches: Vec<(Bounds, usize, usize)>,
+    widest_m: f32,
+}
+
+impl SegmentIndex {
+    const STRETCH: usize = 16;
+
+    pub fn new(paths: Arc<Paths>) -> Self {
+        let mut stretches = Vec::new();
+        for (index, path) in paths.0.iter().enumerate() {
+            for first in (0..path.vertices.len().saturating_sub(1)).step_by(Self::STRETCH) {
+                stretches.push((Bounds::of(Self::stretch(&path.vertices, first)), index, first));
+            }
+        }
+        let widths = paths.0.iter().flat_map(|path| &path.vertices).map(|vertex| vertex.width_m);
+        Self { widest_m: widths.fold(0.0, max), paths, stretches }
+    }
+
+    fn stretch(vertices: &[Vertex], first: usize) -> &[Vertex] {
+        &vertices[first..(first + Self::STRETCH + 1).min(vertices.len())]
+    }
+
+    pub fn widest_m(&self) -> f32 {
+        self.widest_m
+    }
+
+    /// At least the segments that come within `margin_m` of the window, in the paths' order.
+    pub fn near(&self, grid: &Grid, margin_m: f64) -> impl Iterator<Item = Segment> {
+        let margin_m = margin_m + grid.spacing_m();
+        let is_near =
+            move |(bounds, ..): &&(Bounds, usize, usize)| bounds.cells(grid, margin_m).area() > 0;
+        self.stretches.iter().filter(is_near).flat_map(|&(_, path, first)| {
+            let vertices = Self::stretch(&self.paths.0[path].vertices, first);
+            vertices.windows(2).map(|pair| Segment { from: pair[0], to: pair[1] })
+        })
+    }
+}

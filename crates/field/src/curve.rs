@@ -1,0 +1,64 @@
+//! A function of one value, through given points.
+
+use landwright_core::maths::clamp;
+
+/// Straight between its points, or a cubic that never overshoots them (Fritsch and Butland 1984).
+/// It is level beyond the ends.
+#[derive(Clone, Debug)]
+pub struct Curve {
+    points: Vec<[f32; 2]>,
+    /// The slope at each point, if the curve is smooth.
+    slopes: Option<Vec<f32>>,
+}
+
+impl Curve {
+    /// There must be two points or more, with rising first coordinates.
+    pub fn new(points: Vec<[f32; 2]>, is_smooth: bool) -> Option<Self> {
+        if points.len() < 2 || points.windows(2).any(|pair| pair[1][0] - pair[0][0] < 1e-20) {
+            return None;
+        }
+        let chord = |index: usize| {
+            let ([x0, y0], [x1, y1]) = (points[index], points[index + 1]);
+            f64::from(y1 - y0) / f64::from(x1 - x0)
+        };
+        let slope = |index: usize| {
+            let (before, after) =
+                (chord(index.saturating_sub(1)), chord(index.min(points.len() - 2)));
+            if before * after > 0.0 {
+                (2.0 * before * after / (before + after)) as f32
+            } else {
+                0.0
+            }
+        };
+        let slopes = is_smooth.then(|| (0..points.len()).map(slope).collect());
+        Some(Self { points, slopes })
+    }
+
+    #[inline]
+    pub fn at(&self, x: f32) -> f32 {
+        let index = self.points[1..self.points.len() - 1].partition_point(|point| point[0] <= x);
+        let ([x0, y0], [x1, y1]) = (self.points[index], self.points[index + 1]);
+        let t = clamp((x - x0) / (x1 - x0), 0.0, 1.0);
+        let straight = y0 * (1.0 - t) + y1 * t;
+        let Some(slopes) = &self.slopes else { return straight };
+        let [start, end] = [index, index + 1].map(|point| slopes[point] * (x1 - x0) - (y1 - y0));
+        straight + t * (1.0 - t) * ((1.0 - t) * start - t * end)
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_smooth_curve_meets_its_points_and_never_turns_back() {
+        let points = vec![[0.0, 0.0], [1.0, 0.1], [1.1, 9.0], [5.0, 10.0]];
+        let curve = Curve::new(points.clone(), true).unwrap();
+        assert!(points.iter().all(|&[x, y]| curve.at(x) == y));
+        assert!(
+            (-100..600).all(|i| curve.at(i as f32 / 100.0) <= curve.at((i + 1) as f32 / 100.0))
+        );
+        assert_eq!([curve.at(-3.0), curve.at(99.0)], [0.0, 10.0]);
+        assert!(Curve::new(vec![[1.0, 0.0], [1.0, 2.0]], false).is_none());
+    }
+}

@@ -1,0 +1,208 @@
+//! Samples fields on a grid, on all threads.
+
+use crate::compile::compile;
+use crate::plan::{self, Product};
+use crate::program::{Op, Program};
+use crate::stage::Bound;
+use crate::tile::{SIDE, Tile};
+use crate::{Cache, Field, Ledger};
+use landwright_core::{Cpu, Error, Grid, Raster, Rect, Result};
+use rayon::prelude::*;
+use std::ops::Range;
+use std::sync::Arc;
+use std::sync::atomic::{AtomicUsize, Ordering};
+use std::time::Instant;
+
+/// Told of each node's progress from 0 to 1, on any thread. Returning `false` cancels the work.
+pub type Watcher = dyn Fn(&str, f32) -> bool + Send + Sync;
+
+/// How work is done. Nothing here changes any value.
+#[derive(Clone)]
+pub struct Engine {
+    pub cpu: Cpu,
+    pub cache: Arc<Cache>,
+    /// Off, each node runs alone, which is slower and serves to check the fused result.
+    pub fuse: bool,
+    pub watcher: Option<Arc<Watcher>>,
+    pub ledger: Option<Arc<Ledger>>,
+}
+
+impl Default for Engine {
+    fn default() -> Self {
+        let cache = Arc::new(Cache::new(Self::CACHE_BYTES));
+        Self { cpu: Cpu::best(), cache, fuse: true, watcher: None, ledger: None }
+    }
+}
+
+impl Engine {
+    const CACHE_BYTES: usize = 512 << 20;
+
+    /// The samples of each field on `grid`.
+    pub fn sample_all(&self, fields: &[Field], grid: &Grid) -> Result<Vec<Arc<Raster>>> {
+        let program = compile(fields, grid.lattice, self.fuse)?;
+        self.execute(&program, grid, &plan::run(self, &program.stages, grid)?)
+    }
+
+    /// As [`Self::sample_all`], for a fixed number of fields.
+    pub fn sample<const N: usize>(
+        &self,
+        fields: [&Field; N],
+        grid: &Grid,
+    ) -> Result<[Arc<Raster>; N]> {
+        let rasters = self.sample_all(&fields.map(Field::clone), grid)?;
+        Ok(std::array::from_fn(|index| rasters[index].clone()))
+    }
+
+    /// Tells the watcher how far `node` has come, and fails if it wants to stop.
+    pub fn report(&self, node: &str, done: f32) -> Result<()> {
+        if self.watcher.iter().all(|watcher| watcher(node, done)) {
+            Ok(())
+        } else {
+            Err(Error::cancelled())
+        }
+    }
+
+    /// Charges `node` with the time of `work`, if times are kept.
+    pub fn timed<T>(&self, node: &str, work: impl FnOnce() -> T) -> T {
+        match &self.ledger {
+            Some(ledger) => ledger.time(node, work),
+            None => work(),
+        }
+    }
+
+    /// The engine for work inside one of many parallel jobs, whose time and progress its caller tells.
+    #[must_use]
+    pub fn quiet(&self) -> Self {
+        Self { watcher: None, ledger: None, ..self.clone() }
+    }
+
+    pub(crate) fn produce(&self, bound: &Arc<Bound>, grid: &Grid) -> Result<Product> {
+        Ok(plan::run(self, std::slice::from_ref(bound), grid)?.swap_remove(0))
+    }
+
+    pub(crate) fn execute(
+        &self,
+        program: &Program,
+        grid: &Grid,
+        planned: &[Product],
+    ) -> Result<Vec<Arc<Raster>>> {
+        let ready: Vec<_> =
+            program.results.iter().map(|&result| ready(program, result, grid, planned)).collect();
+        let pending = program.results.iter().zip(&ready).filter(|(_, ready)| ready.is_none());
+        let results: Vec<usize> = pending.map(|(&result, _)| result).collect();
+        let mut rasters: Vec<_> = results
+            .iter()
+            .map(|_| Raster::filled(grid.rect.width, grid.rect.height, 0.0))
+            .collect();
+        if !results.is_empty() {
+            self.fill(program, grid, planned, &results, &mut rasters)?;
+        }
+        let mut computed = rasters.into_iter().map(Arc::new);
+        Ok(ready.into_iter().filter_map(|ready| ready.or_else(|| computed.next())).collect())
+    }
+
+    /// Each thread takes a row of tiles at a time.
+    fn fill(
+        &self,
+        program: &Program,
+        grid: &Grid,
+        planned: &[Product],
+        results: &[usize],
+        rasters: &mut [Raster],
+    ) -> Result<()> {
+        let mut rest: Vec<&mut [f32]> =
+            rasters.iter_mut().map(|raster| &mut raster.values[..]).collect();
+        let bands = tile_spans(grid.rect.rows()).map(|rows| {
+            let band = grid.with_rect(Rect::spanning(grid.rect.columns(), rows));
+            let outs: Vec<_> =
+                rest.iter_mut().filter_map(|rest| rest.split_off_mut(..band.rect.area())).collect();
+            (band, outs)
+        });
+        let bands: Vec<_> = bands.collect();
+        let (count, done) = (bands.len(), AtomicUsize::new(0));
+        let task = program.instructions.last().and_then(|last| last.owner.as_deref());
+        let start = self.ledger.as_ref().map(|_| Instant::now());
+        let run_band = |(band, outs): (Grid, Vec<&mut [f32]>)| {
+            let seconds = self.fill_band(
+                program,
+                &band,
+                planned,
+                results.iter().copied().zip(outs).collect(),
+            )?;
+            let share = (done.fetch_add(1, Ordering::Relaxed) + 1) as f32 / count as f32;
+            self.report(task.unwrap_or_default(), share).map(|()| seconds)
+        };
+        let seconds = bands.into_par_iter().map(run_band).collect::<Result<Vec<_>>>()?;
+        if let Some((ledger, start)) = self.ledger.as_ref().zip(start) {
+            // Fused nodes share the time on the clock by the time of their own instructions.
+            let scale =
+                start.elapsed().as_secs_f64() / seconds.iter().flatten().sum::<f64>().max(1e-12);
+            for (index, instruction) in program.instructions.iter().enumerate() {
+                let own = scale * seconds.iter().map(|band| band[index]).sum::<f64>();
+                instruction.owner.iter().for_each(|owner| ledger.charge(owner, own));
+            }
+        }
+        Ok(())
+    }
+
+    /// Returns the time that each instruction took, if times are kept.
+    fn fill_band(
+        &self,
+        program: &Program,
+        band: &Grid,
+        planned: &[Product],
+        mut outs: Vec<(usize, &mut [f32])>,
+    ) -> Result<Vec<f64>> {
+        let mut registers = vec![vec![0.0; SIDE * band.rect.height]; program.registers];
+        let mut seconds = vec![0.0; program.instructions.len()];
+        for columns in tile_spans(band.rect.columns()) {
+            let part = Rect::spanning(columns, band.rect.rows());
+            let tile = Tile::new(&band.with_rect(part), self, planned);
+            for (instruction, seconds) in program.instructions.iter().zip(&mut seconds) {
+                let start = self.ledger.as_ref().map(|_| Instant::now());
+                let mut target = std::mem::take(&mut registers[instruction.target]);
+                tile.run(instruction, &registers, &mut target[..tile.rect.area()])?;
+                registers[instruction.target] = target;
+                *seconds += start.map_or(0.0, |start| start.elapsed().as_secs_f64());
+            }
+            for (result, out) in &mut outs {
+                for (to, from) in
+                    out.chunks_mut(band.rect.width).zip(registers[*result].chunks(tile.rect.width))
+                {
+                    let to = &mut to[(part.x - band.rect.x) as usize..][..part.width];
+                    // CPUs differ in the bits that they give a NaN.
+                    for (to, &from) in to.iter_mut().zip(&from[(part.x - tile.rect.x) as usize..]) {
+                        *to = if from.is_nan() { f32::NAN } else { from };
+                    }
+                }
+            }
+        }
+        Ok(seconds)
+    }
+}
+
+/// Splits a range of indices where tiles meet.
+fn tile_spans(range: Range<i64>) -> impl Iterator<Item = Range<i64>> {
+    let first = range.start - range.start.rem_euclid(SIDE as i64);
+    (first..range.end)
+        .step_by(SIDE)
+        .map(move |start| start.max(range.start)..(start + SIDE as i64).min(range.end))
+}
+
+/// The raster that already holds a result, if the program would only copy it.
+fn ready(
+    program: &Program,
+    result: usize,
+    grid: &Grid,
+    planned: &[Product],
+) -> Option<Arc<Raster>> {
+    match &program.instructions.iter().rfind(|instruction| instruction.target == result)?.op {
+        Op::Copy(raster) if grid.rect == Rect::sized(raster.width, raster.height) => {
+            Some(raster.clone())
+        }
+        Op::Planned(stage, channel) if grid.rect == planned[*stage].rect => {
+            Some(planned[*stage].channels[*channel].clone())
+        }
+        _ => None,
+    }
+}

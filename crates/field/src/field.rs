@@ -1,0 +1,269 @@
+//! Fields: shared expressions of position, and the ways to combine them.
+
+use crate::stage::{Barrier, Bound};
+use crate::{Binary, Curve, Key, Layer, Stage, Unary};
+use landwright_core::Grid;
+use landwright_noise::Noise;
+use std::sync::Arc;
+
+/// A number at every position. Cloning shares it.
+#[derive(Clone)]
+pub struct Field(pub(crate) Arc<Node>);
+
+pub(crate) struct Node {
+    pub expr: Expr,
+    pub operands: Vec<Field>,
+    depth: usize,
+    home: Option<Grid>,
+}
+
+pub(crate) enum Expr {
+    Constant(f32),
+    /// x or y.
+    Position(usize),
+    /// Its operands are the third and fourth coordinates.
+    Noise(Noise),
+    Unary(Unary),
+    Binary(Binary),
+    /// The second operand where the first is not 0, or else the third.
+    Select,
+    Curve(Arc<Curve>),
+    /// The first operand, read at a position moved by the other two.
+    Warp,
+    /// The operand, read at a mapped position.
+    Transform(Affine),
+    Layer(Arc<Layer>),
+    Stage(Arc<Bound>, usize),
+    /// The first operand for samples closer than this, or else the second.
+    FinerThan(f64),
+    /// The operand, as a node's output.
+    Output(Arc<Bound>),
+}
+
+/// Maps a position to `matrix` × position + `shift_m`.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Affine {
+    pub matrix: [[f64; 2]; 2],
+    pub shift_m: [f64; 2],
+}
+
+impl Affine {
+    pub const IDENTITY: Self = Self { matrix: [[1.0, 0.0], [0.0, 1.0]], shift_m: [0.0; 2] };
+
+    /// Where to read a field so that it shows scaled about `from_m`, then turned anticlockwise,
+    /// with `from_m` lying at `to_m`.
+    pub fn placing(from_m: [f64; 2], to_m: [f64; 2], scale: [f64; 2], degrees: f64) -> Self {
+        let (sin, cos) = libm::sincos(degrees.to_radians());
+        let matrix = [[cos / scale[0], sin / scale[0]], [-sin / scale[1], cos / scale[1]]];
+        let moved = Self { matrix, ..Self::IDENTITY }.apply(to_m);
+        Self { matrix, shift_m: [from_m[0] - moved[0], from_m[1] - moved[1]] }
+    }
+
+    pub fn apply(&self, [x, y]: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|row| self.matrix[row][0] * x + self.matrix[row][1] * y + self.shift_m[row])
+    }
+
+    /// This map, after `first`.
+    pub(crate) fn after(&self, first: &Self) -> Self {
+        let (a, b) = (self.matrix, first.matrix);
+        let matrix = [0, 1]
+            .map(|row| [0, 1].map(|column| a[row][0] * b[0][column] + a[row][1] * b[1][column]));
+        Self { matrix, shift_m: self.apply(first.shift_m) }
+    }
+}
+
+/// The finest of the lattices that these fields have samples on.
+fn finest_home(fields: &[Field]) -> Option<Grid> {
+    fields.iter().filter_map(Field::home).min_by(|a, b| a.spacing_m().total_cmp(&b.spacing_m()))
+}
+
+fn depth_over(fields: &[Field]) -> usize {
+    1 + fields.iter().map(Field::depth).max().unwrap_or(0)
+}
+
+impl Field {
+    fn new(expr: Expr, operands: Vec<Self>) -> Self {
+        let (depth, home) = match &expr {
+            Expr::Layer(layer) => (1, Some(layer.grid())),
+            // Reading a stage at moved positions nests the whole engine, and takes more stack.
+            Expr::Stage(bound, _) => (bound.depth + 8, finest_home(&bound.inputs)),
+            _ => (depth_over(&operands), finest_home(&operands)),
+        };
+        Self(Arc::new(Node { expr, operands, depth, home }))
+    }
+
+    /// The world's x for axis 0, and its y for axis 1.
+    pub fn position(axis: usize) -> Self {
+        Self::new(Expr::Position(axis), vec![])
+    }
+
+    /// `slice` gives a coordinate for each dimension past the second.
+    pub fn noise(noise: Noise, slice: Vec<Self>) -> Self {
+        Self::new(Expr::Noise(Noise { dimensions: 2 + slice.len(), ..noise }), slice)
+    }
+
+    pub fn layer(layer: Layer) -> Self {
+        Self::new(Expr::Layer(Arc::new(layer)), vec![])
+    }
+
+    /// A field for each channel of `stage`. `key` must cover the stage and its inputs.
+    pub fn stage<const CHANNELS: usize>(
+        key: Key,
+        owner: Arc<str>,
+        stage: impl Stage + 'static,
+        inputs: Vec<Self>,
+    ) -> [Self; CHANNELS] {
+        let bound = Arc::new(Bound {
+            depth: depth_over(&inputs),
+            stage: Box::new(stage),
+            inputs,
+            key,
+            owner,
+        });
+        std::array::from_fn(|channel| Self::new(Expr::Stage(bound.clone(), channel), vec![]))
+    }
+
+    /// Marks this as an output of the node `owner`, whose time it then counts for.
+    #[must_use]
+    pub fn output_of(&self, owner: Arc<str>, key: Key) -> Self {
+        if self.as_constant().is_some() {
+            return self.clone();
+        }
+        let (inputs, depth) = (vec![self.clone()], self.depth() + 1);
+        let bound = Bound { stage: Box::new(Barrier), inputs, key, owner, depth };
+        Self::new(Expr::Output(Arc::new(bound)), vec![self.clone()])
+    }
+
+    pub fn as_constant(&self) -> Option<f32> {
+        if let Expr::Constant(value) = self.0.expr { Some(value) } else { None }
+    }
+
+    /// How deeply it nests.
+    pub fn depth(&self) -> usize {
+        self.0.depth
+    }
+
+    /// The finest lattice that it holds samples on, if it comes from a file or a simulation.
+    pub fn home(&self) -> Option<Grid> {
+        self.0.home
+    }
+
+    #[must_use]
+    pub fn unary(&self, operation: Unary) -> Self {
+        match self.as_constant() {
+            Some(a) => operation.apply(a).into(),
+            None => Self::new(Expr::Unary(operation), vec![self.clone()]),
+        }
+    }
+
+    #[must_use]
+    pub fn binary(&self, operation: Binary, other: impl Into<Self>) -> Self {
+        let other = other.into();
+        match (self.as_constant(), operation, other.as_constant()) {
+            (Some(a), _, Some(b)) => operation.apply(a, b).into(),
+            (_, Binary::Power, Some(2.0)) => self * self,
+            (_, Binary::Power, Some(0.5)) => self.unary(Unary::Sqrt),
+            (_, Binary::Power | Binary::Multiply | Binary::Divide, Some(1.0)) => self.clone(),
+            _ => Self::new(Expr::Binary(operation), vec![self.clone(), other]),
+        }
+    }
+
+    #[must_use]
+    pub fn min(&self, other: impl Into<Self>) -> Self {
+        self.binary(Binary::Min, other)
+    }
+
+    #[must_use]
+    pub fn max(&self, other: impl Into<Self>) -> Self {
+        self.binary(Binary::Max, other)
+    }
+
+    #[must_use]
+    pub fn clamp(&self, low: impl Into<Self>, high: impl Into<Self>) -> Self {
+        self.max(low).min(high)
+    }
+
+    /// This where `share` is 0, and `other` where it is 1, both exactly.
+    #[must_use]
+    pub fn mix(&self, other: &Self, share: &Self) -> Self {
+        match share.as_constant() {
+            Some(0.0) => self.clone(),
+            Some(1.0) => other.clone(),
+            _ => self * (Self::from(1.0) - share) + other * share,
+        }
+    }
+
+    /// Eases from 0 where this is `from` to 1 where it is `to`.
+    #[must_use]
+    pub fn smoothstep(&self, from: impl Into<Self>, to: impl Into<Self>) -> Self {
+        let from = from.into();
+        let t = ((self - &from) / (to.into() - &from)).clamp(0.0, 1.0);
+        &t * &t * (&t * -2.0 + 3.0)
+    }
+
+    /// `yes` where this is not 0, and `no` elsewhere.
+    #[must_use]
+    pub fn select(&self, yes: &Self, no: &Self) -> Self {
+        Self::new(Expr::Select, vec![self.clone(), yes.clone(), no.clone()])
+    }
+
+    #[must_use]
+    pub fn through(&self, curve: Curve) -> Self {
+        Self::new(Expr::Curve(Arc::new(curve)), vec![self.clone()])
+    }
+
+    /// This, read so many metres east and north of each position.
+    #[must_use]
+    pub fn warped(&self, [east_m, north_m]: [Self; 2]) -> Self {
+        Self::new(Expr::Warp, vec![self.clone(), east_m, north_m])
+    }
+
+    /// This, read where `map` takes each position.
+    #[must_use]
+    pub fn transformed(&self, map: Affine) -> Self {
+        Self::new(Expr::Transform(map), vec![self.clone()])
+    }
+
+    /// The result of a simulation that turned `before`, this field's samples, into `after`.
+    /// Finer requests keep whatever detail of this field the simulation could not see.
+    #[must_use]
+    pub fn changed(&self, before: Layer, after: Layer) -> Self {
+        let (spacing_m, after) = (after.grid().spacing_m(), Self::layer(after));
+        let detailed = &after + (self - Self::layer(before));
+        let mut node = Self::new(Expr::FinerThan(spacing_m), vec![detailed, after.clone()]);
+        Arc::get_mut(&mut node.0).into_iter().for_each(|node| node.home = after.home());
+        node
+    }
+}
+
+impl From<f32> for Field {
+    fn from(value: f32) -> Self {
+        Self::new(Expr::Constant(value), vec![])
+    }
+}
+
+impl From<&Self> for Field {
+    fn from(field: &Self) -> Self {
+        field.clone()
+    }
+}
+
+macro_rules! operators {
+    ($($trait:ident $method:ident $operation:ident,)*) => {$(
+        impl<T: Into<Field>> std::ops::$trait<T> for &Field {
+            type Output = Field;
+            fn $method(self, other: T) -> Field {
+                self.binary(Binary::$operation, other)
+            }
+        }
+
+        impl<T: Into<Field>> std::ops::$trait<T> for Field {
+            type Output = Field;
+            fn $method(self, other: T) -> Field {
+                self.binary(Binary::$operation, other)
+            }
+        }
+    )*};
+}
+
+operators! { Add add Add, Sub sub Subtract, Mul mul Multiply, Div div Divide, }

@@ -1,0 +1,94 @@
+//! Reads a raster between its samples.
+
+use crate::Resampling;
+use landwright_core::Raster;
+use landwright_core::maths::{clamp, max, min};
+
+/// A fractional index along one axis.
+#[derive(Clone, Copy)]
+pub(crate) struct Tap {
+    /// The sample at or before it.
+    pub index: i64,
+    fraction: f32,
+    /// Catmull-Rom's weights for the samples before, after and two after.
+    weights: [f32; 3],
+}
+
+impl Tap {
+    #[inline]
+    pub fn new(position: f64) -> Self {
+        let position = position.clamp(-1e17, 1e17);
+        let (index, t) = (position.floor() as i64, (position - position.floor()) as f32);
+        let weights = [
+            ((2.0 - t) * t - 1.0) * t * 0.5,
+            ((4.0 - 3.0 * t) * t + 1.0) * t * 0.5,
+            (t - 1.0) * t * t * 0.5,
+        ];
+        Self { index, fraction: t, weights }
+    }
+
+    /// The same place, counted from `first`.
+    #[inline]
+    pub fn counted_from(self, first: i64) -> Self {
+        Self { index: self.index - first, ..self }
+    }
+
+    fn nearest(&self) -> i64 {
+        self.index + i64::from(self.fraction >= 0.5)
+    }
+
+    /// The cubic, kept between the two middle samples so that it makes no new pit or shore.
+    #[inline]
+    fn blend(&self, [a, b, c, d]: [f32; 4]) -> f32 {
+        let [before, after, beyond] = self.weights;
+        clamp(b + ((a - b) * before + (c - b) * after + (d - b) * beyond), min(b, c), max(b, c))
+    }
+
+    #[inline]
+    fn along_row(&self, raster: &Raster, y: i64) -> f32 {
+        self.blend([-1, 0, 1, 2].map(|step| raster.clamped(self.index + step, y)))
+    }
+}
+
+/// The value at one place. Beside what lies outside the data, it is the nearest sample.
+#[inline]
+pub(crate) fn at(raster: &Raster, resampling: Resampling, x: &Tap, y: &Tap) -> f32 {
+    let smooth = || y.blend([-1, 0, 1, 2].map(|step| x.along_row(raster, y.index + step)));
+    let smooth = (resampling == Resampling::Smooth).then(smooth).filter(|value| !value.is_nan());
+    smooth.unwrap_or_else(|| raster.clamped(x.nearest(), y.nearest()))
+}
+
+/// As [`at`] for every column and row, blending along each row of the raster only once.
+pub(crate) fn on_grid(
+    raster: &Raster,
+    resampling: Resampling,
+    columns: &[Tap],
+    rows: &[Tap],
+    out: &mut [f32],
+) {
+    let mut blended = [(); 4].map(|()| (None, vec![0.0; columns.len()]));
+    for (y, out) in rows.iter().zip(out.chunks_mut(columns.len())) {
+        if resampling == Resampling::Smooth {
+            let slots = [-1, 0, 1, 2].map(|step| {
+                let (row, slot) = (y.index + step, (y.index + step).rem_euclid(4) as usize);
+                let (held, values) = &mut blended[slot];
+                if held.replace(row) != Some(row) {
+                    values
+                        .iter_mut()
+                        .zip(columns)
+                        .for_each(|(value, x)| *value = x.along_row(raster, row));
+                }
+                slot
+            });
+            let [a, b, c, d] = slots.map(|slot| &blended[slot].1[..out.len()]);
+            out.iter_mut()
+                .enumerate()
+                .for_each(|(i, value)| *value = y.blend([a[i], b[i], c[i], d[i]]));
+        }
+        for (value, x) in out.iter_mut().zip(columns) {
+            if resampling == Resampling::Peaks || value.is_nan() {
+                *value = raster.clamped(x.nearest(), y.nearest());
+            }
+        }
+    }
+}

@@ -1,0 +1,39 @@
+//! Work that reads around each sample.
+
+use crate::{Engine, Field, Key};
+use landwright_core::{Grid, Raster, Result};
+use std::sync::Arc;
+
+/// Computes channels of samples on any grid, from its inputs on a grid of its choosing.
+/// A sample must not depend on the rectangle that it is asked for in.
+pub trait Stage: Send + Sync {
+    /// The grid on which the inputs are needed: usually `grid` with a halo.
+    fn reach(&self, grid: &Grid) -> Grid;
+
+    /// One raster for each channel. `inputs` lie on [`Self::reach`].
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>>;
+}
+
+/// A stage with its inputs, as its channels' fields share it.
+pub(crate) struct Bound {
+    pub stage: Box<dyn Stage>,
+    pub inputs: Vec<Field>,
+    pub key: Key,
+    /// The node that its time is charged to.
+    pub owner: Arc<str>,
+    /// Greater than the depth of any stage that it reads.
+    pub depth: usize,
+}
+
+/// Passes its input through, which ends a fused program there.
+pub(crate) struct Barrier;
+
+impl Stage for Barrier {
+    fn reach(&self, grid: &Grid) -> Grid {
+        *grid
+    }
+
+    fn run(&self, _: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
+        Ok(vec![Raster::clone(&inputs[0])])
+    }
+}

@@ -1,0 +1,47 @@
+//! Exact Euclidean distances on a raster, in linear time (Felzenszwalb and Huttenlocher 2012).
+
+use landwright_core::Raster;
+
+/// The distance from each cell's centre to that of the nearest marked cell, in cells.
+/// It is infinite if none is marked.
+pub fn to_marked(width: usize, height: usize, is_marked: &[bool]) -> Raster {
+    let mut vertical: Vec<f32> =
+        is_marked.iter().map(|&mark| if mark { 0.0 } else { f32::INFINITY }).collect();
+    for cell in width..vertical.len() {
+        vertical[cell] = vertical[cell].min(vertical[cell - width] + 1.0);
+    }
+    for cell in (0..vertical.len() - width).rev() {
+        vertical[cell] = vertical[cell].min(vertical[cell + width] + 1.0);
+    }
+    Raster::from_rows(width, height, |y, out| lower_envelope(&vertical[y * width..][..width], out))
+}
+
+/// Sets `out[x]` to the least of √((x − i)² + vertical[i]²).
+fn lower_envelope(vertical: &[f32], out: &mut [f32]) {
+    let squared = |from: usize, x: usize| {
+        let (across, down) = (x as f64 - from as f64, f64::from(vertical[from]));
+        across * across + down * down
+    };
+    // Columns that are nearest somewhere, each with the x from which it is.
+    let mut nearest: Vec<(usize, f64)> = Vec::new();
+    for column in (0..vertical.len()).filter(|&column| vertical[column].is_finite()) {
+        let mut from = f64::NEG_INFINITY;
+        while let Some(&(last, since)) = nearest.last() {
+            from = (squared(column, 0) - squared(last, 0)) / (2 * (column - last)) as f64;
+            if from > since {
+                break;
+            }
+            nearest.pop();
+        }
+        nearest.push((column, from));
+    }
+    let mut current = 0;
+    for (x, distance) in out.iter_mut().enumerate() {
+        while nearest.get(current + 1).is_some_and(|&(_, from)| from < x as f64) {
+            current += 1;
+        }
+        *distance = nearest
+            .get(current)
+            .map_or(f32::INFINITY, |&(column, _)| squared(column, x).sqrt() as f32);
+    }
+}

@@ -1,0 +1,96 @@
+//! Decides where each hollow spills: a minimum spanning tree over the passes between basins
+//! (Cordonnier, Bovy and Braun 2019). It knows no lattice.
+
+use landwright_core::maths::order_key;
+
+/// A link between neighbouring cells of two basins.
+#[derive(Clone, Copy)]
+pub(super) struct Pass {
+    /// The pass's height as an order key, then the link's own number, which breaks ties.
+    pub rank: u64,
+    pub basins: [u32; 2],
+}
+
+/// The way out of a hollow.
+pub(crate) struct Spill {
+    pub basin: u32,
+    pub into: u32,
+    /// The cells on each side of the pass.
+    pub inside: u32,
+    pub outside: u32,
+}
+
+/// A spill for every basin that a pass names but 0, each after that of the basin it spills into.
+/// `passes` are in order of rank. `cells` gives a link's two cells, in the order of its basins.
+pub(super) fn spill_tree(
+    count: usize,
+    mut passes: Vec<Pass>,
+    cells: impl Fn(u32) -> [u32; 2],
+) -> Vec<Spill> {
+    let mut leaders: Vec<u32> = (0..count as u32).collect();
+    passes.retain(|pass| {
+        let [a, b] = pass.basins.map(|basin| leader(&mut leaders, basin));
+        leaders[a.max(b) as usize] = a.min(b);
+        a != b
+    });
+    passes.shrink_to_fit();
+    // Peel leaves off the tree. The XOR of a basin's passes names its last one.
+    let mut links = vec![(0u32, 0u32); count];
+    for (index, pass) in (0..).zip(&passes) {
+        for basin in pass.basins {
+            let (degree, joined) = &mut links[basin as usize];
+            (*degree, *joined) = (*degree + 1, *joined ^ index);
+        }
+    }
+    let mut spills = Vec::with_capacity(count - 1);
+    for mut basin in 1..count as u32 {
+        while basin != 0 && links[basin as usize].0 == 1 {
+            let (_, index) = std::mem::take(&mut links[basin as usize]);
+            let pass = passes[index as usize];
+            let side = usize::from(pass.basins[1] == basin);
+            let (into, cells) = (pass.basins[1 - side], cells(pass.rank as u32));
+            spills.push(Spill { basin, into, inside: cells[side], outside: cells[1 - side] });
+            let (degree, joined) = &mut links[into as usize];
+            (*degree, *joined) = (*degree - 1, *joined ^ index);
+            basin = into;
+        }
+    }
+    spills.reverse();
+    spills
+}
+
+/// Marks the basins that keep their water. As the water rises, hollows merge, and each group's
+/// floor is its lowest. `is_closed(floor, pass)` says whether a group cannot spill by a pass.
+pub(super) fn sinks(
+    floors_m: &[f32],
+    passes: &[Pass],
+    is_closed: impl Fn(f32, &Pass) -> bool,
+) -> Vec<bool> {
+    let mut leaders: Vec<u32> = (0..floors_m.len() as u32).collect();
+    let mut is_sink = vec![false; floors_m.len()];
+    for pass in passes {
+        let mut groups = pass.basins.map(|basin| leader(&mut leaders, basin) as usize);
+        if groups[0] == groups[1] {
+            continue;
+        }
+        for group in &mut groups {
+            if *group != 0 && is_closed(floors_m[*group], pass) {
+                (is_sink[*group], leaders[*group]) = (true, 0);
+                *group = 0;
+            }
+        }
+        groups.sort_by_key(|&group| (group != 0, order_key(floors_m[group]), group));
+        leaders[groups[1]] = groups[0] as u32;
+    }
+    is_sink
+}
+
+/// The basin that stands for a joined group. Halves the way there as it goes.
+fn leader(leaders: &mut [u32], mut basin: u32) -> u32 {
+    while leaders[basin as usize] != basin {
+        let above = leaders[leaders[basin as usize] as usize];
+        leaders[basin as usize] = above;
+        basin = above;
+    }
+    basin
+}

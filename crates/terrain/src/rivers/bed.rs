@@ -1,0 +1,102 @@
+//! Cuts river beds into the ground at any resolution, and measures the water over them.
+//!
+//! Every cell that a line passes through ends below the water there, however coarse the cells.
+//! Where cells are finer than the river, its bed is a parabola between sloping banks.
+
+use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+use landwright_core::{Grid, Raster, Segment, SegmentIndex};
+use rayon::prelude::*;
+
+/// Rows that one thread cuts at a time.
+const BAND_ROWS: usize = 64;
+
+/// The rise of a bank for each metre, where the ground beside it is higher still.
+const BANK_SLOPE: f32 = 0.6;
+
+/// The least depth of the sea, so that ground at exactly 0 is wet, as it is in SRTM.
+const SHALLOWEST_SEA_M: f32 = 0.01;
+
+/// The depth in the middle of a channel: about 0.3 m for a brook, and 3 m for a river 100 m wide.
+pub fn depth_m(width_m: f32) -> f32 {
+    0.05 + 0.3 * width_m.sqrt()
+}
+
+/// Rivers, ready to be cut into any window.
+pub struct Beds<'a> {
+    pub rivers: &'a SegmentIndex,
+    /// The least reach of a bank from the water. A wide river's banks reach as far as it is wide.
+    pub bank_m: f32,
+}
+
+impl Beds<'_> {
+    /// The lowered ground, and the depth of water on it. `near_sea` is 1 where low ground is sea.
+    pub fn cut(&self, grid: &Grid, ground: &Raster, near_sea: &Raster) -> [Raster; 2] {
+        let (mut beds, width) = (ground.clone(), ground.width);
+        let mut water = Raster::filled(width, ground.height, f32::INFINITY);
+        let bands = beds
+            .values
+            .par_chunks_mut(BAND_ROWS * width)
+            .zip(water.values.par_chunks_mut(BAND_ROWS * width));
+        bands.enumerate().for_each(|(band, (beds, levels))| {
+            let rect = landwright_core::Rect {
+                y: grid.rect.y + (band * BAND_ROWS) as i64,
+                height: beds.len() / width,
+                ..grid.rect
+            };
+            let start = band * BAND_ROWS * width;
+            let (band, ground) = (grid.with_rect(rect), &ground.values[start..]);
+            for segment in self.rivers.near(&band, self.reach_m(self.rivers.widest_m()).into()) {
+                self.cut_segment(&segment, &band, ground, beds, levels);
+            }
+            for (cell, (level, &bed)) in levels.iter_mut().zip(&*beds).enumerate() {
+                let is_sea = ground[cell] <= 0.0 && near_sea.values[start + cell] > 0.0;
+                let river_m = if level.is_finite() { max(0.0, *level - bed) } else { 0.0 };
+                *level = if is_sea { max(SHALLOWEST_SEA_M, -bed) } else { river_m };
+            }
+        });
+        [beds, water]
+    }
+
+    fn reach_m(&self, width_m: f32) -> f32 {
+        0.5 * width_m + max(width_m, self.bank_m)
+    }
+
+    /// Only lowers `beds` and `levels`, so the order of segments has no effect.
+    fn cut_segment(
+        &self,
+        segment: &Segment,
+        band: &Grid,
+        ground: &[f32],
+        beds: &mut [f32],
+        levels: &mut [f32],
+    ) {
+        let reach_m = self.reach_m(max(segment.from.width_m, segment.to.width_m));
+        // A little over half a cell, so that a line on a border, or rounded in a file, is covered.
+        let half_cell_m = 0.501 * band.spacing_m() + 0.001;
+        for (cell, [x, y]) in segment.cells(band, half_cell_m.max(reach_m.into())) {
+            let (along, distance_m) = segment.nearest([x, y]);
+            let (here, distance_m) = (segment.at(along), distance_m as f32);
+            let half_width_m = 0.5 * here.width_m;
+            let crossed = segment
+                .within([x - half_cell_m, y - half_cell_m], [x + half_cell_m, y + half_cell_m]);
+            let (level_m, off_centre) = match crossed {
+                Some([_, exit]) => {
+                    (segment.at(exit).height_m, max(0.0, distance_m - 1.42 * half_cell_m as f32))
+                }
+                None => (here.height_m, distance_m),
+            };
+            if crossed.is_some() || distance_m < half_width_m {
+                let across = clamp(off_centre / max(half_width_m, 1e-6), 0.0, 1.0);
+                let bed_m = level_m - depth_m(here.width_m) * (1.0 - across * across);
+                beds[cell] = min(beds[cell], bed_m);
+                levels[cell] = min(levels[cell], level_m);
+            } else {
+                let bank_m = level_m + (distance_m - half_width_m) * BANK_SLOPE;
+                let untouched = smoothstep(half_width_m, self.reach_m(here.width_m), distance_m);
+                if untouched < 1.0 && bank_m < ground[cell] {
+                    beds[cell] = min(beds[cell], lerp(bank_m, ground[cell], untouched));
+                }
+            }
+        }
+    }
+}

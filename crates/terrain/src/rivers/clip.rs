@@ -1,0 +1,64 @@
+//! Cuts paths to a window, so that they overlay its rasters and every river still ends somewhere.
+
+use super::INTO;
+use landwright_core::{Attribute, Grid, Path, Paths};
+
+/// The parts of `paths` within `grid`.
+///
+/// A river that leaves flows into the `edge`. Where one enters more than once, the part furthest
+/// downstream keeps the id, and each earlier part adds 2⁴⁰ to it.
+pub fn clip(paths: &Paths, grid: &Grid) -> Paths {
+    // A hair inside the window, so that rounding leaves no vertex outside it.
+    let inset = 0.5 - (0.002 / grid.spacing_m()).clamp(0.001, 0.25);
+    let (columns, rows) = (grid.rect.columns(), grid.rect.rows());
+    let low = grid.lattice.position([columns.start as f64 - inset, (rows.end - 1) as f64 + inset]);
+    let high = grid.lattice.position([(columns.end - 1) as f64 + inset, rows.start as f64 - inset]);
+
+    let mut parts: Vec<Path> = Vec::new();
+    for path in &paths.0 {
+        let (first, mut is_inside) = (parts.len(), false);
+        for segment in path.segments() {
+            let span = segment.within(low, high).filter(|[from, to]| from < to);
+            if let Some([from, to]) = span {
+                if !is_inside {
+                    parts.push(Path {
+                        id: path.id,
+                        vertices: vec![segment.at(from)],
+                        attributes: path.attributes.clone(),
+                    });
+                }
+                parts.last_mut().into_iter().for_each(|part| part.vertices.push(segment.at(to)));
+            }
+            is_inside = span.is_some_and(|[_, to]| to == 1.0);
+        }
+        for (earlier, part) in (0..).zip(parts[first..].iter_mut().rev()) {
+            part.id += earlier << 40;
+            if earlier > 0 || !is_inside {
+                set_into(part, Attribute::Text("edge".into()));
+            }
+        }
+    }
+    for index in 0..parts.len() {
+        if let Some(&(_, Attribute::Integer(id))) =
+            parts[index].attributes.iter().find(|(name, _)| *name == INTO)
+        {
+            let mouth = parts[index].vertices.last().map(|vertex| vertex.position_m);
+            let is_joined = |part: &&Path| {
+                part.id % (1 << 40) == id as u64
+                    && part.vertices.iter().any(|vertex| Some(vertex.position_m) == mouth)
+            };
+            let into = parts
+                .iter()
+                .find(is_joined)
+                .map_or(Attribute::Text("edge".into()), |part| Attribute::Integer(part.id as i64));
+            set_into(&mut parts[index], into);
+        }
+    }
+    Paths(parts)
+}
+
+fn set_into(path: &mut Path, into: Attribute) {
+    if let Some((_, value)) = path.attributes.iter_mut().find(|(name, _)| *name == INTO) {
+        *value = into;
+    }
+}

@@ -1,0 +1,29 @@
+use crate::white;
+use landwright_core::Cpu;
+use landwright_terrain::flow::{Drainage, Network, Routing};
+use landwright_terrain::stream_power::StreamPower;
+
+#[test]
+fn steady_slopes_balance_uplift() {
+    for (m, n, k) in [(0.5, 1.0, 2e-5), (0.4, 0.7, 2e-5), (0.9, 2.0, 1e-6)] {
+        let mut heights = white(1, 32, 32);
+        let law = StreamPower {
+            uplift_m_per_year: &[1e-3; 1024],
+            erodibility: &[k; 1024],
+            area_exponent: m,
+            slope_exponent: n,
+            greatest_slope: 10.0,
+            step_years: 1e5,
+            cell_size_m: 200.0,
+        };
+        (0..300).for_each(|_| law.step(Cpu::best(), &mut heights, &Routing::default()));
+        let drainage = Drainage::route(Cpu::best(), &heights, &Routing::default());
+        let (z, area) = (&heights.values, drainage.area(200.0).values);
+        for (cell, receiver) in drainage.links() {
+            let slope = (z[cell] - z[receiver]) / (200.0 * drainage.network.run(cell));
+            let erosion = k * libm::powf(area[cell], m) * libm::powf(slope, n);
+            assert!((erosion / 1e-3 - 1.0).abs() < 0.01, "m {m}, n {n}: {erosion}");
+        }
+        assert_eq!(heights.row(0), white(1, 32, 32).row(0));
+    }
+}
