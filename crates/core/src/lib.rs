@@ -5,6 +5,7 @@
 
 mod cpu;
 mod error;
+pub mod files;
 mod grid;
 pub mod hash;
 pub mod limits;

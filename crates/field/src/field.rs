@@ -183,6 +183,11 @@ impl Field {
         self.max(low).min(high)
     }
 
+    #[must_use]
+    pub fn hypot(&self, other: &Self) -> Self {
+        (self * self + other * other).unary(Unary::Sqrt)
+    }
+
     /// This where `share` is 0, and `other` where it is 1, both exactly.
     #[must_use]
     pub fn mix(&self, other: &Self, share: &Self) -> Self {
@@ -224,15 +229,12 @@ impl Field {
         Self::new(Expr::Transform(map), vec![self.clone()])
     }
 
-    /// The result of a simulation that turned `before`, this field's samples, into `after`.
-    /// Finer requests keep whatever detail of this field the simulation could not see.
+    /// This field, which holds a simulation's samples, or `finer` for a request finer than those.
     #[must_use]
-    pub fn changed(&self, before: Layer, after: Layer) -> Self {
-        let (spacing_m, after) = (after.grid().spacing_m(), Self::layer(after));
-        let detailed = &after + (self - Self::layer(before));
-        let mut node = Self::new(Expr::FinerThan(spacing_m), vec![detailed, after.clone()]);
-        Arc::get_mut(&mut node.0).into_iter().for_each(|node| node.home = after.home());
-        node
+    pub fn or_finer(&self, finer: &Self) -> Self {
+        let expr = Expr::FinerThan(self.home().map_or(0.0, |home| home.spacing_m()));
+        let operands = vec![finer.clone(), self.clone()];
+        Self(Arc::new(Node { expr, depth: depth_over(&operands), operands, home: self.home() }))
     }
 }
 

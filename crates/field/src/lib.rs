@@ -14,7 +14,7 @@ mod ledger;
 mod ops;
 mod plan;
 mod program;
-mod resample;
+pub mod resample;
 mod stage;
 mod tile;
 

@@ -1,8 +1,9 @@
 //! Reads a raster between its samples.
 
 use crate::Resampling;
-use landwright_core::Raster;
 use landwright_core::maths::{clamp, max, min};
+use landwright_core::{Grid, Lattice, Raster, Rect};
+use rayon::prelude::*;
 
 /// A fractional index along one axis.
 #[derive(Clone, Copy)]
@@ -91,4 +92,34 @@ pub(crate) fn on_grid(
             }
         }
     }
+}
+
+/// The samples of `lattice` that [`onto`] reads for `target`.
+pub fn source_grid(target: &Grid, lattice: Lattice) -> Grid {
+    let (columns, rows) = (target.rect.columns(), target.rect.rows());
+    let cell = |column: i64, row: i64| {
+        lattice
+            .index(target.lattice.position([column as f64, row as f64]))
+            .map(|at| at.floor() as i64)
+    };
+    let ([west, north], [east, south]) =
+        (cell(columns.start, rows.start), cell(columns.end - 1, rows.end - 1));
+    Grid { lattice, rect: Rect::spanning(west - 1..east + 3, north - 1..south + 3) }
+}
+
+/// Reads `raster`, which lies on `source`, smoothly at the samples of `target`.
+pub fn onto(target: &Grid, raster: &Raster, source: &Grid) -> Raster {
+    const BAND_ROWS: usize = 64;
+    let tap = |axis: usize, index: i64| {
+        Tap::new(source.lattice.index(target.lattice.position([index as f64; 2]))[axis])
+    };
+    let columns: Vec<Tap> =
+        target.rect.columns().map(|x| tap(0, x).counted_from(source.rect.x)).collect();
+    let rows: Vec<Tap> =
+        target.rect.rows().map(|y| tap(1, y).counted_from(source.rect.y)).collect();
+    let mut out = Raster::filled(columns.len(), rows.len(), 0.0);
+    let bands =
+        out.values.par_chunks_mut(BAND_ROWS * columns.len()).zip(rows.par_chunks(BAND_ROWS));
+    bands.for_each(|(out, rows)| on_grid(raster, Resampling::Smooth, &columns, rows, out));
+    out
 }

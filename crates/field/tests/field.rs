@@ -95,7 +95,7 @@ fn a_layer_gives_back_a_plane_at_any_size() {
 fn finer_requests_keep_the_detail_that_a_simulation_missed() {
     let own = Grid::covering([400.0, 400.0], 4);
     let flat = |value| Layer::new(own, Raster::filled(4, 4, value), Resampling::Smooth);
-    let raised = plane().changed(flat(0.0), flat(5.0));
+    let raised = Field::layer(flat(5.0)).or_finer(&(plane() + 5.0));
     assert_follows(&raised, &own, |_, _| 5.0);
     assert_follows(&raised, &grid(), |x, y| x + 2.0 * y + 5.0);
 }

@@ -24,4 +24,4 @@ pub use geojson::write_geojson;
 pub use geotiff::write_geotiff;
 pub use options::{ByteOrder, Encoding, RawSample, ReadOptions};
 pub use picture::{write_png_colour, write_png_grey16};
-pub use read::{is_elevation_name, read_elevation};
+pub use read::{is_elevation_name, read_elevation, sidecar_extensions};

@@ -44,6 +44,15 @@ pub fn is_elevation_name(name: &str) -> bool {
     format_of(name).is_some()
 }
 
+/// The extensions of the files beside `name` that [`read_elevation`] may ask for.
+pub fn sidecar_extensions(name: &str) -> &'static [&'static str] {
+    match format_of(name) {
+        Some(Format::AsciiGrid) => &["prj"],
+        Some(Format::Raw(_)) => &["json"],
+        _ => &[],
+    }
+}
+
 /// Reads the file called `name`, whose extension tells its format.
 ///
 /// `sidecar("prj")` gives the bytes of the file beside it with that extension, if there is one.

@@ -1,1 +1,30 @@
-//! Recipes, their type check and their evaluation.
+//! Recipes, their type check and their evaluation. It knows no particular node.
+//!
+//! A [`Recipe`] is text and overrides. Checking it against a list of [`NodeSpec`]s gives a
+//! [`Graph`], and an [`Evaluator`] builds the nodes that an output needs.
+
+mod argument;
+mod check;
+mod context;
+mod declare;
+mod document;
+mod evaluate;
+mod formula;
+mod graph;
+mod inputs;
+mod recipe;
+mod settings;
+mod spec;
+mod value;
+
+pub use argument::show_number;
+pub use context::{Context, Frame};
+pub use declare::{Arg, Args, Build, Choice, Params, Seed};
+pub use evaluate::Evaluator;
+pub use formula::{FUNCTIONS, Function};
+pub use graph::{Graph, Output};
+pub use inputs::{InputFile, Resolver};
+pub use recipe::{AsBuilt, FORMAT, Recipe};
+pub use settings::{BuildSettings, check_size};
+pub use spec::{Kind, NodeSpec, Param, Port, Reach};
+pub use value::{Flow, Image, Payload, Type, Value};

@@ -1,1 +1,55 @@
-//! Landwright's nodes and presets.
+//! Landwright's nodes and presets. Each node is one file, and one line in the list below.
+
+mod import;
+mod noise;
+mod pictures;
+mod presets;
+mod shaping;
+mod shared;
+mod surface;
+mod water;
+
+pub use presets::{PRESETS, Preset, heightmap_recipe};
+
+use landwright_graph::NodeSpec;
+use std::sync::LazyLock;
+
+/// Every node, in the order of the reference.
+pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
+    vec![
+        import::spec(),
+        noise::white_noise::spec(),
+        noise::value_noise::spec(),
+        noise::perlin::spec(),
+        noise::simplex::spec(),
+        noise::cellular::spec(),
+        shaping::expr::spec(),
+        shaping::warp::spec(),
+        shaping::transform::spec(),
+        shaping::curve::spec(),
+        shaping::terrace::spec(),
+        shaping::mask::spec(),
+        shaping::blend::spec(),
+        shaping::blur::spec(),
+        shaping::normalize::spec(),
+        shaping::distance::spec(),
+        surface::slope::spec(),
+        surface::aspect::spec(),
+        surface::curvature::spec(),
+        water::fill::spec(),
+        water::drainage::spec(),
+        water::stream_power::spec(),
+        water::rivers::spec(),
+        pictures::hillshade::spec(),
+        pictures::colorize::spec(),
+        pictures::relief::spec(),
+    ]
+});
+
+/// A node's example as a whole recipe.
+pub fn example_recipe(spec: &NodeSpec) -> String {
+    // An imported file sets its own extent.
+    let world = if spec.op == "import" { "" } else { "[world]\nextent = 8192\n\n" };
+    let body: Vec<&str> = spec.example.trim().lines().map(str::trim).collect();
+    format!("format = 1\nseed = 1\n\n{world}{}\n", body.join("\n"))
+}

@@ -1,1 +1,8 @@
 //! Pictures of land and water.
+
+mod light;
+mod relief;
+mod strokes;
+
+pub use light::Sun;
+pub use relief::Relief;

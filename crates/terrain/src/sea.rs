@@ -42,8 +42,8 @@ pub fn find(heights: &Raster) -> Vec<bool> {
 }
 
 /// 1 on the sea and within `margin` cells of it, and 0 elsewhere.
-pub fn surroundings(heights: &Raster, margin: usize) -> Raster {
-    let (width, height, is_sea) = (heights.width, heights.height, find(heights));
+pub fn surroundings(width: usize, is_sea: &[bool], margin: usize) -> Raster {
+    let height = is_sea.len() / width;
     let around = |at: usize, end: usize| at.saturating_sub(margin)..(at + margin + 1).min(end);
     Raster::from_fn(width, height, |x, y| {
         let near = |y: usize| is_sea[y * width..][around(x, width)].contains(&true);

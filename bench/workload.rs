@@ -1,0 +1,35 @@
+//! The noise workload that both programs run: 8 octaves, wavelengths 512 down to 4.
+
+use std::hint::black_box;
+use std::time::Instant;
+
+pub const OCTAVES: usize = 8;
+pub const WAVELENGTH: f32 = 512.0;
+
+/// Samples along a side: 1024² or 128³.
+pub fn side(dimensions: usize) -> usize {
+    if dimensions == 2 { 1024 } else { 128 }
+}
+
+/// The grid's positions along each axis, listed point by point as a domain warp gives them.
+pub fn points(dimensions: usize) -> Vec<Vec<f32>> {
+    let side = side(dimensions);
+    let along = |axis: usize| {
+        let stride = side.pow(axis as u32);
+        (0..side.pow(dimensions as u32)).map(|i| (i / stride % side) as f32 + 0.5).collect()
+    };
+    (0..dimensions).map(along).collect()
+}
+
+/// Prints the best of several runs, in nanoseconds for each sample and octave.
+pub fn report(name: &str, dimensions: usize, mut fill: impl FnMut(&mut [f32])) {
+    let mut out = vec![0.0; side(dimensions).pow(dimensions as u32)];
+    let runs = (0..7).map(|_| {
+        let start = Instant::now();
+        fill(black_box(&mut out));
+        start.elapsed().as_secs_f64()
+    });
+    let best = runs.fold(f64::INFINITY, f64::min);
+    assert!(out.iter().any(|&value| value != out[0]), "{name} made no noise");
+    println!("{name} {dimensions}D\t{}", best * 1e9 / (out.len() * OCTAVES) as f64);
+}

@@ -1,0 +1,128 @@
+//! `landwright generate`: the main job.
+
+use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use landwright::{Error, Options, Recipe, Report, Request, Result, World};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+/// Shorter work shows no bar.
+const BAR_DELAY: Duration = Duration::from_millis(300);
+const BAR_STEPS: u64 = 1000;
+
+#[derive(clap::Args)]
+pub struct Arguments {
+    /// A recipe file, a preset or an elevation file
+    #[arg(default_value = "island", value_name = "RECIPE.toml | PRESET | HEIGHTMAP")]
+    source: PathBuf,
+    /// Any whole number from 0 to 2^64 - 1; overrides the recipe's
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole::<u64>)]
+    seed: Option<u64>,
+    /// Samples across the world's width [default: 1024, or an imported file's own]
+    #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole::<usize>)]
+    size: Option<usize>,
+    /// Only these samples of that size; 0,0 is the north-west corner
+    #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = window)]
+    window: Option<(i64, i64, usize, usize)>,
+    /// Override a parameter; repeatable
+    #[arg(long, value_name = "NODE.PARAM=VALUE")]
+    set: Vec<String>,
+    /// Only these outputs, and only the nodes that they need
+    #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
+    only: Vec<String>,
+    /// The folder to write into
+    #[arg(long, value_name = "DIR", default_value = "out")]
+    out: PathBuf,
+    /// Threads to use [default: all]
+    #[arg(long, value_name = "N", value_parser = whole::<usize>)]
+    threads: Option<usize>,
+    /// Write each node's seconds to this file, as JSON
+    #[arg(long, value_name = "FILE")]
+    timings: Option<PathBuf>,
+}
+
+fn whole<T: std::str::FromStr>(text: &str) -> std::result::Result<T, &'static str> {
+    text.trim().parse().map_err(|_| "write a whole number in digits, not below 0 and under 2^64")
+}
+
+fn window(text: &str) -> std::result::Result<(i64, i64, usize, usize), &'static str> {
+    let read = || match text.split(',').map(str::trim).collect::<Vec<_>>()[..] {
+        [x, y, width, height] => {
+            Some((x.parse().ok()?, y.parse().ok()?, width.parse().ok()?, height.parse().ok()?))
+        }
+        _ => None,
+    };
+    read().ok_or(
+        "write four whole numbers, with a width and a height above 0, such as 256,128,512,512",
+    )
+}
+
+impl Arguments {
+    fn recipe(&self) -> Result<Recipe> {
+        let recipe = self.seed.into_iter().fold(crate::open(&self.source)?, Recipe::seed);
+        self.set.iter().try_fold(recipe, |recipe, assignment| recipe.set(assignment))
+    }
+
+    fn request(&self) -> Request {
+        let request = self.size.into_iter().fold(Request::new(), Request::size);
+        let request = self
+            .window
+            .into_iter()
+            .fold(request, |request, (x, y, width, height)| request.window(x, y, width, height));
+        if self.only.is_empty() {
+            request
+        } else {
+            request.only(self.only.iter().map(|name| name.trim()))
+        }
+    }
+
+    fn options(&self) -> Options {
+        let options = self.threads.into_iter().fold(Options::new(), Options::threads);
+        let options = std::env::var("LANDWRIGHT_SIMD")
+            .iter()
+            .fold(options, |options, name| options.simd(name));
+        if self.timings.is_some() { options.timings() } else { options }
+    }
+}
+
+pub fn run(arguments: Arguments) -> Result<String> {
+    let start = Instant::now();
+    // It draws on standard error, and only if that is a terminal.
+    let style = ProgressStyle::with_template("{msg:16!} {bar:40} {percent:>3}% {elapsed}")
+        .expect("a valid template");
+    let bar = ProgressBar::new(BAR_STEPS).with_style(style);
+    let shown = bar.clone();
+    let options = arguments.options().progress(move |task, done| {
+        if start.elapsed() > BAR_DELAY {
+            shown.set_message(task.to_owned());
+            shown.set_position((done * BAR_STEPS as f32) as u64);
+        }
+        true
+    });
+    let built = World::with_options(&arguments.recipe()?, &options)
+        .and_then(|world| Ok((world.write(&arguments.request(), &arguments.out)?, world)));
+    bar.finish_and_clear();
+    let (report, world) = built?;
+    if let Some(path) = &arguments.timings {
+        let timings = format!("{:#}\n", serde_json::json!(world.timings()));
+        let written = path
+            .parent()
+            .map_or(Ok(()), std::fs::create_dir_all)
+            .and_then(|()| std::fs::write(path, timings));
+        written
+            .map_err(|fault| Error::failure(format!("cannot write {}: {fault}", path.display())))?;
+    }
+    Ok(crate::notes(&world) + &summary(&report, &arguments.out, start.elapsed()))
+}
+
+fn summary(report: &Report, folder: &Path, took: Duration) -> String {
+    let line = |name: &String| {
+        let bytes = folder.join(name).metadata().map_or(0, |facts| facts.len());
+        format!("  {name:<20}{:>12}\n", HumanBytes(bytes).to_string())
+    };
+    let Report { width, height, cell_size_m, files, .. } = report;
+    let (cell_size_m, seconds) = ((cell_size_m * 1000.0).round() / 1000.0, took.as_secs_f64());
+    format!(
+        "Wrote {width} × {height} samples of {cell_size_m} m to {} in {seconds:.2} s\n",
+        folder.display()
+    ) + &files.iter().map(line).collect::<String>()
+}

@@ -1,0 +1,136 @@
+//! What a node can use while it builds.
+
+use crate::graph::Node;
+use landwright_core::{Error, Grid, Place, Raster, Result, limits};
+use landwright_field::{Engine, Field, Key, Layer, Resampling, Stage};
+use std::cell::{Cell, RefCell};
+use std::sync::Arc;
+
+/// The world's size and place.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Frame {
+    pub extent_m: [f64; 2],
+    /// Samples across, where a request or a simulation names no number.
+    pub size: usize,
+    /// `None` for an invented world.
+    pub place: Option<Place>,
+    pub is_endless: bool,
+}
+
+impl Frame {
+    pub(crate) const DEFAULT: Self =
+        Self { extent_m: [61_440.0; 2], size: 1024, place: None, is_endless: false };
+
+    pub fn centre_m(&self) -> [f64; 2] {
+        self.extent_m.map(|side| 0.5 * side)
+    }
+
+    /// The whole world, `size` samples across.
+    pub fn grid(&self, size: usize) -> Grid {
+        Grid::covering(self.extent_m, size)
+    }
+}
+
+/// What a node tells besides its outputs.
+#[derive(Default)]
+pub(crate) struct Record {
+    pub notes: RefCell<Vec<String>>,
+    pub frame: RefCell<Option<Frame>>,
+    /// The memory that its outputs hold.
+    pub bytes: Cell<usize>,
+    stages: Cell<u8>,
+}
+
+/// One node's view of the world and the engine.
+pub struct Context<'a> {
+    pub engine: &'a Engine,
+    pub frame: &'a Frame,
+    pub(crate) may_set_frame: bool,
+    pub(crate) node: &'a Node,
+    pub(crate) key: Key,
+    pub(crate) record: Record,
+}
+
+impl Context<'_> {
+    /// The lattice of a simulation: `resolution` samples across if that is given, or else that of
+    /// the file or simulation that `input` comes from, or else the world's default.
+    pub fn lattice(&self, resolution: Option<usize>, input: &Field) -> Result<Grid> {
+        let size =
+            resolution.or(input.home().map(|home| home.rect.width)).unwrap_or(self.frame.size);
+        let grid = self.frame.grid(size);
+        if !limits::fits(grid.rect.width as u64, grid.rect.height as u64) {
+            let message =
+                format!("a lattice of {size} by {} samples is too large", grid.rect.height);
+            return Err(self.invalid(
+                "resolution",
+                message,
+                format!("lower `resolution`, to at most {} samples in all", limits::MAX_SAMPLES),
+            ));
+        }
+        Ok(grid)
+    }
+
+    pub fn layer(
+        &self,
+        grid: Grid,
+        raster: impl Into<Arc<Raster>>,
+        resampling: Resampling,
+    ) -> Layer {
+        let raster = raster.into();
+        self.holds(raster.bytes());
+        Layer::new(grid, raster, resampling)
+    }
+
+    /// `input`, after a simulation on `grid` turned its samples `before` into `after`.
+    /// Finer requests keep whatever detail of the input the simulation could not see.
+    pub fn changed(&self, input: &Field, grid: Grid, before: Arc<Raster>, after: Raster) -> Field {
+        let [before, after] = [before, after.into()]
+            .map(|raster| Field::layer(self.layer(grid, raster, Resampling::Smooth)));
+        after.or_finer(&(&after + (input - before)))
+    }
+
+    /// A field for each channel of `stage`.
+    pub fn stage<const CHANNELS: usize>(
+        &self,
+        stage: impl Stage + 'static,
+        inputs: Vec<Field>,
+    ) -> [Field; CHANNELS] {
+        let number = self.record.stages.replace(self.record.stages.get() + 1);
+        Field::stage(self.key.with([b's', number]), self.node.name.as_str().into(), stage, inputs)
+    }
+
+    /// Counts memory that an output holds against the cache's budget.
+    pub fn holds(&self, bytes: usize) {
+        self.record.bytes.set(self.record.bytes.get() + bytes);
+    }
+
+    /// Offers a file's own frame to the world, and returns the frame that then holds.
+    pub fn offer_frame(&self, frame: Frame) -> Frame {
+        if !self.may_set_frame {
+            return self.frame.clone();
+        }
+        self.record.frame.replace(Some(frame.clone()));
+        frame
+    }
+
+    /// Tells the user of something that was assumed or changed.
+    pub fn note(&self, note: impl std::fmt::Display) {
+        self.record.notes.borrow_mut().push(format!("{}: {note}", self.node.name));
+    }
+
+    /// Reports the share that is done, and fails if the caller wants to stop.
+    pub fn progress(&self, done: f32) -> Result<()> {
+        self.engine.report(&self.node.name, done)
+    }
+
+    /// An error that points at a parameter, or at the node if the recipe leaves that out.
+    pub fn invalid(
+        &self,
+        param: &str,
+        message: impl Into<String>,
+        help: impl Into<String>,
+    ) -> Error {
+        let setting = self.node.settings.iter().find(|setting| setting.param.name == param);
+        setting.map_or(&self.node.at, |setting| &setting.at).error(message, help)
+    }
+}

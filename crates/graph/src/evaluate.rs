@@ -1,0 +1,205 @@
+//! Builds the nodes that an output needs, each once, through the cache.
+
+use crate::context::Record;
+use crate::formula::Step;
+use crate::graph::{Input, Link, Node, Setting};
+use crate::{Arg, Args, Context, Frame, Graph, Image, Output, Payload, Reach, Value};
+use landwright_core::Result;
+use landwright_field::{Engine, Field, Key};
+use std::sync::{Arc, OnceLock};
+
+/// Fields are compiled by recursion, and this keeps that within a thread's stack.
+const MAX_DEPTH: usize = 1000;
+
+struct Built {
+    key: Key,
+    values: Vec<Value>,
+    notes: Vec<String>,
+    frame: Option<Frame>,
+}
+
+/// A graph with its frame, and the nodes that are built so far. Any thread may use it.
+pub struct Evaluator {
+    graph: Graph,
+    frame: Frame,
+    built: Vec<OnceLock<Arc<Built>>>,
+}
+
+impl Evaluator {
+    /// Without an extent in the recipe, this reads its first file to learn one.
+    pub fn new(graph: Graph, engine: &Engine) -> Result<Self> {
+        let world = graph.world;
+        let extent_m = world.extent_m.unwrap_or(Frame::DEFAULT.extent_m);
+        let frame = Frame { extent_m, is_endless: world.is_endless, ..Frame::DEFAULT };
+        let mut evaluator = Self { built: vec![OnceLock::new(); graph.nodes.len()], graph, frame };
+        let first_file =
+            evaluator.graph.nodes.iter().position(|node| node.spec.reach == Reach::File);
+        if let Some(node) = first_file.filter(|_| world.extent_m.is_none())
+            && let Some(frame) = evaluator.build(node, true, engine)?.frame.clone()
+        {
+            evaluator.frame = Frame { is_endless: world.is_endless, ..frame };
+        }
+        Ok(evaluator)
+    }
+
+    pub fn graph(&self) -> &Graph {
+        &self.graph
+    }
+
+    pub fn frame(&self) -> &Frame {
+        &self.frame
+    }
+
+    /// The value of an output. Simulations run now; fields stay lazy until they are sampled.
+    pub fn value(&self, output: &Output, engine: &Engine) -> Result<Value> {
+        if self.built[output.link.node].get().is_none() {
+            for node in self.graph.order([output.link.node])? {
+                self.build(node, false, engine)?;
+            }
+        }
+        Ok(self.output(output.link).1)
+    }
+
+    /// Finds the faults that only a node itself can see, such as a cut file or a curve that turns
+    /// back, without running any simulation: each node is built on stand-ins for its inputs.
+    pub fn rehearse(&self, engine: &Engine) -> Result<()> {
+        for (index, node) in self.graph.nodes.iter().enumerate() {
+            match node.spec.reach {
+                Reach::File => drop(self.build(index, false, engine)?),
+                Reach::Point => {
+                    let mut args = self.args(node, |_| Value::Field(Field::position(0)));
+                    (node.spec.build)(
+                        &mut args,
+                        &self.context(node, Key::default(), false, engine),
+                    )?;
+                }
+                Reach::Local | Reach::Global(_) => {}
+            }
+        }
+        Ok(())
+    }
+
+    /// What the nodes built so far have assumed or changed.
+    pub fn notes(&self) -> Vec<String> {
+        self.built.iter().filter_map(OnceLock::get).flat_map(|built| built.notes.clone()).collect()
+    }
+
+    fn output(&self, link: Link) -> (Key, Value) {
+        let built = self.built[link.node].get().expect("nodes are built after their inputs");
+        (built.key.with([b'o', link.port as u8]), built.values[link.port].clone())
+    }
+
+    fn context<'a>(
+        &'a self,
+        node: &'a Node,
+        key: Key,
+        may_set_frame: bool,
+        engine: &'a Engine,
+    ) -> Context<'a> {
+        Context { engine, frame: &self.frame, may_set_frame, node, key, record: Record::default() }
+    }
+
+    fn build(&self, index: usize, may_set_frame: bool, engine: &Engine) -> Result<&Built> {
+        if let Some(built) = self.built[index].get() {
+            return Ok(built);
+        }
+        // No lock is held while a node runs: a thread that waits on it might be needed by it.
+        let node = &self.graph.nodes[index];
+        let key = self.key(node, may_set_frame);
+        let built = match engine.cache.get(key) {
+            Some(built) => built,
+            None => {
+                let cx = self.context(node, key, may_set_frame, engine);
+                cx.progress(0.0)?;
+                let mut args = self.args(node, |link| self.output(link).1);
+                let values = engine.timed(&node.name, || (node.spec.build)(&mut args, &cx));
+                let values = values.map_err(|error| error.at(node.at.location()))?;
+                let values = values
+                    .into_iter()
+                    .zip(0..)
+                    .map(|(value, port)| label(value, node, key.with([b'o', port])));
+                let Record { notes, frame, bytes, .. } = cx.record;
+                let built = Arc::new(Built {
+                    key,
+                    values: values.collect::<Result<_>>()?,
+                    notes: notes.take(),
+                    frame: frame.take(),
+                });
+                engine.cache.put(key, built.clone(), bytes.get());
+                built
+            }
+        };
+        Ok(self.built[index].get_or_init(|| built))
+    }
+
+    fn args(&self, node: &Node, output: impl Fn(Link) -> Value) -> Args {
+        let arg = |Setting { param, input, .. }: &Setting| match input {
+            Input::Plain(arg) => arg.clone(),
+            Input::Link(link) => Arg::Value(output(*link)),
+            Input::Formula(formula) => {
+                let field = |link| {
+                    Field::from_value(output(link)).expect("formulas are checked to name fields")
+                };
+                let field = formula.field(self.frame.extent_m, field);
+                let clamped = param.hard.map(|(low, high)| field.clamp(low as f32, high as f32));
+                Arg::Value(Value::Field(clamped.unwrap_or(field)))
+            }
+        };
+        node.settings.iter().map(|setting| (setting.param.name, arg(setting))).collect()
+    }
+
+    /// Hashes all that a node's outputs depend on. Its name is there for notes and timings.
+    fn key(&self, node: &Node, may_set_frame: bool) -> Key {
+        let head = format!(
+            "{} {} {} {:?} {may_set_frame}",
+            node.spec.op, node.spec.version, node.name, self.frame
+        );
+        node.settings.iter().fold(Key::default().with(head), |key, Setting { param, input, .. }| {
+            let key = key.with(param.name);
+            match input {
+                Input::Link(link) => key.with(self.output(*link).0),
+                Input::Formula(formula) => formula.0.iter().fold(key, |key, step| match step {
+                    Step::Number(number) => key.with(format!("{number:?}")),
+                    Step::Position(axis) => key.with(format!("position {axis}")),
+                    Step::Extent(axis) => key.with(format!("extent {axis}")),
+                    Step::Node(link) => key.with(self.output(*link).0),
+                    Step::Call(name, count, _) => key.with(format!("call {name} {count}")),
+                }),
+                Input::Plain(Arg::File(file)) => file
+                    .with_sidecars()
+                    .fold(key, |key, file| key.with(&file.path).with(&file.hash)),
+                Input::Plain(Arg::Number(number)) => key.with(number.to_le_bytes()),
+                Input::Plain(Arg::Flag(flag)) => key.with([u8::from(*flag)]),
+                Input::Plain(Arg::Seed(seed)) => key.with(seed.to_le_bytes()),
+                Input::Plain(Arg::Text(text)) => key.with(text),
+                Input::Plain(Arg::Points(points)) => key.with(format!("{points:?}")),
+                Input::Plain(Arg::Colours(colours)) => key.with(format!("{colours:?}")),
+                Input::Plain(Arg::Value(_)) => unreachable!("values come by links"),
+            }
+        })
+    }
+}
+
+/// Marks a value's fields as the node's own.
+fn label(value: Value, node: &Node, key: Key) -> Result<Value> {
+    let label = |field: &Field, channel: u8| {
+        if field.depth() > MAX_DEPTH {
+            let message = format!("`{}` ends too long a chain of operations", node.name);
+            return Err(node.at.error(
+                message,
+                format!("keep chains under {MAX_DEPTH} operations, which is about 200 nodes"),
+            ));
+        }
+        Ok(field.output_of(node.name.as_str().into(), key.with([channel])))
+    };
+    Ok(match value {
+        Value::Field(field) => Value::Field(label(&field, 0)?),
+        Value::Image(Image([red, green, blue, opacity])) => Value::Image(Image([
+            label(&red, 0)?,
+            label(&green, 1)?,
+            label(&blue, 2)?,
+            label(&opacity, 3)?,
+        ])),
+        other => other,
+    })
+}

@@ -1,0 +1,117 @@
+//! A checked recipe: nodes whose inputs exist, have the right types and form no cycle.
+
+use crate::document::Origin;
+use crate::formula::Formula;
+use crate::settings::WorldSettings;
+use crate::{Arg, BuildSettings, InputFile, NodeSpec, Param, Type};
+use landwright_core::Result;
+
+/// An output of a node, by their numbers.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Link {
+    pub node: usize,
+    pub port: usize,
+}
+
+pub(crate) enum Input {
+    Plain(Arg),
+    Link(Link),
+    Formula(Formula),
+}
+
+pub(crate) struct Setting {
+    pub param: &'static Param,
+    pub input: Input,
+    pub at: Origin,
+}
+
+impl Setting {
+    pub fn links(&self) -> Vec<Link> {
+        match &self.input {
+            Input::Plain(_) => Vec::new(),
+            Input::Link(link) => vec![*link],
+            Input::Formula(formula) => formula.links().collect(),
+        }
+    }
+}
+
+pub(crate) struct Node {
+    pub name: String,
+    pub spec: &'static NodeSpec,
+    pub settings: Vec<Setting>,
+    pub at: Origin,
+}
+
+/// An entry of `[outputs]`.
+pub struct Output {
+    pub name: String,
+    pub kind: Type,
+    pub(crate) link: Link,
+}
+
+/// A recipe that has passed its checks.
+pub struct Graph {
+    pub seed: u64,
+    pub outputs: Vec<Output>,
+    pub build: BuildSettings,
+    pub(crate) world: WorldSettings,
+    pub(crate) nodes: Vec<Node>,
+}
+
+impl Graph {
+    /// Each input file, with the node and the parameter that name it.
+    pub fn files(&self) -> impl Iterator<Item = (&str, &str, &InputFile)> {
+        self.nodes.iter().flat_map(|node| {
+            node.settings.iter().filter_map(|setting| match &setting.input {
+                Input::Plain(Arg::File(file)) => {
+                    Some((node.name.as_str(), setting.param.name, &**file))
+                }
+                _ => None,
+            })
+        })
+    }
+
+    pub fn node_count(&self) -> usize {
+        self.nodes.len()
+    }
+
+    /// `targets` and all that they need, each after its inputs. A cycle is an error.
+    pub(crate) fn order(&self, targets: impl IntoIterator<Item = usize>) -> Result<Vec<usize>> {
+        let inputs = |node: usize| {
+            let settings = self.nodes[node].settings.iter().rev();
+            settings
+                .flat_map(|setting| {
+                    setting.links().into_iter().map(move |link| (link.node, setting))
+                })
+                .collect::<Vec<_>>()
+        };
+        let (mut order, mut is_done) = (Vec::new(), vec![false; self.nodes.len()]);
+        for target in targets {
+            let mut path =
+                if is_done[target] { Vec::new() } else { vec![(target, inputs(target))] };
+            while let Some((node, pending)) = path.last_mut() {
+                let Some((next, setting)) = pending.pop() else {
+                    is_done[*node] = true;
+                    order.push(*node);
+                    path.pop();
+                    continue;
+                };
+                if is_done[next] {
+                    continue;
+                }
+                if let Some(start) = path.iter().position(|(node, _)| *node == next) {
+                    let cycle = path[start..].iter().map(|(node, _)| *node).chain([next]);
+                    let names: Vec<&str> =
+                        cycle.map(|node| self.nodes[node].name.as_str()).collect();
+                    let message = format!("these nodes form a cycle: {}", names.join(" needs "));
+                    return Err(setting.at.error(
+                        message,
+                        "a node cannot use its own result; give this input an earlier node",
+                    ));
+                }
+                path.push((next, inputs(next)));
+            }
+        }
+        Ok(order)
+    }
+}

@@ -1,0 +1,150 @@
+//! A recipe's text with the overrides on it, and the recipe as built.
+
+use crate::document::{Entry, Origin, Source, Table};
+use landwright_core::{Error, Location, Rect, Result};
+use std::sync::Arc;
+use toml_edit::{Array, Document, DocumentMut, Item, TableLike, Value};
+
+/// The version of the recipe syntax.
+pub const FORMAT: i64 = 1;
+
+/// A value that replaces the recipe's own.
+#[derive(Clone, Debug)]
+struct Override {
+    node: String,
+    param: String,
+    item: Item,
+    at: Origin,
+}
+
+/// Valid TOML that is not yet checked as a recipe.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    source: Arc<Source>,
+    document: Document<String>,
+    overrides: Vec<Override>,
+    /// Replaces the recipe's own seed.
+    pub seed: Option<u64>,
+}
+
+/// What a build adds to its recipe, so that the result rebuilds the same bytes.
+pub struct AsBuilt<'a> {
+    pub seed: u64,
+    pub size: usize,
+    pub window: Option<Rect>,
+    pub outputs: &'a [&'a str],
+    /// The node, the parameter and the new path of each input file.
+    pub paths: Vec<(&'a str, &'a str, String)>,
+    /// The new path and the hash of each of those, and of each file beside them that was read.
+    pub hashes: Vec<(String, &'a str)>,
+}
+
+impl Recipe {
+    /// `name` is what messages call it.
+    pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
+        let text = str::from_utf8(bytes).map_err(|fault| {
+            let at = Location::in_text(
+                name,
+                &String::from_utf8_lossy(bytes),
+                fault.valid_up_to()..fault.valid_up_to(),
+            );
+            Error::input("this recipe is not UTF-8 text", "save it with the encoding UTF-8").at(at)
+        })?;
+        let source = Arc::new(Source {
+            name: name.into(),
+            text: text.trim_start_matches('\u{feff}').into(),
+        });
+        let document = Document::parse(source.text.clone()).map_err(|fault| {
+            let help = "a recipe is TOML: `key = value` under [tables], each key once, with a point in decimals, \
+                        and \"straight quotes\" around text and around a seed of 19 digits or more";
+            Origin::Text(source.clone(), fault.span().unwrap_or_default()).error(fault.message().trim(), help)
+        })?;
+        Ok(Self { source, document, overrides: Vec::new(), seed: None })
+    }
+
+    /// Applies `NODE.PARAM=VALUE`. The value is TOML, but text needs no quotes, nor a list brackets.
+    pub fn set(&mut self, assignment: &str) -> Result<()> {
+        let at = Origin::Named(format!("--set {assignment}"));
+        let parts = assignment
+            .split_once('=')
+            .and_then(|(key, value)| Some((key.split_once('.')?, value.trim())));
+        let Some(((node, param), value)) = parts else {
+            return Err(at.error(
+                "this is not an assignment",
+                "write NODE.PARAM=VALUE, such as hills.octaves=6",
+            ));
+        };
+        let list = || value.contains(',').then(|| format!("[{value}]").parse().ok()).flatten();
+        let number = || value.parse::<f64>().ok().map(Value::from);
+        let value =
+            value.parse().ok().or_else(number).or_else(list).unwrap_or_else(|| value.into());
+        self.overrides.push(Override {
+            node: node.trim().into(),
+            param: param.trim().into(),
+            item: Item::Value(value),
+            at,
+        });
+        Ok(())
+    }
+
+    pub(crate) fn root(&self) -> Table<'_> {
+        Table::new(self.document.as_table(), Origin::Text(self.source.clone(), 0..0))
+    }
+
+    /// Each override, with the name of the node that it is for, or `world`.
+    pub(crate) fn overrides(&self) -> impl Iterator<Item = (&str, Entry<'_>)> {
+        self.overrides.iter().map(|Override { node, param, item, at }| {
+            (node.as_str(), Entry { key: param, key_at: at.clone(), item, at: at.clone() })
+        })
+    }
+
+    /// The text of a checked recipe with its overrides and `built` written in. Comments stay.
+    pub fn as_built(&self, built: &AsBuilt) -> String {
+        let mut document: DocumentMut = self.document.clone().into_mut();
+        let seed =
+            i64::try_from(built.seed).map_or_else(|_| built.seed.to_string().into(), Value::from);
+        put(document.as_table_mut(), "seed", seed);
+        let overrides = self
+            .overrides
+            .iter()
+            .filter_map(|set| Some((&*set.node, &*set.param, set.item.as_value()?.clone())));
+        let paths = built.paths.iter().map(|(node, param, path)| (*node, *param, path.into()));
+        for (node, param, value) in overrides.chain(paths) {
+            let owner = match node {
+                "world" => document.entry("world").or_insert_with(toml_edit::table),
+                _ => &mut document["nodes"][node],
+            };
+            owner
+                .as_table_like_mut()
+                .into_iter()
+                .for_each(|table| put(table, param, value.clone()));
+        }
+
+        let mut build = toml_edit::Table::new();
+        build["size"] = toml_edit::value(built.size as i64);
+        if let Some(Rect { x, y, width, height }) = built.window {
+            build["window"] =
+                toml_edit::value(Array::from_iter([x, y, width as i64, height as i64]));
+        }
+        build["outputs"] = toml_edit::value(Array::from_iter(built.outputs.iter().copied()));
+        if !built.hashes.is_empty() {
+            build["inputs"] =
+                Item::Table(built.hashes.iter().map(|(path, hash)| (path, *hash)).collect());
+        }
+        document.remove("build");
+        let mut tail = DocumentMut::new();
+        tail["build"] = Item::Table(build);
+        format!("{}\n\n{tail}", document.to_string().trim_end())
+    }
+}
+
+/// Sets a value and keeps the comment beside the old one.
+fn put(table: &mut dyn TableLike, key: &str, mut value: Value) {
+    match table.get_mut(key).and_then(Item::as_value_mut) {
+        Some(old) => {
+            *value.decor_mut() = old.decor().clone();
+            *old = value;
+        }
+        None => drop(table.insert(key, Item::Value(value))),
+    }
+}

@@ -1,0 +1,121 @@
+//! The parts of a recipe that are not nodes: its versions, its seed, `[world]` and `[build]`.
+
+use crate::FORMAT;
+use crate::argument::pair;
+use crate::document::{Entry, Table};
+use landwright_core::limits::{EXTENT_M, MAX_OFFSET, MAX_SIDE, MAX_SIZE};
+use landwright_core::{Error, Location, Rect, Result};
+
+/// The newest set of node versions and defaults.
+const EDITION: i64 = 1;
+
+/// What `[world]` says.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct WorldSettings {
+    pub extent_m: Option<[f64; 2]>,
+    pub is_endless: bool,
+}
+
+/// What `[build]` says: the request to use where the caller gives none. Each part has its place.
+#[derive(Clone, Debug, Default)]
+pub struct BuildSettings {
+    pub size: Option<(usize, Location)>,
+    pub window: Option<(Rect, Location)>,
+    pub outputs: Option<(Vec<String>, Location)>,
+}
+
+/// Refuses a size that is 0 or past the limit.
+pub fn check_size(size: i128) -> Result<usize> {
+    if (1..=i128::from(MAX_SIZE)).contains(&size) {
+        return Ok(size as usize);
+    }
+    Err(Error::input(
+        format!("the size cannot be {size}"),
+        format!("use a size from 1 to {MAX_SIZE}, such as 1024"),
+    ))
+}
+
+pub(crate) fn check_versions(root: &Table) -> Result<()> {
+    if root.get("format").is_none() {
+        return Err(root.at.error(
+            "this recipe does not state its format",
+            format!("start it with the line `format = {FORMAT}`"),
+        ));
+    }
+    for (key, known) in [("format", FORMAT), ("edition", EDITION)] {
+        let Some(entry) = root.get(key) else { continue };
+        let version =
+            entry.item.as_integer().ok_or_else(|| entry.expected(&format!("`{key} = {known}`")))?;
+        if !(1..=known).contains(&version) {
+            let help = format!(
+                "write `{key} = {known}`, or upgrade Landwright if the recipe is from a later release"
+            );
+            return Err(entry.at.error(format!("{key} {version} is not known"), help));
+        }
+    }
+    Ok(())
+}
+
+/// TOML's integers are signed, so a seed of 2⁶³ or more is written as text.
+pub(crate) fn seed(entry: &Entry) -> Result<u64> {
+    let number = entry.item.as_integer().and_then(|seed| u64::try_from(seed).ok());
+    number.or_else(|| entry.item.as_str()?.parse().ok()).ok_or_else(|| {
+        entry.at.error(
+            "this is not a seed",
+            format!("write a whole number from 0 to {}, in quotes from 19 digits up", u64::MAX),
+        )
+    })
+}
+
+pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
+    table.allow("[world]", &["extent", "endless"])?;
+    let flag = |entry: &Entry| entry.item.as_bool().ok_or_else(|| entry.expected("true or false"));
+    Ok(WorldSettings {
+        extent_m: table.get("extent").map(|entry| pair(entry, Some(EXTENT_M))).transpose()?,
+        is_endless: table.get("endless").map(flag).transpose()?.unwrap_or(false),
+    })
+}
+
+pub(crate) fn build(table: &Table) -> Result<BuildSettings> {
+    table.allow("[build]", &["size", "window", "outputs", "inputs"])?;
+    let size = |entry: &Entry| {
+        let size = entry.item.as_integer().ok_or_else(|| entry.expected("a whole number"))?;
+        check_size(size.into()).map_err(|error| error.at(entry.at.location()))
+    };
+    let window = |entry: &Entry| {
+        let numbers = entry
+            .item
+            .as_array()
+            .and_then(|list| list.iter().map(|n| n.as_integer()).collect::<Option<Vec<_>>>());
+        let (offsets, sides) = (-MAX_OFFSET..=MAX_OFFSET, 1..=MAX_SIDE as i64);
+        match numbers.as_deref() {
+            Some(&[x, y, width, height])
+                if [x, y].iter().all(|n| offsets.contains(n))
+                    && [width, height].iter().all(|n| sides.contains(n)) =>
+            {
+                Ok(Rect { x, y, width: width as usize, height: height as usize })
+            }
+            _ => Err(entry.expected(&format!(
+                "[x, y, width, height] in samples, each side from 1 to {MAX_SIDE}"
+            ))),
+        }
+    };
+    let outputs = |entry: &Entry| {
+        let names = entry
+            .item
+            .as_array()
+            .and_then(|list| list.iter().map(|name| name.as_str().map(String::from)).collect());
+        names.ok_or_else(|| entry.expected("a list of names from [outputs]"))
+    };
+    fn read<T>(
+        entry: Option<&Entry>,
+        read: impl Fn(&Entry) -> Result<T>,
+    ) -> Result<Option<(T, Location)>> {
+        entry.map(|entry| Ok((read(entry)?, entry.at.location()))).transpose()
+    }
+    Ok(BuildSettings {
+        size: read(table.get("size"), size)?,
+        window: read(table.get("window"), window)?,
+        outputs: read(table.get("outputs"), outputs)?,
+    })
+}

@@ -1,0 +1,140 @@
+//! A node's declaration, as data. Validation, help and the reference all read it.
+
+use crate::{Args, Context, Type, Value};
+use landwright_core::Result;
+
+/// How far from a sample a node looks.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// It depends on position alone, and is fused with its neighbours.
+    Point,
+    /// It needs a halo, which the planner provides.
+    Local,
+    /// It runs once over the whole world, on a lattice that the recipe fixes.
+    /// An endless world has no whole; this says what to do there instead.
+    Global(&'static str),
+    /// It reads a file, which sets the world's extent if the recipe does not.
+    File,
+}
+
+/// What a parameter takes.
+#[derive(Clone, Copy, Debug)]
+pub enum Kind {
+    Number,
+    Integer,
+    Flag,
+    /// Any text or whole number, from which the node's random numbers derive.
+    Salt,
+    Choice(&'static [&'static str]),
+    /// Two numbers, or one for both.
+    Pair,
+    /// A list of pairs of numbers.
+    Points,
+    /// A list of a number and a colour.
+    Colours,
+    /// A path. The function names the extensions of files beside it that belong to it.
+    File(fn(&str) -> &'static [&'static str]),
+    /// Another node's output. A field may also be a number or a formula.
+    Input(Type),
+}
+
+impl Kind {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Number => "number",
+            Self::Integer => "integer",
+            Self::Flag => "flag",
+            Self::Salt => "salt",
+            Self::Choice(_) => "choice",
+            Self::Pair => "pair",
+            Self::Points => "points",
+            Self::Colours => "colors",
+            Self::File(_) => "file",
+            Self::Input(kind) => kind.name(),
+        }
+    }
+
+    /// What to write, for messages and the reference.
+    pub fn describe(self) -> String {
+        match self {
+            Self::Number => "a number".into(),
+            Self::Integer => "a whole number".into(),
+            Self::Flag => "true or false".into(),
+            Self::Salt => "text or a whole number".into(),
+            Self::Choice(names) => format!("one of {}", names.join(", ")),
+            Self::Pair => "[a, b], or one number for both".into(),
+            Self::Points => "a list of [number, number]".into(),
+            Self::Colours => "a list of [number, \"#rrggbb\"]".into(),
+            Self::File(_) => "a path, relative to the recipe".into(),
+            Self::Input(Type::Field) => "a number, a node or a formula".into(),
+            Self::Input(other) => format!("a node that gives {}", other.name()),
+        }
+    }
+}
+
+/// One key of a node's table.
+#[derive(Clone, Debug)]
+pub struct Param {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub kind: Kind,
+    /// Whether it may be left out without a default.
+    pub is_optional: bool,
+    /// As TOML.
+    pub default: Option<&'static str>,
+    pub unit: &'static str,
+    pub usual: Option<(f64, f64)>,
+    /// A number outside this is refused, and a field is clamped to it.
+    pub hard: Option<(f64, f64)>,
+}
+
+impl Param {
+    #[must_use]
+    pub fn unit(self, unit: &'static str) -> Self {
+        Self { unit, ..self }
+    }
+
+    #[must_use]
+    pub fn usual(self, low: impl Into<f64>, high: impl Into<f64>) -> Self {
+        Self { usual: Some((low.into(), high.into())), ..self }
+    }
+
+    #[must_use]
+    pub fn hard(self, low: impl Into<f64>, high: impl Into<f64>) -> Self {
+        Self { hard: Some((low.into(), high.into())), ..self }
+    }
+
+    /// For a file: the extensions of those beside it that belong to it, given its name.
+    #[must_use]
+    pub fn sidecars(self, extensions: fn(&str) -> &'static [&'static str]) -> Self {
+        Self { kind: Kind::File(extensions), ..self }
+    }
+
+    pub fn is_required(&self) -> bool {
+        self.default.is_none() && !self.is_optional
+    }
+}
+
+/// One output of a node.
+#[derive(Clone, Debug)]
+pub struct Port {
+    pub name: &'static str,
+    pub doc: &'static str,
+    pub kind: Type,
+}
+
+/// All that is known of one op.
+#[derive(Clone, Debug)]
+pub struct NodeSpec {
+    pub op: &'static str,
+    /// Rises when the bits of its output change after a release.
+    pub version: u32,
+    /// Its first paragraph is the summary.
+    pub doc: &'static str,
+    pub reach: Reach,
+    pub params: Vec<Param>,
+    pub outputs: Vec<Port>,
+    /// The nodes and outputs of a recipe that shows it.
+    pub example: &'static str,
+    pub build: fn(&mut Args, &Context) -> Result<Vec<Value>>,
+}

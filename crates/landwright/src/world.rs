@@ -1,0 +1,105 @@
+//! A checked recipe that answers requests.
+
+use crate::request::find_output;
+use crate::{Options, Recipe, Request};
+use landwright_core::{Error, Result};
+use landwright_field::Engine;
+use landwright_graph::{Evaluator, Graph, Value};
+use landwright_nodes::NODES;
+use rayon::ThreadPool;
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+/// The world of one recipe and seed. It keeps what it has built, and any thread may use it.
+pub struct World {
+    pub(crate) recipe: Recipe,
+    pub(crate) evaluator: Evaluator,
+    pub(crate) engine: Engine,
+    pool: Option<ThreadPool>,
+}
+
+/// Samples at cell centres, in rows from north to south. NaN lies outside an imported file's data.
+#[derive(Clone, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Layer {
+    pub width: usize,
+    pub height: usize,
+    pub cell_size_m: f64,
+    pub values: Vec<f32>,
+}
+
+fn on<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
+    match pool {
+        Some(pool) => pool.install(work),
+        None => work(),
+    }
+}
+
+impl World {
+    /// Checks the recipe and reads its files. No simulation runs until a request needs it.
+    pub fn new(recipe: &Recipe) -> Result<Self> {
+        Self::with_options(recipe, &Options::new())
+    }
+
+    pub fn with_options(recipe: &Recipe, options: &Options) -> Result<Self> {
+        let (engine, pool) = (options.engine()?, options.pool()?);
+        let evaluator = on(pool.as_ref(), || {
+            let graph = Graph::check(&recipe.inner, &NODES, &|path| recipe.read_input(path))?;
+            let evaluator = Evaluator::new(graph, &engine)?;
+            evaluator.rehearse(&engine).map(|()| evaluator)
+        })?;
+        Ok(Self { recipe: recipe.clone(), evaluator, engine, pool })
+    }
+
+    pub(crate) fn work<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        on(self.pool.as_ref(), work)
+    }
+
+    /// The world's width and height in metres.
+    pub fn extent_m(&self) -> [f64; 2] {
+        self.evaluator.frame().extent_m
+    }
+
+    /// The names under the recipe's `[outputs]`.
+    pub fn outputs(&self) -> Vec<&str> {
+        self.evaluator.graph().outputs.iter().map(|output| output.name.as_str()).collect()
+    }
+
+    /// Checks a request without building anything.
+    pub fn check(&self, request: &Request) -> Result<()> {
+        request.view(self.evaluator.graph(), self.evaluator.frame())?;
+        request.outputs(self.evaluator.graph()).map(drop)
+    }
+
+    /// The samples of the output `name`, which must be a field.
+    pub fn layer(&self, name: &str, request: &Request) -> Result<Layer> {
+        let graph = self.evaluator.graph();
+        let (output, grid) =
+            (find_output(graph, name)?, request.view(graph, self.evaluator.frame())?.grid);
+        let [raster] = self.work(|| match self.evaluator.value(output, &self.engine)? {
+            Value::Field(field) => self.engine.sample([&field], &grid),
+            _ => Err(Error::input(
+                format!("`{name}` has the type `{}`", output.kind.name()),
+                "ask for a field, such as `height`",
+            )),
+        })?;
+        let values = Arc::unwrap_or_clone(raster).values;
+        Ok(Layer {
+            width: grid.rect.width,
+            height: grid.rect.height,
+            cell_size_m: grid.spacing_m(),
+            values,
+        })
+    }
+
+    /// What was assumed or changed so far, such as voids that an import filled.
+    pub fn notes(&self) -> Vec<String> {
+        self.evaluator.notes()
+    }
+
+    /// Seconds spent so far in each node that has run, if [`Options::timings`] asked for them.
+    /// Nodes that are fused share their time by that of their own instructions.
+    pub fn timings(&self) -> BTreeMap<String, f64> {
+        self.engine.ledger.as_ref().map(|ledger| ledger.seconds()).unwrap_or_default()
+    }
+}

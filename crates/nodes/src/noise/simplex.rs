@@ -1,0 +1,40 @@
+//! `simplex`: gradient noise on a lattice of simplices (Perlin 2001).
+
+use super::Octaves;
+use landwright_core::Result;
+use landwright_field::Field;
+use landwright_graph::{Build, Context, node};
+use landwright_noise::Basis;
+
+node! {
+    /// Simplex noise in 2D, 3D or 4D, which favours no axis.
+    ///
+    /// With a `period`, each octave has a multiple of three cells in it.
+    pub struct Simplex("simplex", version 1, Point) {
+        octaves: Octaves,
+        /// Makes the noise 4D, and slices it here.
+        w: Option<Field> => unit("m"),
+    }
+    outputs {
+        /// The noise.
+        value: Field,
+    }
+    example r#"
+        [nodes.ridges]
+        op = "simplex"
+        wavelength = 5000
+        amplitude = 500
+        fractal = "ridged"
+
+        [outputs]
+        height = "ridges"
+    "#
+}
+
+impl Build for Simplex {
+    type Output = Field;
+
+    fn build(self, _: &Context) -> Result<Field> {
+        Ok(self.octaves.field(Basis::Simplex, self.w))
+    }
+}

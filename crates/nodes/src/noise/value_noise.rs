@@ -1,0 +1,37 @@
+//! `value_noise`: random values on a square lattice, interpolated.
+
+use super::Octaves;
+use landwright_core::Result;
+use landwright_field::Field;
+use landwright_graph::{Build, Choice, Context, node};
+use landwright_noise::{Basis, Interpolation};
+
+node! {
+    /// Random values at the corners of square cells, blended between them.
+    pub struct ValueNoise("value_noise", version 1, Point) {
+        /// `linear` leaves creases, `cosine` leaves level spots, and `cubic` is smoothest.
+        interpolation: Choice<Interpolation> = "cubic",
+        octaves: Octaves,
+    }
+    outputs {
+        /// The noise.
+        value: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "value_noise"
+        interpolation = "cubic"
+        amplitude = 400
+
+        [outputs]
+        height = "hills"
+    "#
+}
+
+impl Build for ValueNoise {
+    type Output = Field;
+
+    fn build(self, _: &Context) -> Result<Field> {
+        Ok(self.octaves.field(Basis::Value(self.interpolation.0), None))
+    }
+}

@@ -1,0 +1,49 @@
+//! `hillshade`: the light on the ground from one direction.
+
+use super::Light;
+use crate::surface::measure;
+use landwright_core::Result;
+use landwright_field::Field;
+use landwright_graph::{Build, Context, Image, node};
+
+node! {
+    /// The light that falls on the ground from one direction. It casts no shadows.
+    pub struct Hillshade("hillshade", version 1, Local) {
+        /// The ground.
+        height: Field => unit("m"),
+        /// Multiplies slopes.
+        exaggeration: f32 = 1 => usual(1, 5) hard(0, 1000),
+        light: Light,
+    }
+    outputs {
+        /// A grey picture.
+        image: Image,
+        /// From 0 in shade to 1 facing the light.
+        value: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.shade]
+        op = "hillshade"
+        height = "hills"
+
+        [outputs]
+        shade = "shade"
+    "#
+}
+
+impl Build for Hillshade {
+    type Output = (Image, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let (sun, exaggeration) = (self.light.sun(), self.exaggeration);
+        let light = measure(cx, self.height, move |patch| {
+            sun.light(patch.gradient().map(|rise| rise * exaggeration))
+        });
+        Ok((Image([light.clone(), light.clone(), light.clone(), 1.0.into()]), light))
+    }
+}

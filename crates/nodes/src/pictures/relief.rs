@@ -1,0 +1,99 @@
+//! `relief`: shaded, coloured relief with water.
+
+use super::Light;
+use landwright_core::maths::{clamp, max, min};
+use landwright_core::{Grid, Paths, Raster, Result, SegmentIndex};
+use landwright_field::{Engine, Field, Stage};
+use landwright_graph::{Build, Context, Image, node};
+use landwright_terrain::surface;
+use std::sync::Arc;
+
+node! {
+    /// Shaded, coloured relief with water: the preview.
+    pub struct Relief("relief", version 1, Local) {
+        /// The ground.
+        height: Field => unit("m"),
+        /// The depth of water. Left out, all ground below 0 is sea.
+        water: Option<Field> => unit("m"),
+        /// Rivers to draw as lines.
+        rivers: Option<Arc<Paths>>,
+        /// The heights of the lowest and highest land, for its colours. Left out, they are measured.
+        range: Option<[f64; 2]> => unit("m"),
+        /// The height above which snow lies.
+        snow_line: f32 = 2600 => unit("m") usual(1000, 5000),
+        /// Multiplies slopes for the shading. Left out, it is chosen so that gentle country shows too.
+        exaggeration: Option<f32> => usual(1, 5) hard(0, 1000),
+        light: Light,
+    }
+    outputs {
+        /// The picture. It is clear outside the data.
+        image: Image,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.picture]
+        op = "relief"
+        height = "hills"
+
+        [outputs]
+        preview = "picture"
+    "#
+}
+
+impl Build for Relief {
+    type Output = Image;
+
+    fn build(self, cx: &Context) -> Result<Image> {
+        let (range_m, exaggeration) = match (self.range, self.exaggeration) {
+            (Some(range), Some(exaggeration)) => (range.map(|end| end as f32), exaggeration),
+            (range, exaggeration) => {
+                let survey = survey(&self.height, cx)?;
+                (
+                    range.map_or(survey.0, |range| range.map(|end| end as f32)),
+                    exaggeration.unwrap_or(survey.1),
+                )
+            }
+        };
+        let (sun, rivers) = (self.light.sun(), self.rivers.map(SegmentIndex::new));
+        let look = landwright_render::Relief {
+            range_m,
+            snow_line_m: self.snow_line,
+            exaggeration,
+            sun,
+            rivers,
+        };
+        let water = self.water.unwrap_or_else(|| (&self.height * -1.0).max(0.0));
+        Ok(Image(cx.stage(Painter(look), vec![self.height, water])))
+    }
+}
+
+/// The range of the land and an exaggeration that suits it, from a small look at the default view.
+fn survey(height: &Field, cx: &Context) -> Result<([f32; 2], f32)> {
+    /// Land of this mean slope, at the survey's resolution, shades well as it is.
+    const GOOD_SLOPE: f32 = 0.16;
+    let [width_m, height_m] = cx.frame.extent_m;
+    let grid = cx.frame.grid((256.0 * (width_m / height_m).min(1.0)).ceil() as usize);
+    let [ground] = cx.engine.sample([height], &grid)?;
+    let padded = ground.crop(grid.rect.padded(1));
+    let slopes = surface::measure(&padded, grid.spacing_m() as f32, |patch| patch.slope());
+    let land = || ground.values.iter().zip(&slopes.values).filter(|(z, _)| **z > 0.0);
+    let range_m = land().fold([f32::MAX, 0.0], |[low, high], (&z, _)| [min(low, z), max(high, z)]);
+    let mean_slope = land().map(|(_, slope)| slope).sum::<f32>() / land().count().max(1) as f32;
+    Ok(([min(range_m[0], range_m[1]), range_m[1]], clamp(GOOD_SLOPE / mean_slope, 1.0, 5.0)))
+}
+
+struct Painter(landwright_render::Relief);
+
+impl Stage for Painter {
+    fn reach(&self, grid: &Grid) -> Grid {
+        grid.padded(1)
+    }
+
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
+        Ok(self.0.paint(grid, &inputs[0], &inputs[1]))
+    }
+}

@@ -1,0 +1,87 @@
+//! `distance`: the exact distance to a mask or to paths.
+
+use crate::shared::Whole;
+use landwright_core::maths::{clamp, max, min};
+use landwright_core::{Grid, Paths, Raster, Result};
+use landwright_field::{Field, Resampling};
+use landwright_graph::{Build, Context, node};
+use landwright_terrain::distance::to_marked;
+use std::sync::Arc;
+
+node! {
+    /// The distance to the nearest part of a mask, or to the nearest path.
+    ///
+    /// It is true to half a cell of this node's own lattice. With nothing to measure to, it is the
+    /// world's diagonal.
+    pub struct Distance("distance", version 1, Global("use `blur` on the mask, which fades with distance from it")) {
+        /// Distance is measured to where this is over ½.
+        mask: Option<Field>,
+        /// Distance is measured to these.
+        paths: Option<Arc<Paths>>,
+        /// Makes it negative inside the mask, by the distance to the outside.
+        signed: bool = false,
+        whole: Whole,
+    }
+    outputs {
+        /// Metres.
+        value: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.inland]
+        op = "distance"
+        mask = "hills < 0"
+
+        [outputs]
+        inland = "inland"
+    "#
+}
+
+impl Build for Distance {
+    type Output = Field;
+
+    fn build(self, cx: &Context) -> Result<Field> {
+        if self.mask.is_none() && self.paths.is_none() {
+            return Err(cx.invalid(
+                "mask",
+                "`distance` has nothing to measure to",
+                "give it a `mask`, `paths` or both",
+            ));
+        }
+        let (grid, mask) = self.whole.sample(&self.mask.unwrap_or(0.0.into()), cx)?;
+        let (width, height, cell_m) = (mask.width, mask.height, grid.spacing_m() as f32);
+        let is_inside: Vec<bool> = mask.values.iter().map(|&value| value > 0.5).collect();
+        let outside = to_marked(width, height, &is_inside);
+        let inside = self
+            .signed
+            .then(|| to_marked(width, height, &is_inside.iter().map(|is| !is).collect::<Vec<_>>()));
+        let to_paths = self.paths.map(|paths| to_marked(width, height, &cells_on(&paths, &grid)));
+        let diagonal = libm::hypotf(width as f32, height as f32);
+        // A mask's edge lies between two cells.
+        let distances = Raster::from_fn(width, height, |x, y| {
+            let to_mask = match &inside {
+                Some(inside) if outside.at(x, y) == 0.0 => 0.5 - inside.at(x, y),
+                _ => max(outside.at(x, y) - 0.5, 0.0),
+            };
+            let nearest =
+                to_paths.as_ref().map_or(to_mask, |to_paths| min(to_mask, to_paths.at(x, y)));
+            clamp(nearest, -diagonal, diagonal) * cell_m
+        });
+        Ok(Field::layer(cx.layer(grid, distances, Resampling::Smooth)))
+    }
+}
+
+/// Marks the cells whose centres lie within half a cell of a path.
+fn cells_on(paths: &Paths, grid: &Grid) -> Vec<bool> {
+    let (mut marks, half_cell_m) = (vec![false; grid.rect.area()], 0.501 * grid.spacing_m());
+    for segment in paths.0.iter().flat_map(|path| path.segments()) {
+        for (cell, centre_m) in segment.cells(grid, half_cell_m) {
+            marks[cell] |= segment.nearest(centre_m).1 <= half_cell_m;
+        }
+    }
+    marks
+}

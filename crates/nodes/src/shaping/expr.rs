@@ -1,0 +1,41 @@
+//! `expr`: arithmetic on fields.
+
+use landwright_core::Result;
+use landwright_field::Field;
+use landwright_graph::{Build, Context, node};
+
+node! {
+    /// Arithmetic on fields.
+    ///
+    /// A formula names nodes directly. Any parameter that takes a field takes a formula too; this node
+    /// gives one a name. See docs/recipes.md for the operators and functions.
+    pub struct Expr("expr", version 1, Point) {
+        /// The formula.
+        expr: Field,
+    }
+    outputs {
+        /// The result.
+        value: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.tilted]
+        op = "expr"
+        expr = "abs(hills) + 0.05 * x + 30 * sin(y / 400)"
+
+        [outputs]
+        height = "tilted"
+    "#
+}
+
+impl Build for Expr {
+    type Output = Field;
+
+    fn build(self, _: &Context) -> Result<Field> {
+        Ok(self.expr)
+    }
+}

@@ -1,0 +1,39 @@
+//! `aspect`: the way that the ground faces.
+
+use super::measure;
+use landwright_core::Result;
+use landwright_field::Field;
+use landwright_graph::{Build, Context, node};
+
+node! {
+    /// The compass direction that the ground faces.
+    pub struct Aspect("aspect", version 1, Local) {
+        /// The ground.
+        height: Field => unit("m"),
+    }
+    outputs {
+        /// Degrees clockwise from north, or −1 on level ground.
+        value: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.facing]
+        op = "aspect"
+        height = "hills"
+
+        [outputs]
+        aspect = "facing"
+    "#
+}
+
+impl Build for Aspect {
+    type Output = Field;
+
+    fn build(self, cx: &Context) -> Result<Field> {
+        Ok(measure(cx, self.height, |patch| patch.aspect_degrees()))
+    }
+}

@@ -1,0 +1,62 @@
+//! `fill`: raises hollows to where they spill (Cordonnier, Bovy and Braun 2019).
+
+use crate::shared::{Masked, Whole};
+use landwright_core::{Raster, Result};
+use landwright_field::{Binary, Field, Resampling};
+use landwright_graph::{Build, Context, node};
+use landwright_terrain::fill;
+
+node! {
+    /// Raises each hollow to the level at which it spills, so that it becomes flat.
+    ///
+    /// Water leaves at the edge of the data. Hollows under the sea are filled like any other; to spare
+    /// them, give a mask such as `"land > 0"`.
+    pub struct Fill("fill", version 1, Global("give the world an extent and take `endless` away")) {
+        /// The ground.
+        height: Field => unit("m"),
+        /// Tilts the flats toward their outlets by this rise for each metre, so that every cell drains.
+        gradient: f32 = 0 => usual(0, 1e-4) hard(0, 1),
+        whole: Whole,
+        masked: Masked,
+    }
+    outputs {
+        /// The filled ground, in metres.
+        height: Field,
+        /// How far it was raised, in metres.
+        depth: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.filled]
+        op = "fill"
+        height = "hills"
+
+        [outputs]
+        height = "filled"
+        depth = "filled.depth"
+    "#
+}
+
+impl Build for Fill {
+    type Output = (Field, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let (grid, ground) = self.whole.sample(&self.height, cx)?;
+        let filled: Raster = if self.gradient > 0.0 {
+            fill::sloped(cx.engine.cpu, &ground, self.gradient * grid.spacing_m() as f32)
+        } else {
+            fill::level(cx.engine.cpu, &ground)
+        };
+        let [before, after] = [ground, filled.into()]
+            .map(|raster| Field::layer(cx.layer(grid, raster, Resampling::Smooth)));
+        // Between the lattice's samples, water covers the finer detail of a hollow's floor.
+        let is_flooded = before.binary(Binary::Less, &after);
+        let finer = is_flooded.select(&self.height.max(&after), &self.height);
+        let height = self.masked.apply(&self.height, &after.or_finer(&finer));
+        Ok((height.clone(), (height - &self.height).max(0.0)))
+    }
+}

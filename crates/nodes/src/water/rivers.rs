@@ -1,0 +1,95 @@
+//! `rivers`: a river network, cut into the ground.
+
+use super::beds::cut_beds;
+use super::{Outlets, route};
+use crate::shared::Whole;
+use landwright_core::{Paths, Result};
+use landwright_field::Field;
+use landwright_graph::{Build, Context, Flow, node};
+use landwright_terrain::rivers::{Settings, trace};
+use std::sync::Arc;
+
+node! {
+    /// Finds the rivers, cuts their beds into the ground, and measures the water on it.
+    ///
+    /// Rivers are smooth lines, the same at every size. Their water never rises downstream and never lies
+    /// under the ground: they cut through whatever dams them, and nothing is raised.
+    pub struct Rivers("rivers", version 1, Global("give the world an extent and take `endless` away")) {
+        /// The ground.
+        height: Field => unit("m"),
+        /// A network to follow, on its own lattice. Left out, the node routes the water itself.
+        drainage: Option<Arc<Flow>>,
+        /// The area that must drain to a place for a river to start there. Left out, it is a thousandth of
+        /// the world's, and at least 40 cells.
+        catchment: Option<f64> => unit("m²") usual(1e5, 1e8) hard(0, 1e15),
+        /// The part of the rain that reaches rivers.
+        runoff: Field = 600 => unit("mm/yr") usual(50, 2000) hard(0, 1e5),
+        /// Multiplies the natural width, which is 7 m × √discharge.
+        width: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
+        /// A river ends in a hollow deeper than this, or in one well below the sea, and cuts its way out of
+        /// any other.
+        deepest_hollow: f32 = 150 => unit("m") usual(20, 300) hard(0, 1e6),
+        outlets: Outlets,
+        whole: Whole,
+    }
+    outputs {
+        /// The ground with the beds cut into it, in metres.
+        height: Field,
+        /// The depth of sea or river, in metres; 0 on dry land.
+        water: Field,
+        /// The lines, downstream, with `discharge_m3s` at their mouths and what they flow `into`.
+        rivers: Arc<Paths>,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 150
+
+        [nodes.land]
+        op = "expr"
+        expr = "hills + 0.08 * y - 60"
+
+        [nodes.eroded]
+        op = "stream_power"
+        height = "land"
+        resolution = 256
+
+        [nodes.streams]
+        op = "rivers"
+        height = "eroded"
+
+        [outputs]
+        height = "streams.height"
+        water = "streams.water"
+        rivers = "streams.rivers"
+    "#
+}
+
+impl Build for Rivers {
+    type Output = (Field, Field, Arc<Paths>);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let whole = self
+            .drainage
+            .as_ref()
+            .map_or(self.whole, |flow| Whole { resolution: Some(flow.grid.rect.width) });
+        let (grid, ground) = whole.sample(&self.height, cx)?;
+        let [runoff] = cx.engine.sample([&self.runoff], &grid)?;
+        let flow = self.drainage.unwrap_or_else(|| {
+            route(cx, grid, &ground, &self.outlets, Some(self.deepest_hollow)).into()
+        });
+        let usual_m2 =
+            (grid.rect.area() as f64 / 1000.0).max(40.0) * grid.spacing_m() * grid.spacing_m();
+        let settings = Settings {
+            catchment_m2: self.catchment.unwrap_or(usual_m2),
+            runoff_mm_per_year: &runoff.values,
+            width_factor: self.width,
+        };
+        let rivers =
+            Arc::new(trace(&ground, grid.lattice, &flow.drainage, &flow.is_sea, &settings));
+        cx.holds(rivers.bytes());
+        let [height, water] = cut_beds(cx, self.height, rivers.clone(), grid, &flow.is_sea);
+        Ok((height, water, rivers))
+    }
+}

@@ -1,0 +1,138 @@
+//! Shaded, coloured relief with water, after the Swiss manner: warm light, cool shadow (Imhof 1982).
+
+use crate::Sun;
+use crate::strokes::{self, FRINGE};
+use landwright_core::maths::{clamp, lerp, max, smoothstep};
+use landwright_core::{Grid, Raster, Rect, SegmentIndex};
+use landwright_terrain::surface::Patch;
+use rayon::prelude::*;
+
+type Colour = [f32; 3];
+
+const fn rgb(hex: u32) -> Colour {
+    [(hex >> 16) as f32 / 255.0, (hex >> 8 & 255) as f32 / 255.0, (hex & 255) as f32 / 255.0]
+}
+
+/// From the lowest land to the highest, evenly spaced.
+const LAND: [Colour; 7] = [
+    rgb(0x7fa062),
+    rgb(0x86a263),
+    rgb(0x9ba96c),
+    rgb(0xb0ad7b),
+    rgb(0xb5a585),
+    rgb(0xb3a696),
+    rgb(0xc9c3ba),
+];
+/// By the root of the depth, from the shore to the deep.
+const SEA: [Colour; 5] =
+    [rgb(0x9cd0d2), rgb(0x66adc4), rgb(0x448cb4), rgb(0x336f9f), rgb(0x2a5a8a)];
+const FRESH_WATER: Colour = rgb(0x3f86bd);
+const ROCK: Colour = rgb(0x9d9184);
+const SNOW: Colour = rgb(0xf4f6f8);
+/// Multiplies the ground's colour where no sun reaches, and where the sun strikes it squarely.
+const SHADOW: Colour = [0.33, 0.38, 0.50];
+const SUNLIT: Colour = [1.27, 1.22, 1.12];
+
+/// The depth at which the sea has its darkest colour.
+const DEEP_M: f32 = 400.0;
+/// Low country keeps the colours of lowland: the ramp spans at least this.
+const LEAST_SPAN_M: f32 = 700.0;
+const BAND_ROWS: usize = 32;
+
+#[inline]
+fn mix(a: Colour, b: Colour, share: f32) -> Colour {
+    [lerp(a[0], b[0], share), lerp(a[1], b[1], share), lerp(a[2], b[2], share)]
+}
+
+#[inline]
+fn ramp(colours: &[Colour], share: f32) -> Colour {
+    let position = clamp(share, 0.0, 0.9999) * (colours.len() - 1) as f32;
+    let index = position as usize;
+    mix(colours[index], colours[index + 1], position - index as f32)
+}
+
+/// The look of a relief picture.
+pub struct Relief {
+    /// The heights of the lowest and the highest land.
+    pub range_m: [f32; 2],
+    pub snow_line_m: f32,
+    /// Multiplies slopes for the shading.
+    pub exaggeration: f32,
+    pub sun: Sun,
+    pub rivers: Option<SegmentIndex>,
+}
+
+impl Relief {
+    /// Red, green, blue and opacity on `grid`. The rasters have a halo of one sample.
+    pub fn paint(&self, grid: &Grid, heights: &Raster, water: &Raster) -> Vec<Raster> {
+        let (width, pixel_m) = (grid.rect.width, grid.spacing_m() as f32);
+        let mut channels = [(); 4].map(|()| Raster::filled(width, grid.rect.height, 0.0));
+        let [red, green, blue, opacity] =
+            channels.each_mut().map(|channel| channel.values.par_chunks_mut(BAND_ROWS * width));
+        (red, green, blue, opacity).into_par_iter().enumerate().for_each(
+            |(band, (red, green, blue, opacity))| {
+                let (top, rows) = (band * BAND_ROWS, red.len() / width);
+                let band =
+                    grid.with_rect(Rect { y: grid.rect.y + top as i64, height: rows, ..grid.rect });
+                let strokes = self.rivers.as_ref().map(|rivers| strokes::distances(rivers, &band));
+                for (pixel, (x, y)) in
+                    (top..top + rows).flat_map(|y| (0..width).map(move |x| (x, y))).enumerate()
+                {
+                    let (z, depth_m) = (heights.at(x + 1, y + 1), water.at(x + 1, y + 1));
+                    if !z.is_nan() {
+                        let to_stroke = strokes.as_ref().map_or(FRINGE, |strokes| strokes[pixel]);
+                        let colour = self.pixel(
+                            &Patch::at(heights, pixel_m, x, y),
+                            pixel_m,
+                            z,
+                            depth_m,
+                            to_stroke,
+                        );
+                        [red[pixel], green[pixel], blue[pixel]] =
+                            colour.map(|channel| clamp(channel, 0.0, 1.0));
+                        opacity[pixel] = 1.0;
+                    }
+                }
+            },
+        );
+        channels.into()
+    }
+
+    #[inline]
+    fn pixel(&self, patch: &Patch, pixel_m: f32, z: f32, depth_m: f32, to_stroke: f32) -> Colour {
+        let gradient = patch.gradient().map(|rise| rise * self.exaggeration);
+        let light = self.sun.light(gradient) / max(self.sun.light([0.0; 2]), 0.1);
+        let land = || self.land(z, patch.slope(), light);
+        if depth_m > 0.0 && z + depth_m < 0.02 && z <= 0.0 {
+            let sea = ramp(&SEA, (depth_m / DEEP_M).sqrt())
+                .map(|channel| channel * lerp(1.0, light, 0.12));
+            // The share of a shore pixel that lies above the water softens the coast.
+            let dry = 0.5 + z / (patch.slope() * pixel_m + 1e-6);
+            return if dry > 0.0 && patch.slope() > 1e-4 { mix(sea, land(), dry) } else { sea };
+        }
+        // A river's own wet cells would show as steps, so its stroke stands for them.
+        let wet = if depth_m > 0.0 && to_stroke >= FRINGE {
+            1.0
+        } else {
+            clamp(0.5 - to_stroke, 0.0, 1.0)
+        };
+        mix(land(), FRESH_WATER, wet)
+    }
+
+    #[inline]
+    fn land(&self, z: f32, slope: f32, light: f32) -> Colour {
+        let [low_m, high_m] = self.range_m;
+        let soil = ramp(&LAND, (z - low_m) / max(high_m - low_m, LEAST_SPAN_M));
+        let ground = mix(soil, ROCK, 0.8 * smoothstep(0.45, 1.0, slope));
+        // Snow slides off steep faces.
+        let snow = smoothstep(-120.0, 160.0, z - self.snow_line_m)
+            * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));
+        let colour = mix(ground, SNOW, snow);
+        let tint = if light < 1.0 {
+            mix(SHADOW, [1.0; 3], light)
+        } else {
+            mix([1.0; 3], SUNLIT, (light - 1.0) * 2.4 * (1.0 - 0.8 * snow))
+        };
+        [colour[0] * tint[0], colour[1] * tint[1], colour[2] * tint[2]]
+    }
+}
