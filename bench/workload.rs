@@ -22,14 +22,19 @@ pub fn points(dimensions: usize) -> Vec<Vec<f32>> {
 }
 
 /// Prints the best of several runs, in nanoseconds for each sample and octave.
+/// The program's argument, if it has one, chooses a single workload.
 pub fn report(name: &str, dimensions: usize, mut fill: impl FnMut(&mut [f32])) {
+    let name = format!("{name} {dimensions}D");
+    if std::env::args().nth(1).is_some_and(|chosen| chosen != name) {
+        return;
+    }
     let mut out = vec![0.0; side(dimensions).pow(dimensions as u32)];
-    let runs = (0..7).map(|_| {
+    let runs = (0..4).map(|_| {
         let start = Instant::now();
         fill(black_box(&mut out));
         start.elapsed().as_secs_f64()
     });
     let best = runs.fold(f64::INFINITY, f64::min);
     assert!(out.iter().any(|&value| value != out[0]), "{name} made no noise");
-    println!("{name} {dimensions}D\t{}", best * 1e9 / (out.len() * OCTAVES) as f64);
+    println!("{name}\t{}", best * 1e9 / (out.len() * OCTAVES) as f64);
 }

@@ -16,7 +16,8 @@ macro_rules! time {
 }
 
 fn main() {
-    let (plane, volume) = (Grid::<2>::new(side(2), side(2)), Grid::<3>::new(side(3), side(3), side(3)));
+    let (plane, volume) =
+        (Grid::<2>::new(side(2), side(2)), Grid::<3>::new(side(3), side(3), side(3)));
     time!("Perlin on a grid", 2, plane.builder::<Fbm, Perlin>());
     time!("Perlin on a grid", 3, volume.builder::<Fbm, Perlin>());
     let (flat, solid) = (points(2), points(3));

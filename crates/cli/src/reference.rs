@@ -72,11 +72,12 @@ fn takes(param: &Param) -> String {
 }
 
 fn default(param: &Param) -> String {
-    param
-        .default
-        .map_or(if param.is_required() { "required" } else { "optional" }.into(), |default| {
+    param.default.map_or(
+        if param.is_required() { "required" } else { "optional" }.into(),
+        |default| {
             if default.starts_with('"') { default.into() } else { default.replace('_', "") }
-        })
+        },
+    )
 }
 
 fn to_text(spec: &NodeSpec) -> String {

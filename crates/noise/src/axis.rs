@@ -112,6 +112,19 @@ impl Axis {
     }
 }
 
+/// The cell and the fraction along every axis.
+#[inline(always)]
+pub fn locate_all<S: Simd, const N: usize>(
+    axes: &[Axis; N],
+    offsets_m: [S::f32s; N],
+) -> [(S::f32s, S::f32s); N] {
+    let mut placed = [(offsets_m[0], offsets_m[0]); N];
+    for axis in 0..N {
+        placed[axis] = axes[axis].locate::<S>(offsets_m[axis]);
+    }
+    placed
+}
+
 /// Swapping bytes brings a sum's well-mixed high bits down. Without the product, the step from
 /// one cell's hash to another's would take only a few values, and rows would echo each other.
 #[inline(always)]

@@ -1,6 +1,6 @@
 //! Distances to scattered points, one in each cell of a square lattice (Worley 1996).
 
-use crate::axis::{Axis, scramble, signed_unit};
+use crate::axis::{Axis, locate_all, scramble, signed_unit};
 use crate::kernel::Kernel;
 use fearless_simd::prelude::*;
 
@@ -54,14 +54,21 @@ impl<const N: usize> Cellular<N> {
 }
 
 impl<const N: usize> Kernel<N> for Cellular<N> {
+    type Placed<S: Simd> = [(S::f32s, S::f32s); N];
+
     #[inline(always)]
-    fn at<S: Simd>(&self, simd: S, offsets_m: [S::f32s; N]) -> S::f32s {
+    fn place<S: Simd>(&self, _: S, offsets_m: [S::f32s; N]) -> Self::Placed<S> {
+        locate_all::<S, N>(&self.axes, offsets_m)
+    }
+
+    #[inline(always)]
+    fn value<S: Simd>(&self, simd: S, placed: &Self::Placed<S>) -> S::f32s {
         let zero = S::f32s::splat(simd, 0.0);
         let mut hashes = [[S::u32s::splat(simd, 1); 5]; 3];
         // To each searched cell's centre, and the least that the gap to its point can be.
         let (mut centres, mut least) = ([[zero; 5]; 3], [[zero; 5]; 3]);
         for axis in 0..N {
-            let (cell, t) = self.axes[axis].locate::<S>(offsets_m[axis]);
+            let (cell, t) = placed[axis];
             for (index, step) in SEARCH.into_iter().enumerate() {
                 hashes[axis][index] = self.axes[axis].hash::<S>(cell + step);
                 centres[axis][index] = -t + (step + 0.5);

@@ -3,9 +3,20 @@
 use fearless_simd::{dispatch, prelude::*};
 use landwright_core::Cpu;
 
+/// Vectors that pass through the first half of a kernel before any enters the second.
+const GROUP: usize = 16;
+
 /// One octave of noise in `N` dimensions, already scaled by its amplitude.
+///
+/// It comes in two halves. In one piece, its chain of dependent steps is longer than a CPU looks
+/// ahead, and most of the vector units stand idle.
 pub trait Kernel<const N: usize> {
-    fn at<S: Simd>(&self, simd: S, offsets_m: [S::f32s; N]) -> S::f32s;
+    type Placed<S: Simd>: Copy;
+
+    /// Finds the points' cells.
+    fn place<S: Simd>(&self, simd: S, offsets_m: [S::f32s; N]) -> Self::Placed<S>;
+
+    fn value<S: Simd>(&self, simd: S, placed: &Self::Placed<S>) -> S::f32s;
 }
 
 /// Adds the kernel's value at each point to `out`.
@@ -26,11 +37,23 @@ fn run<S: Simd, const N: usize>(
     out: &mut [f32],
 ) {
     let lanes = S::f32s::LEN;
-    for (index, sums) in out.chunks_exact_mut(lanes).enumerate() {
-        let mut point = [S::f32s::splat(simd, 0.0); N];
-        for axis in 0..N {
-            point[axis] = S::f32s::from_slice(simd, &offsets_m[axis][index * lanes..][..lanes]);
+    let mut group = [kernel.place(simd, [S::f32s::splat(simd, 0.0); N]); GROUP];
+    for (index, sums) in out.chunks_mut(GROUP * lanes).enumerate() {
+        let count = sums.len() / lanes;
+        let mut axes = offsets_m;
+        for axis in &mut axes {
+            *axis = &axis[index * GROUP * lanes..][..count * lanes];
         }
-        (S::f32s::from_slice(simd, sums) + kernel.at(simd, point)).store_slice(sums);
+        for (part, placed) in group[..count].iter_mut().enumerate() {
+            let mut point = [S::f32s::splat(simd, 0.0); N];
+            for axis in 0..N {
+                point[axis] =
+                    S::f32s::from_slice(simd, &axes[axis][part * lanes..(part + 1) * lanes]);
+            }
+            *placed = kernel.place(simd, point);
+        }
+        for (sums, placed) in sums.chunks_exact_mut(lanes).zip(&group) {
+            (S::f32s::from_slice(simd, sums) + kernel.value(simd, placed)).store_slice(sums);
+        }
     }
 }

@@ -17,6 +17,9 @@ pub struct Weights<V> {
     pub ramp: [V; 2],
 }
 
+/// The hashes and weights of a cell's two ends.
+pub type Ends<S> = ([<S as Simd>::u32s; 2], Weights<<S as Simd>::f32s>);
+
 /// Weights that sum to `scale`, by the quintic fade.
 #[inline(always)]
 pub fn weights<S: Simd>(simd: S, t: S::f32s, scale: f32) -> Weights<S::f32s> {
@@ -30,7 +33,7 @@ pub fn weights<S: Simd>(simd: S, t: S::f32s, scale: f32) -> Weights<S::f32s> {
 pub fn along_x<S: Simd, const N: usize>(
     simd: S,
     gradients: &Gradients<S, N>,
-    (x_hashes, x): &([S::u32s; 2], Weights<S::f32s>),
+    (x_hashes, x): &Ends<S>,
     line_hash: S::u32s,
 ) -> [S::f32s; N] {
     let near = gradients.pick(simd, x_hashes[0] * line_hash);
@@ -81,12 +84,7 @@ impl<const N: usize, const OPEN: bool> Perlin<N, OPEN> {
 
     /// A sample's cell along an axis, that cell's two hashes, and their weights.
     #[inline(always)]
-    pub fn place<S: Simd>(
-        &self,
-        simd: S,
-        axis: usize,
-        offset_m: S::f32s,
-    ) -> (S::f32s, ([S::u32s; 2], Weights<S::f32s>)) {
+    pub fn locate<S: Simd>(&self, simd: S, axis: usize, offset_m: S::f32s) -> (S::f32s, Ends<S>) {
         let (cell, t) = self.axes[axis].locate::<S>(offset_m);
         let scale = if axis == 1 { self.scale } else { 1.0 };
         (cell, (self.axes[axis].hash_pair::<S, OPEN>(cell), weights(simd, t, scale)))
@@ -94,29 +92,42 @@ impl<const N: usize, const OPEN: bool> Perlin<N, OPEN> {
 }
 
 impl<const OPEN: bool> Kernel<2> for Perlin<2, OPEN> {
+    type Placed<S: Simd> = [Ends<S>; 2];
+
     #[inline(always)]
-    fn at<S: Simd>(&self, simd: S, [x, y]: [S::f32s; 2]) -> S::f32s {
+    fn place<S: Simd>(&self, simd: S, [x, y]: [S::f32s; 2]) -> Self::Placed<S> {
+        [self.locate(simd, 0, x).1, self.locate(simd, 1, y).1]
+    }
+
+    #[inline(always)]
+    fn value<S: Simd>(&self, simd: S, [x, (y_hashes, y)]: &Self::Placed<S>) -> S::f32s {
         let gradients = Gradients::<S, 2>::new(simd);
-        let (_, x) = self.place(simd, 0, x);
-        let (_, (y_hashes, y)) = self.place(simd, 1, y);
-        let near = along_x(simd, &gradients, &x, y_hashes[0]);
-        along_last::<S>(near, along_x(simd, &gradients, &x, y_hashes[1]), &y)
+        let near = along_x(simd, &gradients, x, y_hashes[0]);
+        along_last::<S>(near, along_x(simd, &gradients, x, y_hashes[1]), y)
     }
 }
 
 impl<const OPEN: bool> Kernel<3> for Perlin<3, OPEN> {
+    type Placed<S: Simd> = [Ends<S>; 3];
+
     #[inline(always)]
-    fn at<S: Simd>(&self, simd: S, [x, y, z]: [S::f32s; 3]) -> S::f32s {
+    fn place<S: Simd>(&self, simd: S, [x, y, z]: [S::f32s; 3]) -> Self::Placed<S> {
+        [self.locate(simd, 0, x).1, self.locate(simd, 1, y).1, self.locate(simd, 2, z).1]
+    }
+
+    #[inline(always)]
+    fn value<S: Simd>(
+        &self,
+        simd: S,
+        [x, (y_hashes, y), (z_hashes, z)]: &Self::Placed<S>,
+    ) -> S::f32s {
         let gradients = Gradients::<S, 3>::new(simd);
-        let mut rows = [[x; 2]; 2];
-        let (_, x) = self.place(simd, 0, x);
-        let (_, (y_hashes, y)) = self.place(simd, 1, y);
-        let (_, (z_hashes, z)) = self.place(simd, 2, z);
+        let mut rows = [y.plain; 2];
         for end in 0..2 {
-            let near = along_x(simd, &gradients, &x, y_hashes[end] * z_hashes[0]);
-            let far = along_x(simd, &gradients, &x, y_hashes[end] * z_hashes[1]);
-            rows[end] = along_z::<S>(&near, &far, &z);
+            let near = along_x(simd, &gradients, x, y_hashes[end] * z_hashes[0]);
+            let far = along_x(simd, &gradients, x, y_hashes[end] * z_hashes[1]);
+            rows[end] = along_z::<S>(&near, &far, z);
         }
-        along_last::<S>(rows[0], rows[1], &y)
+        along_last::<S>(rows[0], rows[1], y)
     }
 }

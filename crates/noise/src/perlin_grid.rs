@@ -39,7 +39,7 @@ impl Track {
         let mut last_cell = f32::NAN;
         for chunk in offsets_m.chunks(S::f32s::LEN) {
             let (cell, (hashes, Weights { plain, ramp })) =
-                noise.place(simd, axis, load(simd, chunk));
+                noise.locate(simd, axis, load(simd, chunk));
             for lane in 0..chunk.len() {
                 let sample = track.weights.len();
                 track.weights.push([plain[0][lane], plain[1][lane], ramp[0][lane], ramp[1][lane]]);
@@ -103,9 +103,10 @@ fn add_rows<S: Simd>(
     rows: &mut [f32],
 ) {
     let lanes = S::f32s::LEN;
-    for (index, weights) in weights.iter().enumerate() {
+    let rows = rows[..weights.len() * width].chunks_mut(width);
+    for (row, weights) in rows.zip(weights) {
         let weights = splat(simd, weights);
-        let strip = &mut rows[index * width + column..][..STRIP * lanes];
+        let strip = &mut row[column..][..STRIP * lanes];
         for part in 0..STRIP {
             let sums = &mut strip[part * lanes..][..lanes];
             let value = along_last::<S>(near[part], far[part], &weights);
@@ -125,8 +126,8 @@ fn plane<S: Simd>(simd: S, noise: &Perlin<2, false>, x: &[f32], y: &[f32], out: 
     let gradients = Gradients::<S, 2>::new(simd);
     let y = Track::new(simd, noise, 1, y);
     for column in (0..width).step_by(STRIP * lanes) {
-        let left = noise.place(simd, 0, load(simd, &x[column..])).1;
-        let right = noise.place(simd, 0, load(simd, &x[column + lanes..])).1;
+        let left = noise.locate(simd, 0, load(simd, &x[column..])).1;
+        let right = noise.locate(simd, 0, load(simd, &x[column + lanes..])).1;
         let mut lines = [[[S::f32s::splat(simd, 0.0); 2]; STRIP]; 2];
         let mut far_hash = None;
         for run in &y.runs {
@@ -159,7 +160,7 @@ fn volume<S: Simd>(simd: S, noise: &Perlin<3, false>, [x, y, z]: [&[f32]; 3], ou
     let (line_hashes, near_lines) = y.lines();
     let mut columns = Vec::with_capacity(width / lanes);
     for chunk in x.chunks_exact(lanes) {
-        columns.push(noise.place(simd, 0, load(simd, chunk)).1);
+        columns.push(noise.locate(simd, 0, load(simd, chunk)).1);
     }
     // Every line of the lattice planes before and behind the current z, strip by strip.
     let zero = S::f32s::splat(simd, 0.0);

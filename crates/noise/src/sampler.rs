@@ -12,8 +12,8 @@ use landwright_core::{Cpu, hash};
 /// Tiling keeps whole cell numbers in `f32`, which is exact up to this many cells in a period.
 const MAX_PERIOD_CELLS: f64 = (1 << 20) as f64;
 
-/// Points in one pass over the octaves: with their sums, they stay in the first-level cache.
-const BATCH: usize = 1024;
+/// Points in one pass over the octaves: enough to repay setting each one up, and few enough to stay in cache.
+const BATCH: usize = 4096;
 
 #[derive(Clone, Debug)]
 struct Octave {

@@ -129,6 +129,15 @@ fn steps<S: Simd, const N: usize>(simd: S, t: &[S::f32s; N]) -> [[S::mask32s; N]
 }
 
 impl<const N: usize, const OPEN: bool> Simplex<N, OPEN> {
+    /// A corner's own hash, or its twin's if the noise tiles.
+    #[inline(always)]
+    fn wrapped<S: Simd>(&self, simd: S, hash: S::u32s, corner: [S::f32s; N]) -> S::u32s {
+        match &self.tiling {
+            Some(tiling) if !OPEN => tiling.hash(simd, corner),
+            _ => hash,
+        }
+    }
+
     /// One corner's share of the noise, at `offset` from it.
     #[inline(always)]
     fn corner<S: Simd>(&self, simd: S, hash: S::u32s, offset: [S::f32s; N]) -> S::f32s {
@@ -147,8 +156,11 @@ impl<const N: usize, const OPEN: bool> Simplex<N, OPEN> {
 }
 
 impl<const N: usize, const OPEN: bool> Kernel<N> for Simplex<N, OPEN> {
+    /// Along each skewed axis: the fraction, the hashes of the cell's ends, and the cell.
+    type Placed<S: Simd> = ([S::f32s; N], [[S::u32s; 2]; N], [S::f32s; N]);
+
     #[inline(always)]
-    fn at<S: Simd>(&self, simd: S, offsets_m: [S::f32s; N]) -> S::f32s {
+    fn place<S: Simd>(&self, simd: S, offsets_m: [S::f32s; N]) -> Self::Placed<S> {
         let (mut cells, mut t) = (offsets_m, offsets_m);
         for (position, axis) in t.iter_mut().zip(&self.axes) {
             *position *= axis.frequency;
@@ -161,33 +173,35 @@ impl<const N: usize, const OPEN: bool> Kernel<N> for Simplex<N, OPEN> {
             t[axis] = skewed - cells[axis];
             hashes[axis] = self.axes[axis].hash_pair::<S, OPEN>(cells[axis]);
         }
-        let advanced = steps(simd, &t);
-        let shift = sum::<S, N>(&t) * self.unskew;
-        let one = S::f32s::splat(simd, 1.0).to_bits();
-        let mut total = S::f32s::splat(simd, 0.0);
-        for step in 0..N + 1 {
-            let (mut offset, mut corner) = (t, cells);
-            let mut hash = S::u32s::splat(simd, 1);
-            let shift = if step == 0 { shift } else { shift - step as f32 * self.unskew };
-            for axis in 0..N {
-                let [near, far] = hashes[axis];
-                if step == 0 {
-                    hash *= near;
-                } else {
-                    let moved = advanced[step - 1][axis];
-                    let distance = S::f32s::from_bits(moved.to_vector().cast_unsigned() & one);
-                    offset[axis] -= distance;
-                    corner[axis] += distance;
-                    hash *= moved.select(far, near);
-                }
-                offset[axis] -= shift;
-            }
-            if !OPEN && let Some(tiling) = &self.tiling {
-                hash = tiling.hash(simd, corner);
-            }
-            let share = self.corner(simd, hash, offset);
-            total = if step == 0 { share } else { total + share };
+        (t, hashes, cells)
+    }
+
+    #[inline(always)]
+    fn value<S: Simd>(&self, simd: S, (t, hashes, cells): &Self::Placed<S>) -> S::f32s {
+        let advanced = steps(simd, t);
+        let shift = sum::<S, N>(t) * self.unskew;
+        let (mut hash, mut first) = (S::u32s::splat(simd, 1), *t);
+        for axis in 0..N {
+            hash *= hashes[axis][0];
+            first[axis] -= shift;
         }
+        let mut total = self.corner(simd, self.wrapped(simd, hash, *cells), first);
+        // Written out, so that the last corner's choices are made at compile time.
+        macro_rules! add_corners {
+            ($($step:literal)*) => {$(
+                if let Some(advanced) = advanced.get($step) {
+                    let stays = S::f32s::splat(simd, ($step + 1) as f32 * self.unskew);
+                    let (mut hash, mut offset, mut corner) = (S::u32s::splat(simd, 1), first, *cells);
+                    for axis in 0..N {
+                        offset[axis] += advanced[axis].select(stays - 1.0, stays);
+                        corner[axis] = advanced[axis].select(cells[axis] + 1.0, cells[axis]);
+                        hash *= advanced[axis].select(hashes[axis][1], hashes[axis][0]);
+                    }
+                    total += self.corner(simd, self.wrapped(simd, hash, corner), offset);
+                }
+            )*};
+        }
+        add_corners!(0 1 2 3);
         total * self.scale
     }
 }

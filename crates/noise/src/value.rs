@@ -1,6 +1,6 @@
 //! Random values at the corners of a square lattice, and what lies between them.
 
-use crate::axis::{Axis, scramble, signed_unit};
+use crate::axis::{Axis, locate_all, scramble, signed_unit};
 use crate::kernel::Kernel;
 use fearless_simd::prelude::*;
 
@@ -54,8 +54,15 @@ fn weights<S: Simd>(simd: S, interpolation: Option<Interpolation>, t: S::f32s) -
 }
 
 impl<const N: usize> Kernel<N> for Value<N> {
+    type Placed<S: Simd> = [(S::f32s, S::f32s); N];
+
     #[inline(always)]
-    fn at<S: Simd>(&self, simd: S, offsets_m: [S::f32s; N]) -> S::f32s {
+    fn place<S: Simd>(&self, _: S, offsets_m: [S::f32s; N]) -> Self::Placed<S> {
+        locate_all::<S, N>(&self.axes, offsets_m)
+    }
+
+    #[inline(always)]
+    fn value<S: Simd>(&self, simd: S, placed: &Self::Placed<S>) -> S::f32s {
         let (first, taps) = match self.interpolation {
             None => (0.0, 1),
             Some(Interpolation::Cubic) => (-1.0, 4),
@@ -65,7 +72,7 @@ impl<const N: usize> Kernel<N> for Value<N> {
         let mut hashes = [[S::u32s::splat(simd, 1); 4]; 3];
         let mut shares = [[S::f32s::splat(simd, 1.0); 4]; 3];
         for axis in 0..N {
-            let (cell, t) = self.axes[axis].locate::<S>(offsets_m[axis]);
+            let (cell, t) = placed[axis];
             shares[axis] = weights(simd, self.interpolation, t);
             for (tap, hash) in hashes[axis][..taps].iter_mut().enumerate() {
                 *hash = self.axes[axis].hash::<S>(cell + (first + tap as f32));

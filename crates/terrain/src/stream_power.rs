@@ -21,12 +21,14 @@ pub struct StreamPower<'a> {
     pub slope_exponent: f32,
     /// Steeper ground collapses.
     pub greatest_slope: f32,
+    /// Whether sediment fills each hollow at once. If not, a hollow only rises until its sill is cut.
+    pub fills_hollows: bool,
     pub step_years: f32,
     pub cell_size_m: f32,
 }
 
 impl StreamPower<'_> {
-    /// One step. Outlets keep their heights, and every other cell ends above its receiver.
+    /// One step. Outlets keep their heights.
     pub fn step(&self, cpu: Cpu, heights: &mut Raster, routing: &Routing) {
         let drainage = Drainage::route(cpu, heights, routing);
         // Rivers cut down to the sea's level, not to its floor.
@@ -57,6 +59,10 @@ impl StreamPower<'_> {
             };
             let power = self.erodibility[cell] * self.step_years * flow;
             let rise_m = z[cell] + self.uplift_m_per_year[cell] * self.step_years - floor;
+            if rise_m <= 0.0 && !self.fills_hollows {
+                z[cell] = floor + rise_m;
+                continue;
+            }
             let rise_m = if self.slope_exponent == 1.0 {
                 rise_m * (run_m / (run_m + power))
             } else {

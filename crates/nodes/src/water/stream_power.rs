@@ -12,7 +12,7 @@ node! {
     /// Raises the land while rivers cut it down, which leaves branching valleys and ridges.
     ///
     /// The law is dz/dt = U − K·Aᵐ·Sⁿ, for drained area A and slope S. It is solved implicitly, so any
-    /// time step is stable. The edge and the sea keep their heights, and hollows fill with sediment.
+    /// time step is stable. The edge and the sea keep their heights.
     /// At steady state a slope is (U / K / Aᵐ) to the power 1/n.
     pub struct StreamPower("stream_power", version 1, Global("give the world an extent and take `endless` away")) {
         /// The ground at the start.
@@ -33,6 +33,8 @@ node! {
         max_slope: f32 = 1.5 => usual(0.5, 2) hard(1e-3, 1000),
         /// Random play in the choice of direction, which keeps valleys off the grid. 0 is plain D8.
         jitter: f32 = 0.5 => hard(0, 0.9),
+        /// Whether sediment fills each hollow at once. If not, a hollow lasts until its sill is cut.
+        fill_hollows: bool = false,
         outlets: Outlets,
         whole: Whole,
         masked: Masked,
@@ -76,6 +78,7 @@ impl Build for StreamPower {
             area_exponent: self.area_exponent,
             slope_exponent: self.slope_exponent,
             greatest_slope: self.max_slope,
+            fills_hollows: self.fill_hollows,
             step_years: self.time_step,
             cell_size_m: grid.spacing_m() as f32,
         };

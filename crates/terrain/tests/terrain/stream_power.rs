@@ -13,6 +13,7 @@ fn steady_slopes_balance_uplift() {
             area_exponent: m,
             slope_exponent: n,
             greatest_slope: 10.0,
+            fills_hollows: n > 1.0,
             step_years: 1e5,
             cell_size_m: 200.0,
         };

@@ -1,0 +1,169 @@
+"""Time Landwright and its peers in turns, and print a table of the best times. Run it by ./run."""
+
+import json
+import subprocess
+import sys
+import tempfile
+import time
+from collections.abc import Callable
+from functools import partial
+from pathlib import Path
+
+import fastscapelib as fs
+import numpy as np
+import tifffile
+import topotoolbox
+from numpy.typing import NDArray
+
+Heights = NDArray[np.float32]
+
+HERE = Path(__file__).parent
+LANDWRIGHT = HERE.parent / "target/release/landwright"
+
+# The stream-power workload: a square with fixed edges, from white noise.
+EXTENT_M, UPLIFT, ERODIBILITY, STEP_YEARS = 100_000, 1e-3, 2e-5, 20_000
+
+
+def output_of(*command: object) -> str:
+    words = [str(word) for word in command]
+    return subprocess.run(words, check=True, capture_output=True, text=True).stdout
+
+
+def row(work: str, ours: float, peer: float, unit: str, name: str, target: float) -> None:
+    cells = [work, f"{ours:.3g} {unit}", f"{peer:.3g} {unit}", name, f"{peer / ours:.2f}", target]
+    print("|", " | ".join(map(str, cells)), "|", flush=True)
+
+
+def best_in_turns(*contenders: Callable[[], float], rounds: int = 5) -> list[float]:
+    turns = [[contender() for contender in contenders] for _ in range(rounds)]
+    return [min(times) for times in zip(*turns, strict=True)]
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def build(folder: Path, source: object, *flags: object) -> dict[str, float]:
+    """Build into folder/out, and return each node's seconds."""
+    timings = folder / "timings.json"
+    output_of(LANDWRIGHT, "generate", source, "--out", folder / "out", "--timings", timings, *flags)
+    return dict(json.loads(timings.read_text()))
+
+
+def run_node(folder: Path, ground: Heights, cell_m: float, node: str) -> tuple[float, Heights]:
+    """The seconds and the first output of one node, given as an inline table's keys."""
+    ground.tofile(folder / "ground.r32")
+    (folder / "recipe.toml").write_text(
+        f'format = 1\nnodes.ground = {{ op = "import", path = "ground.r32", cell_size = {cell_m} }}\n'
+        f'nodes.timed = {{ height = "ground", {node} }}\noutputs.result = "timed"\n'
+    )
+    timings = build(folder, folder / "recipe.toml")
+    return timings["timed"], tifffile.imread(folder / "out/result.tif")
+
+
+def noise(_: Path) -> list[str]:
+    def nanoseconds(program: str, name: str) -> float:
+        return float(output_of(HERE / "target" / program, name).split("\t")[1])
+
+    for kind in ("Perlin on a grid", "Perlin at points", "Simplex"):
+        for name in (f"{kind} 2D", f"{kind} 3D"):
+            programs = ("release/noise", "native/release/peer")
+            ours, peer = best_in_turns(*(partial(nanoseconds, p, name) for p in programs), rounds=12)
+            row(name, ours, peer, "ns", "quick-noise", 1 if "grid" in name else 0.9)
+    return []
+
+
+def flow(folder: Path) -> list[str]:
+    (folder / "fbm.toml").write_text(
+        'format = 1\nworld.extent = 61440\noutputs.height = "land"\n'
+        'nodes.fbm = { op = "perlin", wavelength = 7680, octaves = 8, amplitude = 500 }\n'
+        'nodes.land = { op = "expr", expr = "fbm + 1000" }\n'
+    )
+    build(folder, folder / "fbm.toml", "--size", 2048)
+    ground = tifffile.imread(folder / "out/height.tif")
+    dem = topotoolbox.GridObject()
+    dem.z, dem.cellsize = ground, 30.0
+
+    ours, peer = best_in_turns(
+        lambda: run_node(folder, ground, 30, 'op = "fill"')[0], lambda: seconds(dem.fillsinks)
+    )
+    row("`fill`, 2048²", ours, peer, "s", "topotoolbox", 1.5)
+    ours, peer = best_in_turns(
+        lambda: run_node(folder, ground, 30, 'op = "drainage"')[0],
+        lambda: seconds(lambda: topotoolbox.FlowObject(dem).flow_accumulation()),
+    )
+    row("`drainage`, 2048²", ours, peer, "s", "topotoolbox", 10)
+    filled = run_node(folder, ground, 30, 'op = "fill"')[1]
+    memory = float(output_of(HERE / "target/release/memory", folder / "ground.r32"))
+    return [
+        f"`fill` raises {np.mean(filled > ground):.0%} of the cells, and differs from "
+        f"topotoolbox in {np.count_nonzero(filled != dem.fillsinks().z)}.",
+        f"`drainage` peaks at {memory:.1f} bytes a cell, with its input and its result.",
+    ]
+
+
+class Fastscape:
+    """The peer's stream power, stepped as in its own documentation."""
+
+    def __init__(self, ground: Heights) -> None:
+        size = len(ground)
+        self.grid = fs.RasterGrid([size] * 2, [EXTENT_M / size] * 2, fs.NodeStatus.FIXED_VALUE)
+        self.graph = fs.FlowGraph(self.grid, [fs.SingleFlowRouter(), fs.MSTSinkResolver()])
+        self.eroder = fs.SPLEroder(self.graph, ERODIBILITY, 0.5, 1.0, 1e-5)
+        self.heights = ground.astype(np.float64)
+        self.area = np.empty_like(self.heights)
+        self.uplift = np.pad(np.full((size - 2, size - 2), UPLIFT * STEP_YEARS), 1)
+
+    def run(self, steps: int) -> None:
+        for _ in range(steps):
+            raised = self.heights + self.uplift
+            self.graph.update_routes(raised)
+            self.graph.accumulate(self.area, 1.0)
+            self.heights = raised - self.eroder.erode(raised, self.area, STEP_YEARS)
+
+
+def white_noise(size: int) -> Heights:
+    return np.random.default_rng(1).uniform(0.001, 1, (size, size)).astype(np.float32)
+
+
+def erode(folder: Path, size: int, steps: int) -> tuple[float, Heights]:
+    law = f"uplift = {UPLIFT}, erodibility = {ERODIBILITY}, time_step = {STEP_YEARS}"
+    node = f'op = "stream_power", {law}, steps = {steps}, jitter = 0'
+    return run_node(folder, white_noise(size), EXTENT_M / size, node)
+
+
+def stream_power(folder: Path) -> list[str]:
+    steps = 10
+
+    def peer_step() -> float:
+        model = Fastscape(white_noise(1024))
+        return seconds(lambda: model.run(steps)) / steps
+
+    ours, peer = best_in_turns(lambda: erode(folder, 1024, steps)[0] / steps, peer_step)
+    row("A `stream_power` step, 1024²", ours, peer, "s", "fastscapelib", 15)
+    model, steps_taken, change = Fastscape(white_noise(512)), 0, np.inf
+    while change > 0.01 * UPLIFT * STEP_YEARS:
+        before = model.heights
+        model.run(1)
+        steps_taken, change = steps_taken + 1, np.abs(model.heights - before).mean()
+    mean_m = erode(folder, 512, steps_taken)[1].mean()
+    return [
+        f"At steady state on 512² ({steps_taken} steps), the mean height is {mean_m:.1f} m, "
+        f"and fastscapelib's is {model.heights.mean():.1f} m."
+    ]
+
+
+def main() -> None:
+    groups = {group.__name__: group for group in (noise, flow, stream_power)}
+    if unknown := set(sys.argv[1:]) - set(groups):
+        sys.exit(f"no group {unknown.pop()}; choose from {', '.join(groups)}")
+    print("| Work | Landwright | Peer | | Times as fast | Target |\n|---|---|---|---|---|---|")
+    with tempfile.TemporaryDirectory() as folder:
+        remarks = [line for name in sys.argv[1:] or groups for line in groups[name](Path(folder))]
+    print("", *(f"- {remark}" for remark in remarks), sep="\n")
+
+
+if __name__ == "__main__":
+    main()
