@@ -46,6 +46,65 @@ fn every_nan_is_written_alike_and_declared() {
 }
 
 #[test]
+fn parts_in_any_order_give_the_bytes_of_the_whole() {
+    for seed in 0..40u64 {
+        let draw = |salt, below: usize| hash::mix(8 * seed + salt) as usize % below;
+        let (width, height) = (2 + draw(0, 600), 2 + draw(1, 300));
+        let (x, y) = (1 + draw(2, width - 1) as i64, 1 + draw(3, height - 1) as i64);
+        let raster = Raster::from_fn(width, height, |x, y| (1 + x + 1000 * y) as f32);
+        let grid = Grid::covering([width as f64, height as f64], width);
+        let plan = GeoTiff::new(&grid, &Place::default()).unwrap();
+        let mut file = Cursor::new(vec![0xff; plan.tiles().file_bytes() as usize]);
+        for rows in [y..height as i64, 0..y] {
+            for columns in [x..width as i64, 0..x] {
+                let rect = Rect::spanning(columns, rows.clone());
+                let (part, mut back) = (raster.crop(rect).values, vec![0.0; rect.area()]);
+                plan.tiles().write(&mut file, rect, &part).unwrap();
+                plan.tiles().read(&mut file, rect, &mut back).unwrap();
+                assert!(back == part, "seed {seed}");
+            }
+        }
+        plan.write_head(&mut file, false).unwrap();
+        assert!(*file.get_ref() == geotiff(&raster, &grid, &Place::default()), "seed {seed}");
+        assert!(read("a.tif", file.get_ref()).unwrap().samples == raster, "seed {seed}");
+    }
+}
+
+#[test]
+fn tiles_waste_little() {
+    for side in [1, 17, 100, 257, 1009, 1025, 4097] {
+        let padded = (side + (side / 16).max(15)) as u64;
+        assert!(Tiles::new(side, side).file_bytes() <= 4 * padded * padded, "{side}");
+    }
+}
+
+#[test]
+fn a_file_is_a_bigtiff_once_it_reaches_four_gibibytes() {
+    for (height, version) in [(32512, 42u16), (32768, 43), (65536, 43)] {
+        let grid = Grid::covering([32768.0, f64::from(height)], 32768);
+        let (plan, mut head) = (GeoTiff::new(&grid, &Place::default()).unwrap(), Vec::new());
+        plan.write_head(Cursor::new(&mut head), true).unwrap();
+        assert_eq!(head[2..4], version.to_ne_bytes());
+        let mut tags = tiff::decoder::Decoder::new(Cursor::new(&head)).unwrap();
+        assert_eq!(tags.dimensions().unwrap(), (32768, height));
+        let offsets = tags.get_tag_u64_vec(Tag::TileOffsets).unwrap();
+        assert_eq!(offsets[0], head.len() as u64);
+        assert_eq!(offsets.last().unwrap() + 4 * 256 * 256, plan.tiles().file_bytes());
+    }
+}
+
+#[test]
+fn a_disk_that_fills_fails_a_picture() {
+    let raster = Raster::from_fn(9, 40, |x, y| (x * y) as f32);
+    let mut file = Vec::new();
+    write_png_grey16(&mut file, &raster, 0.0, 400.0).unwrap();
+    for room in 0..file.len() {
+        let fault = write_png_grey16(&mut file[..room], &raster, 0.0, 400.0).unwrap_err();
+        assert_eq!(fault.kind(), std::io::ErrorKind::WriteZero, "{room}");
+    }
+}
+
+#[test]
 fn each_projection_carries_over_with_its_parameters() {
     for (method, kept) in [
         ("Transverse_Mercator", &["41.5", "0.99"][..]),

@@ -9,7 +9,7 @@ mod position;
 mod tags;
 mod write;
 
-pub use write::write_geotiff;
+pub use write::{GeoTiff, write_geotiff};
 
 use crate::crs::{self, Declared, Keys};
 use crate::pixels::Pixels;

@@ -1,0 +1,112 @@
+//! Writes PNG pictures row by row, so that none need be held whole.
+
+use landwright_core::Raster;
+use png::{BitDepth, ColorType};
+use std::cell::Cell;
+use std::io::{self, Write};
+
+/// Rows that are asked for at a time.
+const BAND_ROWS: usize = 32;
+const CHUNK_BYTES: usize = 1 << 18;
+
+/// Writes 16-bit grey, black at `low` and white at `high`. NaN is black, as is everything if the
+/// two are equal.
+pub fn write_png_grey16(out: impl Write, raster: &Raster, low: f32, high: f32) -> io::Result<()> {
+    let size = [raster.width, raster.height];
+    stream_png_grey16(out, size, low, high, copy_from(&raster.values, raster.width))
+}
+
+/// As [`write_png_grey16`]. `fill(y, band)` gives the values of whole rows, from row `y` on.
+pub fn stream_png_grey16(
+    out: impl Write,
+    size: [usize; 2],
+    low: f32,
+    high: f32,
+    fill: impl FnMut(usize, &mut [f32]) -> io::Result<()>,
+) -> io::Result<()> {
+    let span = f64::from(high) - f64::from(low);
+    let levels_per_unit = if span == 0.0 { 0.0 } else { f64::from(u16::MAX) / span };
+    // The cast saturates, and takes NaN to 0.
+    let level = |value: f32| ((f64::from(value) - f64::from(low)) * levels_per_unit + 0.5) as u16;
+    stream(out, size, (ColorType::Grayscale, BitDepth::Sixteen), fill, |v| level(v).to_be_bytes())
+}
+
+/// Writes four bytes a pixel, leaving alpha out if every pixel is opaque.
+pub fn write_png_colour(
+    out: impl Write,
+    width: usize,
+    height: usize,
+    rgba: &[u8],
+) -> io::Result<()> {
+    let (pixels, _) = rgba.as_chunks::<4>();
+    let has_alpha = pixels.iter().any(|&[.., alpha]| alpha != u8::MAX);
+    stream_png_colour(out, [width, height], has_alpha, copy_from(pixels, width))
+}
+
+/// As [`write_png_colour`]. `fill(y, band)` gives the pixels of whole rows, from row `y` on.
+pub fn stream_png_colour(
+    out: impl Write,
+    size: [usize; 2],
+    has_alpha: bool,
+    fill: impl FnMut(usize, &mut [[u8; 4]]) -> io::Result<()>,
+) -> io::Result<()> {
+    if has_alpha {
+        return stream(out, size, (ColorType::Rgba, BitDepth::Eight), fill, |rgba| rgba);
+    }
+    stream(out, size, (ColorType::Rgb, BitDepth::Eight), fill, |[r, g, b, _]| [r, g, b])
+}
+
+fn copy_from<T: Copy>(values: &[T], width: usize) -> impl Fn(usize, &mut [T]) -> io::Result<()> {
+    move |y, band| {
+        band.copy_from_slice(&values[y * width..][..band.len()]);
+        Ok(())
+    }
+}
+
+fn stream<T: Copy + Default, const N: usize>(
+    out: impl Write,
+    [width, height]: [usize; 2],
+    (colour, depth): (ColorType, BitDepth),
+    mut fill: impl FnMut(usize, &mut [T]) -> io::Result<()>,
+    to_bytes: impl Fn(T) -> [u8; N],
+) -> io::Result<()> {
+    let fault = Cell::new(None);
+    let check = || fault.take().map_or(Ok(()), Err);
+    let side = |side| u32::try_from(side).map_err(io::Error::other);
+    let mut encoder = png::Encoder::new(Sink { out, fault: &fault }, side(width)?, side(height)?);
+    encoder.set_color(colour);
+    encoder.set_depth(depth);
+    encoder.set_compression(png::Compression::Fast);
+    let mut writer = encoder.write_header()?;
+    let mut rows = writer.stream_writer_with_size(CHUNK_BYTES)?;
+    let (mut band, mut bytes) = (Vec::new(), Vec::new());
+    for y in (0..height).step_by(BAND_ROWS) {
+        band.resize(width * BAND_ROWS.min(height - y), T::default());
+        fill(y, &mut band)?;
+        bytes.clear();
+        bytes.extend(band.iter().map(|&value| to_bytes(value)));
+        rows.write_all(bytes.as_flattened())?;
+        check()?;
+    }
+    rows.finish()?;
+    writer.finish()?;
+    check()
+}
+
+/// Keeps faults from the `png` crate, which ignores or panics on those at the end of a stream.
+struct Sink<'a, W> {
+    out: W,
+    fault: &'a Cell<Option<io::Error>>,
+}
+
+impl<W: Write> Write for Sink<'_, W> {
+    fn write(&mut self, bytes: &[u8]) -> io::Result<usize> {
+        self.fault.set(self.fault.take().or_else(|| self.out.write_all(bytes).err()));
+        Ok(bytes.len())
+    }
+
+    fn flush(&mut self) -> io::Result<()> {
+        self.fault.set(self.fault.take().or_else(|| self.out.flush().err()));
+        Ok(())
+    }
+}
