@@ -119,10 +119,18 @@ fn summary(report: &Report, folder: &Path, took: Duration) -> String {
         let bytes = folder.join(name).metadata().map_or(0, |facts| facts.len());
         format!("  {name:<20}{:>12}\n", HumanBytes(bytes).to_string())
     };
-    let Report { width, height, cell_size_m, files, .. } = report;
+    let Report { width, height, cell_size_m, files, resumed, .. } = report;
     let (cell_size_m, seconds) = ((cell_size_m * 1000.0).round() / 1000.0, took.as_secs_f64());
+    let resumed = if *resumed > 0.0 {
+        format!(
+            "Resumed an interrupted build that had made {:.0}% of the samples\n",
+            100.0 * resumed
+        )
+    } else {
+        String::new()
+    };
     format!(
-        "Wrote {width} × {height} samples of {cell_size_m} m to {} in {seconds:.2} s\n",
+        "{resumed}Wrote {width} × {height} samples of {cell_size_m} m to {} in {seconds:.2} s\n",
         folder.display()
     ) + &files.iter().map(line).collect::<String>()
 }

@@ -1,9 +1,12 @@
 //! Limits on input, checked before anything is allocated. `docs/limits.md` states them for users.
 
-/// Samples in one raster: a request, a simulation's lattice or an imported file.
+/// Samples in one raster in memory: a layer, a simulation's lattice or an imported file.
 pub const MAX_SAMPLES: u64 = 1 << 28;
 
-/// Samples across a world. Past [`MAX_SAMPLES`] in all, only windows can be built.
+/// Samples in one raster that is streamed to a file.
+pub const MAX_FILE_SAMPLES: u64 = 1 << 32;
+
+/// Samples across a world. Past [`MAX_FILE_SAMPLES`] in all, only windows can be built.
 pub const MAX_SIZE: u64 = 1 << 24;
 
 /// Samples along one side of a raster.

@@ -1,6 +1,6 @@
 //! What is asked of a world, and its check against that world.
 
-use landwright_core::limits::{self, MAX_OFFSET, MAX_SAMPLES, MAX_SIDE};
+use landwright_core::limits::{MAX_FILE_SAMPLES, MAX_OFFSET, MAX_SAMPLES, MAX_SIDE};
 use landwright_core::{Error, Grid, Location, Rect, Result, suggest};
 use landwright_graph::{Frame, Graph, Output, check_size};
 
@@ -19,6 +19,21 @@ pub(crate) struct View {
     pub window: Option<Rect>,
     pub grid: Grid,
 }
+
+/// How many samples a request may ask for, which depends on where they go.
+struct Limit {
+    samples: u64,
+    holder: &'static str,
+    remedy: &'static str,
+}
+
+const FILES: Limit =
+    Limit { samples: MAX_FILE_SAMPLES, holder: "one build", remedy: "or build it in windows" };
+const MEMORY: Limit = Limit {
+    samples: MAX_SAMPLES,
+    holder: "a layer",
+    remedy: "ask for windows, or write it to files",
+};
 
 impl Request {
     pub fn new() -> Self {
@@ -43,7 +58,17 @@ impl Request {
         Self { only: Some(names.into_iter().map(Into::into).collect()), ..self }
     }
 
+    /// The samples to write to files.
     pub(crate) fn view(&self, graph: &Graph, frame: &Frame) -> Result<View> {
+        self.view_within(&FILES, graph, frame)
+    }
+
+    /// The samples to hold in memory.
+    pub(crate) fn layer_view(&self, graph: &Graph, frame: &Frame) -> Result<View> {
+        self.view_within(&MEMORY, graph, frame)
+    }
+
+    fn view_within(&self, limit: &Limit, graph: &Graph, frame: &Frame) -> Result<View> {
         let own_size = self.size.map(|size| (size, Location::named("--size")));
         let (size, size_at) = own_size
             .or(graph.build.size.clone())
@@ -55,7 +80,9 @@ impl Request {
         let window = self.window.map(|window| (window, Location::named("--window")));
         let window = window.or(graph.build.window.clone().filter(|_| is_own_size));
         let (rect, at) = window.clone().unwrap_or((whole.rect, size_at));
-        check_window(rect, whole.rect, frame.is_endless).map_err(|error| error.at(at))?;
+        check_samples(rect, limit)
+            .and_then(|()| check_position(rect, whole.rect, frame.is_endless))
+            .map_err(|error| error.at(at))?;
         Ok(View { size, window: window.map(|(rect, _)| rect), grid: whole.with_rect(rect) })
     }
 
@@ -81,21 +108,26 @@ pub(crate) fn find_output<'a>(graph: &'a Graph, name: &str) -> Result<&'a Output
     })
 }
 
-fn check_window(window: Rect, whole: Rect, is_endless: bool) -> Result<()> {
-    let Rect { x, y, width, height } = window;
+fn check_samples(window: Rect, &Limit { samples, holder, remedy }: &Limit) -> Result<()> {
+    let (width, height) = (window.width as u64, window.height as u64);
     if width == 0 || height == 0 {
         return Err(Error::input(
             "the window is empty",
             "give it a width and a height of 1 or more",
         ));
     }
-    if !limits::fits(width as u64, height as u64) {
+    if width.max(height) > MAX_SIDE || width * height > samples {
         let help = format!(
-            "one build holds up to {MAX_SAMPLES} samples (16384²), and {MAX_SIDE} a side; lower the size, or build it in windows"
+            "{holder} holds up to {samples} samples ({}²), and {MAX_SIDE} a side; lower the size, {remedy}",
+            samples.isqrt()
         );
         return Err(Error::input(format!("{width} by {height} samples are past the limit"), help));
     }
-    if x.unsigned_abs().max(y.unsigned_abs()) > MAX_OFFSET as u64 {
+    Ok(())
+}
+
+fn check_position(window: Rect, whole: Rect, is_endless: bool) -> Result<()> {
+    if window.x.unsigned_abs().max(window.y.unsigned_abs()) > MAX_OFFSET as u64 {
         return Err(Error::input(
             "the window is too far away",
             format!("keep X and Y within {MAX_OFFSET} samples of 0"),

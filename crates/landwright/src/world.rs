@@ -65,7 +65,7 @@ impl World {
         self.evaluator.graph().outputs.iter().map(|output| output.name.as_str()).collect()
     }
 
-    /// Checks a request without building anything.
+    /// Checks a request for [`Self::write`] without building anything.
     pub fn check(&self, request: &Request) -> Result<()> {
         request.view(self.evaluator.graph(), self.evaluator.frame())?;
         request.outputs(self.evaluator.graph()).map(drop)
@@ -75,7 +75,7 @@ impl World {
     pub fn layer(&self, name: &str, request: &Request) -> Result<Layer> {
         let graph = self.evaluator.graph();
         let (output, grid) =
-            (find_output(graph, name)?, request.view(graph, self.evaluator.frame())?.grid);
+            (find_output(graph, name)?, request.layer_view(graph, self.evaluator.frame())?.grid);
         let [raster] = self.work(|| match self.evaluator.value(output, &self.engine)? {
             Value::Field(field) => self.engine.sample([&field], &grid),
             _ => Err(Error::input(

@@ -1,18 +1,26 @@
 //! Builds a world's outputs as files.
 
+mod blocks;
+mod journal;
+mod progress;
+mod samples;
+mod sheet;
+mod streamed;
+#[cfg(test)]
+mod tests;
+mod whole;
+
 use crate::folder::{Folder, failed};
 use crate::request::View;
 use crate::{Request, World};
-use landwright_core::maths::clamp;
-use landwright_core::{Error, Location, Raster, Result};
-use landwright_formats::{write_geojson, write_geotiff, write_png_colour, write_png_grey16};
-use landwright_graph::{AsBuilt, FORMAT, Image, Output, Type, Value};
+use landwright_core::{Error, Location, Paths, Place, Result};
+use landwright_field::Engine;
+use landwright_formats::write_geojson;
+use landwright_graph::{AsBuilt, FORMAT, Output, Type, Value};
 use landwright_terrain::rivers::clip;
-use rayon::prelude::*;
 use serde_json::json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
 
 const RECIPE: &str = "recipe.toml";
 /// Moved into place last.
@@ -27,6 +35,42 @@ pub struct Report {
     pub width: usize,
     pub height: usize,
     pub cell_size_m: f64,
+    /// The share of the samples, from 0 to 1, that an interrupted build had already made.
+    pub resumed: f64,
+}
+
+/// An output with its value.
+type Named<'a> = (&'a Output, Value);
+
+/// What one call of [`World::write`] is to make, and where.
+struct Build<'a> {
+    world: &'a World,
+    folder: &'a Folder,
+    view: &'a View,
+    outputs: &'a [&'a Output],
+    place: Place,
+}
+
+/// What is learnt by making the outputs.
+struct Outcome {
+    /// The range of `height`, if that is among them.
+    heights_m: Option<(f32, f32)>,
+    resumed: f64,
+}
+
+impl Build<'_> {
+    fn write_paths(&self, name: &str, paths: &Paths) -> Result<()> {
+        self.folder.write(name, |out| match self.view.window {
+            Some(_) => write_geojson(out, &clip(paths, &self.view.grid), &self.place),
+            None => write_geojson(out, paths, &self.place),
+        })
+    }
+}
+
+/// Each file to write, with the index of its output.
+fn files_of(outputs: &[&Output]) -> Vec<(usize, String)> {
+    let files = |(index, output)| file_names(output).into_iter().map(move |name| (index, name));
+    outputs.iter().copied().enumerate().flat_map(files).collect()
 }
 
 fn file_names(output: &Output) -> Vec<String> {
@@ -45,16 +89,30 @@ impl World {
     ///
     /// Earlier files of the same names are replaced only once all the new ones are whole.
     /// No other file is touched.
+    ///
+    /// A large build goes block by block, in flat memory. If it is cancelled, killed or fails, the
+    /// same build into the same folder carries on from the blocks that it finished.
     pub fn write(&self, request: &Request, folder: impl AsRef<Path>) -> Result<Report> {
+        self.write_in_blocks(request, folder.as_ref(), blocks::SIDE)
+    }
+
+    fn write_in_blocks(&self, request: &Request, folder: &Path, side: usize) -> Result<Report> {
         let graph = self.evaluator.graph();
         let (view, outputs) =
             (request.view(graph, self.evaluator.frame())?, request.outputs(graph)?);
         let mut files: Vec<String> = outputs.iter().flat_map(|output| file_names(output)).collect();
         files.extend([RECIPE.into(), MANIFEST.into()]);
-        let folder = Folder::open(folder.as_ref())?;
+        let folder = Folder::open(folder)?;
         self.spare_inputs(&folder, &files)?;
         let recipe = self.as_built(&folder, &view, &outputs)?;
-        let heights_m = self.work(|| self.write_outputs(&folder, &view, &outputs))?;
+        let place = self.evaluator.frame().place.clone().unwrap_or_default();
+        let build = Build { world: self, folder: &folder, view: &view, outputs: &outputs, place };
+        let fields = outputs.iter().map(|output| samples::field_count(output.kind)).sum();
+        let blocks = blocks::split(view.grid.rect, side, fields);
+        let Outcome { heights_m, resumed } = self.work(|| match blocks.len() {
+            1 => build.whole(),
+            _ => build.streamed(&blocks, &recipe),
+        })?;
         let (width, height, cell_size_m) =
             (view.grid.rect.width, view.grid.rect.height, view.grid.spacing_m());
         let manifest = json!({
@@ -71,53 +129,12 @@ impl World {
         folder.write(RECIPE, |out| out.write_all(recipe.as_bytes()))?;
         folder.write(MANIFEST, |out| writeln!(out, "{manifest:#}"))?;
         folder.commit(&files)?;
-        Ok(Report { files, width, height, cell_size_m })
+        Ok(Report { files, width, height, cell_size_m, resumed })
     }
 
-    /// Returns the range of `height`, if that is among the outputs.
-    fn write_outputs(
-        &self,
-        folder: &Folder,
-        view: &View,
-        outputs: &[&Output],
-    ) -> Result<Option<(f32, f32)>> {
-        let (grid, place) = (&view.grid, self.evaluator.frame().place.clone().unwrap_or_default());
-        let values = outputs
-            .iter()
-            .map(|output| self.evaluator.value(output, &self.engine))
-            .collect::<Result<Vec<_>>>()?;
-        let fields = values.iter().flat_map(Value::fields).cloned().collect::<Vec<_>>();
-        let mut rasters = self.engine.sample_all(&fields, grid)?.into_iter();
-        let samples: Vec<Vec<_>> = values
-            .iter()
-            .map(|value| rasters.by_ref().take(value.fields().len()).collect())
-            .collect();
-        let heights = outputs.iter().position(|output| output.name == "height");
-        let heights_m = heights.and_then(|index| samples[index][0].range());
-
-        self.engine.report("writing", 0.0)?;
-        let jobs = outputs.iter().zip(values.iter().zip(&samples));
-        let jobs: Vec<_> = jobs
-            .flat_map(|(output, made)| file_names(output).into_iter().map(move |name| (name, made)))
-            .collect();
-        jobs.into_par_iter().try_for_each(|(name, (value, samples))| {
-            folder.write(&name, |out| match value {
-                Value::Field(_) if name.ends_with(".png") => {
-                    let (low, high) = heights_m.unwrap_or_default();
-                    write_png_grey16(out, &samples[0], low, high)
-                }
-                Value::Field(_) => write_geotiff(out, &samples[0], grid, &place),
-                Value::Image(Image(_)) => {
-                    write_png_colour(out, grid.rect.width, grid.rect.height, &pixels(samples))
-                }
-                Value::Paths(paths) if view.window.is_some() => {
-                    write_geojson(out, &clip(paths, grid), &place)
-                }
-                Value::Paths(paths) => write_geojson(out, paths, &place),
-                Value::Drainage(_) => unreachable!("it has no file"),
-            })
-        })?;
-        Ok(heights_m)
+    /// The value of each output. Simulations run now.
+    fn values<'a>(&self, outputs: &[&'a Output], engine: &Engine) -> Result<Vec<Named<'a>>> {
+        outputs.iter().map(|&output| Ok((output, self.evaluator.value(output, engine)?))).collect()
     }
 
     /// Refuses to write over an imported file, or over a recipe that a build did not write.
@@ -171,18 +188,4 @@ impl World {
         let way = way.join(input.file_name().unwrap_or_default());
         Ok(way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
-}
-
-/// Packs four channels into bytes. A pixel outside the data is clear.
-fn pixels(channels: &[Arc<Raster>]) -> Vec<u8> {
-    let mut bytes = vec![0; 4 * channels[0].values.len()];
-    for (index, channel) in channels.iter().enumerate() {
-        for (pixel, &value) in bytes.chunks_exact_mut(4).zip(&channel.values) {
-            pixel[index] = (clamp(value, 0.0, 1.0) * 255.0 + 0.5) as u8;
-        }
-    }
-    for (pixel, red) in bytes.chunks_exact_mut(4).zip(&channels[0].values) {
-        pixel[3] = if red.is_nan() { 0 } else { pixel[3] };
-    }
-    bytes
 }

@@ -1,0 +1,73 @@
+//! The samples of outputs on one block, and what their files need to know of all blocks.
+
+use super::Named;
+use landwright_core::maths::{clamp, max, min};
+use landwright_core::{Grid, Raster, Result};
+use landwright_field::Engine;
+use landwright_graph::Type;
+use std::sync::Arc;
+
+/// The fields that an output of this type is sampled as.
+pub(super) fn field_count(kind: Type) -> usize {
+    match kind {
+        Type::Field => 1,
+        Type::Image => 4,
+        Type::Paths | Type::Drainage => 0,
+    }
+}
+
+/// A raster for each field of each output. They are sampled together, so that they share work.
+pub(super) fn sample(
+    values: &[Named],
+    grid: &Grid,
+    engine: &Engine,
+) -> Result<Vec<Vec<Arc<Raster>>>> {
+    let fields: Vec<_> = values.iter().flat_map(|(_, value)| value.fields()).cloned().collect();
+    let mut rasters = engine.sample_all(&fields, grid)?.into_iter();
+    let own = |(_, value): &Named| rasters.by_ref().take(value.fields().len()).collect();
+    Ok(values.iter().map(own).collect())
+}
+
+/// Packs four channels into bytes. A pixel outside the data is clear.
+pub(super) fn pixels(channels: &[Arc<Raster>]) -> Vec<[u8; 4]> {
+    let mut pixels = vec![[0; 4]; channels[0].values.len()];
+    for (index, channel) in channels.iter().enumerate() {
+        for (pixel, &value) in pixels.iter_mut().zip(&channel.values) {
+            pixel[index] = (clamp(value, 0.0, 1.0) * 255.0 + 0.5) as u8;
+        }
+    }
+    for (pixel, red) in pixels.iter_mut().zip(&channels[0].values) {
+        pixel[3] = if red.is_nan() { 0 } else { pixel[3] };
+    }
+    pixels
+}
+
+/// The least and greatest sample. A zero is always positive, whichever of the two is met first.
+pub(super) fn range(raster: &Raster) -> Option<(f32, f32)> {
+    raster.range().map(|(low, high)| (low + 0.0, high + 0.0))
+}
+
+/// Facts about an output's samples that add up over blocks in any order.
+#[derive(Clone, Copy, Default)]
+pub(super) struct Summary {
+    pub range: Option<(f32, f32)>,
+    /// Whether any sample is NaN, or any pixel less than opaque.
+    pub has_gaps: bool,
+}
+
+impl Summary {
+    pub fn of_field(raster: &Raster) -> Self {
+        let has_gaps = raster.values.iter().fold(false, |any, value| any | value.is_nan());
+        Self { range: range(raster), has_gaps }
+    }
+
+    pub fn of_image(pixels: &[[u8; 4]]) -> Self {
+        Self { range: None, has_gaps: pixels.iter().any(|&[.., alpha]| alpha != u8::MAX) }
+    }
+
+    pub fn add(&mut self, other: Self) {
+        let ranges = self.range.into_iter().chain(other.range);
+        self.range = ranges.reduce(|a, b| (min(a.0, b.0), max(a.1, b.1)));
+        self.has_gaps |= other.has_gaps;
+    }
+}

@@ -1,0 +1,157 @@
+//! Writes a build of many blocks in flat memory.
+//!
+//! The first pass stores each block in the outputs' sheets and records it in the journal. The
+//! second writes what depends on all of them: the heads of the GeoTIFFs, and the pictures.
+
+use super::journal::{self, Journal};
+use super::progress::Progress;
+use super::samples::{field_count, sample};
+use super::sheet::{Receipt, Sheet};
+use super::{Build, Named, Outcome, files_of};
+use blake3::{Hash, Hasher};
+use landwright_core::{Rect, Result};
+use landwright_formats::{Cell, stream_png_colour, stream_png_grey16};
+use landwright_graph::Value;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+use std::io;
+
+/// The progress that a sample counts for when it is made, against 1 when it goes into a picture.
+const SAMPLE_WORK: u64 = 8;
+
+/// By the index of their outputs.
+type Sheets<'a> = BTreeMap<usize, Sheet<'a>>;
+
+impl Build<'_> {
+    /// `recipe` is the recipe as built.
+    pub(super) fn streamed(&self, blocks: &[Rect], recipe: &str) -> Result<Outcome> {
+        let key = journal::key(recipe, blocks);
+        let (files, samples) = (files_of(self.outputs), area(&self.view.grid.rect));
+        let pictures = files.iter().filter(|(_, name)| name.ends_with(".png")).count() as u64;
+        let progress = Progress::new(&self.world.engine, samples * (SAMPLE_WORK + pictures));
+        // Even with no block left to make, the nodes run: they give the notes and the paths.
+        let values = self.world.values(self.outputs, &progress.engine)?;
+
+        let sampled = self.outputs.iter().enumerate().filter(|(_, o)| field_count(o.kind) > 0);
+        let mut sheets: Sheets = sampled
+            .map(|(index, output)| Ok((index, Sheet::new(self, output)?)))
+            .collect::<Result<_>>()?;
+        let names: Vec<&str> = sheets.values().map(|sheet| sheet.name.as_str()).collect();
+        let journal = Journal::open(self.folder, key, blocks.len(), &names)?;
+        sheets.values().try_for_each(Sheet::reserve)?;
+        let missing = recover(blocks, &journal, &mut sheets, &progress)?;
+        self.make(&missing, &values, &journal, &mut sheets, &progress)?;
+
+        files.into_par_iter().try_for_each(|(index, name)| match &values[index].1 {
+            Value::Field(_) if name.ends_with(".tif") => sheets[&index].finish(),
+            Value::Field(_) => self.write_grey(&name, &sheets[&index], &progress),
+            Value::Image(_) => self.write_colour(&name, &sheets[&index], &progress),
+            Value::Paths(paths) => self.write_paths(&name, paths),
+            Value::Drainage(_) => unreachable!("it has no file"),
+        })?;
+        let heights = self.outputs.iter().position(|output| output.name == "height");
+        let made: u64 = missing.iter().map(|(_, block)| area(block)).sum();
+        Ok(Outcome {
+            heights_m: heights.and_then(|index| sheets[&index].summary.range),
+            resumed: (samples - made) as f64 / samples as f64,
+        })
+    }
+
+    /// Stores each block while the next is sampled, so that the disk holds up one thread only.
+    fn make(
+        &self,
+        blocks: &[(usize, Rect)],
+        values: &[Named],
+        journal: &Journal,
+        sheets: &mut Sheets,
+        progress: &Progress,
+    ) -> Result<()> {
+        let sample_at = |position: usize| {
+            let grid = blocks.get(position).map(|&(_, block)| self.view.grid.with_rect(block));
+            grid.map_or(Ok(Vec::new()), |grid| sample(values, &grid, &progress.engine))
+        };
+        let mut next = sample_at(0);
+        for (position, &(number, block)) in blocks.iter().enumerate() {
+            let (samples, sheets) = (next?, &mut *sheets);
+            let store = move || {
+                let receipts = each(sheets, |index, sheet| sheet.store(block, &samples[index]))?;
+                journal.record(number, hash(&receipts))?;
+                accept(sheets, receipts);
+                progress.advance("writing", SAMPLE_WORK * area(&block))
+            };
+            let stored;
+            (stored, next) = rayon::join(store, || sample_at(position + 1));
+            stored?;
+        }
+        Ok(())
+    }
+
+    fn write_grey(&self, name: &str, sheet: &Sheet, progress: &Progress) -> Result<()> {
+        let (low, high) = sheet.summary.range.unwrap_or_default();
+        let rows = rows(sheet, progress);
+        self.folder.write(name, |out| stream_png_grey16(out, self.size(), low, high, rows))
+    }
+
+    fn write_colour(&self, name: &str, sheet: &Sheet, progress: &Progress) -> Result<()> {
+        let (has_alpha, rows) = (sheet.summary.has_gaps, rows(sheet, progress));
+        self.folder.write(name, |out| stream_png_colour(out, self.size(), has_alpha, rows))
+    }
+
+    fn size(&self) -> [usize; 2] {
+        [self.view.grid.rect.width, self.view.grid.rect.height]
+    }
+}
+
+/// Accepts the blocks that an earlier build left intact. Returns the others, with their numbers.
+fn recover(
+    blocks: &[Rect],
+    journal: &Journal,
+    sheets: &mut Sheets,
+    progress: &Progress,
+) -> Result<Vec<(usize, Rect)>> {
+    let mut missing = Vec::new();
+    for (number, &block) in blocks.iter().enumerate() {
+        if let Some(recorded) = journal.earlier(number)
+            && let Ok(receipts) = each(sheets, |_, sheet| sheet.inspect(block))
+            && hash(&receipts) == recorded
+        {
+            accept(sheets, receipts);
+            progress.advance("resuming", SAMPLE_WORK * area(&block))?;
+        } else {
+            missing.push((number, block));
+        }
+    }
+    Ok(missing)
+}
+
+fn each(
+    sheets: &Sheets,
+    work: impl Fn(usize, &Sheet) -> Result<Receipt> + Sync,
+) -> Result<Vec<Receipt>> {
+    sheets.par_iter().map(|(&index, sheet)| work(index, sheet)).collect()
+}
+
+fn accept(sheets: &mut Sheets, receipts: Vec<Receipt>) {
+    sheets.values_mut().zip(receipts).for_each(|(sheet, (_, summary))| sheet.summary.add(summary));
+}
+
+fn hash(receipts: &[Receipt]) -> Hash {
+    let mut hasher = Hasher::new();
+    for (hash, _) in receipts {
+        hasher.update(hash.as_bytes());
+    }
+    hasher.finalize()
+}
+
+/// A sheet's rows, as a picture's writer asks for them.
+fn rows<T: Cell>(sheet: &Sheet, progress: &Progress) -> impl Fn(usize, &mut [T]) -> io::Result<()> {
+    |y, band| {
+        let read = sheet.read_rows(y, band);
+        read.and_then(|()| progress.advance("writing", band.len() as u64)).map_err(io::Error::other)
+    }
+}
+
+/// In 64 bits, since a file can hold more samples than a small machine can count.
+fn area(rect: &Rect) -> u64 {
+    rect.width as u64 * rect.height as u64
+}
