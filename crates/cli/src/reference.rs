@@ -53,7 +53,8 @@ fn reach(spec: &NodeSpec) -> &'static str {
         Reach::Point => "point",
         Reach::Local => "local",
         Reach::Global(_) => "global",
-        Reach::File => "file",
+        Reach::Regional => "regional",
+Reach::File => "file",
     }
 }
 

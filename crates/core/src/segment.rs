@@ -1,8 +1,7 @@
 //! The straight pieces of paths, and how to find those near a window.
 
 use crate::maths::{clamp, lerp, max, min};
-use crate::{Grid, Paths, Rect, Vertex};
-use std::sync::Arc;
+use crate::{Grid, Path, Paths, Rect, Vertex};
 
 /// The stretch between two vertices. A place on it is a fraction from 0 to 1.
 #[derive(Clone, Copy, Debug)]
@@ -99,31 +98,26 @@ impl Bounds {
     }
 }
 
-/// Paths with the bounds of each short stretch, so that a small window skips most of them.
+/// Segments with the bounds of each short stretch, so that a small window skips most of them.
 #[derive(Clone, Debug)]
 pub struct SegmentIndex {
-    paths: Arc<Paths>,
-    /// Bounds, the path, and its first vertex in the stretch.
-    stretches: Vec<(Bounds, usize, usize)>,
+    segments: Vec<Segment>,
+    stretches: Vec<Bounds>,
     widest_m: f32,
 }
 
 impl SegmentIndex {
     const STRETCH: usize = 16;
 
-    pub fn new(paths: Arc<Paths>) -> Self {
-        let mut stretches = Vec::new();
-        for (index, path) in paths.0.iter().enumerate() {
-            for first in (0..path.vertices.len().saturating_sub(1)).step_by(Self::STRETCH) {
-                stretches.push((Bounds::of(Self::stretch(&path.vertices, first)), index, first));
-            }
-        }
-        let widths = paths.0.iter().flat_map(|path| &path.vertices).map(|vertex| vertex.width_m);
-        Self { widest_m: widths.fold(0.0, max), paths, stretches }
+    pub fn new(paths: &Paths) -> Self {
+        Self::of_segments(paths.0.iter().flat_map(Path::segments).collect())
     }
 
-    fn stretch(vertices: &[Vertex], first: usize) -> &[Vertex] {
-        &vertices[first..(first + Self::STRETCH + 1).min(vertices.len())]
+    pub fn of_segments(segments: Vec<Segment>) -> Self {
+        let ends = |stretch: &[Segment]| stretch.iter().flat_map(|part| [part.from, part.to]).collect::<Vec<_>>();
+        let stretches = segments.chunks(Self::STRETCH).map(|stretch| Bounds::of(&ends(stretch))).collect();
+        let widest_m = segments.iter().map(|part| max(part.from.width_m, part.to.width_m)).fold(0.0, max);
+        Self { segments, stretches, widest_m }
     }
 
     pub fn widest_m(&self) -> f32 {
@@ -133,11 +127,7 @@ impl SegmentIndex {
     /// At least the segments that come within `margin_m` of the window, in the paths' order.
     pub fn near(&self, grid: &Grid, margin_m: f64) -> impl Iterator<Item = Segment> {
         let margin_m = margin_m + grid.spacing_m();
-        let is_near =
-            move |(bounds, ..): &&(Bounds, usize, usize)| bounds.cells(grid, margin_m).area() > 0;
-        self.stretches.iter().filter(is_near).flat_map(|&(_, path, first)| {
-            let vertices = Self::stretch(&self.paths.0[path].vertices, first);
-            vertices.windows(2).map(|pair| Segment { from: pair[0], to: pair[1] })
-        })
+        let stretches = self.stretches.iter().zip(self.segments.chunks(Self::STRETCH));
+        stretches.filter(move |(bounds, _)| bounds.cells(grid, margin_m).area() > 0).flat_map(|(_, stretch)| stretch.iter().copied())
     }
 }

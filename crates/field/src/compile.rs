@@ -4,7 +4,7 @@ use crate::field::{Expr, Node};
 use crate::program::{Instruction, Op, Program, Space};
 use crate::stage::Bound;
 use crate::{Affine, Binary, Field};
-use landwright_core::{Error, Lattice, Result};
+use landwright_core::{Error, Lattice, Rect, Result};
 use landwright_noise::{Noise, Sampler};
 use std::collections::HashMap;
 use std::sync::Arc;
@@ -121,8 +121,12 @@ impl Compiler {
                 self.field(&operands[0], &inner)?
             }
             Expr::Layer(layer) => match layer.level_for(self.spacing_m(scope)) {
+                (raster, _) if scope.id == 0 && layer.grid().lattice == self.lattice => {
+                    self.emit(Op::Copy(raster, layer.grid().rect), vec![])
+                }
                 (raster, lattice) if scope.id == 0 && lattice == self.lattice => {
-                    self.emit(Op::Copy(raster), vec![])
+                    let rect = Rect::sized(raster.width, raster.height);
+                    self.emit(Op::Copy(raster, rect), vec![])
                 }
                 (raster, lattice) => self.emit(
                     Op::Resample(raster, lattice, layer.resampling, scope.space()),

@@ -72,6 +72,9 @@ impl Affine {
     }
 }
 
+/// The depth charged for a stage that runs the engine itself, on threads that may nest further.
+const NESTED_DEPTH: usize = 100;
+
 /// The finest of the lattices that these fields have samples on.
 fn finest_home(fields: &[Field]) -> Option<Grid> {
     fields.iter().filter_map(Field::home).min_by(|a, b| a.spacing_m().total_cmp(&b.spacing_m()))
@@ -114,7 +117,7 @@ impl Field {
         inputs: Vec<Self>,
     ) -> [Self; CHANNELS] {
         let bound = Arc::new(Bound {
-            depth: depth_over(&inputs),
+            depth: depth_over(&inputs).max(stage.samples().iter().map(|field| field.depth() + NESTED_DEPTH).max().unwrap_or(0)),
             stage: Box::new(stage),
             inputs,
             key,
@@ -227,6 +230,13 @@ impl Field {
     #[must_use]
     pub fn transformed(&self, map: Affine) -> Self {
         Self::new(Expr::Transform(map), vec![self.clone()])
+    }
+
+    /// This field, known to hold its samples on `home`.
+    #[must_use]
+    pub fn at_home_on(&self, home: Grid) -> Self {
+        let (expr, operands) = (Expr::Transform(Affine::IDENTITY), vec![self.clone()]);
+        Self(Arc::new(Node { expr, depth: depth_over(&operands), operands, home: Some(home) }))
     }
 
     /// This field, which holds a simulation's samples, or `finer` for a request finer than those.

@@ -22,7 +22,7 @@ pub struct Layer {
 }
 
 impl Layer {
-    /// `grid` is the raster's own, and starts at sample (0, 0).
+    /// `grid` is the raster's own.
     pub fn new(grid: Grid, raster: impl Into<Arc<Raster>>, resampling: Resampling) -> Self {
         let raster = raster.into();
         let halvings = raster.width.max(raster.height).ilog2() as usize;
@@ -35,12 +35,14 @@ impl Layer {
         self.grid
     }
 
-    /// The copy to read for samples `spacing_m` apart, and its lattice.
+    /// The copy to read for samples `spacing_m` apart, and the lattice on which it starts at (0, 0).
     pub(crate) fn level_for(&self, spacing_m: f64) -> (Arc<Raster>, Lattice) {
         let fits =
             |level: &usize| self.grid.spacing_m() * (1u64 << level) as f64 <= 1.5 * spacing_m;
         let level = (1..self.levels.len()).take_while(fits).last().unwrap_or(0);
-        (self.level(level), self.grid.lattice.scaled((1u64 << level) as f64))
+        let Grid { lattice, rect } = self.grid;
+        let origin_m = lattice.position([rect.x, rect.y].map(|at| at as f64 - 0.5));
+        (self.level(level), Lattice { origin_m, ..lattice }.scaled((1u64 << level) as f64))
     }
 
     fn level(&self, level: usize) -> Arc<Raster> {

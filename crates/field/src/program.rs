@@ -2,7 +2,7 @@
 
 use crate::stage::Bound;
 use crate::{Affine, Binary, Curve, Resampling, Unary};
-use landwright_core::{Lattice, Raster};
+use landwright_core::{Lattice, Raster, Rect};
 use landwright_noise::Sampler;
 use std::sync::Arc;
 
@@ -29,8 +29,8 @@ pub(crate) enum Op {
     Binary(Binary),
     Select,
     Curve(Arc<Curve>),
-    /// A raster whose lattice is the request's.
-    Copy(Arc<Raster>),
+    /// A raster whose lattice is the request's, and its place on that.
+    Copy(Arc<Raster>, Rect),
     Resample(Arc<Raster>, Lattice, Resampling, Space),
     /// A channel of one of the program's stages, which the planner has made ready.
     Planned(usize, usize),

@@ -12,6 +12,11 @@ pub trait Stage: Send + Sync {
 
     /// One raster for each channel. `inputs` lie on [`Self::reach`].
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>>;
+
+    /// The fields that it samples for itself while it runs.
+    fn samples(&self) -> &[Field] {
+        &[]
+    }
 }
 
 /// A stage with its inputs, as its channels' fields share it.

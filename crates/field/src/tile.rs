@@ -135,10 +135,11 @@ impl<'a> Tile<'a> {
             Op::Curve(curve) => {
                 out.iter_mut().zip(operands[0]).for_each(|(value, &x)| *value = curve.at(x))
             }
-            Op::Copy(raster) => {
+            Op::Copy(raster, rect) => {
+let part = self.rect.relative_to(rect);
                 out.chunks_mut(width)
-                    .zip(self.rect.rows())
-                    .for_each(|(row, y)| raster.read_row(self.rect.x, y, row));
+                    .zip(part.rows())
+                    .for_each(|(row, y)| raster.read_row(part.x, y, row));
             }
             Op::Planned(stage, channel) => {
                 let Product { rect, channels } = &self.planned[*stage];

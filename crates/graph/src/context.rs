@@ -15,14 +15,21 @@ pub struct Frame {
     /// `None` for an invented world.
     pub place: Option<Place>,
     pub is_endless: bool,
+/// How far beyond the edges the land is simulated.
+pub margin_m: f64,
 }
 
 impl Frame {
     pub(crate) const DEFAULT: Self =
-        Self { extent_m: [61_440.0; 2], size: 1024, place: None, is_endless: false };
+        Self { extent_m: [61_440.0; 2], size: 1024, place: None, is_endless: false, margin_m: 0.0 };
 
     pub fn centre_m(&self) -> [f64; 2] {
         self.extent_m.map(|side| 0.5 * side)
+    }
+
+    /// The samples of `grid`'s spacing across the world.
+    pub fn size_of(&self, grid: &Grid) -> usize {
+        (self.extent_m[0] / grid.spacing_m()).round().max(1.0) as usize
     }
 
     /// The whole world, `size` samples across.
@@ -53,14 +60,15 @@ pub struct Context<'a> {
 
 impl Context<'_> {
     /// The lattice of a simulation: `resolution` samples across if that is given, or else that of
-    /// the file or simulation that `input` comes from, or else the world's default.
+    /// the file or simulation that `input` comes from, or else the world's default. It covers the world's margin too.
     pub fn lattice(&self, resolution: Option<usize>, input: &Field) -> Result<Grid> {
-        let size =
-            resolution.or(input.home().map(|home| home.rect.width)).unwrap_or(self.frame.size);
-        let grid = self.frame.grid(size);
-        if !limits::fits(grid.rect.width as u64, grid.rect.height as u64) {
+        
+let size = resolution.or(input.home().map(|home| self.frame.size_of(&home))).unwrap_or(self.frame.size);
+let grid = self.frame.grid(size);
+let grid = grid.padded((self.frame.margin_m / grid.spacing_m()).ceil().min(1e9) as usize);
+if !limits::fits(grid.rect.width as u64, grid.rect.height as u64) {
             let message =
-                format!("a lattice of {size} by {} samples is too large", grid.rect.height);
+                format!("a lattice of {} by {} samples is too large", grid.rect.width, grid.rect.height);
             return Err(self.invalid(
                 "resolution",
                 message,
@@ -83,9 +91,8 @@ impl Context<'_> {
 
     /// `input`, after a simulation on `grid` turned its samples `before` into `after`.
     /// Finer requests keep whatever detail of the input the simulation could not see.
-    pub fn changed(&self, input: &Field, grid: Grid, before: Arc<Raster>, after: Raster) -> Field {
-        let [before, after] = [before, after.into()]
-            .map(|raster| Field::layer(self.layer(grid, raster, Resampling::Smooth)));
+    pub fn changed(&self, input: &Field, grid: Grid, before: Arc<Raster>, after: Arc<Raster>) -> Field {
+ let [before, after] = [before, after].map(|raster| Field::layer(Layer::new(grid, raster, Resampling::Smooth)));
         after.or_finer(&(&after + (input - before)))
     }
 
@@ -95,8 +102,16 @@ impl Context<'_> {
         stage: impl Stage + 'static,
         inputs: Vec<Field>,
     ) -> [Field; CHANNELS] {
-        let number = self.record.stages.replace(self.record.stages.get() + 1);
-        Field::stage(self.key.with([b's', number]), self.node.name.as_str().into(), stage, inputs)
+        Field::stage(self.next_key(), self.name(), stage, inputs)
+    }
+
+    pub fn name(&self) -> Arc<str> {
+        self.node.name.as_str().into()
+    }
+
+    /// A key for one more of the node's lazy parts.
+    pub(crate) fn next_key(&self) -> Key {
+        self.key.with([b's', self.record.stages.replace(self.record.stages.get() + 1)])
     }
 
     /// Counts memory that an output holds against the cache's budget.

@@ -1,7 +1,7 @@
 //! The macros that declare a node once, and the Rust types that its parameters can have.
 
-use crate::{Context, Flow, Image, InputFile, Kind, Param, Payload, Value};
-use landwright_core::{Paths, Result};
+use crate::{Context, Flow, Image, InputFile, Kind, Lines, Param, Payload, Value};
+use landwright_core::Result;
 use landwright_field::Field;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -75,7 +75,7 @@ parameter_types! {
     [] Arc<InputFile>: Kind::File(|_| &[]), Arg::File(file) => file;
     [] Field: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Image: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
-    [] Arc<Paths>: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
+    [] Lines: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Arc<Flow>: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [T: strum::VariantNames + std::str::FromStr] Choice<T>:
         Kind::Choice(T::VARIANTS), Arg::Text(name) => Choice(name.parse().ok()?);

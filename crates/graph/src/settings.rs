@@ -1,7 +1,7 @@
 //! The parts of a recipe that are not nodes: its versions, its seed, `[world]` and `[build]`.
 
 use crate::FORMAT;
-use crate::argument::pair;
+use crate::argument::{as_number, pair};
 use crate::document::{Entry, Table};
 use landwright_core::limits::{EXTENT_M, MAX_OFFSET, MAX_SIDE, MAX_SIZE};
 use landwright_core::{Error, Location, Rect, Result};
@@ -14,6 +14,7 @@ const EDITION: i64 = 1;
 pub(crate) struct WorldSettings {
     pub extent_m: Option<[f64; 2]>,
     pub is_endless: bool,
+pub margin_m: f64,
 }
 
 /// What `[build]` says: the request to use where the caller gives none. Each part has its place.
@@ -68,9 +69,14 @@ pub(crate) fn seed(entry: &Entry) -> Result<u64> {
 }
 
 pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
-    table.allow("[world]", &["extent", "endless"])?;
+    table.allow("[world]", &["extent", "endless", "margin"])?;
     let flag = |entry: &Entry| entry.item.as_bool().ok_or_else(|| entry.expected("true or false"));
-    Ok(WorldSettings {
+    let margin = |entry: &Entry| {
+ let metres = entry.item.as_value().and_then(as_number).filter(|metres| (0.0..=EXTENT_M.1).contains(metres));
+ metres.ok_or_else(|| entry.expected(&format!("a length from 0 to {} metres", EXTENT_M.1)))
+};
+Ok(WorldSettings {
+margin_m: table.get("margin").map(margin).transpose()?.unwrap_or(0.0),
         extent_m: table.get("extent").map(|entry| pair(entry, Some(EXTENT_M))).transpose()?,
         is_endless: table.get("endless").map(flag).transpose()?.unwrap_or(false),
     })

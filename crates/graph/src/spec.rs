@@ -13,6 +13,8 @@ pub enum Reach {
     /// It runs once over the whole world, on a lattice that the recipe fixes.
     /// An endless world has no whole; this says what to do there instead.
     Global(&'static str),
+    /// As `Global`, but in an endless world it runs once for each region.
+    Regional,
     /// It reads a file, which sets the world's extent if the recipe does not.
     File,
 }

@@ -1,13 +1,27 @@
 //! What travels between nodes.
 
-use landwright_core::{Grid, Paths};
-use landwright_field::Field;
+use landwright_core::{Grid, Paths, Result};
+use landwright_field::{Engine, Field};
 use landwright_terrain::flow::Drainage;
 use std::sync::Arc;
 
 /// Red, green, blue and opacity, each from 0 to 1, in sRGB.
 #[derive(Clone)]
 pub struct Image(pub [Field; 4]);
+
+/// Paths that may have no end, and may gain detail as the cells shrink.
+pub trait PathSource: Send + Sync {
+    /// At least the paths within `margin_m` of `grid`. There, they have the detail of its cells.
+    fn near(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Arc<Paths>>;
+}
+
+impl PathSource for Arc<Paths> {
+    fn near(&self, _: &Grid, _: f64, _: &Engine) -> Result<Arc<Paths>> {
+        Ok(self.clone())
+    }
+}
+
+pub type Lines = Arc<dyn PathSource>;
 
 /// A drainage with the grid that it was routed on.
 pub struct Flow {
@@ -58,7 +72,7 @@ macro_rules! values {
 values! {
     Field(Field) "field",
     Image(Image) "image",
-    Paths(Arc<Paths>) "paths",
+    Paths(Lines) "paths",
     Drainage(Arc<Flow>) "drainage",
 }
 

@@ -13,10 +13,10 @@ mod whole;
 use crate::folder::{Folder, failed};
 use crate::request::View;
 use crate::{Request, World};
-use landwright_core::{Error, Location, Paths, Place, Result};
+use landwright_core::{Error, Location, Place, Result};
 use landwright_field::Engine;
 use landwright_formats::write_geojson;
-use landwright_graph::{AsBuilt, FORMAT, Output, Type, Value};
+use landwright_graph::{AsBuilt, FORMAT, Lines, Output, Type, Value};
 use landwright_terrain::rivers::clip;
 use serde_json::json;
 use std::io::Write;
@@ -59,12 +59,11 @@ struct Outcome {
 }
 
 impl Build<'_> {
-    fn write_paths(&self, name: &str, paths: &Paths) -> Result<()> {
-        self.folder.write(name, |out| match self.view.window {
-            Some(_) => write_geojson(out, &clip(paths, &self.view.grid), &self.place),
-            None => write_geojson(out, paths, &self.place),
-        })
-    }
+    fn write_paths(&self, name: &str, lines: &Lines) -> Result<()> {
+let grid = &self.view.grid;
+let paths = lines.near(grid, 0.0, &self.world.engine.quiet())?;
+self.folder.write(name, |out| write_geojson(out, &clip(&paths, grid), &self.place))
+}
 }
 
 /// Each file to write, with the index of its output.

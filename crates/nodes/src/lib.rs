@@ -1,5 +1,6 @@
 //! Landwright's nodes and presets. Each node is one file, and one line in the list below.
 
+mod amplify;
 mod import;
 mod noise;
 mod pictures;
@@ -40,6 +41,7 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         water::drainage::spec(),
         water::stream_power::spec(),
         water::rivers::spec(),
+amplify::spec(),
         pictures::hillshade::spec(),
         pictures::colorize::spec(),
         pictures::relief::spec(),

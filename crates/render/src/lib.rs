@@ -6,3 +6,4 @@ mod strokes;
 
 pub use light::Sun;
 pub use relief::Relief;
+pub use strokes::STROKE_REACH;

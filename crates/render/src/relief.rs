@@ -59,12 +59,11 @@ pub struct Relief {
     /// Multiplies slopes for the shading.
     pub exaggeration: f32,
     pub sun: Sun,
-    pub rivers: Option<SegmentIndex>,
 }
 
 impl Relief {
     /// Red, green, blue and opacity on `grid`. The rasters have a halo of one sample.
-    pub fn paint(&self, grid: &Grid, heights: &Raster, water: &Raster) -> Vec<Raster> {
+    pub fn paint(&self, grid: &Grid, [heights, water]: [&Raster; 2], rivers: Option<&SegmentIndex>) -> Vec<Raster> {
         let (width, pixel_m) = (grid.rect.width, grid.spacing_m() as f32);
         let mut channels = [(); 4].map(|()| Raster::filled(width, grid.rect.height, 0.0));
         let [red, green, blue, opacity] =
@@ -74,7 +73,7 @@ impl Relief {
                 let (top, rows) = (band * BAND_ROWS, red.len() / width);
                 let band =
                     grid.with_rect(Rect { y: grid.rect.y + top as i64, height: rows, ..grid.rect });
-                let strokes = self.rivers.as_ref().map(|rivers| strokes::distances(rivers, &band));
+                let strokes = rivers.map(|rivers| strokes::distances(rivers, &band));
                 for (pixel, (x, y)) in
                     (top..top + rows).flat_map(|y| (0..width).map(move |x| (x, y))).enumerate()
                 {

@@ -6,6 +6,9 @@ use landwright_core::{Grid, SegmentIndex};
 /// Strokes are measured this many pixels beyond their edge.
 pub(crate) const FRINGE: f32 = 1.5;
 
+/// The pixels beyond a river's true width that its stroke can change.
+pub const STROKE_REACH: f64 = 4.0;
+
 /// A river's true width in pixels, but never so thin that it vanishes or that all look alike.
 fn stroke_width(width_m: f32, pixel_m: f32) -> f32 {
     max(width_m / pixel_m, min(0.25 + 0.33 * width_m.sqrt(), 2.6))

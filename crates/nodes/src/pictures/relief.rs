@@ -2,9 +2,9 @@
 
 use super::Light;
 use landwright_core::maths::{clamp, max, min};
-use landwright_core::{Grid, Paths, Raster, Result, SegmentIndex};
+use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Stage};
-use landwright_graph::{Build, Context, Image, node};
+use landwright_graph::{Build, Context, Image, Lines, node};
 use landwright_terrain::surface;
 use std::sync::Arc;
 
@@ -16,7 +16,7 @@ node! {
         /// The depth of water. Left out, all ground below 0 is sea.
         water: Option<Field> => unit("m"),
         /// Rivers to draw as lines.
-        rivers: Option<Arc<Paths>>,
+        rivers: Option<Lines>,
         /// The heights of the lowest and highest land, for its colours. Left out, they are measured.
         range: Option<[f64; 2]> => unit("m"),
         /// The height above which snow lies.
@@ -58,16 +58,15 @@ impl Build for Relief {
                 )
             }
         };
-        let (sun, rivers) = (self.light.sun(), self.rivers.map(SegmentIndex::new));
+        
         let look = landwright_render::Relief {
             range_m,
             snow_line_m: self.snow_line,
             exaggeration,
-            sun,
-            rivers,
+            sun: self.light.sun(),
         };
         let water = self.water.unwrap_or_else(|| (&self.height * -1.0).max(0.0));
-        Ok(Image(cx.stage(Painter(look), vec![self.height, water])))
+        Ok(Image(cx.stage(Painter(look, self.rivers), vec![self.height, water])))
     }
 }
 
@@ -86,14 +85,16 @@ fn survey(height: &Field, cx: &Context) -> Result<([f32; 2], f32)> {
     Ok(([min(range_m[0], range_m[1]), range_m[1]], clamp(GOOD_SLOPE / mean_slope, 1.0, 5.0)))
 }
 
-struct Painter(landwright_render::Relief);
+struct Painter(landwright_render::Relief, Option<Lines>);
 
 impl Stage for Painter {
     fn reach(&self, grid: &Grid) -> Grid {
         grid.padded(1)
     }
 
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(self.0.paint(grid, &inputs[0], &inputs[1]))
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+let margin_m = landwright_render::STROKE_REACH * grid.spacing_m();
+let rivers = self.1.as_ref().map(|rivers| rivers.near(grid, margin_m, engine)).transpose()?;
+        Ok(self.0.paint(grid, [&inputs[0], &inputs[1]], rivers.as_deref().map(SegmentIndex::new).as_ref()))
     }
 }

@@ -4,9 +4,8 @@ use crate::shared::Whole;
 use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Grid, Paths, Raster, Result};
 use landwright_field::{Field, Resampling};
-use landwright_graph::{Build, Context, node};
+use landwright_graph::{Build, Context, Lines, node};
 use landwright_terrain::distance::to_marked;
-use std::sync::Arc;
 
 node! {
     /// The distance to the nearest part of a mask, or to the nearest path.
@@ -17,7 +16,7 @@ node! {
         /// Distance is measured to where this is over ½.
         mask: Option<Field>,
         /// Distance is measured to these.
-        paths: Option<Arc<Paths>>,
+        paths: Option<Lines>,
         /// Makes it negative inside the mask, by the distance to the outside.
         signed: bool = false,
         whole: Whole,
@@ -59,7 +58,8 @@ impl Build for Distance {
         let inside = self
             .signed
             .then(|| to_marked(width, height, &is_inside.iter().map(|is| !is).collect::<Vec<_>>()));
-        let to_paths = self.paths.map(|paths| to_marked(width, height, &cells_on(&paths, &grid)));
+        let paths = self.paths.map(|paths| paths.near(&grid, 0.0, cx.engine)).transpose()?;
+let to_paths = paths.map(|paths| to_marked(width, height, &cells_on(&paths, &grid)));
         let diagonal = libm::hypotf(width as f32, height as f32);
         // A mask's edge lies between two cells.
         let distances = Raster::from_fn(width, height, |x, y| {

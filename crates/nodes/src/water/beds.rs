@@ -8,13 +8,13 @@ use landwright_terrain::sea;
 use std::sync::Arc;
 
 /// A finer request's shore may lie this many cells inland of the lattice's own.
-const SHORE_MARGIN: usize = 2;
+pub const SHORE_MARGIN: usize = 2;
 
 /// The cut ground and the depth of water. `is_sea` lies on `grid`, where the rivers were traced.
 pub fn cut_beds(
     cx: &Context,
     ground: Field,
-    rivers: Arc<Paths>,
+    rivers: &Paths,
     grid: Grid,
     is_sea: &[bool],
 ) -> [Field; 2] {

@@ -1,6 +1,7 @@
 //! Nodes in which water flows over the whole world.
 
-mod beds;
+pub mod beds;
+mod blend_regions;
 pub mod drainage;
 pub mod fill;
 pub mod rivers;
@@ -14,14 +15,15 @@ use landwright_terrain::sea;
 params! {
     /// Where water ends, besides the edge.
     pub struct Outlets {
-        /// Whether ground at or below 0 that joins the edge is sea. If not, it is land like any other.
+        /// Whether ground at or below 0 is sea, where it joins the edge or the world is endless.
         sea: bool = true,
     }
 }
 
 impl Outlets {
-    fn sea(&self, ground: &Raster) -> Vec<bool> {
-        if self.sea { sea::find(ground) } else { vec![false; ground.values.len()] }
+    /// A region of an endless world has no edge for the sea to join, so there all low ground is sea.
+pub fn sea(&self, ground: &Raster, is_region: bool) -> Vec<bool> {
+        if self.sea && !is_region { sea::find(ground) } else { ground.values.iter().map(|&z| self.sea && z <= 0.0).collect() }
     }
 }
 
@@ -32,7 +34,7 @@ fn route(
     outlets: &Outlets,
     deepest_hollow_m: Option<f32>,
 ) -> Flow {
-    let is_sea = outlets.sea(ground);
+    let is_sea = outlets.sea(ground, false);
     let routing = Routing {
         sea: is_sea.contains(&true).then_some(&is_sea),
         deepest_hollow_m,

@@ -3,10 +3,10 @@
 use super::beds::cut_beds;
 use super::{Outlets, route};
 use crate::shared::Whole;
-use landwright_core::{Paths, Result};
+use landwright_core::Result;
 use landwright_field::Field;
-use landwright_graph::{Build, Context, Flow, node};
-use landwright_terrain::rivers::{Settings, trace};
+use landwright_graph::{Build, Context, Flow, Lines, node};
+use landwright_terrain::rivers::{Settings, subdivide, trace};
 use std::sync::Arc;
 
 node! {
@@ -14,7 +14,7 @@ node! {
     ///
     /// Rivers are smooth lines, the same at every size. Their water never rises downstream and never lies
     /// under the ground: they cut through whatever dams them, and nothing is raised.
-    pub struct Rivers("rivers", version 1, Global("give the world an extent and take `endless` away")) {
+    pub struct Rivers("rivers", version 1, Global("use `amplify`, which finds rivers region by region")) {
         /// The ground.
         height: Field => unit("m"),
         /// A network to follow, on its own lattice. Left out, the node routes the water itself.
@@ -38,7 +38,7 @@ node! {
         /// The depth of sea or river, in metres; 0 on dry land.
         water: Field,
         /// The lines, downstream, with `discharge_m3s` at their mouths and what they flow `into`.
-        rivers: Arc<Paths>,
+        rivers: Lines,
     }
     example r#"
         [nodes.hills]
@@ -67,13 +67,13 @@ node! {
 }
 
 impl Build for Rivers {
-    type Output = (Field, Field, Arc<Paths>);
+    type Output = (Field, Field, Lines);
 
     fn build(self, cx: &Context) -> Result<Self::Output> {
         let whole = self
             .drainage
             .as_ref()
-            .map_or(self.whole, |flow| Whole { resolution: Some(flow.grid.rect.width) });
+            .map_or(self.whole, |flow| Whole { resolution: Some(cx.frame.size_of(&flow.grid)) });
         let (grid, ground) = whole.sample(&self.height, cx)?;
         let [runoff] = cx.engine.sample([&self.runoff], &grid)?;
         let flow = self.drainage.unwrap_or_else(|| {
@@ -86,10 +86,11 @@ impl Build for Rivers {
             runoff_mm_per_year: &runoff.values,
             width_factor: self.width,
         };
-        let rivers =
-            Arc::new(trace(&ground, grid.lattice, &flow.drainage, &flow.is_sea, &settings));
+        let mut rivers = trace(&ground, &grid, &flow.drainage, &flow.is_sea, &settings);
+rivers.0.iter_mut().for_each(|river| river.vertices = subdivide(&river.vertices));
+let rivers = Arc::new(rivers);
         cx.holds(rivers.bytes());
-        let [height, water] = cut_beds(cx, self.height, rivers.clone(), grid, &flow.is_sea);
-        Ok((height, water, rivers))
+        let [height, water] = cut_beds(cx, self.height, &rivers, grid, &flow.is_sea);
+        Ok((height, water, Arc::new(rivers)))
     }
 }

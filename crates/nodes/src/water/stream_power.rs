@@ -1,10 +1,12 @@
 //! `stream_power`: uplift against erosion by rivers (Braun and Willett 2013).
 
 use super::Outlets;
+use super::blend_regions::{Blend, OVERLAP};
 use crate::shared::{Masked, Whole};
-use landwright_core::{Raster, Result};
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Seed, node};
+use landwright_core::{Grid, Raster, Rect, Result};
+use landwright_field::{Engine, Field};
+use landwright_graph::{Build, Context, Regional, Seed, Solver, node};
+use std::sync::Arc;
 use landwright_terrain::flow::Routing;
 use landwright_terrain::stream_power;
 
@@ -14,7 +16,7 @@ node! {
     /// The law is dz/dt = U − K·Aᵐ·Sⁿ, for drained area A and slope S. It is solved implicitly, so any
     /// time step is stable. The edge and the sea keep their heights.
     /// At steady state a slope is (U / K / Aᵐ) to the power 1/n.
-    pub struct StreamPower("stream_power", version 1, Global("give the world an extent and take `endless` away")) {
+    pub struct StreamPower("stream_power", version 1, Regional) {
         /// The ground at the start.
         height: Field => unit("m"),
         /// U, the rate at which the land rises.
@@ -70,27 +72,60 @@ impl Build for StreamPower {
     type Output = Field;
 
     fn build(self, cx: &Context) -> Result<Field> {
-        let (grid, before) = self.whole.sample(&self.height, cx)?;
-        let [uplift, erodibility] = cx.engine.sample([&self.uplift, &self.erodibility], &grid)?;
+        let grid = cx.lattice(self.whole.resolution, &self.height)?;
+        let (height, masked) = (self.height.clone(), Masked { mask: self.masked.mask.clone() });
+        let inputs = vec![height.clone(), self.uplift.clone(), self.erodibility.clone()];
+        let regional = Regional::new(cx, grid, inputs, Simulation(self, cx.name()))?;
+        let eroded = match regional.whole.as_deref() {
+            Some([before, after]) => cx.changed(&height, grid, before.clone(), after.clone()),
+            None => {
+                let [before, after] = cx.stage(Blend(regional), vec![]);
+                after.at_home_on(grid).or_finer(&(&after + (&height - before)))
+            }
+        };
+        Ok(masked.apply(&height, &eroded))
+    }
+}
+
+/// The node and its name.
+struct Simulation(StreamPower, Arc<str>);
+
+impl Solver for Simulation {
+    /// The heights before and after.
+    type Solution = [Arc<Raster>; 2];
+
+    fn solve(&self, grid: &Grid, region: Option<Rect>, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Self::Solution> {
+        let Self(node, name) = self;
         let law = stream_power::StreamPower {
-            uplift_m_per_year: &uplift.values,
-            erodibility: &erodibility.values,
-            area_exponent: self.area_exponent,
-            slope_exponent: self.slope_exponent,
-            greatest_slope: self.max_slope,
-            fills_hollows: self.fill_hollows,
-            step_years: self.time_step,
+            uplift_m_per_year: &inputs[1].values,
+            erodibility: &inputs[2].values,
+            area_exponent: node.area_exponent,
+            slope_exponent: node.slope_exponent,
+            greatest_slope: node.max_slope,
+            fills_hollows: node.fill_hollows,
+            step_years: node.time_step,
             cell_size_m: grid.spacing_m() as f32,
         };
-        let is_sea = self.outlets.sea(&before);
-        let sea = is_sea.contains(&true).then_some(&is_sea[..]);
-        let routing =
-            Routing { sea, jitter: self.jitter, seed: self.salt.0, deepest_hollow_m: None };
-        let mut after = Raster::clone(&before);
-        for step in 0..self.steps {
-            cx.progress(step as f32 / self.steps as f32)?;
-            law.step(cx.engine.cpu, &mut after, &routing);
+        let is_sea = node.outlets.sea(&inputs[0], region.is_some());
+        let routing = Routing {
+            sea: is_sea.contains(&true).then_some(&is_sea[..]),
+            jitter: node.jitter,
+            seed: node.salt.0,
+            corner: [grid.rect.x, grid.rect.y],
+            deepest_hollow_m: None,
+        };
+        let mut after = Raster::clone(&inputs[0]);
+        for step in 0..node.steps {
+            engine.report(name, step as f32 / node.steps as f32)?;
+            law.step(engine.cpu, &mut after, &routing);
         }
-        Ok(self.masked.apply(&self.height, &cx.changed(&self.height, grid, before, after)))
+        Ok([inputs[0].clone(), after.into()].map(|raster| match region {
+            Some(region) => raster.crop(region.padded(OVERLAP).relative_to(&grid.rect)).into(),
+            None => raster,
+        }))
+    }
+
+    fn bytes([before, after]: &Self::Solution) -> usize {
+        before.bytes() + after.bytes()
     }
 }

@@ -9,7 +9,7 @@ mod raster;
 mod spill_tree;
 
 pub(crate) use basins::Basins;
-pub use raster::{Receivers, Routing};
+pub use raster::{Receivers, Routing, STEPS};
 
 use landwright_core::{Cpu, Raster};
 use std::ops::AddAssign;

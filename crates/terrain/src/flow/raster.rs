@@ -28,6 +28,8 @@ pub struct Routing<'a> {
     /// Without it, channels on smooth ground follow the grid.
     pub jitter: f32,
     pub seed: u64,
+    /// The lattice's indices of the first cell, so that each place has its own factors.
+    pub corner: [i64; 2],
 }
 
 /// The direction in which each cell of a raster drains.
@@ -60,7 +62,8 @@ impl Receivers {
         let rows = codes.par_chunks_mut(width).enumerate().with_min_len(32);
         rows.filter(|(y, _)| width > 2 && (1..height - 1).contains(y)).for_each(|(y, codes)| {
             let around = [y - 1, y, y + 1].map(|y| heights.row(y));
-            let salt = hash::derive(routing.seed, y as u64) as u32;
+            let [west, north] = routing.corner;
+let salt = (hash::derive(routing.seed, (north + y as i64) as u64) as u32).wrapping_add(west as u32);
             if routing.jitter > 0.0 {
                 dispatch!(cpu.0, simd => route_row::<_, true>(simd, around, routing.jitter, salt, codes));
             } else {

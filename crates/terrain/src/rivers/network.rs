@@ -1,10 +1,10 @@
 //! Traces rivers over a drainage. At each confluence the larger stream keeps its name.
 
 use super::INTO;
-use super::smooth::{relax, subdivide};
+use super::smooth::relax;
 use crate::flow::{Drainage, Network};
 use landwright_core::maths::{max, min};
-use landwright_core::{Attribute, Lattice, Path, Paths, Raster, Vertex};
+use landwright_core::{Attribute, Grid, Path, Paths, Raster, Vertex};
 use std::collections::BTreeMap;
 
 const SECONDS_IN_A_YEAR: f64 = 365.25 * 86_400.0;
@@ -26,15 +26,19 @@ pub struct Settings<'a> {
 }
 
 /// The rivers of `heights`, each before those that flow into it.
-/// An id is the number of the river's last cell, so that it depends on place alone.
+/// A line has a vertex in each of its cells. Its id is made of the indices of its last, so that it
+/// depends on place alone.
 pub fn trace(
     heights: &Raster,
-    lattice: Lattice,
+    grid: &Grid,
     drainage: &Drainage,
     is_sea: &[bool],
     settings: &Settings,
 ) -> Paths {
-    let (z, cell_area_m2) = (&heights.values, lattice.spacing_m * lattice.spacing_m);
+    let Grid { lattice, rect } = *grid;
+let place = |cell: usize| [rect.x + (cell % rect.width) as i64, rect.y + (cell / rect.width) as i64];
+let id = |cell: usize| place(cell).iter().fold(0, |id, &at| id << 20 | (at as u64 & 0xf_ffff));
+let (z, cell_area_m2) = (&heights.values, lattice.spacing_m * lattice.spacing_m);
     let least_count = (settings.catchment_m2 / cell_area_m2).max(2.0) as u32;
     let to_m3s = cell_area_m2 / 1000.0 / SECONDS_IN_A_YEAR;
     let discharges = drainage
@@ -57,7 +61,7 @@ pub fn trace(
         let beyond = drainage.network.receiver(mouth);
         let (x, y) = (mouth % heights.width, mouth / heights.width);
         let is_inner = (1..heights.width - 1).contains(&x) && (1..heights.height - 1).contains(&y);
-        let mut position = [x as f64, y as f64];
+        let mut position = place(mouth).map(|at| at as f64);
         let into = match joins.get(&mouth) {
             _ if is_sea[mouth] => Attribute::Text("sea".into()),
             _ if !is_inner || z[beyond].is_nan() => Attribute::Text("edge".into()),
@@ -75,9 +79,9 @@ pub fn trace(
         }
         cells.reverse();
         let centres =
-            cells.iter().map(|cell| [(cell % heights.width) as f64, (cell / heights.width) as f64]);
+            cells.iter().map(|&cell| place(cell).map(|at| at as f64));
         let line = relax(&centres.chain([position]).collect::<Vec<_>>());
-        joins.extend(cells.iter().zip(&line).map(|(&cell, &at)| (cell, (last as u64, at))));
+        joins.extend(cells.iter().zip(&line).map(|(&cell, &at)| (cell, (id(last), at))));
         let vertex = |(&at, (&level_cell, &flow_cell)): (&[f64; 2], (&usize, &usize))| Vertex {
             position_m: lattice.position(at),
             height_m: levels[level_cell],
@@ -87,8 +91,8 @@ pub fn trace(
         };
         let sources = cells.iter().chain([&mouth]).zip(cells.iter().chain([&last]));
         rivers.push(Path {
-            id: last as u64,
-            vertices: subdivide(&line.iter().zip(sources).map(vertex).collect::<Vec<_>>()),
+            id: id(last),
+            vertices: line.iter().zip(sources).map(vertex).collect(),
             attributes: vec![
                 ("discharge_m3s", Attribute::Number(discharges[last] as f32)),
                 (INTO, into),

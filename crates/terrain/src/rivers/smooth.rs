@@ -25,7 +25,7 @@ pub(super) fn relax(centres: &[[f64; 2]]) -> Vec<[f64; 2]> {
 }
 
 /// Adds a vertex between each pair, on the cubic through four (Dyn, Levin and Gregory 1987).
-pub(super) fn subdivide(line: &[Vertex]) -> Vec<Vertex> {
+pub fn subdivide(line: &[Vertex]) -> Vec<Vertex> {
     let mut finer = vec![line[0]];
     for (index, pair) in line.windows(2).enumerate() {
         let (a, b) = (pair[0], pair[1]);

@@ -29,7 +29,7 @@ fn rivers(heights: &Raster) -> Paths {
     );
     let runoff = vec![1000.0; is_sea.len()];
     let settings = Settings { catchment_m2: 2e5, runoff_mm_per_year: &runoff, width_factor: 1.0 };
-    trace(heights, whole(heights, heights.width).lattice, &drainage, &is_sea, &settings)
+    trace(heights, &whole(heights, heights.width), &drainage, &is_sea, &settings)
 }
 
 fn end(river: &Path) -> &Attribute {
@@ -68,7 +68,7 @@ proptest! {
         assert_sound(&rivers);
         let grid = whole(&heights, size);
         let ground = Raster::from_fn(size, size, |x, y| heights.at(x * 96 / size, y * 96 / size));
-        let beds = Beds { rivers: &SegmentIndex::new(rivers.clone()), bank_m: 50.0 };
+        let beds = Beds { rivers: &SegmentIndex::new(&rivers), bank_m: 50.0 };
         let [cut, water] = beds.cut(&grid, &ground, &Raster::filled(size, size, 1.0));
         prop_assert!(cut.values.iter().zip(&ground.values).all(|(cut, ground)| cut <= ground));
         for segment in rivers.0.iter().flat_map(Path::segments) {

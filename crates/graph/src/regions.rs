@@ -1,0 +1,96 @@
+//! Runs a simulation once for a bounded world, or region by region for an endless one.
+//!
+//! A region is a square of the simulation's lattice. It is simulated with a wide margin, so that
+//! each basin that touches it is whole, and its neighbours find the same rivers.
+
+use crate::Context;
+use landwright_core::{Error, Grid, Raster, Rect, Result};
+use landwright_field::{Engine, Field, Key};
+use rayon::prelude::*;
+use std::sync::Arc;
+
+/// Cells along a region's side. The origin lies in the middle of one.
+const SIDE: i64 = 256;
+
+/// The cells simulated around a region: the widest basin that is sure to come out whole.
+const MARGIN: usize = 160;
+
+/// The regions that one window may touch.
+const MOST_REGIONS: usize = 1024;
+
+/// A simulation that needs whole basins.
+pub trait Solver: Send + Sync + 'static {
+    type Solution: Send + Sync + 'static;
+
+    /// Runs on `grid`, where the inputs lie. `region` is the part that counts, in an endless world.
+    fn solve(
+        &self,
+        grid: &Grid,
+        region: Option<Rect>,
+        inputs: &[Arc<Raster>],
+        engine: &Engine,
+    ) -> Result<Self::Solution>;
+
+    fn bytes(solution: &Self::Solution) -> usize;
+}
+
+/// The solutions of a [`Solver`], made as they are needed and kept in the cache.
+pub struct Regional<S: Solver> {
+    /// The lattice, and on it the whole of a bounded world or the default view of an endless one.
+    pub grid: Grid,
+    pub inputs: Vec<Field>,
+    pub whole: Option<Arc<S::Solution>>,
+    solver: S,
+    key: Key,
+    owner: Arc<str>,
+}
+
+impl<S: Solver> Regional<S> {
+    /// A bounded world is solved at once.
+    pub fn new(cx: &Context, grid: Grid, inputs: Vec<Field>, solver: S) -> Result<Self> {
+        let solve = || -> Result<_> {
+            let solution = solver.solve(&grid, None, &cx.engine.sample_all(&inputs, &grid)?, cx.engine)?;
+            cx.holds(S::bytes(&solution));
+            Ok(Arc::new(solution))
+        };
+        let whole = (!cx.frame.is_endless).then(solve).transpose()?;
+        Ok(Self { grid, inputs, whole, solver, key: cx.next_key(), owner: cx.name() })
+    }
+
+    /// The solutions that cover `rect`, row by row, each with its region. A bounded world's one
+    /// solution answers for all of `rect`.
+    pub fn covering(&self, rect: Rect, engine: &Engine) -> Result<Vec<(Rect, Arc<S::Solution>)>> {
+        if let Some(whole) = &self.whole {
+            return Ok(vec![(rect, whole.clone())]);
+        }
+        let numbers = |cells: std::ops::Range<i64>| {
+            (cells.start + SIDE / 2).div_euclid(SIDE)..(cells.end - 1 + SIDE / 2).div_euclid(SIDE) + 1
+        };
+        let numbers = Rect::spanning(numbers(rect.columns()), numbers(rect.rows()));
+        if numbers.width.saturating_mul(numbers.height) > MOST_REGIONS {
+            let message = format!("this window spans more than {MOST_REGIONS} regions of `{}`", self.owner);
+            return Err(Error::input(message, "ask for a smaller window, or a larger size"));
+        }
+        let cells = |number: i64| number * SIDE - SIDE / 2..number * SIDE + SIDE / 2;
+        let row = |y: i64| numbers.columns().map(move |x| Rect::spanning(cells(x), cells(y)));
+        let regions: Vec<Rect> = numbers.rows().flat_map(row).collect();
+        let key = |region: Rect| self.key.on(&self.grid.with_rect(region));
+        let mut found: Vec<_> = regions.iter().map(|&region| engine.cache.get(key(region))).collect();
+        let mut missing: Vec<_> = regions.iter().zip(&mut found).filter(|(_, found)| found.is_none()).collect();
+        let (batch, count) = (rayon::current_num_threads().min(16), missing.len());
+        for (index, batch_regions) in missing.chunks_mut(batch).enumerate() {
+            engine.report(&self.owner, (index * batch) as f32 / count as f32)?;
+            // Inputs are sampled in turn, so that neighbours share the regions that those need.
+            let grid = |region: Rect| self.grid.with_rect(region).padded(MARGIN);
+            let inputs = batch_regions.iter().map(|(region, _)| engine.sample_all(&self.inputs, &grid(**region)));
+            let inputs = inputs.collect::<Result<Vec<_>>>()?;
+            batch_regions.par_iter_mut().zip(inputs).try_for_each(|((region, found), inputs)| {
+                let solution = self.solver.solve(&grid(**region), Some(**region), &inputs, &engine.quiet())?;
+                let solution = found.insert(Arc::new(solution));
+                engine.cache.put(key(**region), solution.clone(), S::bytes(solution));
+                Ok::<_, Error>(())
+            })?;
+        }
+        Ok(regions.into_iter().zip(found.into_iter().flatten()).collect())
+    }
+}

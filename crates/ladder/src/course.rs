@@ -1,0 +1,201 @@
+//! River lines that gain bends as the cells shrink.
+//!
+//! A reach is a cubic between two vertices with their headings. It splits at its middle, moved
+//! aside by a hash of its place, until it is about a cell long. So a finer line passes through
+//! every vertex of a coarser one, and any window can be refined alone.
+
+use crate::links::walk_river;
+use crate::plane::Plane;
+use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+use landwright_core::{Grid, Lattice, Path, Paths, Segment, Vertex, hash};
+use std::sync::Arc;
+
+/// The longest reach, in cells. The root's own diagonal steps are shorter, and stay whole.
+const LONGEST_CELLS: f64 = 1.5;
+
+/// How far the middle of a reach may move, over its length: in a gorge, and on a plain.
+const BEND: [f32; 2] = [0.13, 0.3];
+
+/// Reaches shorter than this many widths bend less and less (Leopold and Wolman 1960).
+const MEANDER_WIDTHS: f32 = 11.0;
+
+/// A river network at any level of detail.
+#[derive(Clone)]
+pub struct Courses {
+    pub paths: Arc<Paths>,
+    /// The seed of the bends. Without it, the lines stay straight between their vertices.
+    pub bends: Option<u64>,
+    /// Reaches longer than this follow their valleys, and are only smoothed.
+    pub longest_bend_m: f64,
+}
+
+#[derive(Clone, Copy)]
+struct Knot {
+    vertex: Vertex,
+    heading: [f64; 2],
+}
+
+/// The part of the world in which lines are wanted in full detail.
+struct View {
+    low_m: [f64; 2],
+    high_m: [f64; 2],
+    longest_m: f64,
+}
+
+impl View {
+    fn new(grid: &Grid, margin_m: f64) -> Self {
+        let (columns, rows) = (grid.rect.columns(), grid.rect.rows());
+        let low_m = grid.lattice.position([columns.start as f64 - 1.0, rows.end as f64]);
+        let high_m = grid.lattice.position([columns.end as f64, rows.start as f64 - 1.0]);
+        Self {
+            low_m: low_m.map(|at| at - margin_m),
+            high_m: high_m.map(|at| at + margin_m),
+            longest_m: LONGEST_CELLS * grid.spacing_m(),
+        }
+    }
+
+    /// However a reach bends, it stays within its length of its ends. Banks reach two widths.
+    fn is_near(&self, from: &Vertex, to: &Vertex) -> bool {
+        let slack_m = length(chord(from, to)) + 2.0 * f64::from(max(from.width_m, to.width_m));
+        (0..2).all(|axis| {
+            let (a, b) = (from.position_m[axis], to.position_m[axis]);
+            a.max(b) + slack_m >= self.low_m[axis] && a.min(b) - slack_m <= self.high_m[axis]
+        })
+    }
+}
+
+fn chord(from: &Vertex, to: &Vertex) -> [f64; 2] {
+    [0, 1].map(|axis| to.position_m[axis] - from.position_m[axis])
+}
+
+fn length([x, y]: [f64; 2]) -> f64 {
+    (x * x + y * y).sqrt()
+}
+
+fn direction(vector: [f64; 2]) -> [f64; 2] {
+    vector.map(|part| part / (length(vector) + f64::MIN_POSITIVE))
+}
+
+impl Courses {
+    /// The paths that come within `margin_m` of `grid`, with the detail of its cells there.
+    pub fn near(&self, grid: &Grid, margin_m: f64) -> Vec<Path> {
+        let view = View::new(grid, margin_m);
+        let is_near = |path: &&Path| path.segments().any(|part| view.is_near(&part.from, &part.to));
+        let refine = |path: &Path| {
+            let mut vertices = vec![path.vertices[0]];
+            for index in 1..path.vertices.len() {
+                let ends = [index - 1, index].map(|index| knot(&path.vertices, index));
+                self.split(ends, &view, &mut |segment| vertices.push(segment.to));
+            }
+            Path { id: path.id, vertices, attributes: path.attributes.clone() }
+        };
+        self.paths.0.iter().filter(is_near).map(refine).collect()
+    }
+
+    /// Adds the pieces near `grid`, in its detail, of those reaches whose first vertex is `wanted`.
+    pub fn segments(
+        &self,
+        (grid, margin_m): (&Grid, f64),
+        wanted: impl Fn(&Vertex) -> bool,
+        out: &mut Vec<Segment>,
+    ) {
+        let view = View::new(grid, margin_m);
+        for line in self.paths.0.iter().map(|path| &path.vertices) {
+            for index in 1..line.len() {
+                if view.is_near(&line[index - 1], &line[index]) && wanted(&line[index - 1]) {
+                    self.split([knot(line, index - 1), knot(line, index)], &view, &mut |segment| {
+                        out.extend(view.is_near(&segment.from, &segment.to).then_some(segment));
+                    });
+                }
+            }
+        }
+    }
+
+    fn split(&self, [from, to]: [Knot; 2], view: &View, emit: &mut impl FnMut(Segment)) {
+        let is_long = length(chord(&from.vertex, &to.vertex)) > view.longest_m;
+        if is_long && view.is_near(&from.vertex, &to.vertex) {
+            let middle = self.middle(&from, &to);
+            self.split([from, middle], view, emit);
+            self.split([middle, to], view, emit);
+        } else {
+            emit(Segment { from: from.vertex, to: to.vertex });
+        }
+    }
+
+    fn middle(&self, from: &Knot, to: &Knot) -> Knot {
+        let mut vertex = Segment { from: from.vertex, to: to.vertex }.at(0.5);
+        let Some(seed) = self.bends else { return Knot { vertex, ..*from } };
+        let chord = chord(&from.vertex, &to.vertex);
+        let length_m = length(chord);
+        let place = vertex.position_m.map(|at| (at * 64.0).round() as i64 as u64);
+        let draw = hash::unit(hash::derive(hash::derive(seed, place[0]), place[1])) - 0.5;
+
+        let widths = length_m as f32 / (MEANDER_WIDTHS * max(vertex.width_m, 1.0));
+        let slope = (from.vertex.height_m - to.vertex.height_m) / length_m as f32;
+        let freedom = smoothstep(0.03, 0.004, slope) * smoothstep(3.0, 1.5, widths);
+        let bend = (BEND[0] + (BEND[1] - BEND[0]) * freedom) * clamp(1.5 * widths - 0.3, 0.0, 1.0);
+        // No draw is near 0, so that a plain has no straight reaches.
+        let aside = f64::from(bend * (0.3f32.copysign(draw) + 1.4 * draw));
+        let aside = if length_m > self.longest_bend_m { 0.0 } else { aside };
+        for (axis, across) in [-chord[1], chord[0]].into_iter().enumerate() {
+            let turn = (from.heading[axis] - to.heading[axis]) * length_m / 8.0;
+            vertex.position_m[axis] += turn + across * aside;
+        }
+        let heading = [0, 1]
+            .map(|axis| 6.0 * chord[axis] - (from.heading[axis] + to.heading[axis]) * length_m);
+        Knot { vertex, heading: direction(heading) }
+    }
+}
+
+fn knot(line: &[Vertex], index: usize) -> Knot {
+    let (before, after) = (&line[index.saturating_sub(1)], &line[(index + 1).min(line.len() - 1)]);
+    Knot { vertex: line[index], heading: direction(chord(before, after)) }
+}
+
+/// Runoff of the usual rain, and so the area that a river of some width drains.
+fn drained_m2(width_m: f32) -> f32 {
+    const M2_FOR_A_METRE_OF_WIDTH: f32 = 1.07e6;
+    M2_FOR_A_METRE_OF_WIDTH * width_m * width_m
+}
+
+/// The height of a flood plain above its river. It fades at the sea.
+pub fn bank_m(vertex: &Vertex) -> f32 {
+    (0.3 + 0.25 * vertex.width_m.sqrt()) * clamp(vertex.height_m.abs(), 0.0, 1.0)
+}
+
+/// Lowers the cells of the rivers to their level, and marks them.
+pub(crate) fn pin(lattice: &Lattice, rivers: &[Segment], [z, area, pinned]: [&mut Plane; 3]) {
+    let cell_m2 = (lattice.spacing_m * lattice.spacing_m) as f32;
+    for segment in rivers {
+        walk_river(lattice, segment, |at, vertex| {
+            if let Some(cell) = z.index(at) {
+                z.values[cell] = min(z.values[cell], vertex.height_m);
+                area.values[cell] = max(area.values[cell], drained_m2(vertex.width_m) / cell_m2);
+                pinned.values[cell] = 1.0;
+            }
+        });
+    }
+}
+
+/// Brings the plain to the top of the banks beside each river, and the rock below that.
+pub(crate) fn level_banks(lattice: &Lattice, rivers: &[Segment], plain: &mut Plane, rock: &mut Plane) {
+    const REACH_CELLS: f64 = 3.0;
+    let grid = Grid { lattice: *lattice, rect: plain.rect };
+    let mut nearest = vec![(REACH_CELLS as f32, 0.0); plain.values.len()];
+    for segment in rivers {
+        for (cell, centre_m) in segment.cells(&grid, REACH_CELLS * lattice.spacing_m) {
+            let (along, distance_m) = segment.nearest(centre_m);
+            let cells = (distance_m / lattice.spacing_m) as f32;
+            if cells <= nearest[cell].0 {
+                let vertex = segment.at(along);
+                let offer = (cells, vertex.height_m + bank_m(&vertex));
+                nearest[cell] = if offer < nearest[cell] { offer } else { nearest[cell] };
+            }
+        }
+    }
+    let cells = plain.values.iter_mut().zip(&mut rock.values).zip(nearest);
+    for ((plain_m, rock_m), (cells, top_m)) in cells.filter(|(_, near)| near.0 < REACH_CELLS as f32) {
+        *plain_m = lerp(*plain_m, top_m, smoothstep(REACH_CELLS as f32, 0.5, cells));
+        *rock_m = lerp(*rock_m, min(*rock_m, top_m), smoothstep(1.5, 0.3, cells));
+    }
+}

@@ -1,0 +1,59 @@
+//! Turns a rung's state into what is shown: the heights with their coast, and the maps of wear.
+
+use crate::forms::bareness;
+use crate::guard::ROUND_REACH;
+use crate::knob;
+use crate::land::Land;
+use crate::plane::{Plane, each};
+use crate::rung::Rung;
+use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+
+/// The cells that either function reaches.
+pub const REACH: usize = 1 + ROUND_REACH;
+
+/// How far waves have cut into the hardest headland.
+const RETREAT_M: f32 = 170.0;
+const CLIFF_SLOPE: f32 = 2.5;
+/// The rock platform under the waves falls at this slope, to this depth.
+const PLATFORM: (f32, f32) = (0.04, 5.0);
+/// The ridge that waves heap at the back of a beach.
+const BERM_M: f32 = 1.4;
+
+/// The surface. No rung above sees these changes, so a cliff is as sharp as the cells allow.
+pub fn heights(rung: &Rung, land: &Land, is_root: bool) -> Plane {
+    let (mut z, freedom) = (land.height_m.clone(), rung.style.freedom);
+    if !is_root {
+        // Lines of single cells are the finest thing on a rung, and would look dotted.
+        let fin = knob("FIN", 0.4);
+        let target = each([&z, &z.blurred(1), &land.pinned], |[z, smooth, pinned]| {
+            if pinned > 0.0 { z } else { lerp(z, smooth, fin) }
+        });
+        rung.guard.approach(&mut z, &target, 1);
+    }
+    if !rung.style.has_sea || freedom == 0.0 || is_root {
+        return z;
+    }
+    let planes = [&z, &land.inland_m, &land.ground.hardness, &land.pinned];
+    each(planes, |[z, inland, hardness, pinned]| {
+        let beach = z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(12.0, 0.0, z.abs());
+        let behind = inland - RETREAT_M * freedom * (2.0 * hardness - 0.6);
+        let ceiling = if behind > 0.0 { CLIFF_SLOPE * behind } else { max(PLATFORM.0 * behind, -PLATFORM.1) };
+        if pinned > 0.0 { z } else { min(beach, lerp(beach, ceiling, smoothstep(0.3, 0.5, hardness))) }
+    })
+}
+
+/// Wear, deposit, flow and soil.
+pub fn maps(rung: &Rung, land: &Land) -> [Plane; 4] {
+    let (cell_m, ground, z) = (rung.guard.cell_m, &land.ground, &land.height_m);
+    let wear = each([z, &land.root_m], |[z, root]| max(0.0, root - z));
+    let deposit = each([z, &land.rock_m], |[z, rock]| max(0.0, z - rock));
+    let flow = each([&land.area], |[area]| area * cell_m * cell_m);
+    let planes = [&z.slope(cell_m), z, &z.blurred(2), &deposit, &ground.softness, &ground.hardness];
+    // Soil is thin on steep and convex ground, and gathers in hollows (Heimsath et al. 1997).
+    let soil = each(planes, |[slope, z, smooth, deposit, softness, hardness]| {
+        let hollow = clamp(1.0 + 6.0 * (smooth - z) / cell_m, 0.3, 2.0);
+        let on_rock = hollow * softness.sqrt() / (1.0 + 3.0 * slope * slope);
+        (on_rock + min(deposit, 3.0)) * (1.0 - bareness(slope, hardness))
+    });
+    [wear, deposit, flow, soil]
+}

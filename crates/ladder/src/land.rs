@@ -1,0 +1,80 @@
+//! What one rung hands to the next.
+
+use crate::plane::Plane;
+
+/// Declares a struct of planes on one rectangle, which can also be treated as a list.
+macro_rules! planes {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident,)* } $($inner:ident: $type:ty)?) => {
+        $(#[$doc])*
+        #[derive(Clone)]
+        pub struct $name {
+            $($(#[$field_doc])* pub $field: Plane,)*
+            $(pub $inner: $type,)?
+        }
+
+        impl $name {
+            pub fn planes(&self) -> Vec<&Plane> {
+                [$(&self.$field),*].into_iter()$(.chain(self.$inner.planes()))?.collect()
+            }
+
+            pub(crate) fn into_planes(self) -> Vec<Plane> {
+                [$(self.$field),*].into_iter()$(.chain(self.$inner.into_planes()))?.collect()
+            }
+
+            /// Takes its planes in the order of [`Self::planes`].
+            pub fn from_planes(next: &mut impl FnMut() -> Plane) -> Self {
+                Self { $($field: next(),)* $($inner: <$type>::from_planes(next),)? }
+            }
+
+            #[must_use]
+            pub fn map(&self, of: &impl Fn(&Plane) -> Plane) -> Self {
+                Self { $($field: of(&self.$field),)* $($inner: self.$inner.map(of),)? }
+            }
+        }
+    };
+}
+
+planes! {
+    /// What the land is made of, as the user's fields say. It varies no faster than the root.
+    Ground {
+        /// Multiplies the slopes of new detail.
+        steepness,
+        /// From 0 to 1: how readily rock stands bare, in steps and cliffs.
+        hardness,
+        /// Multiplies the creep of soil, and the length of slope that has no gully.
+        softness,
+        /// Over the usual rain.
+        rain,
+        /// From 0 to 1: how strongly level beds show as cliffs and benches.
+        strata,
+    }
+}
+
+planes! {
+    /// The state of a rung.
+    Land {
+        /// The surface, which keeps the rule of drainage.
+        height_m,
+        /// The bedrock. It is the surface, except where the plain covers it.
+        rock_m,
+        /// The smooth surface of river sediment and beach. Under hills it lies buried.
+        plain_m,
+        /// The drained area, in cells of the usual rain.
+        area,
+        /// Above 0 on a river, and where the height is held.
+        pinned,
+        /// The plain's height above its river, roughened, which places terraces.
+        terrace_m,
+        /// The distance inland from the root's shore, roughened, which places cliffs.
+        inland_m,
+        /// The root's own surface.
+        root_m,
+    }
+    ground: Ground
+}
+
+impl Land {
+    pub fn rect(&self) -> landwright_core::Rect {
+        self.height_m.rect
+    }
+}

@@ -1,0 +1,33 @@
+//! The erosion ladder: land that gains detail rung by rung, and is exact in any window.
+//!
+//! Only a coarse [`Root`] is routed whole. Each rung above it halves the cells with local steps,
+//! and so needs only a margin of the rung below. One rule carries the drainage up: every land cell
+//! has a lower neighbour, unless it is a sink or is held. Each step keeps that rule.
+//!
+//! A step leaves rubbish in a rim of cells as wide as it reaches. The reaches are constants beside
+//! the steps, and a rung's halo is their sum.
+
+mod climb;
+mod course;
+mod erode;
+mod finish;
+mod forms;
+mod guard;
+mod land;
+mod links;
+mod plane;
+mod resize;
+mod root;
+mod rung;
+mod vector;
+
+pub use climb::{Hold, Ladder, Source};
+pub use course::Courses;
+pub use land::{Ground, Land};
+pub use plane::Plane;
+pub use root::{Root, Survey};
+pub use rung::Style;
+
+pub(crate) fn knob(name: &str, default: f32) -> f32 {
+    std::env::var(name).map_or(default, |text| text.parse().unwrap())
+}

@@ -1,0 +1,238 @@
+//! Carries drainage up a rung: each parent cell becomes a node among the children, and its way to
+//! its receiver is drawn as a line of children that falls all along.
+//!
+//! Nodes are displaced, and the rock with them, which takes valleys off the grid. Rivers are the
+//! exception: their nodes move onto their lines.
+
+use crate::land::Land;
+use crate::plane::{Plane, below, each};
+use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+use landwright_core::{Lattice, Rect, Segment, Vertex, hash};
+use landwright_terrain::flow::STEPS;
+use std::f32::consts::FRAC_1_SQRT_2;
+
+/// The parent cells needed around a rectangle. A line that enters it starts within 2 of it and
+/// ends within 3; that node's shift reads its donors' receivers, which is 2 more. The warp reads 2
+/// for doubling and 2 for its inverse, beyond those same 2.
+pub const PARENT_REACH: usize = 6;
+
+/// The child cells that [`Nodes::warp`] reaches.
+pub const WARP_REACH: usize = 3;
+
+/// In parent cells. It keeps every child within [`GAP`] of its parent's node.
+const GREATEST_SHIFT: f32 = 0.98;
+pub const GAP: usize = 2;
+
+/// The pull of a channel's node toward the middle of its neighbours on that channel.
+const STRAIGHTENING: f32 = 0.25;
+
+const NO_RECEIVER: u8 = 8;
+
+/// The parent's cells, each with its receiver and its place among the children.
+pub struct Nodes<'a> {
+    parent: &'a Land,
+    sea_m: f32,
+    receivers: Vec<u8>,
+    /// East and south, in parent cells.
+    shift: [Plane; 2],
+    /// For a node on a river's line, the level there; or else infinity.
+    river_m: Vec<f32>,
+}
+
+/// The cell of a lattice that a vertex lies in.
+fn cell_of(lattice: &Lattice, vertex: &Vertex) -> [i64; 2] {
+    lattice.index(vertex.position_m).map(|at| (at + 0.5).floor() as i64)
+}
+
+/// Visits the cells from `from` up to but not including `to`, each with its share of the way.
+#[inline]
+fn walk(from: [i64; 2], to: [i64; 2], tie: i64, mut visit: impl FnMut([i64; 2], f32)) {
+    let run = [to[0] - from[0], to[1] - from[1]];
+    let steps = run[0].abs().max(run[1].abs());
+    let (mut cell, mut errors) = (from, [steps - tie; 2]);
+    for step in 0..steps {
+        visit(cell, step as f32 / steps as f32);
+        for axis in 0..2 {
+            errors[axis] += 2 * run[axis];
+            let carry = i64::from(errors[axis] >= 2 * steps) - i64::from(errors[axis] < 0);
+            cell[axis] += carry;
+            errors[axis] -= carry * 2 * steps;
+        }
+    }
+}
+
+/// Visits the cells of a river's segment with the vertex in each.
+pub fn walk_river(lattice: &Lattice, segment: &Segment, mut visit: impl FnMut([i64; 2], Vertex)) {
+    let (from, to) = (cell_of(lattice, &segment.from), cell_of(lattice, &segment.to));
+    walk(from, to, 0, |cell, along| visit(cell, segment.at(along.into())));
+    visit(to, segment.to);
+}
+
+impl<'a> Nodes<'a> {
+    /// `wander` is the deviation of the random shift. `rivers` have the detail of `lattice`, the children's.
+    pub fn new(
+        parent: &'a Land,
+        sea_m: f32,
+        (wander, seed): (f32, u64),
+        (rivers, lattice): (&[Segment], &Lattice),
+    ) -> Self {
+        let (rect, receivers) = (parent.rect(), receivers(&parent.height_m));
+        let near_pins = parent.pinned.blurred(1);
+        let pull = straightening(&parent.area, &receivers);
+        let shift = [0, 1].map(|axis| {
+            let noise = Plane::noise(rect, hash::derive(seed, axis as u64), 2);
+            let planes = [&noise, &pull[axis], &near_pins, &parent.height_m];
+            each(planes, |[noise, pull, near_pins, z]| {
+                let shift = noise * wander * smoothstep(0.5, 0.0, near_pins) + pull;
+                if z > sea_m { clamp(shift, -GREATEST_SHIFT, GREATEST_SHIFT) } else { 0.0 }
+            })
+        });
+        let river_m = vec![f32::INFINITY; rect.area()];
+        let mut nodes = Self { parent, sea_m, receivers, shift, river_m };
+        for vertex in rivers.iter().flat_map(|segment| [&segment.from, &segment.to]) {
+            nodes.snap(vertex, lattice);
+        }
+        nodes
+    }
+
+    /// Moves a river cell's node to the lowest vertex in that cell.
+    fn snap(&mut self, vertex: &Vertex, lattice: &Lattice) {
+        let child = cell_of(lattice, vertex);
+        let Some(cell) = self.parent.height_m.index(child.map(|at| at >> 1)) else { return };
+        let shift = child.map(|at| (at & 1) as f32 * 0.5 - 0.25);
+        let held = (self.river_m[cell], [0, 1].map(|axis| self.shift[axis].values[cell]));
+        if self.parent.pinned.values[cell] > 0.0
+            && vertex.height_m <= self.parent.height_m.values[cell]
+            && (vertex.height_m, shift) < held
+        {
+            self.river_m[cell] = vertex.height_m;
+            (0..2).for_each(|axis| self.shift[axis].values[cell] = shift[axis]);
+        }
+    }
+
+    /// Moves the children's `surface` as the nodes have moved.
+    pub fn warp(&self, surface: &Plane) -> Plane {
+        let [east, south] = &self.shift;
+        let back = [east, south].map(|shift| each([shift], |[shift]| -shift));
+        let [east, south] = back.each_ref().map(|part| displaced(part, &back, 1.0).doubled(surface.rect));
+        displaced(surface, &[east, south], 2.0)
+    }
+
+    /// The heights and areas along the lines. Other cells are infinitely high, with no area.
+    pub fn draw(&self, target: &Plane, seed: u64) -> [Plane; 2] {
+        let Land { height_m, area, .. } = self.parent;
+        let (rect, z) = (height_m.rect, &height_m.values);
+        let mut lines = [f32::INFINITY, 0.0].map(|blank| Plane::filled(target.rect, blank));
+        let [heights, areas] = &mut lines;
+        let offsets = STEPS.map(|(east, south)| south * rect.width as isize + east);
+        let (sources, places) = (below(target.rect).padded(2), self.places());
+        for y in sources.rows() {
+            let salt = hash::derive(seed, y as u64) as u32;
+            for x in sources.columns() {
+                let cell = (y - rect.y) as usize * rect.width + (x - rect.x) as usize;
+                let tie = i64::from(hash::mix32(salt.wrapping_add(x as u32)) & 1);
+                let mut link = |other: usize| {
+                    let mut mark = |at: [i64; 2], height_m: f32| {
+                        if let Some(child) = heights.index(at) {
+                            heights.values[child] = min(heights.values[child], height_m);
+                            areas.values[child] = max(areas.values[child], 4.0 * area.values[cell]);
+                        }
+                    };
+                    mark(places[cell], z[cell]);
+                    walk(places[cell], places[other], tie, |at, along| {
+                        mark(at, lerp(z[cell], z[other], along));
+                    });
+                };
+                let neighbour = |direction: usize| cell.wrapping_add_signed(offsets[direction]);
+                if z[cell] <= self.sea_m {
+                    // Water stays joined: an inlet must not close behind a river.
+                    let onward = [1, 3, 5, 7].map(neighbour).into_iter();
+                    onward.filter(|&other| z[other] <= self.sea_m).chain([cell]).for_each(link);
+                } else if self.river_m[cell].is_finite() {
+                    link(cell);
+                } else {
+                    let receiver = self.receivers[cell];
+                    link(if receiver == NO_RECEIVER { cell } else { neighbour(receiver.into()) });
+                }
+            }
+        }
+        lines
+    }
+
+    /// Each node's child cell. Under the sea it is the deepest of the four, away from the shore.
+    fn places(&self) -> Vec<[i64; 2]> {
+        let rect: Rect = self.parent.rect();
+        let cells = rect.rows().flat_map(|y| rect.columns().map(move |x| [x, y]));
+        let place = |(cell, at): (usize, [i64; 2])| {
+            let shifted = [0, 1].map(|axis| {
+                2 * at[axis] - 1 + (2.0 * self.shift[axis].values[cell] + 2.0) as i64
+            });
+            if self.parent.height_m.values[cell] > self.sea_m {
+                return shifted;
+            }
+            let z = |step: isize| self.parent.height_m.values.get(cell.wrapping_add_signed(step));
+            let steps = [1, rect.width as isize];
+            [0, 1].map(|axis| 2 * at[axis] + i64::from(z(steps[axis]) < z(-steps[axis])))
+        };
+        cells.enumerate().map(place).collect()
+    }
+}
+
+/// The direction of each cell's steepest way down. Reaches 1.
+fn receivers(z: &Plane) -> Vec<u8> {
+    let (width, z) = (z.rect.width, &z.values);
+    let (first, count) = (width + 1, z.len() - 2 * (width + 1));
+    let (mut codes, mut steepest) = (vec![u32::from(NO_RECEIVER); z.len()], vec![0.0; count]);
+    for (direction, (east, south)) in (0..).zip(STEPS) {
+        let others = &z[first.wrapping_add_signed(south * width as isize + east)..];
+        let nearness = if direction < 4 { 1.0 } else { FRAC_1_SQRT_2 };
+        let best = codes[first..].iter_mut().zip(&mut steepest);
+        for ((code, steepest), (here, other)) in best.zip(z[first..].iter().zip(others)) {
+            let slope = (here - other) * nearness;
+            *code = if slope > *steepest { direction } else { *code };
+            *steepest = max(*steepest, slope);
+        }
+    }
+    codes.into_iter().map(|code| code as u8).collect()
+}
+
+/// The shift, east and south, that takes the corner out of each channel. Reaches 1.
+fn straightening(area: &Plane, receivers: &[u8]) -> [Plane; 2] {
+    let (width, areas) = (area.rect.width as isize, &area.values);
+    let mut main_donors = vec![(0.0, NO_RECEIVER); areas.len()];
+    for (cell, &code) in receivers.iter().enumerate().filter(|(_, code)| **code != NO_RECEIVER) {
+        let (east, south) = STEPS[usize::from(code)];
+        let main = &mut main_donors[cell.wrapping_add_signed(south * width + east)];
+        *main = std::hint::select_unpredictable(areas[cell] > main.0, (areas[cell], code ^ 1), *main);
+    }
+    let step = |code: u8| STEPS.get(usize::from(code)).map_or([0.0; 2], |&(x, y)| [x as f32, y as f32]);
+    let steps: [[f32; 2]; 9] = std::array::from_fn(|code| step(code as u8));
+    [0, 1].map(|axis| {
+        let pull = |((&(donor_area, donor), &code), &area): ((&(f32, u8), &u8), &f32)| {
+            let corner = steps[usize::from(code)][axis] + steps[usize::from(donor)][axis];
+            STRAIGHTENING * min(1.0, donor_area / (area + 1e-6)) * corner
+        };
+        let values = main_donors.iter().zip(receivers).zip(areas).map(pull).collect();
+        Plane { rect: area.rect, values }
+    })
+}
+
+/// `surface` read `scale` times `by` cells away, which must be under 2.
+fn displaced(surface: &Plane, by: &[Plane; 2], scale: f32) -> Plane {
+    let (width, z) = (surface.rect.width, &surface.values);
+    // Whole cells and fractions are kept apart, so that a cell's own index cannot round them.
+    let split = |shift: f32| {
+        let ahead = shift * scale + 2.0;
+        let whole = (ahead as i32).clamp(0, 3);
+        (whole as usize, ahead - whole as f32)
+    };
+    let (mut moved, corner) = (surface.clone(), 2 * width + 2);
+    let shifts = by[0].values.iter().zip(&by[1].values).skip(corner);
+    let inner = &mut moved.values[corner..z.len() - corner];
+    for (cell, (value, (&east, &south))) in inner.iter_mut().zip(shifts).enumerate() {
+        let ((x, u), (y, v)) = (split(east), split(south));
+        let square = &z[cell + y * width + x..][..width + 2];
+        *value = lerp(lerp(square[0], square[1], u), lerp(square[width], square[width + 1], u), v);
+    }
+    moved
+}

@@ -1,0 +1,238 @@
+//! What the ladder stands on: the root of each region, its rivers and the held ground.
+
+use crate::water::Outlets;
+use crate::water::beds::SHORE_MARGIN;
+use landwright_core::maths::{clamp, max};
+use landwright_core::{Grid, Paths, Raster, Rect, Result, Segment, Vertex, hash};
+use landwright_field::{Engine, Field};
+use landwright_graph::{Lines, PathSource, Regional, Solver};
+use landwright_ladder::{Courses, Ground, Hold, Ladder, Land, Plane, Root, Source, Style, Survey};
+use landwright_terrain::sea;
+use std::collections::HashSet;
+use std::sync::Arc;
+
+/// A river's reach strays less than this many root cells from its first vertex, banks included.
+const REACH_CELLS: usize = 8;
+
+/// Makes roots. Its inputs are the heights, the valley floors, the [`Ground`], and perhaps a [`Hold`].
+pub struct Preparation {
+    pub seed: u64,
+    pub freedom: f32,
+    pub weathering: usize,
+    pub catchment_m2: f64,
+    pub width_factor: f32,
+    pub deepest_hollow_m: f32,
+    pub lines: Option<Lines>,
+    pub outlets: Outlets,
+}
+
+/// The root of a region, or of a whole world.
+pub struct Patch {
+    land: Land,
+    courses: Courses,
+    /// 1 on and near the sea, 0 on other land, and NaN outside the data.
+    seaside: Plane,
+    has_sea: bool,
+}
+
+fn plane(raster: &Raster, rect: Rect) -> Plane {
+    Plane { rect, values: raster.values.clone() }
+}
+
+/// Nothing is held where the heights are not known.
+fn hold(share: &Raster, height_m: &Raster, rect: Rect) -> Hold {
+    let pairs = share.values.iter().zip(&height_m.values);
+    let (share, height_m) = pairs
+        .map(|(&share, &z)| if z.is_nan() { (0.0, 0.0) } else { (max(0.0, share), clamp(z, -1e5, 1e5)) })
+        .unzip();
+    Hold { share: Plane { rect, values: share }, height_m: Plane { rect, values: height_m } }
+}
+
+/// The pieces of given lines, each no longer than the cells of `grid`.
+fn pieces(lines: &Lines, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
+    let (paths, mut segments) = (lines.near(grid, margin_m, engine)?, Vec::new());
+    Courses { paths, bends: None, longest_bend_m: 0.0 }.segments((grid, margin_m), |_| true, &mut segments);
+    Ok(segments)
+}
+
+impl Preparation {
+    pub fn style(&self) -> Style {
+        Style { seed: self.seed, freedom: self.freedom, has_sea: self.outlets.sea }
+    }
+}
+
+impl Solver for Preparation {
+    type Solution = Patch;
+
+    fn solve(&self, grid: &Grid, region: Option<Rect>, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Patch> {
+        let (rect, height_m) = (grid.rect, &*inputs[0]);
+        let is_sea = self.outlets.sea(height_m, region.is_some());
+        let has_sea = self.outlets.sea && (region.is_some() || is_sea.contains(&true));
+        // A field that is unknown somewhere takes a harmless value there.
+        let mut fields = inputs[1..].iter().map(|raster| {
+            let values = raster.values.iter().map(|&value| if value.is_nan() { 0.5 } else { value });
+            Plane { rect, values: values.collect() }
+        });
+        let mut next = || fields.next().expect("an input for each plane");
+        let lines = self.lines.as_ref().map(|lines| pieces(lines, grid, 0.0, engine)).transpose()?;
+        let survey = Survey {
+            grid: *grid,
+            height_m,
+            is_sea: &is_sea,
+            valley_floors: next(),
+            ground: Ground::from_planes(&mut next),
+            hold: inputs.get(7..9).map(|held| hold(&held[0], &held[1], rect)),
+            lines: lines.as_deref(),
+            weathering: self.weathering,
+            deepest_hollow_m: self.deepest_hollow_m,
+            catchment_m2: self.catchment_m2,
+            width_factor: self.width_factor,
+        };
+        let Root { land, rivers } = survey.prepare(Style { has_sea, ..self.style() }, engine.cpu);
+        let mut seaside = plane(&sea::surroundings(rect.width, &is_sea, SHORE_MARGIN), rect);
+        for (value, z) in seaside.values.iter_mut().zip(&height_m.values) {
+            *value = if z.is_nan() { f32::NAN } else { *value };
+        }
+        let courses = Courses {
+            paths: Arc::new(rivers),
+            bends: Some(hash::salted(self.seed, "bends")),
+            longest_bend_m: f64::INFINITY,
+        };
+        let land = region.map(|region| land.map(&|plane| plane.crop(region))).unwrap_or(land);
+        Ok(Patch { land, courses, seaside: region.map(|region| seaside.crop(region)).unwrap_or(seaside), has_sea })
+    }
+
+    fn bytes(patch: &Patch) -> usize {
+        let planes = patch.land.planes().into_iter().chain([&patch.seaside]);
+        planes.map(|plane| size_of_val(&plane.values[..])).sum::<usize>() + patch.courses.paths.bytes()
+    }
+}
+
+/// All that an `amplify` node's outputs share.
+pub struct Base {
+    pub roots: Regional<Preparation>,
+    style: Style,
+    lines: Option<Lines>,
+    /// The share and the height.
+    hold: Option<[Field; 2]>,
+    name: Arc<str>,
+}
+
+impl Base {
+    pub fn new(roots: Regional<Preparation>, style: Style, lines: Option<Lines>, hold: Option<[Field; 2]>, name: Arc<str>) -> Self {
+        let has_sea = roots.whole.as_ref().map_or(style.has_sea, |whole| whole.has_sea);
+        Self { roots, style: Style { has_sea, ..style }, lines, hold, name }
+    }
+
+    /// Runs `work` with the ladder.
+    pub fn climb<T>(&self, engine: &Engine, work: impl FnOnce(&Ladder) -> T) -> T {
+        let (lattice, source) = (self.roots.grid.lattice, &Visit { base: self, engine });
+        work(&Ladder { source, lattice, style: self.style, cpu: engine.cpu })
+    }
+
+    /// The root's cells under `grid` and a margin around it.
+    fn under(&self, grid: &Grid, margin_m: f64) -> Rect {
+        let (root, rect) = (self.roots.grid.lattice, grid.rect);
+        let cell = |x: i64, y: i64| {
+            root.index(grid.lattice.position([x, y].map(|at| at as f64 - 0.5))).map(|at| at.round() as i64)
+        };
+        let ([west, north], [east, south]) = (cell(rect.x, rect.y), cell(rect.columns().end, rect.rows().end));
+        Rect::spanning(west..east + 1, north..south + 1).padded((margin_m / root.spacing_m).ceil() as usize)
+    }
+
+    fn patches_near(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<(Rect, Arc<Patch>)>> {
+        self.roots.covering(self.under(grid, margin_m).padded(REACH_CELLS), engine)
+    }
+
+    /// `grid`'s part of the world, on the rung that it shows or the one above: lines then look smooth.
+    fn detailed(&self, grid: &Grid) -> Grid {
+        let lattice = Ladder::lattice_for(&self.roots.grid.lattice, grid.spacing_m());
+        landwright_field::resample::source_grid(&grid.padded(1), lattice)
+    }
+
+    /// The pieces of river near `grid`, as [`PathSource::near`] draws them.
+    pub fn beds(&self, grid: &Grid, engine: &Engine) -> Result<Vec<Segment>> {
+        match &self.lines {
+            Some(lines) => pieces(lines, grid, 0.0, engine),
+            None => self.segments(&self.detailed(grid), 0.0, engine),
+        }
+    }
+
+    /// Each reach comes from the region that it starts in, so that no window can change it.
+    fn segments(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
+        let mut segments = Vec::new();
+        for (region, patch) in self.patches_near(grid, margin_m, engine)? {
+            let is_own = |vertex: &Vertex| {
+                let [x, y] = self.roots.grid.lattice.index(vertex.position_m).map(|at| at.round() as i64);
+                self.roots.whole.is_some() || region.columns().contains(&x) && region.rows().contains(&y)
+            };
+            patch.courses.segments((grid, margin_m), is_own, &mut segments);
+        }
+        Ok(segments)
+    }
+
+    /// For each cell of `grid`: 1 on and near the sea, 0 on other land, and NaN outside the data.
+    pub fn seaside(&self, grid: &Grid, engine: &Engine) -> Result<Raster> {
+        let (root, rect) = (self.roots.grid.lattice, self.under(grid, 0.0));
+        let mut seaside = Plane::filled(rect, 0.0);
+        for (region, patch) in self.roots.covering(rect, engine)? {
+            seaside.paste(&patch.seaside, region.intersection(&rect));
+        }
+        let nearest = |axis: usize, index: i64, first: i64| {
+            (root.index(grid.lattice.position([index as f64; 2]))[axis].round() as i64 - first) as usize
+        };
+        let columns: Vec<usize> = grid.rect.columns().map(|x| nearest(0, x, rect.x)).collect();
+        Ok(Raster::from_rows(grid.rect.width, grid.rect.height, |y, out| {
+            let row = &seaside.values[nearest(1, grid.rect.y + y as i64, rect.y) * rect.width..];
+            out.iter_mut().zip(&columns).for_each(|(out, &x)| *out = row[x]);
+        }))
+    }
+}
+
+impl PathSource for Base {
+    fn near(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Arc<Paths>> {
+        let (grid, mut seen) = (self.detailed(grid), HashSet::new());
+        let patches = self.patches_near(&grid, margin_m, engine)?;
+        let paths = patches.iter().flat_map(|(_, patch)| patch.courses.near(&grid, margin_m));
+        Ok(Arc::new(Paths(paths.filter(|path| seen.insert(path.id)).collect())))
+    }
+}
+
+/// The base during one request.
+struct Visit<'a> {
+    base: &'a Base,
+    engine: &'a Engine,
+}
+
+impl Source for Visit<'_> {
+    fn root(&self, rect: Rect) -> Result<Land> {
+        let patches = self.base.roots.covering(rect, self.engine)?;
+        let mut index = 0..;
+        Ok(Land::from_planes(&mut || {
+            let (index, mut plane) = (index.next().unwrap_or_default(), Plane::filled(rect, 0.0));
+            for (region, patch) in &patches {
+                plane.paste(patch.land.planes()[index], region.intersection(&rect));
+            }
+            plane
+        }))
+    }
+
+    fn rivers(&self, grid: &Grid, margin_m: f64) -> Result<Vec<Segment>> {
+        match &self.base.lines {
+            Some(lines) => pieces(lines, grid, margin_m, self.engine),
+            None => self.base.segments(grid, margin_m, self.engine),
+        }
+    }
+
+    fn hold(&self, grid: &Grid) -> Result<Option<Hold>> {
+        let sample = |fields: &[Field; 2]| {
+            let [share, height_m] = self.engine.sample(fields.each_ref(), grid)?;
+            Ok(hold(&share, &height_m, grid.rect))
+        };
+        self.base.hold.as_ref().map(sample).transpose()
+    }
+
+    fn progress(&self, done: f32) -> Result<()> {
+        self.engine.report(&self.base.name, done)
+    }
+}

@@ -1,0 +1,54 @@
+//! Joins the rasters of an endless world's regions.
+//!
+//! Neighbours simulate the same basins where they meet, and so nearly agree. What is left of their
+//! difference fades across the border.
+
+use landwright_core::maths::smoothstep;
+use landwright_core::{Grid, Raster, Result};
+use landwright_field::{Engine, Field, Stage, resample};
+use landwright_graph::{Regional, Solver};
+use std::sync::Arc;
+
+/// The cells on each side of a border over which regions fade. Their rasters reach this far.
+pub const OVERLAP: usize = 24;
+
+/// A stage with a channel for each raster of a solution.
+pub struct Blend<S: Solver>(pub Regional<S>);
+
+impl<const N: usize, S: Solver<Solution = [Arc<Raster>; N]>> Stage for Blend<S> {
+    fn reach(&self, grid: &Grid) -> Grid {
+        *grid
+    }
+
+    fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        let lattice = self.0.grid.lattice;
+        let source = if grid.lattice == lattice { *grid } else { resample::source_grid(grid, lattice) };
+        let regions = self.0.covering(source.rect.padded(OVERLAP), engine)?;
+        let blank = Raster::filled(source.rect.width, source.rect.height, 0.0);
+        let (mut totals, mut means) = (blank.values.clone(), vec![blank; N]);
+        for (region, rasters) in regions {
+            let covered = region.padded(OVERLAP);
+            let part = covered.intersection(&source.rect);
+            let fade = |at: i64, cells: std::ops::Range<i64>| {
+                let depth = (at - cells.start).min(cells.end - 1 - at) as f32;
+                smoothstep(-0.5, 2.0 * OVERLAP as f32 - 0.5, depth)
+            };
+            for (x, y) in part.rows().flat_map(|y| part.columns().map(move |x| (x, y))) {
+                let weight = fade(x, covered.columns()) * fade(y, covered.rows());
+                let cell = (y - source.rect.y) as usize * source.rect.width + (x - source.rect.x) as usize;
+                totals[cell] += weight;
+                // A running mean, which is exact where the regions agree.
+                for (mean, raster) in means.iter_mut().zip(&*rasters) {
+                    let value = raster.at((x - covered.x) as usize, (y - covered.y) as usize);
+                    mean.values[cell] += (value - mean.values[cell]) * (weight / totals[cell]);
+                }
+            }
+        }
+        let onto = |mean: Raster| if source == *grid { mean } else { resample::onto(grid, &mean, &source) };
+        Ok(means.into_iter().map(onto).collect())
+    }
+
+    fn samples(&self) -> &[Field] {
+        &self.0.inputs
+    }
+}
