@@ -112,6 +112,12 @@ impl Evaluator {
                 let cx = self.context(node, key, may_set_frame, engine);
                 cx.progress(0.0)?;
                 let mut args = self.args(node, |link| self.output(link).1);
+                // A node may sample its inputs, and a formula can make them deeper than any output.
+                for arg in args.values() {
+                    if let Arg::Value(Value::Field(field)) = arg {
+                        check_depth(field, node)?;
+                    }
+                }
                 let values = engine.timed(&node.name, || (node.spec.build)(&mut args, &cx));
                 let values = values.map_err(|error| error.at(node.at.location()))?;
                 let values = values
@@ -180,17 +186,22 @@ impl Evaluator {
     }
 }
 
+fn check_depth(field: &Field, node: &Node) -> Result<()> {
+    if field.depth() > MAX_DEPTH {
+        let message = format!("`{}` ends too long a chain of operations", node.name);
+        return Err(node.at.error(
+            message,
+            format!("keep chains under {MAX_DEPTH} operations, which is about 200 nodes"),
+        ));
+    }
+    Ok(())
+}
+
 /// Marks a value's fields as the node's own.
 fn label(value: Value, node: &Node, key: Key) -> Result<Value> {
     let label = |field: &Field, channel: u8| {
-        if field.depth() > MAX_DEPTH {
-            let message = format!("`{}` ends too long a chain of operations", node.name);
-            return Err(node.at.error(
-                message,
-                format!("keep chains under {MAX_DEPTH} operations, which is about 200 nodes"),
-            ));
-        }
-        Ok(field.output_of(node.name.as_str().into(), key.with([channel])))
+        check_depth(field, node)
+            .map(|()| field.output_of(node.name.as_str().into(), key.with([channel])))
     };
     Ok(match value {
         Value::Field(field) => Value::Field(label(&field, 0)?),
