@@ -22,8 +22,9 @@ pub fn show_number(n: f64) -> String {
 /// Refuses NaN, infinity and whatever lies outside `hard`.
 pub(crate) fn in_range(number: f64, name: &str, at: &Origin, hard: Range) -> Result<f64> {
     let (low, high) = hard.unwrap_or((-f64::from(MAX_VALUE), MAX_VALUE.into()));
-    if (low..=high).contains(&number) {
-        return Ok(number);
+    // Fields hold 32 bits, in which a limit may not be exact.
+    if (low..=high).contains(&number) || [low as f32, high as f32].contains(&(number as f32)) {
+        return Ok(number.clamp(low, high));
     }
     let show = show_number;
     Err(at.error(
