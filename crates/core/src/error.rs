@@ -132,7 +132,7 @@ pub fn suggest<'a>(word: &str, known: impl IntoIterator<Item = &'a str>) -> Stri
     let word: String = word.to_lowercase().chars().take(64).collect();
     let distances = known.iter().map(|&k| (strsim::osa_distance(&word, &k.to_lowercase()), k));
     match distances.min() {
-        Some((distance, near)) if distance <= word.len().div_ceil(3) => {
+        Some((distance, near)) if distance <= word.chars().count().div_ceil(3) => {
             format!("did you mean `{near}`?")
         }
         Some(_) => {
@@ -160,7 +160,9 @@ mod tests {
 
     #[test]
     fn lists_the_choices_when_none_is_near() {
-        assert_eq!(suggest("zzz", ["fbm", "ridged"]), "use one of: fbm, ridged");
+        for word in ["zzz", "山の高さ"] {
+            assert_eq!(suggest(word, ["fbm", "ridged"]), "use one of: fbm, ridged");
+        }
     }
 
     #[test]

@@ -3,7 +3,7 @@
 use crate::document::{Entry, Origin, Source, Table};
 use landwright_core::{Error, Location, Rect, Result};
 use std::sync::Arc;
-use toml_edit::{Array, Document, DocumentMut, Item, TableLike, Value};
+use toml_edit::{Array, Document, DocumentMut, Item, TableLike, TomlError, Value};
 
 /// The version of the recipe syntax.
 pub const FORMAT: i64 = 1;
@@ -54,11 +54,8 @@ impl Recipe {
             name: name.into(),
             text: text.trim_start_matches('\u{feff}').into(),
         });
-        let document = Document::parse(source.text.clone()).map_err(|fault| {
-            let help = "a recipe is TOML: `key = value` under [tables], each key once, with a point in decimals, \
-                        and \"straight quotes\" around text and around a seed of 19 digits or more";
-            Origin::Text(source.clone(), fault.span().unwrap_or_default()).error(fault.message().trim(), help)
-        })?;
+        let document =
+            Document::parse(source.text.clone()).map_err(|fault| not_toml(&source, &fault))?;
         Ok(Self { source, document, overrides: Vec::new(), seed: None })
     }
 
@@ -136,6 +133,19 @@ impl Recipe {
         tail["build"] = Item::Table(build);
         format!("{}\n\n{tail}", document.to_string().trim_end())
     }
+}
+
+fn not_toml(source: &Arc<Source>, fault: &TomlError) -> Error {
+    let span = fault.span().unwrap_or_default();
+    // Text that is pasted from a web page brings these, and an excerpt cannot show them.
+    let is_unseen = |c: &char| (c.is_whitespace() && !c.is_ascii()) || *c == '\u{200b}';
+    let help = match source.text.get(span.clone()).unwrap_or_default().chars().find(is_unseen) {
+        Some(c) => format!("replace the invisible U+{:04X} here with a plain space", u32::from(c)),
+        None => "a recipe is TOML: `key = value` under [tables], each key once, with a point in \
+                 decimals, and \"straight quotes\" around text and around a seed of 19 digits or more"
+            .into(),
+    };
+    Origin::Text(source.clone(), span).error(fault.message().trim(), help)
 }
 
 /// Sets a value and keeps the comment beside the old one.

@@ -53,7 +53,9 @@ impl<'a> Parser<'a> {
 
     fn unexpected(&mut self, wanted: &str) -> Error {
         let message = match self.rest().chars().next() {
-            Some(found) => format!("`{found}` cannot stand here in a formula"),
+            Some(found) if found.is_ascii() => format!("`{found}` cannot stand here in a formula"),
+            // It may look just like the right one, as a dash does like a minus.
+            Some(found) => format!("`{found}` (U+{:04X}) is not ASCII", u32::from(found)),
             None => "the formula ends too soon".into(),
         };
         self.origin(self.position..self.position + 1).error(message, format!("write {wanted}"))
@@ -241,6 +243,7 @@ mod tests {
             ("w / (1 - 1)", "NaN"),
             ("sqrt(-1)", "NaN"),
             ("1 × 2", "`×`"),
+            ("1 – 2", "U+2013"),
             (&deep, "too large"),
             (&long, "too large"),
         ];
