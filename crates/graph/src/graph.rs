@@ -71,10 +71,6 @@ impl Graph {
         })
     }
 
-    pub fn node_count(&self) -> usize {
-        self.nodes.len()
-    }
-
     /// `targets` and all that they need, each after its inputs. A cycle is an error.
     pub(crate) fn order(&self, targets: impl IntoIterator<Item = usize>) -> Result<Vec<usize>> {
         let inputs = |node: usize| {
