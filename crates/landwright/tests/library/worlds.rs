@@ -1,0 +1,61 @@
+//! What a world answers, and how it is asked.
+
+use crate::{heights, hills};
+use landwright::{ErrorKind, Options, Request, World};
+use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
+
+#[test]
+fn a_world_tells_its_extent_and_outputs() {
+    let world = World::new(&hills()).unwrap();
+    assert_eq!((world.extent_m(), world.outputs()), ([4000.0, 2000.0], vec!["height", "area"]));
+    let error = world.layer("hieght", &Request::new()).unwrap_err();
+    assert!(error.to_string().contains("did you mean `height`"));
+}
+
+#[test]
+fn only_an_endless_world_has_samples_beyond_its_extent() {
+    let around = Request::new().size(40).window(-10, 0, 60, 20);
+    assert!(World::new(&hills()).unwrap().check(&around).is_err());
+    let text = "format = 1\nworld = { extent = 400, endless = true }\n\
+                nodes.east = { op = 'expr', expr = 'x' }\noutputs.height = 'east'";
+    let world = World::new(&landwright::Recipe::parse(text).unwrap()).unwrap();
+    let values = world.layer("height", &around).unwrap().values;
+    assert_eq!([values[0], values[59]], [-95.0, 495.0]);
+    assert!(world.check(&Request::new().window(i64::MIN, 0, 1, 1)).is_err());
+}
+
+#[test]
+fn threads_can_share_a_world() {
+    let (world, request) = (World::new(&hills()).unwrap(), Request::new().size(90));
+    let alone = World::new(&hills()).unwrap().layer("area", &request);
+    std::thread::scope(|scope| {
+        for _ in 0..4 {
+            scope.spawn(|| assert!(world.layer("area", &request) == alone));
+        }
+    });
+}
+
+#[test]
+fn a_cancelled_world_can_be_asked_again() {
+    let goes_on = Arc::new(AtomicBool::new(false));
+    let answer = goes_on.clone();
+    let options = Options::new().progress(move |_, done| {
+        assert!((0.0..=1.0).contains(&done));
+        done < 0.5 || answer.load(Ordering::Relaxed)
+    });
+    let (world, request) =
+        (World::with_options(&hills(), &options).unwrap(), Request::new().size(40));
+    assert_eq!(world.layer("height", &request).unwrap_err().kind(), ErrorKind::Cancelled);
+    goes_on.store(true, Ordering::Relaxed);
+    assert!(world.layer("height", &request).unwrap() == heights(&hills()));
+}
+
+#[test]
+fn a_node_runs_only_when_an_output_needs_it() {
+    let world = World::with_options(&hills(), &Options::new().timings()).unwrap();
+    for (output, ran) in [("height", &["hills"][..]), ("area", &["flow", "hills"])] {
+        world.layer(output, &Request::new().size(40)).unwrap();
+        assert!(world.timings().keys().eq(ran), "{:?}", world.timings());
+    }
+}

@@ -1,0 +1,121 @@
+//! The request never changes the world: nor do threads, vectors, fusing or the cache.
+
+use crate::example::{Built, SIZE, examples};
+use landwright::Options;
+use landwright_core::limits::MAX_OFFSET;
+use landwright_core::{Cpu, ErrorKind, Grid, Rect};
+use landwright_field::{Cache, Engine};
+use landwright_graph::Reach;
+use landwright_nodes::NODES;
+use rayon::ThreadPoolBuilder;
+use std::sync::Arc;
+
+/// Asks for parts of `block` first, so that none can be cut from a cached whole.
+fn assert_windows_equal_crops(op: &str, built: &Built, block: &Grid) {
+    let Rect { x, y, width, height } = block.rect;
+    let (right, bottom) = (x + width as i64, y + height as i64);
+    let windows = [
+        Rect::spanning(x..x + 1, y..y + 1),
+        Rect::spanning(x + 5..right - 3, y + 17..y + 18),
+        Rect::spanning(x + 13..x + 14, y + 2..bottom),
+        Rect::spanning(x + 7..right - 9, y + 11..bottom - 6),
+        Rect::spanning(right - 21..right, bottom - 10..bottom),
+    ];
+    let parts = windows.map(|window| built.sample(&block.with_rect(window)));
+    let whole = built.sample(block);
+    assert!(whole.values().all(f32::is_finite), "{op}: {block:?} is not finite");
+    for (window, part) in windows.iter().zip(parts) {
+        assert!(
+            part == whole.crop(window.relative_to(&block.rect)),
+            "{op}: {window:?} of {block:?}"
+        );
+    }
+}
+
+#[test]
+fn a_window_equals_the_crop() {
+    for example in examples() {
+        let built = example.build(Engine::default());
+        for size in [47, SIZE] {
+            assert_windows_equal_crops(example.spec.op, &built, &built.grid(size));
+        }
+        // Finer than any simulation's lattice.
+        let zoomed = built.grid(5000).with_rect(Rect { x: 2450, y: 1900, width: 140, height: 90 });
+        assert_windows_equal_crops(example.spec.op, &built, &zoomed);
+    }
+}
+
+#[test]
+fn an_endless_world_is_exact_anywhere_or_names_the_alternative() {
+    let needs_no_whole = |op: &str| {
+        NODES.iter().any(|spec| spec.op == op && matches!(spec.reach, Reach::Point | Reach::Local))
+    };
+    for example in examples() {
+        let op = example.spec.op;
+        match example.try_build(&["world.endless=true"], Engine::default()) {
+            Ok(built) => {
+                for (x, y) in [(-70, -45), (1_000_003, -2_000_001), (-MAX_OFFSET, MAX_OFFSET - 90)]
+                {
+                    let block = built.grid(SIZE).with_rect(Rect { x, y, width: 140, height: 90 });
+                    assert_windows_equal_crops(op, &built, &block);
+                }
+            }
+            Err(error) => {
+                let text = error.to_string();
+                assert!(!example.ops().all(needs_no_whole), "{op} is refused: {text}");
+                assert_eq!(error.kind(), ErrorKind::Input, "{op}");
+                let (fault, alternative) = text.split_once("help: ").expect(op);
+                assert!(fault.contains("endless") && alternative.contains('`'), "{op}: {text}");
+            }
+        }
+    }
+}
+
+#[test]
+fn one_thread_equals_many() {
+    for example in examples() {
+        let [one, many] = [1, 5].map(|threads| {
+            let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
+            let samples = pool.install(|| example.build(Engine::default()).whole());
+            (samples, example.paths(&Options::new().threads(threads)))
+        });
+        assert!(one == many, "{}", example.spec.op);
+    }
+}
+
+#[test]
+fn vector_equals_scalar() {
+    for example in examples() {
+        let on = |name: &str, cpu: Cpu| {
+            let samples = example.build(Engine { cpu, ..Engine::default() }).whole();
+            (samples, example.paths(&Options::new().simd(name)))
+        };
+        let scalar = on("scalar", Cpu::scalar());
+        for (name, cpu) in Cpu::available().into_iter().filter(|(name, _)| *name != "scalar") {
+            assert!(on(name, cpu) == scalar, "{} with {name}", example.spec.op);
+        }
+    }
+}
+
+#[test]
+fn fused_equals_unfused() {
+    for example in examples() {
+        let [fused, unfused] =
+            [true, false].map(|fuse| example.build(Engine { fuse, ..Engine::default() }).whole());
+        assert!(fused == unfused, "{}", example.spec.op);
+    }
+}
+
+#[test]
+fn cached_equals_cold() {
+    // The examples share node names, so one cache for all also shows that keys tell them apart.
+    let shared = Engine::default();
+    for example in examples() {
+        let cold =
+            example.build(Engine { cache: Arc::new(Cache::new(0)), ..shared.clone() }).whole();
+        let first = example.build(shared.clone());
+        first.sample(&first.grid(SIZE + 1));
+        assert!(first.whole() == cold, "{}, after other work", example.spec.op);
+        assert!(example.build(shared.clone()).whole() == cold, "{}, again", example.spec.op);
+    }
+}

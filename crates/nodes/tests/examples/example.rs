@@ -1,0 +1,143 @@
+//! A node's example, ready to be built in any way.
+
+use landwright::{Options, Request, World};
+use landwright_core::{Grid, Raster, Rect, Result};
+use landwright_field::Engine;
+use landwright_graph::{Evaluator, Graph, NodeSpec, Recipe, Type};
+use landwright_nodes::{NODES, example_recipe};
+use std::fs;
+use std::sync::Arc;
+use tempfile::TempDir;
+use toml_edit::DocumentMut;
+
+/// More than two tiles across, and no multiple of a tile or a vector.
+pub const SIZE: usize = 150;
+
+const RECIPE: &str = "example.toml";
+
+/// Writes the `valley.tif` that the example of `import` names.
+const VALLEY: &str = r#"
+    format = 1
+    world.extent = [6000, 4500]
+    nodes.valley = { op = "expr", expr = "0.2 * abs(x - 3000 - 400 * sin(y / 500)) + 0.03 * y" }
+    outputs.valley = "valley"
+"#;
+
+pub struct Example {
+    pub spec: &'static NodeSpec,
+    /// The name of a node in it that has the op.
+    pub node: String,
+    document: DocumentMut,
+    folder: TempDir,
+}
+
+pub fn examples() -> impl Iterator<Item = Example> {
+    NODES.iter().map(Example::new)
+}
+
+impl Example {
+    /// Every output of the node is added to the recipe's, so that none escapes the suite.
+    fn new(spec: &'static NodeSpec) -> Self {
+        let mut document: DocumentMut = example_recipe(spec).parse().unwrap();
+        let node = nodes(&document).find(|(_, op)| *op == spec.op);
+        let node = node.unwrap_or_else(|| panic!("{}: its example does not use it", spec.op)).0;
+        let node = node.to_owned();
+        for port in &spec.outputs {
+            if matches!(port.kind, Type::Field | Type::Image | Type::Paths) {
+                document["outputs"][format!("own_{}", port.name)] =
+                    toml_edit::value(format!("{node}.{}", port.name));
+            }
+        }
+        let folder = TempDir::new().unwrap();
+        if spec.op == "import" {
+            let world = World::new(&landwright::Recipe::parse(VALLEY).unwrap()).unwrap();
+            world.write(&Request::new().size(200), &folder).unwrap();
+        }
+        fs::write(folder.path().join(RECIPE), document.to_string()).unwrap();
+        Self { spec, node, document, folder }
+    }
+
+    pub fn ops(&self) -> impl Iterator<Item = &str> {
+        nodes(&self.document).map(|(_, op)| op)
+    }
+
+    /// The example with these overrides, built as far as its lazy fields.
+    pub fn try_build(&self, overrides: &[&str], engine: Engine) -> Result<Built> {
+        let mut recipe = Recipe::parse(self.spec.op, self.document.to_string().as_bytes())?;
+        overrides.iter().try_for_each(|assignment| recipe.set(assignment))?;
+        let graph = Graph::check(&recipe, &NODES, &|path| fs::read(self.folder.path().join(path)))?;
+        Ok(Built { evaluator: Evaluator::new(graph, &engine)?, engine })
+    }
+
+    pub fn build(&self, engine: Engine) -> Built {
+        self.try_build(&[], engine).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    /// The text of each output that is paths, which have no samples.
+    pub fn paths(&self, options: &Options) -> Vec<String> {
+        let built = self.build(Engine::default());
+        let outputs = built.evaluator.graph().outputs.iter();
+        let write = |name: &str| {
+            let recipe = landwright::Recipe::open(self.folder.path().join(RECIPE)).unwrap();
+            let (world, out) = (World::with_options(&recipe, options), TempDir::new().unwrap());
+            world.unwrap().write(&Request::new().size(SIZE).only([name]), &out).unwrap();
+            fs::read_to_string(out.path().join(format!("{name}.geojson"))).unwrap()
+        };
+        outputs
+            .filter(|output| output.kind == Type::Paths)
+            .map(|output| write(&output.name))
+            .collect()
+    }
+}
+
+/// Each node's name and op.
+fn nodes(document: &DocumentMut) -> impl Iterator<Item = (&str, &str)> {
+    let nodes = document["nodes"].as_table().unwrap().iter();
+    nodes.map(|(name, node)| (name, node["op"].as_str().unwrap()))
+}
+
+pub struct Built {
+    evaluator: Evaluator,
+    engine: Engine,
+}
+
+impl Built {
+    pub fn grid(&self, size: usize) -> Grid {
+        self.evaluator.frame().grid(size)
+    }
+
+    pub fn try_sample(&self, grid: &Grid) -> Result<Samples> {
+        let mut fields = Vec::new();
+        for output in &self.evaluator.graph().outputs {
+            fields.extend_from_slice(self.evaluator.value(output, &self.engine)?.fields());
+        }
+        self.engine.sample_all(&fields, grid).map(Samples)
+    }
+
+    pub fn sample(&self, grid: &Grid) -> Samples {
+        self.try_sample(grid).unwrap_or_else(|error| panic!("{error}"))
+    }
+
+    pub fn whole(&self) -> Samples {
+        self.sample(&self.grid(SIZE))
+    }
+}
+
+/// A raster for each field of each output. They are equal only if every bit is.
+pub struct Samples(pub Vec<Arc<Raster>>);
+
+impl Samples {
+    pub fn values(&self) -> impl Iterator<Item = f32> {
+        self.0.iter().flat_map(|raster| raster.values.iter().copied())
+    }
+
+    pub fn crop(&self, rect: Rect) -> Self {
+        Self(self.0.iter().map(|raster| raster.crop(rect).into()).collect())
+    }
+}
+
+impl PartialEq for Samples {
+    fn eq(&self, other: &Self) -> bool {
+        self.values().map(f32::to_bits).eq(other.values().map(f32::to_bits))
+    }
+}

@@ -1,0 +1,6 @@
+//! One suite over every registered node's example. A new node joins it by being in `NODES`.
+
+mod exactness;
+mod example;
+mod extremes;
+mod recorded;
