@@ -1,0 +1,90 @@
+//! A build that fails leaves the last good one whole, and no build touches a file of the user's.
+
+use crate::{COAST, Desk};
+use std::collections::BTreeMap;
+
+const FOREIGN: [&str; 3] = ["out/notes.txt", "out/height.tif.old", "out/mine/height.tif"];
+
+/// A good build in `out` among files of the user's, and the bytes of them all.
+fn good_build() -> (Desk, BTreeMap<String, Vec<u8>>) {
+    let desk = Desk::new();
+    desk.run("generate coast.toml");
+    let built = desk.list("out").into_iter().map(|name| format!("out/{name}"));
+    FOREIGN.iter().for_each(|name| desk.write(name, name));
+    let files = built.chain(FOREIGN.map(String::from)).map(|name| (name.clone(), desk.read(&name)));
+    let files = files.collect();
+    (desk, files)
+}
+
+#[track_caller]
+fn assert_untouched(desk: &Desk, files: &BTreeMap<String, Vec<u8>>) {
+    for (name, bytes) in files {
+        assert!(desk.read(name) == *bytes, "{name} changed");
+    }
+}
+
+#[test]
+fn a_good_build_replaces_its_own_files_and_no_others() {
+    let (desk, mut files) = good_build();
+    let names = desk.list("out");
+    desk.run("generate coast.toml --seed 9 --only height");
+    for name in ["height.tif", "height.png", "recipe.toml", "world.json"] {
+        let name = format!("out/{name}");
+        assert!(files.remove(&name).unwrap() != desk.read(&name), "{name}");
+    }
+    assert_untouched(&desk, &files);
+    assert_eq!(desk.list("out"), names);
+}
+
+#[test]
+fn a_fault_found_during_the_work_changes_nothing() {
+    let (desk, files) = good_build();
+    let names = desk.list("out");
+    desk.assert_refuses(
+        "generate coast.toml --seed 9 --set streams.resolution=100000",
+        &["too large"],
+    );
+    assert_untouched(&desk, &files);
+    assert_eq!(desk.list("out"), names);
+}
+
+#[test]
+fn a_file_that_cannot_be_replaced_brings_the_others_back() {
+    let (desk, mut files) = good_build();
+    std::fs::remove_file(desk.path("out/hills.tif")).unwrap();
+    files.remove("out/hills.tif");
+    desk.write("out/hills.tif/mine.txt", "mine");
+    assert!(!desk.command("generate coast.toml --seed 9").output().unwrap().status.success());
+    assert_untouched(&desk, &files);
+    assert_eq!(desk.read("out/hills.tif/mine.txt"), b"mine");
+}
+
+/// A limit on the size of files stops the build in the middle of a write, every time: by a
+/// signal that kills it, or where that is ignored, by an error like that of a full disk.
+#[cfg(unix)]
+#[test]
+fn a_build_that_is_killed_or_runs_out_of_disk_changes_nothing() {
+    for (trap, status) in [("", None), ("trap '' XFSZ;", Some(1))] {
+        let (desk, files) = good_build();
+        let names = desk.list("out");
+        let script =
+            format!("{trap} ulimit -c 0; ulimit -f 64; exec \"$0\" generate coast.toml --size 600");
+        let mut shell = std::process::Command::new("sh");
+        let output =
+            shell.args(["-c", &script, crate::PROGRAM]).current_dir(&desk.0).output().unwrap();
+        assert_eq!(output.status.code(), status, "{output:?}");
+        assert_untouched(&desk, &files);
+        desk.run("generate coast.toml");
+        assert_eq!(desk.list("out"), names, "the next build clears what was left");
+    }
+}
+
+#[test]
+fn a_build_never_writes_over_its_input() {
+    let (desk, mut files) = good_build();
+    desk.assert_refuses("generate out/height.tif", &["its own input", "--out"]);
+    desk.write("out/recipe.toml", COAST);
+    files.insert("out/recipe.toml".into(), COAST.into());
+    desk.assert_refuses("generate out/recipe.toml", &["its own input", "--out"]);
+    assert_untouched(&desk, &files);
+}
