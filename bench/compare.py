@@ -56,7 +56,8 @@ def run_node(folder: Path, ground: Heights, cell_m: float, node: str) -> tuple[f
     """The seconds and the first output of one node, given as an inline table's keys."""
     ground.tofile(folder / "ground.r32")
     (folder / "recipe.toml").write_text(
-        f'format = 1\nnodes.ground = {{ op = "import", path = "ground.r32", cell_size = {cell_m} }}\n'
+        "format = 1\n"
+        f'nodes.ground = {{ op = "import", path = "ground.r32", cell_size = {cell_m} }}\n'
         f'nodes.timed = {{ height = "ground", {node} }}\noutputs.result = "timed"\n'
     )
     timings = build(folder, folder / "recipe.toml")
@@ -70,7 +71,9 @@ def noise(_: Path) -> list[str]:
     for kind in ("Perlin on a grid", "Perlin at points", "Simplex"):
         for name in (f"{kind} 2D", f"{kind} 3D"):
             programs = ("release/noise", "native/release/peer")
-            ours, peer = best_in_turns(*(partial(nanoseconds, p, name) for p in programs), rounds=12)
+            ours, peer = best_in_turns(
+                *(partial(nanoseconds, p, name) for p in programs), rounds=12
+            )
             row(name, ours, peer, "ns", "quick-noise", 1 if "grid" in name else 0.9)
     return []
 

@@ -1,0 +1,89 @@
+"""A build's files as GDAL reads them, and what must hold for the rivers of any world."""
+
+from dataclasses import dataclass
+from pathlib import Path
+
+import numpy as np
+import pyogrio.raw
+import rasterio
+import shapely
+from numpy.typing import NDArray
+
+Floats = NDArray[np.float64]
+
+
+class Raster:
+    """A file's first band, with NaN for nodata."""
+
+    def __init__(self, path: Path) -> None:
+        with rasterio.open(path) as file:
+            self.values: Floats = file.read(1, masked=True).astype(np.float64).filled(np.nan)
+            self.crs, self.transform, self.bounds = file.crs, file.transform, file.bounds
+
+    def cells(self, points: Floats) -> tuple[NDArray[np.intp], NDArray[np.intp]]:
+        """The row and column under each point, which must lie on the raster."""
+        columns, rows = ~self.transform @ (points[:, 0], points[:, 1])
+        height, width = self.values.shape
+        assert ((rows >= 0) & (rows < height) & (columns >= 0) & (columns < width)).all()
+        return rows.astype(np.intp), columns.astype(np.intp)
+
+    def at(self, points: Floats) -> Floats:
+        return self.values[self.cells(points)]
+
+
+@dataclass(frozen=True)
+class River:
+    points: Floats
+    """x, y and the water level, downstream."""
+    discharge_m3s: float
+    into: str
+
+
+class World:
+    def __init__(self, folder: Path) -> None:
+        self.ground, self.water = Raster(folder / "height.tif"), Raster(folder / "water.tif")
+        facts, _, shapes, columns = pyogrio.raw.read(folder / "rivers.geojson")
+        column = dict(zip(facts["fields"], columns, strict=True))
+        lines = (shapely.get_coordinates(line, include_z=True) for line in shapely.from_wkb(shapes))
+        rows = zip(column["id"], lines, column["discharge_m3s"], column["into"], strict=True)
+        self.rivers = {
+            str(key): River(line, flow, str(into).strip('"')) for key, line, flow, into in rows
+        }
+        assert len(self.rivers) == len(shapes), "two rivers share an id"
+        self.rivers_crs = rasterio.CRS.from_user_input(facts["crs"])
+
+    def river_points(self) -> Floats:
+        return np.concatenate([river.points for river in self.rivers.values()])
+
+    def assert_rivers_overlay_the_ground(self) -> None:
+        assert self.rivers_crs == self.ground.crs
+        points = self.river_points()
+        assert (self.water.at(points) > 0).all(), "a river runs over dry ground"
+        assert (points[:, 2] >= self.ground.at(points)).all(), "water lies under the ground"
+
+    def assert_rivers_run_down_to(self, ends: set[str]) -> None:
+        """Each reaches one of `ends`, by itself or through others."""
+        for key, river in self.rivers.items():
+            assert (np.diff(river.points[:, 2]) <= 0).all(), f"{key} rises"
+            assert self.arrives(river), f"{key} does not reach {river.into}"
+            passed = {key}
+            while river.into in self.rivers:
+                assert river.into not in passed, f"{key} runs in a ring"
+                passed.add(river.into)
+                river = self.rivers[river.into]
+            assert river.into in ends, f"{key} ends in {river.into}"
+
+    def arrives(self, river: River) -> bool:
+        mouth = river.points[-1:]
+        if river.into in self.rivers:
+            line = shapely.LineString(self.rivers[river.into].points)
+            joint = line.interpolate(line.project(shapely.Point(mouth[0])))
+            is_near = joint.distance(shapely.Point(mouth[0])) < self.ground.transform.a
+            return bool(is_near and joint.z <= mouth[0, 2] + 0.01)
+        (row,), (column,) = self.ground.cells(mouth)
+        around = self.ground.values[max(row - 2, 0) : row + 3, max(column - 2, 0) : column + 3]
+        if river.into == "edge":
+            return bool(np.count_nonzero(np.isfinite(around)) < 25)
+        if river.into == "sea":
+            return bool(mouth[0, 2] == 0 and self.ground.at(mouth)[0] <= 0)
+        return bool(self.water.at(mouth)[0] > 0)
