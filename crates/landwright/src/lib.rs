@@ -25,3 +25,7 @@ pub use recipe::Recipe;
 pub use request::Request;
 pub use world::{Layer, World};
 pub use write::Report;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/library.md")]
+struct LibraryPage;
