@@ -14,7 +14,7 @@ use std::sync::Arc;
 const LONGEST_CELLS: f64 = 1.5;
 
 /// How far the middle of a reach may move, over its length: in a gorge, and on a plain.
-const BEND: [f32; 2] = [0.13, 0.3];
+const BEND: [f32; 2] = [0.13, 0.38];
 
 /// Reaches shorter than this many widths bend less and less (Leopold and Wolman 1960).
 const MEANDER_WIDTHS: f32 = 11.0;
@@ -25,8 +25,6 @@ pub struct Courses {
     pub paths: Arc<Paths>,
     /// The seed of the bends. Without it, the lines stay straight between their vertices.
     pub bends: Option<u64>,
-    /// Reaches longer than this follow their valleys, and are only smoothed.
-    pub longest_bend_m: f64,
 }
 
 #[derive(Clone, Copy)]
@@ -123,27 +121,31 @@ impl Courses {
     }
 
     fn middle(&self, from: &Knot, to: &Knot) -> Knot {
-        let mut vertex = Segment { from: from.vertex, to: to.vertex }.at(0.5);
-        let Some(seed) = self.bends else { return Knot { vertex, ..*from } };
+        let reach = Segment { from: from.vertex, to: to.vertex };
+        let Some(seed) = self.bends else { return Knot { vertex: reach.at(0.5), ..*from } };
         let chord = chord(&from.vertex, &to.vertex);
         let length_m = length(chord);
-        let place = vertex.position_m.map(|at| (at * 64.0).round() as i64 as u64);
-        let draw = hash::unit(hash::derive(hash::derive(seed, place[0]), place[1])) - 0.5;
+        let place = reach.at(0.5).position_m.map(|at| (at * 64.0).round() as i64 as u64);
+        let seed = hash::derive(hash::derive(seed, place[0]), place[1]);
+let draw = |index: u64| 2.0 * hash::unit(hash::derive(seed, index)) - 1.0;
+// Uneven halves give bends of many lengths.
+let t = 0.5 + 0.12 * f64::from(draw(0));
+let mut vertex = reach.at(t);
 
         let widths = length_m as f32 / (MEANDER_WIDTHS * max(vertex.width_m, 1.0));
         let slope = (from.vertex.height_m - to.vertex.height_m) / length_m as f32;
-        let freedom = smoothstep(0.03, 0.004, slope) * smoothstep(3.0, 1.5, widths);
+        let freedom = smoothstep(0.03, 0.004, slope) * lerp(0.45, 1.0, smoothstep(3.0, 1.5, widths));
         let bend = (BEND[0] + (BEND[1] - BEND[0]) * freedom) * clamp(1.5 * widths - 0.3, 0.0, 1.0);
-        // No draw is near 0, so that a plain has no straight reaches.
-        let aside = f64::from(bend * (0.3f32.copysign(draw) + 1.4 * draw));
-        let aside = if length_m > self.longest_bend_m { 0.0 } else { aside };
-        for (axis, across) in [-chord[1], chord[0]].into_iter().enumerate() {
-            let turn = (from.heading[axis] - to.heading[axis]) * length_m / 8.0;
-            vertex.position_m[axis] += turn + across * aside;
-        }
-        let heading = [0, 1]
-            .map(|axis| 6.0 * chord[axis] - (from.heading[axis] + to.heading[axis]) * length_m);
-        Knot { vertex, heading: direction(heading) }
+        let aside = f64::from(bend * draw(1));
+// The cubic's slopes at its ends, less the chord's.
+let [leave, arrive] = [from, to].map(|end| [0, 1].map(|axis| end.heading[axis] * length_m - chord[axis]));
+let (s, across) = (1.0 - t, [-chord[1], chord[0]]);
+let heading = [0, 1].map(|axis| {
+vertex.position_m[axis] += t * s * (s * leave[axis] - t * arrive[axis]) + across[axis] * aside;
+let lean = across[axis] * f64::from(1.5 * bend * draw(2));
+chord[axis] + s * (s - 2.0 * t) * leave[axis] + t * (t - 2.0 * s) * arrive[axis] + lean
+});
+Knot { vertex, heading: direction(heading) }
     }
 }
 

@@ -23,7 +23,7 @@ pub struct Erosion<'a> {
     pub creep: &'a Plane,
     /// What a cell adds to the area.
     pub rain: &'a Plane,
-    /// No cell is worn below this.
+    /// No cell is worn below this, and one that lies below it silts up.
     pub floor_m: &'a Plane,
 }
 
@@ -80,9 +80,10 @@ impl Erosion<'_> {
             let drop = here - load(simd, &ways.receiver_m, at);
             let receivers = around(simd, &ways.receiver_m, at, width);
             let most_rise = ((headroom(simd, here, &heights, &receivers) - least) * 0.5).max(zero);
-            let most_fall = ((least - drop) * 0.5).max(load(simd, &self.floor_m.values, at) - here);
-            let change = (change / (power * 2.0 + 1.0)).max(most_fall.min(zero)).min(most_rise);
-            store::<S>(drop.simd_gt(zero).select(here + change, here), next, at);
+            let most_fall = ((least - drop) * 0.5).min(zero);
+let change = (change / (power * 2.0 + 1.0)).max(load(simd, &self.floor_m.values, at) - here);
+let change = change.max(most_fall).min(most_rise);
+store::<S>(drop.simd_gt(zero).select(here + change, here), next, at);
             store::<S>(area, areas, at);
         }
     }

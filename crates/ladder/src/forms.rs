@@ -16,36 +16,30 @@ const TERRACE_M: f32 = 5.0;
 /// Loose stones rest at this slope.
 const REPOSE: f32 = 0.7;
 
-pub fn vigour(_cell_m: f32) -> f32 {
-    1.0
-}
-
-/// The rock, or the plain where that covers it, cut into terraces. Reaches 1.
-pub fn surface(cell_m: f32, rock_m: &Plane, plain_m: &Plane, terrace_m: &Plane) -> Plane {
-    let tk = knob("TK", 0.6);
-    each([rock_m, plain_m, terrace_m, &terrace_m.slope(cell_m)], |[rock, plain, above, slope]| {
+/// What terraces add to a plain that stands so high above its river. Reaches 1.
+pub fn terraces(cell_m: f32, terrace_m: &Plane) -> Plane {
+let tk = knob("TK", 0.6);
+    each([terrace_m, &terrace_m.slope(cell_m)], |[above, slope]| {
         // A riser is never steeper than a bank can be, nor narrower than cells can show.
         let riser = clamp(max(2.5 * cell_m * slope / TERRACE_M, 4.0 * slope), 0.02, 1.0);
         let steps = clamp(above / TERRACE_M, 0.0, 3.0);
         let within = steps - steps as i32 as f32;
         let stair = smoothstep(0.5 - 0.5 * riser, 0.5 + 0.5 * riser, within);
-        max(rock, plain + tk * (1.0 - riser) * TERRACE_M * (stair - within))
+        tk * (1.0 - riser) * TERRACE_M * (stair - within)
     })
 }
 
-/// Where the eroded land should end up. Fans are added to its plain.
-pub fn shape(rung: &Rung, land: &mut Land, parent_m: &Plane) -> Plane {
-    let cell_m = rung.guard.cell_m;
-    let slope = land.height_m.slope(cell_m);
-    let fans = fans(cell_m, land, &slope);
-    let steps = rock_steps(rung, land, &slope);
-    let drift = drift(land, parent_m, lerp(1.0, knob("RS", 0.3), rung.style.freedom));
-    let planes = [&land.height_m, &land.rock_m, &land.plain_m, &fans, &steps, &drift];
-    let target = each(planes, |[z, rock, plain, fan, step, drift]| {
-        if rock > plain { max(z + step - drift, min(z, plain) + fan) } else { z + fan }
-    });
-    land.plain_m = each([&land.plain_m, &fans], |[plain, fan]| plain + fan);
-    target
+/// Where the eroded land should end up.
+pub fn shape(rung: &Rung, land: &Land, parent_m: &Plane) -> Plane {
+    let steps = rock_steps(rung, land);
+    let drift = drift(land, parent_m, lerp(1.0, knob("RS", 0.1), rung.style.freedom));
+    let planes = [&land.height_m, &land.rock_m, &land.plain_m, &land.pinned, &steps, &drift, &land.area];
+let rill_m = knob("RILL", 0.05) * min(rung.guard.cell_m, 15.0);
+    each(planes, |[z, rock, plain, pinned, step, drift, area]| {
+let rill = rill_m * smoothstep(100.0, 1500.0, area);
+let free = if rock > plain { max(z + step - drift, min(z, plain)) } else { z };
+if pinned > 0.0 { z } else { free - rill }
+    })
 }
 
 /// A share of how far the land has moved from its parent, at the parent's scale. Reaches 5.
@@ -57,24 +51,42 @@ fn drift(land: &Land, parent_m: &Plane, share: f32) -> Plane {
     padded.doubled_sharply(land.rect())
 }
 
-/// The sediment that gullies drop where they leave steep rock for the plain. Reaches 5.
-fn fans(cell_m: f32, land: &Land, slope: &Plane) -> Plane {
-    let fall = each([slope, &land.rock_m, &land.plain_m], |[slope, rock, plain]| {
-        if rock > plain { min(slope, REPOSE) } else { 0.0 }
+/// The plain with a cone of sediment wherever a gully of this scale opens onto it. Reaches 4.
+pub fn with_fans(cell_m: f32, land: &Land) -> Plane {
+    const RADIUS: f32 = 3.5;
+    let (z, plain_m) = (&land.height_m, &land.plain_m);
+    // Small fans are steep, and large ones gentle.
+    let rise_m = knob("FAN", 1.0) * cell_m * 0.2 / (1.0 + cell_m / 100.0).sqrt() * smoothstep(900.0, 300.0, cell_m);
+    let slope = z.slope(cell_m);
+let planes = [z, plain_m, &land.area, &slope, &land.ground.valley_floors];
+    let apexes = each(planes, |[z, plain, area, slope, floors]| {
+        let size = smoothstep(8.0, 45.0, area) * smoothstep(200.0, 100.0, area) * min(2.0 * floors, 1.0);
+        let cells = (z - plain) / (rise_m + 1e-6);
+        let radius = min(RADIUS * size * smoothstep(0.03, 0.2, slope), cells) * smoothstep(2.0 * RADIUS, RADIUS, cells);
+        if plain > 0.0 && radius > 0.0 { radius * (2.0 * RADIUS - radius) } else { 0.0 }
     });
-    let gain = knob("FAN", 1.0) * min(cell_m, 60.0);
-    let planes = [&fall.blurred(1), &land.area, &land.rock_m, &land.plain_m, &land.pinned];
-    let load = each(planes, |[fall, area, rock, plain, pinned]| {
-        let is_plain = rock <= plain && pinned <= 0.0 && plain > 0.0;
-        if is_plain { gain * fall * smoothstep(6.0, 40.0, area) } else { 0.0 }
+    // Steps of 1, 3 and 5 add up to the square of the distance, so the cones are round.
+    let spread = [1.0, 3.0, 5.0].into_iter().fold(apexes, |reach, step| {
+        reach.filtered(|a, b, c| max(b, max(a, c) - step))
     });
-    // Rivers carry off what falls into them.
-    each([&load.blurred(3), &land.pinned.blurred(2)], |[fan, river]| fan * smoothstep(0.3, 0.0, river))
+    // Where the plain meets the rock, it runs on under it, and rises as scree if the rock is steep.
+let covered = each([&land.rock_m, plain_m], |[rock, plain]| if rock > plain { f32::MIN } else { plain });
+let beside = covered.filtered(|a, b, c| max(b, max(a, c)));
+let scree_m = knob("SCREE", 0.5) * cell_m * smoothstep(70.0, 25.0, cell_m);
+let plain_m = each([plain_m, &land.rock_m, &beside, &slope], |[plain, rock, beside, slope]| {
+if rock > plain { max(plain, min(rock, beside + scree_m * min(slope, 1.0))) } else { plain }
+});
+each([&plain_m, &spread, &land.pinned.blurred(1)], |[plain, spread, river]| {
+        let cone = RADIUS - max(RADIUS * RADIUS - spread, 0.0).sqrt();
+        // Rivers carry off what reaches them.
+        plain + rise_m * cone * smoothstep(0.5, 0.1, river)
+    })
 }
 
 /// The change that makes steps of hard, steep rock, and smooths the scree and soil between. Reaches 3.
-fn rock_steps(rung: &Rung, land: &Land, slope: &Plane) -> Plane {
+fn rock_steps(rung: &Rung, land: &Land) -> Plane {
     let (cell_m, ground, z) = (rung.guard.cell_m, &land.ground, &land.height_m);
+let slope = &z.slope(cell_m);
     // Wider cells would make terraces of whole hillsides, unless the beds are meant to show.
     let nearness = smoothstep(40.0, 12.0, cell_m);
     let noise = Plane::noise(land.rect(), rung.seed(Draw::Outcrop), 2);

@@ -47,6 +47,8 @@ planes! {
         rain,
         /// From 0 to 1: how strongly level beds show as cliffs and benches.
         strata,
+        /// Multiplies the width and the sediment of large valleys.
+        valley_floors,
     }
 }
 

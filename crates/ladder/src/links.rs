@@ -5,7 +5,7 @@
 //! exception: their nodes move onto their lines.
 
 use crate::land::Land;
-use crate::plane::{Plane, below, each};
+use crate::plane::{Plane, below, each, hashes};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
 use landwright_core::{Lattice, Rect, Segment, Vertex, hash};
 use landwright_terrain::flow::STEPS;
@@ -25,6 +25,9 @@ pub const GAP: usize = 2;
 
 /// The pull of a channel's node toward the middle of its neighbours on that channel.
 const STRAIGHTENING: f32 = 0.25;
+
+/// Slopes are compared with random factors within 1 ± this, or lines on a smooth slope follow the grid.
+const JITTER: f32 = 0.3;
 
 const NO_RECEIVER: u8 = 8;
 
@@ -76,7 +79,7 @@ impl<'a> Nodes<'a> {
         (wander, seed): (f32, u64),
         (rivers, lattice): (&[Segment], &Lattice),
     ) -> Self {
-        let (rect, receivers) = (parent.rect(), receivers(&parent.height_m));
+        let (rect, receivers) = (parent.rect(), receivers(&parent.height_m, hash::derive(seed, 2)));
         let near_pins = parent.pinned.blurred(1);
         let pull = straightening(&parent.area, &receivers);
         let shift = [0, 1].map(|axis| {
@@ -178,17 +181,18 @@ impl<'a> Nodes<'a> {
     }
 }
 
-/// The direction of each cell's steepest way down. Reaches 1.
-fn receivers(z: &Plane) -> Vec<u8> {
-    let (width, z) = (z.rect.width, &z.values);
-    let (first, count) = (width + 1, z.len() - 2 * (width + 1));
+/// The direction of each cell's way down. Reaches 1.
+fn receivers(z: &Plane, seed: u64) -> Vec<u8> {
+    let (width, draws, z) = (z.rect.width, hashes(z.rect, seed), &z.values);
+    let (first, count, jitter) = (width + 1, z.len() - 2 * (width + 1), crate::knob("JIT", JITTER));
     let (mut codes, mut steepest) = (vec![u32::from(NO_RECEIVER); z.len()], vec![0.0; count]);
     for (direction, (east, south)) in (0..).zip(STEPS) {
         let others = &z[first.wrapping_add_signed(south * width as isize + east)..];
         let nearness = if direction < 4 { 1.0 } else { FRAC_1_SQRT_2 };
-        let best = codes[first..].iter_mut().zip(&mut steepest);
-        for ((code, steepest), (here, other)) in best.zip(z[first..].iter().zip(others)) {
-            let slope = (here - other) * nearness;
+        let best = codes[first..].iter_mut().zip(&mut steepest).zip(&draws[first..]);
+        for (((code, steepest), draws), (here, other)) in best.zip(z[first..].iter().zip(others)) {
+            let draw = (draws >> (4 * direction) & 15) as i32 as f32;
+            let slope = (here - other) * nearness * (draw * (jitter / 7.5) + (1.0 - jitter));
             *code = if slope > *steepest { direction } else { *code };
             *steepest = max(*steepest, slope);
         }
@@ -206,11 +210,12 @@ fn straightening(area: &Plane, receivers: &[u8]) -> [Plane; 2] {
         *main = std::hint::select_unpredictable(areas[cell] > main.0, (areas[cell], code ^ 1), *main);
     }
     let step = |code: u8| STEPS.get(usize::from(code)).map_or([0.0; 2], |&(x, y)| [x as f32, y as f32]);
-    let steps: [[f32; 2]; 9] = std::array::from_fn(|code| step(code as u8));
+    let st = crate::knob("ST", STRAIGHTENING);
+let steps: [[f32; 2]; 9] = std::array::from_fn(|code| step(code as u8));
     [0, 1].map(|axis| {
         let pull = |((&(donor_area, donor), &code), &area): ((&(f32, u8), &u8), &f32)| {
             let corner = steps[usize::from(code)][axis] + steps[usize::from(donor)][axis];
-            STRAIGHTENING * min(1.0, donor_area / (area + 1e-6)) * corner
+            st * min(1.0, donor_area / (area + 1e-6)) * corner
         };
         let values = main_donors.iter().zip(receivers).zip(areas).map(pull).collect();
         Plane { rect: area.rect, values }

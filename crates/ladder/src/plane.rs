@@ -20,6 +20,16 @@ pub(crate) fn above(rect: Rect) -> Rect {
     Rect { x: 2 * rect.x, y: 2 * rect.y, width: 2 * rect.width, height: 2 * rect.height }
 }
 
+/// Random bits for each cell, which depend on its place alone.
+pub(crate) fn hashes(rect: Rect, seed: u64) -> Vec<u32> {
+    let mut hashes = Vec::with_capacity(rect.area());
+    for y in rect.rows() {
+        let first = (hash::derive(seed, y as u64) as u32).wrapping_add(rect.x as u32);
+        hashes.extend((0..rect.width as u32).map(|x| hash::mix32(first.wrapping_add(x))));
+    }
+    hashes
+}
+
 /// A function of the same cell in several planes of one rectangle.
 #[inline]
 pub(crate) fn each<const N: usize>(planes: [&Plane; N], of: impl Fn([f32; N]) -> f32) -> Plane {
@@ -152,13 +162,8 @@ impl Plane {
         // The blur divides the deviation by 4ⁿ / (2n choose n), for n = 2 × grain.
         let gain: f32 = (1..=2 * grain).map(|k| 2.0 * k as f32 / (2 * k - 1) as f32).product();
         let scale = gain * 3f32.sqrt() / (1u32 << 31) as f32;
-        let mut values = Vec::with_capacity(padded.area());
-        for y in padded.rows() {
-            let first = (hash::derive(seed, y as u64) as u32).wrapping_add(padded.x as u32);
-            let draw = |x: u32| hash::mix32(first.wrapping_add(x)) as i32 as f32 * scale;
-            values.extend((0..padded.width as u32).map(draw));
-        }
-        Self { rect: padded, values }.blurred(grain).crop(rect)
+        let values = hashes(padded, seed).into_iter().map(|hash| hash as i32 as f32 * scale).collect();
+Self { rect: padded, values }.blurred(grain).crop(rect)
     }
 }
 

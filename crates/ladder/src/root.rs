@@ -7,14 +7,14 @@ use crate::guard::LEAST_SLOPE;
 use crate::knob;
 use crate::land::{Ground, Land};
 use crate::plane::{Plane, each};
-use crate::rung::{Rung, Style, measure_steepness};
+use crate::rung::{Draw, Rung, Style, measure_steepness};
 use crate::erode;
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
-use landwright_core::{Cpu, Grid, Paths, Raster, Rect, Segment};
+use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Rect, Segment, Vertex};
 use landwright_terrain::distance::to_marked;
 use landwright_terrain::fill::above;
 use landwright_terrain::flow::{Drainage, Network, Routing, STEPS};
-use landwright_terrain::rivers::{Settings, trace};
+use landwright_terrain::rivers::{INTO, Settings, trace};
 use std::collections::VecDeque;
 
 /// Heights are kept within this, so that no power of a slope overflows.
@@ -35,6 +35,8 @@ const RUNOFF_MM: f32 = 600.0;
 
 /// The sea's floor falls at this slope from a beach.
 const SHELF_SLOPE: f32 = 0.012;
+/// The greatest width of a shelf.
+const SHELF_M: f32 = 4000.0;
 
 /// The shore is felt this many cells away.
 const SHORE_CELLS: f32 = 16.0;
@@ -46,8 +48,6 @@ pub struct Survey<'a> {
     pub height_m: &'a Raster,
     pub is_sea: &'a [bool],
     pub ground: Ground,
-    /// Multiplies the depth of the sediment in large valleys.
-    pub valley_floors: Plane,
     pub hold: Option<Hold>,
     /// Lines that the land must follow.
     pub lines: Option<&'a [Segment]>,
@@ -69,18 +69,22 @@ pub struct Root {
 
 impl Survey<'_> {
     /// Given `lines` are the rivers. Without any, rivers are traced.
-    pub fn prepare(self, style: Style, cpu: Cpu) -> Root {
+    pub fn prepare(mut self, style: Style, cpu: Cpu) -> Root {
         let (rung, rect) = (Rung::new(&self.grid.lattice, 0, style, cpu), self.grid.rect);
-        let sane = |(&z, &is_sea): (&f32, &bool)| {
+        // A valley opens and narrows along its length.
+let noise = Plane::noise(rect, rung.seed(Draw::Floors), 12);
+let vn = knob("VN", 0.45);
+self.ground.valley_floors = each([&self.ground.valley_floors, &noise], |[floors, noise]| floors * max(0.15, 1.0 + vn * noise));
+let sane = |(&z, &is_sea): (&f32, &bool)| {
             clamp(z, -HIGHEST_M, if is_sea { -0.01 } else { HIGHEST_M })
         };
         let mut z = Plane { rect, values: self.height_m.values.iter().zip(self.is_sea).map(sane).collect() };
         let (root_m, mut pinned) = (z.clone(), Plane::filled(rect, 0.0));
         self.constrain(&mut z, &mut pinned);
-        let mut drainage = self.drain(cpu, &mut z);
+        let mut drainage = self.drain(&rung, &mut z);
         if self.weathering > 0 && rung.guard.cell_m >= 0.1 {
             z = self.weather(&rung, &z, &drainage, &pinned);
-            drainage = self.drain(cpu, &mut z);
+            drainage = self.drain(&rung, &mut z);
         }
         let inland_m = self.inland();
         let area = self.area(&drainage);
@@ -107,13 +111,15 @@ impl Survey<'_> {
     }
 
     /// Gives every cell a lower receiver, by cutting through dams and silting up behind high ones.
-    fn drain(&self, cpu: Cpu, z: &mut Plane) -> Drainage {
+    fn drain(&self, rung: &Rung, z: &mut Plane) -> Drainage {
         let routing = Routing {
             sea: self.is_sea.contains(&true).then_some(self.is_sea),
             deepest_hollow_m: Some(self.deepest_hollow_m),
-            ..Routing::default()
+            jitter: knob("RJ", 0.3),
+seed: rung.seed(Draw::Ties),
+corner: [z.rect.x, z.rect.y],
         };
-        let drainage = Drainage::route(cpu, &z.clone().into_raster(), &routing);
+        let drainage = Drainage::route(rung.guard.cpu, &z.clone().into_raster(), &routing);
         let (z, gorge_m) = (&mut z.values, GORGE_CELLS * self.cell_m());
         let mut spill_m = z.clone();
         for (cell, receiver) in drainage.links().rev() {
@@ -182,17 +188,20 @@ impl Survey<'_> {
     /// Returns the rock, the plain and its height above the river.
     fn floor_valleys(&self, z: &mut Plane, drainage: &Drainage, area: &Plane, inland_m: &Plane) -> [Plane; 3] {
         let (rect, cell_m) = (z.rect, self.cell_m());
-        let shelf_m = each([inland_m], |[inland]| {
-            if inland > -SHORE_CELLS * cell_m { SHELF_SLOPE * inland * (1.0 - inland / (4.0 * cell_m)) } else { -HIGHEST_M }
-        });
-        let mut plain_m = each([z, inland_m, &shelf_m], |[z, inland, shelf]| if inland < 0.0 { shelf } else { z });
-        let (mut sunk_m, mut river_m) = (Plane::filled(rect, 0.0), plain_m.clone());
-        let (depth, reach, fan) = (knob("VD", 9.0), knob("VR", 2500.0), knob("VF", 0.03));
+        let shelf_m = clamp(SHELF_M, 3.0 * cell_m, SHORE_CELLS * cell_m);
+let mut plain_m = each([z, inland_m, &self.ground.valley_floors], |[z, inland, floors]| {
+    // Sand fills the shallows, and thins out toward the open sea.
+    let width_m = shelf_m * clamp(0.5 * floors, 0.01, 1.0);
+    let sand = lerp(SHELF_SLOPE * inland, z - 1.0, smoothstep(0.0, width_m, -inland));
+    if inland < 0.0 { sand } else { z }
+});
+let (mut sunk_m, mut river_m) = (Plane::filled(rect, 0.0), plain_m.clone());
+        let (depth, reach, fan) = (knob("VD", 6.0), knob("VR", 2500.0), knob("VF", 0.03));
         for (cell, receiver) in drainage.links().rev() {
             let (here, run_m) = (z.values[cell], cell_m * drainage.network.run(cell));
             let area_km2 = area.values[cell] * cell_m * cell_m / 1e6;
             let size = smoothstep(0.4, 1.0, (area.values[cell] * cell_m * cell_m / self.catchment_m2 as f32).sqrt());
-            let own_m = self.valley_floors.values[cell] * depth * min(area_km2, 2000.0).sqrt().sqrt();
+            let own_m = self.ground.valley_floors.values[cell] * depth * min(area_km2, 2000.0).sqrt().sqrt();
             let carried_m = sunk_m.values[receiver] * reach / (reach + run_m);
             sunk_m.values[cell] = max(own_m * size, carried_m);
             let (below_m, base_m) = match self.is_sea[receiver] {
@@ -210,7 +219,7 @@ impl Survey<'_> {
         }));
         let plain_m = each([&plain_m, &smooth(&plain_m), area, inland_m, z], |[own, smooth, area, inland, z]| {
             let is_river = area * cell_m * cell_m >= self.catchment_m2 as f32;
-            if is_river || inland < 0.0 || own < -1e4 { own } else { min(max(smooth, 0.5 * min(own, 1.0)), z) }
+            if is_river || inland < 0.0 { own } else { min(max(smooth, 0.5 * min(own, 1.0)), z) }
         });
         let rock_m = each([z, &sunk_m, &smooth(&sunk_m)], |[z, own, smooth]| z - max(own, smooth));
         *z = each([&rock_m, &plain_m], |[rock, plain]| max(rock, plain));
@@ -225,10 +234,25 @@ impl Survey<'_> {
             runoff_mm_per_year: &runoff.values,
             width_factor: self.width_factor,
         };
-        trace(&z.clone().into_raster(), &self.grid, drainage, self.is_sea, &settings)
-    }
+        let mut rivers = trace(&z.clone().into_raster(), &self.grid, drainage, self.is_sea, &settings);
+rivers.0.iter_mut().for_each(|river| self.lead_out(z, river));
+rivers
+}
 
-    /// For each cell of the survey and a margin around it, the nearest cell with data, and how far that is.
+/// Carries a river that ends on the edge of the data one cell further, so that its bed has no end wall.
+fn lead_out(&self, z: &Plane, river: &mut Path) {
+let Some(&mouth) = river.vertices.last().filter(|_| river.attributes.contains(&(INTO, Attribute::Text("edge".into())))) else { return };
+let [x, y] = self.grid.lattice.index(mouth.position_m).map(|at| at.round() as i64);
+let mut beyond = STEPS.iter().map(|&(east, south)| [x + east as i64, y + south as i64]);
+let outside = beyond.find(|&at| z.index(at).is_none_or(|cell| z.values[cell].is_nan()));
+river.vertices.extend(outside.map(|at| Vertex {
+position_m: self.grid.lattice.position(at.map(|at| at as f64)),
+height_m: mouth.height_m - APRON_SLOPE * self.cell_m(),
+..mouth
+}));
+}
+
+/// For each cell of the survey and a margin around it, the nearest cell with data, and how far that is.
     fn nearest_data(&self, margin: usize) -> (Rect, Vec<(u32, f32)>) {
         const UNSEEN: (u32, f32) = (0, f32::INFINITY);
         let (inner, outer) = (self.grid.rect, self.grid.rect.padded(margin));

@@ -47,7 +47,10 @@ const SCALES: [Scale; 6] = [
 ];
 
 /// On ground of the usual softness, water runs about this far before it cuts.
-const HILLSLOPE_M: f32 = 40.0;
+static HS: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("HS", 40.0));
+static HC: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("HC", 5.0));
+static SMAX: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("SMAX", 1.0));
+static SOAK: std::sync::LazyLock<f32> = std::sync::LazyLock::new(|| knob("SOAK", 0.0));
 
 /// The cells within which the steepness is averaged.
 const STEEPNESS_BLUR: usize = 3;
@@ -57,7 +60,7 @@ const ROUNDS: [usize; 2] = [1, 2];
 
 /// The rim that is rubbish when erosion starts: the warp, the slope of its result, the gaps
 /// between lines, and the first rounds.
-const OPENING_REACH: usize = links::WARP_REACH + 1 + links::GAP + ROUNDS[0] * ROUND_REACH;
+const OPENING_REACH: usize = links::WARP_REACH + 2 + links::GAP + ROUNDS[0] * ROUND_REACH;
 
 /// The streams of random numbers on a rung.
 #[derive(Clone, Copy)]
@@ -70,6 +73,7 @@ pub enum Draw {
     Shore,
     Beds,
     Outcrop,
+    Floors,
 }
 
 /// One level of the ladder. Level 0 is the root.
@@ -125,38 +129,40 @@ impl Rung {
         // Areas in cells are four times as great here.
         let steepness = each([&steepness, &land.ground.steepness], |[own, user]| 2.0 * own * user);
         self.erode(&mut land, &steepness, self.scale.steps, OPENING_REACH);
-        let target = forms::shape(self, &mut land, &parent.height_m);
-        let target = each([&land.pinned, &land.height_m, &target], |[pinned, z, target]| {
-            if pinned > 0.0 { z } else { target }
-        });
-        self.guard.approach(&mut land.height_m, &target, ROUNDS[1]);
-        settle_rock(&mut land);
+        let target = forms::shape(self, &land, &parent.height_m);
+self.guard.approach(&mut land.height_m, &target, ROUNDS[1]);
+        settle(self.guard.cell_m, &mut land);
         land.map(&|plane| plane.crop(rect))
     }
 
     /// The parent's land on this rung's cells, displaced and roughened, but not yet eroded.
     fn refine(&self, parent: &Land, canvas: Rect, rivers: &[Segment], hold: Option<&Hold>) -> Land {
         let Guard { cell_m, sea_m, .. } = self.guard;
-        let wander = knob("W", 0.27) * lerp(0.5, 1.0, self.style.freedom) * lerp(knob("WF", 0.5), 1.0, smoothstep(5.0, 30.0, cell_m));
+        let wander = knob("W", 0.27) * lerp(knob("W0", 1.0), 1.0, self.style.freedom) * lerp(knob("WF", 0.5), 1.0, smoothstep(5.0, 30.0, cell_m));
         let nodes = Nodes::new(parent, sea_m, (wander, self.seed(Draw::Shift)), (rivers, &self.lattice));
         let rock_m = nodes.warp(&parent.rock_m.doubled_sharply(canvas));
-        let (slope, ground) = (rock_m.slope(cell_m), parent.ground.map(&|plane| plane.doubled(canvas)));
+        let (slope, ground) = (rock_m.slope(cell_m).blurred(1), parent.ground.map(&|plane| plane.doubled(canvas)));
         let noise = Plane::noise(canvas, self.seed(Draw::Rock), knob("ZG", 2.0) as usize);
         let roughness = self.scale.roughness * cell_m;
         let mut rock_m = each([&rock_m, &noise, &slope], |[z, noise, slope]| {
             z + noise * roughness * min(slope, 1.0)
         });
-        let mut plain_m = parent.plain_m.doubled(canvas);
-        course::level_banks(&self.lattice, rivers, &mut plain_m, &mut rock_m);
         let roughened = |plane: &Plane, draw: Draw, deviation: f32| {
             let noise = Plane::noise(plane.rect, self.seed(draw), 1);
             each([plane, &noise], |[value, noise]| value + noise * deviation).doubled(canvas)
         };
-        let terrace_m = roughened(&parent.terrace_m, Draw::Terrace, knob("TN", 0.002) * min(cell_m, 120.0));
+        let terrace_m = roughened(&parent.terrace_m, Draw::Terrace, knob("TN", 0.012) * min(cell_m, 60.0) * smoothstep(2.0, 12.0, cell_m));
         let inland_m = roughened(&parent.inland_m, Draw::Shore, knob("SN", 0.4) * min(cell_m, 60.0));
-        let mut target = forms::surface(cell_m, &rock_m, &plain_m, &terrace_m);
+        // Terraces are cut anew, so that their edges stay sharp.
+let uncut = each([&forms::with_fans(2.0 * cell_m, parent), &forms::terraces(2.0 * cell_m, &parent.terrace_m)], |[plain, cut]| plain - cut).doubled(canvas);
+let (pn, ps) = (knob("PN", 0.006), knob("PS", 0.12));
+let mut plain_m = each([&uncut, &forms::terraces(cell_m, &terrace_m), &noise, &uncut.slope(cell_m)], |[plain, cut, noise, slope]| {
+plain + cut + noise * min(cell_m, 15.0) * (pn + ps * min(slope, 0.3)) * smoothstep(0.5, 3.0, plain.abs())
+});
+course::level_banks(&self.lattice, rivers, &mut plain_m, &mut rock_m);
+let mut target = each([&rock_m, &plain_m], |[rock, plain]| max(rock, plain));
 
-        let [mut height_m, mut area] = nodes.draw(&target, self.seed(Draw::Ties));
+let [mut height_m, mut area] = nodes.draw(&target, self.seed(Draw::Ties));
         let mut pinned = Plane::filled(canvas, 0.0);
         if let Some(hold) = hold {
             hold.apply([&mut target, &mut rock_m, &mut plain_m], &mut height_m, &mut pinned);
@@ -164,10 +170,14 @@ impl Rung {
         course::pin(&self.lattice, rivers, [&mut height_m, &mut area, &mut pinned]);
         self.guard.fill_between(&mut height_m, &target, links::GAP);
         let height_m = &mut each([&height_m, &target], |[z, target]| if z < 1e30 { z } else { target });
-        let target = each([&pinned, height_m, &target], |[pinned, z, target]| {
-            if pinned > 0.0 { z } else { target }
-        });
-        self.guard.approach(height_m, &target, ROUNDS[0]);
+        let (l0, l1) = (knob("L0", 4.0), knob("L1", 20.0));
+let planes = [&pinned, height_m, &target, &area, &ground.softness, &rock_m];
+let target = each(planes, |[pinned, z, target, area, softness, rock]| {
+    // Smoothing has raised the floors of gullies in the target, and must not fill them.
+    let is_gully = smoothstep(l0, l1, area / max(1.0, hillslope(softness, cell_m)));
+    if pinned > 0.0 { z } else if rock < target { target } else { lerp(target, min(z, target), is_gully) }
+});
+self.guard.approach(height_m, &target, ROUNDS[0]);
         let area = each([&area, &ground.rain], |[area, rain]| max(area, rain));
         let (height_m, root_m) = (height_m.clone(), parent.root_m.doubled(canvas));
         Land { height_m, rock_m, plain_m, area, pinned, terrace_m, inland_m, root_m, ground }
@@ -180,25 +190,30 @@ impl Rung {
             f32::from(pinned <= 0.0 && rock > plain)
         });
         let noise = Plane::noise(land.rect(), self.seed(Draw::Steepness), 1);
-        let up = knob("UP", 0.9);
+        let up = if rim == 0 { knob("UPR", 0.9) } else { knob("UP", 0.9) };
         let steepness = each([steepness, &noise], |[steepness, noise]| {
             steepness * max(0.2, 1.0 + scale.patchiness * noise)
         });
-        let soak = each([&steepness, &ground.softness, &ground.hardness], |[steepness, soft, hard]| {
+        // Large rivers wander, and so wear the ground beside them as well.
+let spread = |power: &Plane| power.filtered(|a, b, c| max(b, max(a, c) - 1.0));
+let wd = knob("WD", 16.0);
+let reach = each([&land.area, &ground.valley_floors], |[area, floors]| area.sqrt() * floors / wd);
+let beside = each([&spread(&spread(&reach)), &ground.valley_floors], |[reach, floors]| reach * wd / (floors + 0.01));
+let soak = each([&steepness, &ground.softness, &ground.hardness, &beside, &land.area], |[steepness, soft, hard, beside, area]| {
             let cliff = steepness / steepest_slope(hard);
-            hillslope(soft, cell_m) + cliff * cliff
+            hillslope(soft, cell_m) + cliff * cliff + max(0.0, beside * beside - area)
         });
-        let rate = scale.rate * forms::vigour(cell_m);
+let rate = scale.rate; let k0 = knob("KS0", 1.5); let pc = knob("PC", 0.08);
         Erosion {
             guard: self.guard,
-            rate: &each([&is_free], |[is_free]| is_free * rate),
+            rate: &each([&is_free, &steepness], |[is_free, steepness]| is_free * rate / max(1.0, steepness / k0)),
             steepness: &each([&steepness], |[steepness]| steepness * up),
             soak: &soak,
-            creep: &each([&is_free, &ground.softness], |[is_free, soft]| {
-                is_free * min(scale.creep * soft, 0.2)
+            creep: &each([&is_free, &ground.softness, &land.pinned], |[is_free, soft, pinned]| {
+                if pinned > 0.0 { 0.0 } else { lerp(pc, min(scale.creep * soft, 0.2), is_free) }
             }),
             rain: &ground.rain,
-            floor_m: &land.plain_m,
+            floor_m: &each([&land.plain_m, &land.pinned], |[plain, pinned]| if pinned > 0.0 { f32::MIN } else { plain }),
         }
         .run(&mut land.height_m, &mut land.area, steps, rim);
     }
@@ -207,14 +222,14 @@ impl Rung {
 /// The slope that rock of this hardness tends to where nothing drains through it.
 #[inline]
 fn steepest_slope(hardness: f32) -> f32 {
-    0.8 + 0.8 * hardness
+    *SMAX * (0.8 + 0.8 * hardness)
 }
 
 /// The area, in cells, that gathers before water cuts.
 #[inline]
 fn hillslope(softness: f32, cell_m: f32) -> f32 {
-    let cells = softness * min(HILLSLOPE_M / cell_m, 5.0);
-    cells * cells
+    let cells = softness * min(*HS / cell_m, *HC);
+    cells * cells + *SOAK
 }
 
 /// The steepness at which the land, on average, would neither rise nor wear. Reaches 4.
@@ -231,13 +246,15 @@ pub fn measure_steepness(guard: &Guard, land: &Land) -> Plane {
     let unit = each([&land.area, &ground.softness, &is_bare], |[area, soft, weight]| {
         weight / (area + hillslope(soft, guard.cell_m) + 0.01).sqrt()
     });
-    let means = [unbounded, unit].map(|plane| plane.blurred(STEEPNESS_BLUR));
+    let means = [unbounded, unit].map(|plane| plane.blurred(knob("SB", 3.0) as usize));
     each(means.each_ref(), |[slope, unit]| slope / unit)
 }
 
-/// Bare rock is the surface again. Covered rock stays as it lay, but never above the surface.
-pub fn settle_rock(land: &mut Land) {
-    land.rock_m = each([&land.height_m, &land.rock_m, &land.plain_m], |[z, rock, plain]| {
-        if rock > plain { z } else { min(rock, z) }
-    });
+/// Makes the rock and the plain agree with the surface, so that the next rung smooths what this one left.
+fn settle(cell_m: f32, land: &mut Land) {
+    let planes = [&land.height_m, &land.rock_m, &land.plain_m, &land.pinned];
+let is_bare = |z: f32, rock: f32, plain: f32| rock > plain && z > plain + 0.02 * cell_m;
+let rock_m = each(planes, |[z, rock, plain, _]| if is_bare(z, rock, plain) { z } else { min(rock, z - 0.05 * cell_m) });
+land.plain_m = each(planes, |[z, rock, plain, pinned]| if pinned > 0.0 || is_bare(z, rock, plain) { plain } else { z });
+land.rock_m = rock_m;
 }

@@ -14,7 +14,7 @@ macro_rules! presets {
     };
 }
 
-pub const PRESETS: &[Preset] = presets!["island", "mountains"];
+pub const PRESETS: &[Preset] = presets!["island", "mountains", "hills", "canyon", "archipelago", "continent", "valley", "endless"];
 
 impl Preset {
     pub fn find(name: &str) -> Result<&'static Self> {

@@ -11,7 +11,7 @@ pub const STROKE_REACH: f64 = 4.0;
 
 /// A river's true width in pixels, but never so thin that it vanishes or that all look alike.
 fn stroke_width(width_m: f32, pixel_m: f32) -> f32 {
-    max(width_m / pixel_m, min(0.25 + 0.33 * width_m.sqrt(), 2.6))
+    max(width_m / pixel_m, min(0.3 + 2.8 * (width_m / pixel_m).sqrt(), 2.6))
 }
 
 /// For each pixel of `grid`, its distance in pixels from the nearest stroke's edge, up to

@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// A river's reach strays less than this many root cells from its first vertex, banks included.
 const REACH_CELLS: usize = 8;
 
-/// Makes roots. Its inputs are the heights, the valley floors, the [`Ground`], and perhaps a [`Hold`].
+/// Makes roots. Its inputs are the heights, the [`Ground`], and perhaps a [`Hold`].
 pub struct Preparation {
     pub seed: u64,
     pub freedom: f32,
@@ -51,7 +51,7 @@ fn hold(share: &Raster, height_m: &Raster, rect: Rect) -> Hold {
 /// The pieces of given lines, each no longer than the cells of `grid`.
 fn pieces(lines: &Lines, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
     let (paths, mut segments) = (lines.near(grid, margin_m, engine)?, Vec::new());
-    Courses { paths, bends: None, longest_bend_m: 0.0 }.segments((grid, margin_m), |_| true, &mut segments);
+    Courses { paths, bends: None }.segments((grid, margin_m), |_| true, &mut segments);
     Ok(segments)
 }
 
@@ -79,7 +79,6 @@ impl Solver for Preparation {
             grid: *grid,
             height_m,
             is_sea: &is_sea,
-            valley_floors: next(),
             ground: Ground::from_planes(&mut next),
             hold: inputs.get(7..9).map(|held| hold(&held[0], &held[1], rect)),
             lines: lines.as_deref(),
@@ -96,7 +95,6 @@ impl Solver for Preparation {
         let courses = Courses {
             paths: Arc::new(rivers),
             bends: Some(hash::salted(self.seed, "bends")),
-            longest_bend_m: f64::INFINITY,
         };
         let land = region.map(|region| land.map(&|plane| plane.crop(region))).unwrap_or(land);
         Ok(Patch { land, courses, seaside: region.map(|region| seaside.crop(region)).unwrap_or(seaside), has_sea })

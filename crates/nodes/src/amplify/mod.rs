@@ -30,7 +30,7 @@ node! {
         resolution: Option<usize> => usual(64, 1024) hard(1, MAX_SIDE as u32),
         /// How far detail may change the root's shape. At 0 the result shrinks back to the root. At 1
         /// ridges move and grow, and waves cut the coast.
-        freedom: f32 = 0 => hard(0, 1),
+        freedom: f32 = 0.25 => hard(0, 1),
         /// Steps of erosion on the root itself, which take the grid out of a simulation.
         weathering: usize = 0 => usual(0, 16) hard(0, 64),
         /// Multiplies the slopes of the detail, which otherwise follow those of the root.
@@ -111,8 +111,8 @@ impl Build for Amplify {
         let is_held = [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
         let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
         let hold = is_held.then(|| [self.fixed.max(&self.level_mask), is_level.select(&self.level, &self.height)]);
-        let ground = [self.steepness, self.hardness, self.softness, self.rain / 1000.0, self.strata];
-        let inputs = [self.height, self.valley_floors].into_iter().chain(ground).chain(hold.iter().flatten().cloned());
+        let ground = [self.steepness, self.hardness, self.softness, self.rain / 1000.0, self.strata, self.valley_floors];
+        let inputs = [self.height].into_iter().chain(ground).chain(hold.iter().flatten().cloned());
 
         let cells = if cx.frame.is_endless { 0.0 } else { grid.rect.area() as f64 / 2000.0 };
         let preparation = Preparation {

@@ -21,6 +21,8 @@ node! {
         range: Option<[f64; 2]> => unit("m"),
         /// The height above which snow lies.
         snow_line: f32 = 2600 => unit("m") usual(1000, 5000),
+        /// From 0 for green land to 1 for desert.
+        dryness: f32 = 0 => hard(0, 1),
         /// Multiplies slopes for the shading. Left out, it is chosen so that gentle country shows too.
         exaggeration: Option<f32> => usual(1, 5) hard(0, 1000),
         light: Light,
@@ -62,6 +64,7 @@ impl Build for Relief {
         let look = landwright_render::Relief {
             range_m,
             snow_line_m: self.snow_line,
+dryness: self.dryness,
             exaggeration,
             sun: self.light.sun(),
         };
