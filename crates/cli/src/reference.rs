@@ -54,7 +54,7 @@ fn reach(spec: &NodeSpec) -> &'static str {
         Reach::Local => "local",
         Reach::Global(_) => "global",
         Reach::Regional => "regional",
-Reach::File => "file",
+        Reach::File => "file",
     }
 }
 

@@ -114,9 +114,13 @@ impl SegmentIndex {
     }
 
     pub fn of_segments(segments: Vec<Segment>) -> Self {
-        let ends = |stretch: &[Segment]| stretch.iter().flat_map(|part| [part.from, part.to]).collect::<Vec<_>>();
-        let stretches = segments.chunks(Self::STRETCH).map(|stretch| Bounds::of(&ends(stretch))).collect();
-        let widest_m = segments.iter().map(|part| max(part.from.width_m, part.to.width_m)).fold(0.0, max);
+        let ends = |stretch: &[Segment]| {
+            stretch.iter().flat_map(|part| [part.from, part.to]).collect::<Vec<_>>()
+        };
+        let stretches =
+            segments.chunks(Self::STRETCH).map(|stretch| Bounds::of(&ends(stretch))).collect();
+        let widest_m =
+            segments.iter().map(|part| max(part.from.width_m, part.to.width_m)).fold(0.0, max);
         Self { segments, stretches, widest_m }
     }
 
@@ -128,6 +132,8 @@ impl SegmentIndex {
     pub fn near(&self, grid: &Grid, margin_m: f64) -> impl Iterator<Item = Segment> {
         let margin_m = margin_m + grid.spacing_m();
         let stretches = self.stretches.iter().zip(self.segments.chunks(Self::STRETCH));
-        stretches.filter(move |(bounds, _)| bounds.cells(grid, margin_m).area() > 0).flat_map(|(_, stretch)| stretch.iter().copied())
+        stretches
+            .filter(move |(bounds, _)| bounds.cells(grid, margin_m).area() > 0)
+            .flat_map(|(_, stretch)| stretch.iter().copied())
     }
 }

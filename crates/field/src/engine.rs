@@ -197,9 +197,7 @@ fn ready(
     planned: &[Product],
 ) -> Option<Arc<Raster>> {
     match &program.instructions.iter().rfind(|instruction| instruction.target == result)?.op {
-        Op::Copy(raster, rect) if grid.rect == *rect => {
-            Some(raster.clone())
-        }
+        Op::Copy(raster, rect) if grid.rect == *rect => Some(raster.clone()),
         Op::Planned(stage, channel) if grid.rect == planned[*stage].rect => {
             Some(planned[*stage].channels[*channel].clone())
         }

@@ -117,7 +117,9 @@ impl Field {
         inputs: Vec<Self>,
     ) -> [Self; CHANNELS] {
         let bound = Arc::new(Bound {
-            depth: depth_over(&inputs).max(stage.samples().iter().map(|field| field.depth() + NESTED_DEPTH).max().unwrap_or(0)),
+            depth: depth_over(&inputs).max(
+                stage.samples().iter().map(|field| field.depth() + NESTED_DEPTH).max().unwrap_or(0),
+            ),
             stage: Box::new(stage),
             inputs,
             key,

@@ -136,7 +136,7 @@ impl<'a> Tile<'a> {
                 out.iter_mut().zip(operands[0]).for_each(|(value, &x)| *value = curve.at(x))
             }
             Op::Copy(raster, rect) => {
-let part = self.rect.relative_to(rect);
+                let part = self.rect.relative_to(rect);
                 out.chunks_mut(width)
                     .zip(part.rows())
                     .for_each(|(row, y)| raster.read_row(part.x, y, row));

@@ -15,8 +15,8 @@ pub struct Frame {
     /// `None` for an invented world.
     pub place: Option<Place>,
     pub is_endless: bool,
-/// How far beyond the edges the land is simulated.
-pub margin_m: f64,
+    /// How far beyond the edges the land is simulated.
+    pub margin_m: f64,
 }
 
 impl Frame {
@@ -62,13 +62,16 @@ impl Context<'_> {
     /// The lattice of a simulation: `resolution` samples across if that is given, or else that of
     /// the file or simulation that `input` comes from, or else the world's default. It covers the world's margin too.
     pub fn lattice(&self, resolution: Option<usize>, input: &Field) -> Result<Grid> {
-        
-let size = resolution.or(input.home().map(|home| self.frame.size_of(&home))).unwrap_or(self.frame.size);
-let grid = self.frame.grid(size);
-let grid = grid.padded((self.frame.margin_m / grid.spacing_m()).ceil().min(1e9) as usize);
-if !limits::fits(grid.rect.width as u64, grid.rect.height as u64) {
-            let message =
-                format!("a lattice of {} by {} samples is too large", grid.rect.width, grid.rect.height);
+        let size = resolution
+            .or(input.home().map(|home| self.frame.size_of(&home)))
+            .unwrap_or(self.frame.size);
+        let grid = self.frame.grid(size);
+        let grid = grid.padded((self.frame.margin_m / grid.spacing_m()).ceil().min(1e9) as usize);
+        if !limits::fits(grid.rect.width as u64, grid.rect.height as u64) {
+            let message = format!(
+                "a lattice of {} by {} samples is too large",
+                grid.rect.width, grid.rect.height
+            );
             return Err(self.invalid(
                 "resolution",
                 message,
@@ -91,8 +94,15 @@ if !limits::fits(grid.rect.width as u64, grid.rect.height as u64) {
 
     /// `input`, after a simulation on `grid` turned its samples `before` into `after`.
     /// Finer requests keep whatever detail of the input the simulation could not see.
-    pub fn changed(&self, input: &Field, grid: Grid, before: Arc<Raster>, after: Arc<Raster>) -> Field {
- let [before, after] = [before, after].map(|raster| Field::layer(Layer::new(grid, raster, Resampling::Smooth)));
+    pub fn changed(
+        &self,
+        input: &Field,
+        grid: Grid,
+        before: Arc<Raster>,
+        after: Arc<Raster>,
+    ) -> Field {
+        let [before, after] = [before, after]
+            .map(|raster| Field::layer(Layer::new(grid, raster, Resampling::Smooth)));
         after.or_finer(&(&after + (input - before)))
     }
 

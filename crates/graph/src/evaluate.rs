@@ -30,14 +30,20 @@ impl Evaluator {
     pub fn new(graph: Graph, engine: &Engine) -> Result<Self> {
         let world = graph.world;
         let extent_m = world.extent_m.unwrap_or(Frame::DEFAULT.extent_m);
-        let frame = Frame { extent_m, is_endless: world.is_endless, margin_m: world.margin_m, ..Frame::DEFAULT };
+        let frame = Frame {
+            extent_m,
+            is_endless: world.is_endless,
+            margin_m: world.margin_m,
+            ..Frame::DEFAULT
+        };
         let mut evaluator = Self { built: vec![OnceLock::new(); graph.nodes.len()], graph, frame };
         let first_file =
             evaluator.graph.nodes.iter().position(|node| node.spec.reach == Reach::File);
         if let Some(node) = first_file.filter(|_| world.extent_m.is_none())
             && let Some(frame) = evaluator.build(node, true, engine)?.frame.clone()
         {
-            evaluator.frame = Frame { is_endless: world.is_endless, margin_m: world.margin_m, ..frame };
+            evaluator.frame =
+                Frame { is_endless: world.is_endless, margin_m: world.margin_m, ..frame };
         }
         Ok(evaluator)
     }

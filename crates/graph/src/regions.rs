@@ -49,7 +49,8 @@ impl<S: Solver> Regional<S> {
     /// A bounded world is solved at once.
     pub fn new(cx: &Context, grid: Grid, inputs: Vec<Field>, solver: S) -> Result<Self> {
         let solve = || -> Result<_> {
-            let solution = solver.solve(&grid, None, &cx.engine.sample_all(&inputs, &grid)?, cx.engine)?;
+            let solution =
+                solver.solve(&grid, None, &cx.engine.sample_all(&inputs, &grid)?, cx.engine)?;
             cx.holds(S::bytes(&solution));
             Ok(Arc::new(solution))
         };
@@ -64,32 +65,45 @@ impl<S: Solver> Regional<S> {
             return Ok(vec![(rect, whole.clone())]);
         }
         let numbers = |cells: std::ops::Range<i64>| {
-            (cells.start + SIDE / 2).div_euclid(SIDE)..(cells.end - 1 + SIDE / 2).div_euclid(SIDE) + 1
+            (cells.start + SIDE / 2).div_euclid(SIDE)
+                ..(cells.end - 1 + SIDE / 2).div_euclid(SIDE) + 1
         };
         let numbers = Rect::spanning(numbers(rect.columns()), numbers(rect.rows()));
         if numbers.width.saturating_mul(numbers.height) > MOST_REGIONS {
-            let message = format!("this window spans more than {MOST_REGIONS} regions of `{}`", self.owner);
+            let message =
+                format!("this window spans more than {MOST_REGIONS} regions of `{}`", self.owner);
             return Err(Error::input(message, "ask for a smaller window, or a larger size"));
         }
         let cells = |number: i64| number * SIDE - SIDE / 2..number * SIDE + SIDE / 2;
         let row = |y: i64| numbers.columns().map(move |x| Rect::spanning(cells(x), cells(y)));
         let regions: Vec<Rect> = numbers.rows().flat_map(row).collect();
         let key = |region: Rect| self.key.on(&self.grid.with_rect(region));
-        let mut found: Vec<_> = regions.iter().map(|&region| engine.cache.get(key(region))).collect();
-        let mut missing: Vec<_> = regions.iter().zip(&mut found).filter(|(_, found)| found.is_none()).collect();
+        let mut found: Vec<_> =
+            regions.iter().map(|&region| engine.cache.get(key(region))).collect();
+        let mut missing: Vec<_> =
+            regions.iter().zip(&mut found).filter(|(_, found)| found.is_none()).collect();
         let (batch, count) = (rayon::current_num_threads().min(16), missing.len());
         for (index, batch_regions) in missing.chunks_mut(batch).enumerate() {
             engine.report(&self.owner, (index * batch) as f32 / count as f32)?;
             // Inputs are sampled in turn, so that neighbours share the regions that those need.
             let grid = |region: Rect| self.grid.with_rect(region).padded(MARGIN);
-            let inputs = batch_regions.iter().map(|(region, _)| engine.sample_all(&self.inputs, &grid(**region)));
+            let inputs = batch_regions
+                .iter()
+                .map(|(region, _)| engine.sample_all(&self.inputs, &grid(**region)));
             let inputs = inputs.collect::<Result<Vec<_>>>()?;
-            batch_regions.par_iter_mut().zip(inputs).try_for_each(|((region, found), inputs)| {
-                let solution = self.solver.solve(&grid(**region), Some(**region), &inputs, &engine.quiet())?;
-                let solution = found.insert(Arc::new(solution));
-                engine.cache.put(key(**region), solution.clone(), S::bytes(solution));
-                Ok::<_, Error>(())
-            })?;
+            batch_regions.par_iter_mut().zip(inputs).try_for_each(
+                |((region, found), inputs)| {
+                    let solution = self.solver.solve(
+                        &grid(**region),
+                        Some(**region),
+                        &inputs,
+                        &engine.quiet(),
+                    )?;
+                    let solution = found.insert(Arc::new(solution));
+                    engine.cache.put(key(**region), solution.clone(), S::bytes(solution));
+                    Ok::<_, Error>(())
+                },
+            )?;
         }
         Ok(regions.into_iter().zip(found.into_iter().flatten()).collect())
     }

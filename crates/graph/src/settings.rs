@@ -14,7 +14,7 @@ const EDITION: i64 = 1;
 pub(crate) struct WorldSettings {
     pub extent_m: Option<[f64; 2]>,
     pub is_endless: bool,
-pub margin_m: f64,
+    pub margin_m: f64,
 }
 
 /// What `[build]` says: the request to use where the caller gives none. Each part has its place.
@@ -72,11 +72,15 @@ pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
     table.allow("[world]", &["extent", "endless", "margin"])?;
     let flag = |entry: &Entry| entry.item.as_bool().ok_or_else(|| entry.expected("true or false"));
     let margin = |entry: &Entry| {
- let metres = entry.item.as_value().and_then(as_number).filter(|metres| (0.0..=EXTENT_M.1).contains(metres));
- metres.ok_or_else(|| entry.expected(&format!("a length from 0 to {} metres", EXTENT_M.1)))
-};
-Ok(WorldSettings {
-margin_m: table.get("margin").map(margin).transpose()?.unwrap_or(0.0),
+        let metres = entry
+            .item
+            .as_value()
+            .and_then(as_number)
+            .filter(|metres| (0.0..=EXTENT_M.1).contains(metres));
+        metres.ok_or_else(|| entry.expected(&format!("a length from 0 to {} metres", EXTENT_M.1)))
+    };
+    Ok(WorldSettings {
+        margin_m: table.get("margin").map(margin).transpose()?.unwrap_or(0.0),
         extent_m: table.get("extent").map(|entry| pair(entry, Some(EXTENT_M))).transpose()?,
         is_endless: table.get("endless").map(flag).transpose()?.unwrap_or(false),
     })

@@ -4,10 +4,8 @@
 //! aside by a hash of its place, until it is about a cell long. So a finer line passes through
 //! every vertex of a coarser one, and any window can be refined alone.
 
-use crate::links::walk_river;
-use crate::plane::Plane;
-use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
-use landwright_core::{Grid, Lattice, Path, Paths, Segment, Vertex, hash};
+use landwright_core::maths::{clamp, lerp, max, smoothstep};
+use landwright_core::{Grid, Path, Paths, Segment, Vertex, hash};
 use std::sync::Arc;
 
 /// The longest reach, in cells. The root's own diagonal steps are shorter, and stay whole.
@@ -127,77 +125,32 @@ impl Courses {
         let length_m = length(chord);
         let place = reach.at(0.5).position_m.map(|at| (at * 64.0).round() as i64 as u64);
         let seed = hash::derive(hash::derive(seed, place[0]), place[1]);
-let draw = |index: u64| 2.0 * hash::unit(hash::derive(seed, index)) - 1.0;
-// Uneven halves give bends of many lengths.
-let t = 0.5 + 0.12 * f64::from(draw(0));
-let mut vertex = reach.at(t);
+        let draw = |index: u64| 2.0 * hash::unit(hash::derive(seed, index)) - 1.0;
+        // Uneven halves give bends of many lengths.
+        let t = 0.5 + 0.12 * f64::from(draw(0));
+        let mut vertex = reach.at(t);
 
         let widths = length_m as f32 / (MEANDER_WIDTHS * max(vertex.width_m, 1.0));
         let slope = (from.vertex.height_m - to.vertex.height_m) / length_m as f32;
-        let freedom = smoothstep(0.03, 0.004, slope) * lerp(0.45, 1.0, smoothstep(3.0, 1.5, widths));
+        let freedom =
+            smoothstep(0.03, 0.004, slope) * lerp(0.45, 1.0, smoothstep(3.0, 1.5, widths));
         let bend = (BEND[0] + (BEND[1] - BEND[0]) * freedom) * clamp(1.5 * widths - 0.3, 0.0, 1.0);
         let aside = f64::from(bend * draw(1));
-// The cubic's slopes at its ends, less the chord's.
-let [leave, arrive] = [from, to].map(|end| [0, 1].map(|axis| end.heading[axis] * length_m - chord[axis]));
-let (s, across) = (1.0 - t, [-chord[1], chord[0]]);
-let heading = [0, 1].map(|axis| {
-vertex.position_m[axis] += t * s * (s * leave[axis] - t * arrive[axis]) + across[axis] * aside;
-let lean = across[axis] * f64::from(1.5 * bend * draw(2));
-chord[axis] + s * (s - 2.0 * t) * leave[axis] + t * (t - 2.0 * s) * arrive[axis] + lean
-});
-Knot { vertex, heading: direction(heading) }
+        // The cubic's slopes at its ends, less the chord's.
+        let [leave, arrive] =
+            [from, to].map(|end| [0, 1].map(|axis| end.heading[axis] * length_m - chord[axis]));
+        let (s, across) = (1.0 - t, [-chord[1], chord[0]]);
+        let heading = [0, 1].map(|axis| {
+            vertex.position_m[axis] +=
+                t * s * (s * leave[axis] - t * arrive[axis]) + across[axis] * aside;
+            let lean = across[axis] * f64::from(1.5 * bend * draw(2));
+            chord[axis] + s * (s - 2.0 * t) * leave[axis] + t * (t - 2.0 * s) * arrive[axis] + lean
+        });
+        Knot { vertex, heading: direction(heading) }
     }
 }
 
 fn knot(line: &[Vertex], index: usize) -> Knot {
     let (before, after) = (&line[index.saturating_sub(1)], &line[(index + 1).min(line.len() - 1)]);
     Knot { vertex: line[index], heading: direction(chord(before, after)) }
-}
-
-/// Runoff of the usual rain, and so the area that a river of some width drains.
-fn drained_m2(width_m: f32) -> f32 {
-    const M2_FOR_A_METRE_OF_WIDTH: f32 = 1.07e6;
-    M2_FOR_A_METRE_OF_WIDTH * width_m * width_m
-}
-
-/// The height of a flood plain above its river. It fades at the sea.
-pub fn bank_m(vertex: &Vertex) -> f32 {
-    (0.3 + 0.25 * vertex.width_m.sqrt()) * clamp(vertex.height_m.abs(), 0.0, 1.0)
-}
-
-/// Lowers the cells of the rivers to their level, and marks them.
-pub(crate) fn pin(lattice: &Lattice, rivers: &[Segment], [z, area, pinned]: [&mut Plane; 3]) {
-    let cell_m2 = (lattice.spacing_m * lattice.spacing_m) as f32;
-    for segment in rivers {
-        walk_river(lattice, segment, |at, vertex| {
-            if let Some(cell) = z.index(at) {
-                z.values[cell] = min(z.values[cell], vertex.height_m);
-                area.values[cell] = max(area.values[cell], drained_m2(vertex.width_m) / cell_m2);
-                pinned.values[cell] = 1.0;
-            }
-        });
-    }
-}
-
-/// Brings the plain to the top of the banks beside each river, and the rock below that.
-pub(crate) fn level_banks(lattice: &Lattice, rivers: &[Segment], plain: &mut Plane, rock: &mut Plane) {
-    const REACH_CELLS: f64 = 3.0;
-    let grid = Grid { lattice: *lattice, rect: plain.rect };
-    let mut nearest = vec![(REACH_CELLS as f32, 0.0); plain.values.len()];
-    for segment in rivers {
-        for (cell, centre_m) in segment.cells(&grid, REACH_CELLS * lattice.spacing_m) {
-            let (along, distance_m) = segment.nearest(centre_m);
-            let cells = (distance_m / lattice.spacing_m) as f32;
-            if cells <= nearest[cell].0 {
-                let vertex = segment.at(along);
-                let offer = (cells, vertex.height_m + bank_m(&vertex));
-                nearest[cell] = if offer < nearest[cell] { offer } else { nearest[cell] };
-            }
-        }
-    }
-    let cells = plain.values.iter_mut().zip(&mut rock.values).zip(nearest);
-    for ((plain_m, rock_m), (cells, top_m)) in cells.filter(|(_, near)| near.0 < REACH_CELLS as f32) {
-        *plain_m = lerp(*plain_m, top_m, smoothstep(REACH_CELLS as f32, 0.5, cells));
-        *rock_m = lerp(*rock_m, min(*rock_m, top_m), smoothstep(1.5, 0.3, cells));
-    }
 }

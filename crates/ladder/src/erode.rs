@@ -1,6 +1,6 @@
 //! Local erosion: stream power against uplift, with soil creep.
 //!
-//! A cell tends to the slope `steepness` / √(area + `soak`), with areas counted in cells. Water is
+//! A cell tends to the slope steepness / √(area + soak), with areas counted in cells. Water is
 //! shared among lower neighbours by the fourth power of the slope (Holmgren 1994), and moves on by
 //! one cell a step.
 
@@ -17,7 +17,8 @@ pub struct Erosion<'a> {
     pub guard: Guard,
     /// The share of its way to the steady slope that a hilltop goes in one step. 0 holds a cell.
     pub rate: &'a Plane,
-    pub steepness: &'a Plane,
+    /// The rise in one step: the steepness, times the rate and the cell's width.
+    pub uplift_m: &'a Plane,
     /// The area that gathers before water cuts.
     pub soak: &'a Plane,
     pub creep: &'a Plane,
@@ -72,7 +73,7 @@ impl Erosion<'_> {
             let laplacian = rises[0] * (2.0 / 3.0) + rises[1] * (1.0 / 6.0);
             let rate = load(simd, &self.rate.values, at);
             let power = rate * (area + load(simd, &self.soak.values, at)).sqrt();
-            let uplift = rate * load(simd, &self.steepness.values, at) * guard.cell_m;
+            let uplift = load(simd, &self.uplift_m.values, at);
             let change = uplift - power * load(simd, &ways.slope, at)
                 + laplacian * load(simd, &self.creep.values, at);
 
@@ -81,15 +82,16 @@ impl Erosion<'_> {
             let receivers = around(simd, &ways.receiver_m, at, width);
             let most_rise = ((headroom(simd, here, &heights, &receivers) - least) * 0.5).max(zero);
             let most_fall = ((least - drop) * 0.5).min(zero);
-let change = (change / (power * 2.0 + 1.0)).max(load(simd, &self.floor_m.values, at) - here);
-let change = change.max(most_fall).min(most_rise);
-store::<S>(drop.simd_gt(zero).select(here + change, here), next, at);
+            let change =
+                (change / (power * 2.0 + 1.0)).max(load(simd, &self.floor_m.values, at) - here);
+            let change = change.max(most_fall).min(most_rise);
+            store::<S>(drop.simd_gt(zero).select(here + change, here), next, at);
             store::<S>(area, areas, at);
         }
     }
 }
 
-/// Slopes are in metres for each cell. The sea's surface stands for its floor.
+/// Slopes are in metres for each cell.
 #[inline(always)]
 fn survey<S: Simd>(simd: S, guard: &Guard, z: &Plane, area: &[f32], rim: usize, ways: &mut Ways) {
     let (width, z, zero) = (z.rect.width, &z.values[..], S::f32s::splat(simd, 0.0));

@@ -1,15 +1,17 @@
 //! Turns a rung's state into what is shown: the heights with their coast, and the maps of wear.
 
-use crate::forms::bareness;
 use crate::guard::ROUND_REACH;
-use crate::knob;
 use crate::land::Land;
 use crate::plane::{Plane, each};
+use crate::rock::{bareness, stratified};
 use crate::rung::Rung;
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
 
 /// The cells that either function reaches.
 pub const REACH: usize = 1 + ROUND_REACH;
+
+/// The share of the way to a blur that the last rung goes.
+const SOFTENING: f32 = 0.27;
 
 /// How far waves have cut into the hardest headland.
 const RETREAT_M: f32 = 170.0;
@@ -20,25 +22,29 @@ const PLATFORM: (f32, f32) = (0.04, 5.0);
 const BERM_M: f32 = 1.4;
 
 /// The surface. No rung above sees these changes, so a cliff is as sharp as the cells allow.
-pub fn heights(rung: &Rung, land: &Land, is_root: bool) -> Plane {
-    let (mut z, freedom) = (land.height_m.clone(), rung.style.freedom);
-    if !is_root {
-        // Lines of single cells are the finest thing on a rung, and would look dotted.
-        let fin = knob("FIN", 0.4);
-        let target = each([&z, &z.blurred(1), &land.pinned], |[z, smooth, pinned]| {
-            if pinned > 0.0 { z } else { lerp(z, smooth, fin) }
-        });
-        rung.guard.approach(&mut z, &target, 1);
-    }
-    if !rung.style.has_sea || freedom == 0.0 || is_root {
+pub fn heights(rung: &Rung, land: &Land) -> Plane {
+    let mut z = land.height_m.clone();
+    if rung.level == 0 {
         return z;
     }
-    let planes = [&z, &land.inland_m, &land.ground.hardness, &land.pinned];
-    each(planes, |[z, inland, hardness, pinned]| {
+    // Lines of single cells are the finest thing on a rung, and would look dotted.
+    let target = each([&z, &z.blurred(1), &land.pinned], |[z, smooth, pinned]| {
+        if pinned > 0.0 { z } else { lerp(z, smooth, SOFTENING) }
+    });
+    rung.guard.approach(&mut z, &target, 1);
+    if land.ground.strata.values.iter().any(|&strata| strata > 0.0) {
+        z = stratified(rung, land, &z);
+    }
+    if rung.style.has_sea { with_coast(rung.style.freedom, land, &z) } else { z }
+}
+
+/// Heaps a berm behind beaches, and cuts hard ground back to a cliff.
+fn with_coast(freedom: f32, land: &Land, z: &Plane) -> Plane {
+    each([z, &land.inland_m, &land.ground.hardness], |[z, inland, hardness]| {
         let beach = z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(12.0, 0.0, z.abs());
-        let behind = inland - RETREAT_M * freedom * (2.0 * hardness - 0.6);
-        let ceiling = if behind > 0.0 { CLIFF_SLOPE * behind } else { max(PLATFORM.0 * behind, -PLATFORM.1) };
-        if pinned > 0.0 { z } else { min(beach, lerp(beach, ceiling, smoothstep(0.3, 0.5, hardness))) }
+        let behind = inland - RETREAT_M * (2.0 * hardness - 0.6);
+        let ceiling = max(CLIFF_SLOPE * behind, max(PLATFORM.0 * behind, -PLATFORM.1));
+        min(beach, lerp(beach, ceiling, smoothstep(0.3, 0.5, hardness * freedom)))
     })
 }
 

@@ -3,7 +3,7 @@
 //! In one pass cells only fall, and each stays above its lowest neighbour. In another they only
 //! rise, and each stays below the cells that drain to it.
 
-use crate::plane::Plane;
+use crate::plane::{Plane, each};
 use crate::vector::{around, headroom, least, load, receiver, starts, store};
 use fearless_simd::{dispatch, prelude::*};
 use landwright_core::Cpu;
@@ -55,6 +55,8 @@ impl Guard {
             dispatch!(self.cpu.0, simd => self.descend(simd, z.rect.width, planes, &mut next));
             std::mem::swap(&mut z.values, &mut next);
         }
+        // The rim is rubbish, but must be finite.
+        *z = each([z, target], |[z, target]| if z < f32::INFINITY { z } else { target });
     }
 
     #[inline(always)]
@@ -82,7 +84,8 @@ impl Guard {
         let [z, receivers, target] = planes;
         for at in starts::<S>(z.len(), width, 1) {
             let here = load(simd, z, at);
-            let (heights, receivers) = (around(simd, z, at, width), around(simd, receivers, at, width));
+            let (heights, receivers) =
+                (around(simd, z, at, width), around(simd, receivers, at, width));
             let spare = headroom(simd, here, &heights, &receivers) - self.least_drop::<S>(here);
             let land = load(simd, target, at).min(here + spare * GREED).max(here);
             store::<S>(here.simd_le(self.sea_m).select(here, land), out, at);

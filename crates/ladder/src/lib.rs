@@ -7,27 +7,34 @@
 //! A step leaves rubbish in a rim of cells as wide as it reaches. The reaches are constants beside
 //! the steps, and a rung's halo is their sum.
 
+mod banks;
 mod climb;
 mod course;
 mod erode;
 mod finish;
-mod forms;
 mod guard;
+mod hold;
 mod land;
 mod links;
 mod plane;
+mod refine;
 mod resize;
+mod rock;
 mod root;
 mod rung;
+mod scale;
+mod sediment;
+mod tiles;
 mod vector;
+mod wear;
 
-pub use climb::{Hold, Ladder, Source};
+pub use climb::{Ladder, Source};
 pub use course::Courses;
+pub use hold::Hold;
 pub use land::{Ground, Land};
 pub use plane::Plane;
 pub use root::{Root, Survey};
 pub use rung::Style;
 
-pub(crate) fn knob(name: &str, default: f32) -> f32 {
-    std::env::var(name).map_or(default, |text| text.parse().unwrap())
-}
+/// No rung has narrower cells. A finer request sees the last one, smoothly enlarged.
+const FINEST_M: f64 = 0.1;

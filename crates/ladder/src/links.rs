@@ -6,14 +6,15 @@
 
 use crate::land::Land;
 use crate::plane::{Plane, below, each, hashes};
+use crate::rung::{Draw, Rung};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
 use landwright_core::{Lattice, Rect, Segment, Vertex, hash};
 use landwright_terrain::flow::STEPS;
 use std::f32::consts::FRAC_1_SQRT_2;
 
 /// The parent cells needed around a rectangle. A line that enters it starts within 2 of it and
-/// ends within 3; that node's shift reads its donors' receivers, which is 2 more. The warp reads 2
-/// for doubling and 2 for its inverse, beyond those same 2.
+/// ends within 3; that node's shift reads its donors' receivers, which is 2 more. The plain and the
+/// steepness reach 5 as well, and doubling reads 1 more that it gives no weight.
 pub const PARENT_REACH: usize = 6;
 
 /// The child cells that [`Nodes::warp`] reaches.
@@ -24,10 +25,10 @@ const GREATEST_SHIFT: f32 = 0.98;
 pub const GAP: usize = 2;
 
 /// The pull of a channel's node toward the middle of its neighbours on that channel.
-const STRAIGHTENING: f32 = 0.25;
+const STRAIGHTENING: f32 = 0.7;
 
 /// Slopes are compared with random factors within 1 ± this, or lines on a smooth slope follow the grid.
-const JITTER: f32 = 0.3;
+pub const JITTER: f32 = 0.45;
 
 const NO_RECEIVER: u8 = 8;
 
@@ -72,13 +73,9 @@ pub fn walk_river(lattice: &Lattice, segment: &Segment, mut visit: impl FnMut([i
 }
 
 impl<'a> Nodes<'a> {
-    /// `wander` is the deviation of the random shift. `rivers` have the detail of `lattice`, the children's.
-    pub fn new(
-        parent: &'a Land,
-        sea_m: f32,
-        (wander, seed): (f32, u64),
-        (rivers, lattice): (&[Segment], &Lattice),
-    ) -> Self {
+    /// `rivers` have the detail of the rung.
+    pub fn new(rung: &Rung, parent: &'a Land, rivers: &[Segment]) -> Self {
+        let (sea_m, wander, seed) = (rung.guard.sea_m, rung.scale.wander, rung.seed(Draw::Shift));
         let (rect, receivers) = (parent.rect(), receivers(&parent.height_m, hash::derive(seed, 2)));
         let near_pins = parent.pinned.blurred(1);
         let pull = straightening(&parent.area, &receivers);
@@ -93,7 +90,7 @@ impl<'a> Nodes<'a> {
         let river_m = vec![f32::INFINITY; rect.area()];
         let mut nodes = Self { parent, sea_m, receivers, shift, river_m };
         for vertex in rivers.iter().flat_map(|segment| [&segment.from, &segment.to]) {
-            nodes.snap(vertex, lattice);
+            nodes.snap(vertex, &rung.lattice);
         }
         nodes
     }
@@ -117,18 +114,19 @@ impl<'a> Nodes<'a> {
     pub fn warp(&self, surface: &Plane) -> Plane {
         let [east, south] = &self.shift;
         let back = [east, south].map(|shift| each([shift], |[shift]| -shift));
-        let [east, south] = back.each_ref().map(|part| displaced(part, &back, 1.0).doubled(surface.rect));
+        let [east, south] =
+            back.each_ref().map(|part| displaced(part, &back, 1.0).doubled(surface.rect));
         displaced(surface, &[east, south], 2.0)
     }
 
     /// The heights and areas along the lines. Other cells are infinitely high, with no area.
-    pub fn draw(&self, target: &Plane, seed: u64) -> [Plane; 2] {
+    pub fn draw(&self, canvas: Rect, seed: u64) -> [Plane; 2] {
         let Land { height_m, area, .. } = self.parent;
         let (rect, z) = (height_m.rect, &height_m.values);
-        let mut lines = [f32::INFINITY, 0.0].map(|blank| Plane::filled(target.rect, blank));
+        let mut lines = [f32::INFINITY, 0.0].map(|blank| Plane::filled(canvas, blank));
         let [heights, areas] = &mut lines;
         let offsets = STEPS.map(|(east, south)| south * rect.width as isize + east);
-        let (sources, places) = (below(target.rect).padded(2), self.places());
+        let (sources, places) = (below(canvas).padded(2), self.places());
         for y in sources.rows() {
             let salt = hash::derive(seed, y as u64) as u32;
             for x in sources.columns() {
@@ -164,12 +162,11 @@ impl<'a> Nodes<'a> {
 
     /// Each node's child cell. Under the sea it is the deepest of the four, away from the shore.
     fn places(&self) -> Vec<[i64; 2]> {
-        let rect: Rect = self.parent.rect();
+        let rect = self.parent.rect();
         let cells = rect.rows().flat_map(|y| rect.columns().map(move |x| [x, y]));
         let place = |(cell, at): (usize, [i64; 2])| {
-            let shifted = [0, 1].map(|axis| {
-                2 * at[axis] - 1 + (2.0 * self.shift[axis].values[cell] + 2.0) as i64
-            });
+            let shifted = [0, 1]
+                .map(|axis| 2 * at[axis] - 1 + (2.0 * self.shift[axis].values[cell] + 2.0) as i64);
             if self.parent.height_m.values[cell] > self.sea_m {
                 return shifted;
             }
@@ -184,7 +181,7 @@ impl<'a> Nodes<'a> {
 /// The direction of each cell's way down. Reaches 1.
 fn receivers(z: &Plane, seed: u64) -> Vec<u8> {
     let (width, draws, z) = (z.rect.width, hashes(z.rect, seed), &z.values);
-    let (first, count, jitter) = (width + 1, z.len() - 2 * (width + 1), crate::knob("JIT", JITTER));
+    let (first, count) = (width + 1, z.len() - 2 * (width + 1));
     let (mut codes, mut steepest) = (vec![u32::from(NO_RECEIVER); z.len()], vec![0.0; count]);
     for (direction, (east, south)) in (0..).zip(STEPS) {
         let others = &z[first.wrapping_add_signed(south * width as isize + east)..];
@@ -192,7 +189,7 @@ fn receivers(z: &Plane, seed: u64) -> Vec<u8> {
         let best = codes[first..].iter_mut().zip(&mut steepest).zip(&draws[first..]);
         for (((code, steepest), draws), (here, other)) in best.zip(z[first..].iter().zip(others)) {
             let draw = (draws >> (4 * direction) & 15) as i32 as f32;
-            let slope = (here - other) * nearness * (draw * (jitter / 7.5) + (1.0 - jitter));
+            let slope = (here - other) * nearness * (draw * (JITTER / 7.5) + (1.0 - JITTER));
             *code = if slope > *steepest { direction } else { *code };
             *steepest = max(*steepest, slope);
         }
@@ -207,15 +204,17 @@ fn straightening(area: &Plane, receivers: &[u8]) -> [Plane; 2] {
     for (cell, &code) in receivers.iter().enumerate().filter(|(_, code)| **code != NO_RECEIVER) {
         let (east, south) = STEPS[usize::from(code)];
         let main = &mut main_donors[cell.wrapping_add_signed(south * width + east)];
-        *main = std::hint::select_unpredictable(areas[cell] > main.0, (areas[cell], code ^ 1), *main);
+        *main =
+            std::hint::select_unpredictable(areas[cell] > main.0, (areas[cell], code ^ 1), *main);
     }
-    let step = |code: u8| STEPS.get(usize::from(code)).map_or([0.0; 2], |&(x, y)| [x as f32, y as f32]);
-    let st = crate::knob("ST", STRAIGHTENING);
-let steps: [[f32; 2]; 9] = std::array::from_fn(|code| step(code as u8));
+    let step =
+        |code: u8| STEPS.get(usize::from(code)).map_or([0.0; 2], |&(x, y)| [x as f32, y as f32]);
+
+    let steps: [[f32; 2]; 9] = std::array::from_fn(|code| step(code as u8));
     [0, 1].map(|axis| {
         let pull = |((&(donor_area, donor), &code), &area): ((&(f32, u8), &u8), &f32)| {
             let corner = steps[usize::from(code)][axis] + steps[usize::from(donor)][axis];
-            st * min(1.0, donor_area / (area + 1e-6)) * corner
+            STRAIGHTENING * min(1.0, donor_area / (area + 1e-6)) * corner
         };
         let values = main_donors.iter().zip(receivers).zip(areas).map(pull).collect();
         Plane { rect: area.rect, values }

@@ -124,9 +124,11 @@ impl Plane {
             between.clear();
             between.extend((0..source.width).map(|x| blend([a[x], b[x], c[x], d[x]])));
             pairs.clear();
-            pairs.extend(between.array_windows().map(|&[a, b, c, d, e]| {
-                [blend([d, c, b, a]), blend([b, c, d, e])]
-            }));
+            pairs.extend(
+                between
+                    .array_windows()
+                    .map(|&[a, b, c, d, e]| [blend([d, c, b, a]), blend([b, c, d, e])]),
+            );
             values.extend_from_slice(pairs.as_flattened());
         }
         Self { rect, values }
@@ -162,8 +164,9 @@ impl Plane {
         // The blur divides the deviation by 4ⁿ / (2n choose n), for n = 2 × grain.
         let gain: f32 = (1..=2 * grain).map(|k| 2.0 * k as f32 / (2 * k - 1) as f32).product();
         let scale = gain * 3f32.sqrt() / (1u32 << 31) as f32;
-        let values = hashes(padded, seed).into_iter().map(|hash| hash as i32 as f32 * scale).collect();
-Self { rect: padded, values }.blurred(grain).crop(rect)
+        let values =
+            hashes(padded, seed).into_iter().map(|hash| hash as i32 as f32 * scale).collect();
+        Self { rect: padded, values }.blurred(grain).crop(rect)
     }
 }
 

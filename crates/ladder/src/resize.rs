@@ -96,7 +96,12 @@ pub fn smoothly(plane: &Plane, grid: &Grid, from: &Lattice) -> Plane {
 
 /// The least of `plane` in each cell of `grid`.
 pub fn least(plane: &Plane, grid: &Grid, from: &Lattice) -> Plane {
-    gather(plane, (grid, from), |print| print.inside.clone(), (f32::INFINITY, |low, z, _| min(low, z)))
+    gather(
+        plane,
+        (grid, from),
+        |print| print.inside.clone(),
+        (f32::INFINITY, |low, z, _| min(low, z)),
+    )
 }
 
 /// Heights on `grid` that drain as `z` does.

@@ -32,7 +32,8 @@ pub fn store<S: Simd>(vector: S::f32s, values: &mut [f32], at: usize) {
 pub fn around<S: Simd>(simd: S, values: &[f32], at: usize, width: usize) -> [S::f32s; 8] {
     let span = S::f32s::LEN + 2;
     let north = &values[at - width - 1..at - width - 1 + span];
-    let (row, south) = (&values[at - 1..at - 1 + span], &values[at + width - 1..at + width - 1 + span]);
+    let (row, south) =
+        (&values[at - 1..at - 1 + span], &values[at + width - 1..at + width - 1 + span]);
     [
         load(simd, row, 0),
         load(simd, row, 2),

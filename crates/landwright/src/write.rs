@@ -60,10 +60,10 @@ struct Outcome {
 
 impl Build<'_> {
     fn write_paths(&self, name: &str, lines: &Lines) -> Result<()> {
-let grid = &self.view.grid;
-let paths = lines.near(grid, 0.0, &self.world.engine.quiet())?;
-self.folder.write(name, |out| write_geojson(out, &clip(&paths, grid), &self.place))
-}
+        let grid = &self.view.grid;
+        let paths = lines.near(grid, 0.0, &self.world.engine.quiet())?;
+        self.folder.write(name, |out| write_geojson(out, &clip(&paths, grid), &self.place))
+    }
 }
 
 /// Each file to write, with the index of its output.

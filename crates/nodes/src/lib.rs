@@ -41,7 +41,7 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         water::drainage::spec(),
         water::stream_power::spec(),
         water::rivers::spec(),
-amplify::spec(),
+        amplify::spec(),
         pictures::hillshade::spec(),
         pictures::colorize::spec(),
         pictures::relief::spec(),

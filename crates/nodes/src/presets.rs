@@ -14,7 +14,16 @@ macro_rules! presets {
     };
 }
 
-pub const PRESETS: &[Preset] = presets!["island", "mountains", "hills", "canyon", "archipelago", "continent", "valley", "endless"];
+pub const PRESETS: &[Preset] = presets![
+    "island",
+    "mountains",
+    "hills",
+    "canyon",
+    "archipelago",
+    "continent",
+    "valley",
+    "endless"
+];
 
 impl Preset {
     pub fn find(name: &str) -> Result<&'static Self> {

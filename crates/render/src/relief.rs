@@ -24,7 +24,15 @@ const LAND: [Colour; 7] = [
     rgb(0xc9c3ba),
 ];
 /// The same, in a desert.
-const DRY_LAND: [Colour; 7] = [rgb(0xa88f6a), rgb(0xb98a62), rgb(0xbd7b55), rgb(0xc9906a), rgb(0xc08259), rgb(0xd2aa7f), rgb(0xc4b58c)];
+const DRY_LAND: [Colour; 7] = [
+    rgb(0xa88f6a),
+    rgb(0xb98a62),
+    rgb(0xbd7b55),
+    rgb(0xc9906a),
+    rgb(0xc08259),
+    rgb(0xd2aa7f),
+    rgb(0xc4b58c),
+];
 /// By the root of the depth, from the shore to the deep.
 const SEA: [Colour; 5] =
     [rgb(0x9cd0d2), rgb(0x66adc4), rgb(0x448cb4), rgb(0x336f9f), rgb(0x2a5a8a)];
@@ -58,8 +66,8 @@ pub struct Relief {
     /// The heights of the lowest and the highest land.
     pub range_m: [f32; 2],
     pub snow_line_m: f32,
-/// From 0 for green land to 1 for desert.
-pub dryness: f32,
+    /// From 0 for green land to 1 for desert.
+    pub dryness: f32,
     /// Multiplies slopes for the shading.
     pub exaggeration: f32,
     pub sun: Sun,
@@ -67,7 +75,12 @@ pub dryness: f32,
 
 impl Relief {
     /// Red, green, blue and opacity on `grid`. The rasters have a halo of one sample.
-    pub fn paint(&self, grid: &Grid, [heights, water]: [&Raster; 2], rivers: Option<&SegmentIndex>) -> Vec<Raster> {
+    pub fn paint(
+        &self,
+        grid: &Grid,
+        [heights, water]: [&Raster; 2],
+        rivers: Option<&SegmentIndex>,
+    ) -> Vec<Raster> {
         let (width, pixel_m) = (grid.rect.width, grid.spacing_m() as f32);
         let mut channels = [(); 4].map(|()| Raster::filled(width, grid.rect.height, 0.0));
         let [red, green, blue, opacity] =
@@ -126,8 +139,12 @@ impl Relief {
     fn land(&self, z: f32, slope: f32, light: f32) -> Colour {
         let [low_m, high_m] = self.range_m;
         let share = (z - low_m) / max(high_m - low_m, LEAST_SPAN_M);
-let ground = mix(ramp(&LAND, share), ROCK, 0.8 * smoothstep(0.45, 1.0, slope));
-let ground = if self.dryness > 0.0 { mix(ground, ramp(&DRY_LAND, share), self.dryness) } else { ground };
+        let ground = mix(ramp(&LAND, share), ROCK, 0.8 * smoothstep(0.45, 1.0, slope));
+        let ground = if self.dryness > 0.0 {
+            mix(ground, ramp(&DRY_LAND, share), self.dryness)
+        } else {
+            ground
+        };
         // Snow slides off steep faces.
         let snow = smoothstep(-120.0, 160.0, z - self.snow_line_m)
             * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));

@@ -2,7 +2,6 @@
 
 use crate::water::Outlets;
 use crate::water::beds::SHORE_MARGIN;
-use landwright_core::maths::{clamp, max};
 use landwright_core::{Grid, Paths, Raster, Rect, Result, Segment, Vertex, hash};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Lines, PathSource, Regional, Solver};
@@ -35,19 +34,6 @@ pub struct Patch {
     has_sea: bool,
 }
 
-fn plane(raster: &Raster, rect: Rect) -> Plane {
-    Plane { rect, values: raster.values.clone() }
-}
-
-/// Nothing is held where the heights are not known.
-fn hold(share: &Raster, height_m: &Raster, rect: Rect) -> Hold {
-    let pairs = share.values.iter().zip(&height_m.values);
-    let (share, height_m) = pairs
-        .map(|(&share, &z)| if z.is_nan() { (0.0, 0.0) } else { (max(0.0, share), clamp(z, -1e5, 1e5)) })
-        .unzip();
-    Hold { share: Plane { rect, values: share }, height_m: Plane { rect, values: height_m } }
-}
-
 /// The pieces of given lines, each no longer than the cells of `grid`.
 fn pieces(lines: &Lines, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
     let (paths, mut segments) = (lines.near(grid, margin_m, engine)?, Vec::new());
@@ -64,23 +50,31 @@ impl Preparation {
 impl Solver for Preparation {
     type Solution = Patch;
 
-    fn solve(&self, grid: &Grid, region: Option<Rect>, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Patch> {
+    fn solve(
+        &self,
+        grid: &Grid,
+        region: Option<Rect>,
+        inputs: &[Arc<Raster>],
+        engine: &Engine,
+    ) -> Result<Patch> {
         let (rect, height_m) = (grid.rect, &*inputs[0]);
         let is_sea = self.outlets.sea(height_m, region.is_some());
         let has_sea = self.outlets.sea && (region.is_some() || is_sea.contains(&true));
         // A field that is unknown somewhere takes a harmless value there.
         let mut fields = inputs[1..].iter().map(|raster| {
-            let values = raster.values.iter().map(|&value| if value.is_nan() { 0.5 } else { value });
+            let values =
+                raster.values.iter().map(|&value| if value.is_nan() { 0.5 } else { value });
             Plane { rect, values: values.collect() }
         });
         let mut next = || fields.next().expect("an input for each plane");
-        let lines = self.lines.as_ref().map(|lines| pieces(lines, grid, 0.0, engine)).transpose()?;
+        let lines =
+            self.lines.as_ref().map(|lines| pieces(lines, grid, 0.0, engine)).transpose()?;
         let survey = Survey {
             grid: *grid,
             height_m,
             is_sea: &is_sea,
             ground: Ground::from_planes(&mut next),
-            hold: inputs.get(7..9).map(|held| hold(&held[0], &held[1], rect)),
+            hold: inputs.get(7..9).map(|held| Hold::new(rect, &held[0], &held[1])),
             lines: lines.as_deref(),
             weathering: self.weathering,
             deepest_hollow_m: self.deepest_hollow_m,
@@ -88,21 +82,26 @@ impl Solver for Preparation {
             width_factor: self.width_factor,
         };
         let Root { land, rivers } = survey.prepare(Style { has_sea, ..self.style() }, engine.cpu);
-        let mut seaside = plane(&sea::surroundings(rect.width, &is_sea, SHORE_MARGIN), rect);
+        let mut seaside =
+            Plane { rect, values: sea::surroundings(rect.width, &is_sea, SHORE_MARGIN).values };
         for (value, z) in seaside.values.iter_mut().zip(&height_m.values) {
             *value = if z.is_nan() { f32::NAN } else { *value };
         }
-        let courses = Courses {
-            paths: Arc::new(rivers),
-            bends: Some(hash::salted(self.seed, "bends")),
-        };
+        let courses =
+            Courses { paths: Arc::new(rivers), bends: Some(hash::salted(self.seed, "bends")) };
         let land = region.map(|region| land.map(&|plane| plane.crop(region))).unwrap_or(land);
-        Ok(Patch { land, courses, seaside: region.map(|region| seaside.crop(region)).unwrap_or(seaside), has_sea })
+        Ok(Patch {
+            land,
+            courses,
+            seaside: region.map(|region| seaside.crop(region)).unwrap_or(seaside),
+            has_sea,
+        })
     }
 
     fn bytes(patch: &Patch) -> usize {
         let planes = patch.land.planes().into_iter().chain([&patch.seaside]);
-        planes.map(|plane| size_of_val(&plane.values[..])).sum::<usize>() + patch.courses.paths.bytes()
+        planes.map(|plane| size_of_val(&plane.values[..])).sum::<usize>()
+            + patch.courses.paths.bytes()
     }
 }
 
@@ -117,7 +116,13 @@ pub struct Base {
 }
 
 impl Base {
-    pub fn new(roots: Regional<Preparation>, style: Style, lines: Option<Lines>, hold: Option<[Field; 2]>, name: Arc<str>) -> Self {
+    pub fn new(
+        roots: Regional<Preparation>,
+        style: Style,
+        lines: Option<Lines>,
+        hold: Option<[Field; 2]>,
+        name: Arc<str>,
+    ) -> Self {
         let has_sea = roots.whole.as_ref().map_or(style.has_sea, |whole| whole.has_sea);
         Self { roots, style: Style { has_sea, ..style }, lines, hold, name }
     }
@@ -132,13 +137,21 @@ impl Base {
     fn under(&self, grid: &Grid, margin_m: f64) -> Rect {
         let (root, rect) = (self.roots.grid.lattice, grid.rect);
         let cell = |x: i64, y: i64| {
-            root.index(grid.lattice.position([x, y].map(|at| at as f64 - 0.5))).map(|at| at.round() as i64)
+            root.index(grid.lattice.position([x, y].map(|at| at as f64 - 0.5)))
+                .map(|at| at.round() as i64)
         };
-        let ([west, north], [east, south]) = (cell(rect.x, rect.y), cell(rect.columns().end, rect.rows().end));
-        Rect::spanning(west..east + 1, north..south + 1).padded((margin_m / root.spacing_m).ceil() as usize)
+        let ([west, north], [east, south]) =
+            (cell(rect.x, rect.y), cell(rect.columns().end, rect.rows().end));
+        Rect::spanning(west..east + 1, north..south + 1)
+            .padded((margin_m / root.spacing_m).ceil() as usize)
     }
 
-    fn patches_near(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<(Rect, Arc<Patch>)>> {
+    fn patches_near(
+        &self,
+        grid: &Grid,
+        margin_m: f64,
+        engine: &Engine,
+    ) -> Result<Vec<(Rect, Arc<Patch>)>> {
         self.roots.covering(self.under(grid, margin_m).padded(REACH_CELLS), engine)
     }
 
@@ -161,8 +174,10 @@ impl Base {
         let mut segments = Vec::new();
         for (region, patch) in self.patches_near(grid, margin_m, engine)? {
             let is_own = |vertex: &Vertex| {
-                let [x, y] = self.roots.grid.lattice.index(vertex.position_m).map(|at| at.round() as i64);
-                self.roots.whole.is_some() || region.columns().contains(&x) && region.rows().contains(&y)
+                let [x, y] =
+                    self.roots.grid.lattice.index(vertex.position_m).map(|at| at.round() as i64);
+                self.roots.whole.is_some()
+                    || region.columns().contains(&x) && region.rows().contains(&y)
             };
             patch.courses.segments((grid, margin_m), is_own, &mut segments);
         }
@@ -177,7 +192,8 @@ impl Base {
             seaside.paste(&patch.seaside, region.intersection(&rect));
         }
         let nearest = |axis: usize, index: i64, first: i64| {
-            (root.index(grid.lattice.position([index as f64; 2]))[axis].round() as i64 - first) as usize
+            (root.index(grid.lattice.position([index as f64; 2]))[axis].round() as i64 - first)
+                as usize
         };
         let columns: Vec<usize> = grid.rect.columns().map(|x| nearest(0, x, rect.x)).collect();
         Ok(Raster::from_rows(grid.rect.width, grid.rect.height, |y, out| {
@@ -225,7 +241,7 @@ impl Source for Visit<'_> {
     fn hold(&self, grid: &Grid) -> Result<Option<Hold>> {
         let sample = |fields: &[Field; 2]| {
             let [share, height_m] = self.engine.sample(fields.each_ref(), grid)?;
-            Ok(hold(&share, &height_m, grid.rect))
+            Ok(Hold::new(grid.rect, &share, &height_m))
         };
         self.base.hold.as_ref().map(sample).transpose()
     }

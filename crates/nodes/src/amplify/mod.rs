@@ -106,12 +106,23 @@ impl Build for Amplify {
     type Output = (Field, Field, Lines, Field, Field, Field, Field);
 
     fn build(self, cx: &Context) -> Result<Self::Output> {
-        let resolution = self.resolution.or(self.height.home().is_none().then_some(USUAL_RESOLUTION));
+        let resolution =
+            self.resolution.or(self.height.home().is_none().then_some(USUAL_RESOLUTION));
         let grid = cx.lattice(resolution, &self.height)?;
-        let is_held = [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
+        let is_held =
+            [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
         let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
-        let hold = is_held.then(|| [self.fixed.max(&self.level_mask), is_level.select(&self.level, &self.height)]);
-        let ground = [self.steepness, self.hardness, self.softness, self.rain / 1000.0, self.strata, self.valley_floors];
+        let hold = is_held.then(|| {
+            [self.fixed.max(&self.level_mask), is_level.select(&self.level, &self.height)]
+        });
+        let ground = [
+            self.steepness,
+            self.hardness,
+            self.softness,
+            self.rain / 1000.0,
+            self.strata,
+            self.valley_floors,
+        ];
         let inputs = [self.height].into_iter().chain(ground).chain(hold.iter().flatten().cloned());
 
         let cells = if cx.frame.is_endless { 0.0 } else { grid.rect.area() as f64 / 2000.0 };
@@ -119,7 +130,9 @@ impl Build for Amplify {
             seed: self.salt.0,
             freedom: self.freedom,
             weathering: self.weathering,
-            catchment_m2: self.catchment.unwrap_or(cells.max(60.0) * grid.spacing_m() * grid.spacing_m()),
+            catchment_m2: self
+                .catchment
+                .unwrap_or(cells.max(60.0) * grid.spacing_m() * grid.spacing_m()),
             width_factor: self.width,
             deepest_hollow_m: self.deepest_hollow,
             lines: self.rivers.clone(),

@@ -60,11 +60,11 @@ impl Build for Relief {
                 )
             }
         };
-        
+
         let look = landwright_render::Relief {
             range_m,
             snow_line_m: self.snow_line,
-dryness: self.dryness,
+            dryness: self.dryness,
             exaggeration,
             sun: self.light.sun(),
         };
@@ -96,8 +96,13 @@ impl Stage for Painter {
     }
 
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-let margin_m = landwright_render::STROKE_REACH * grid.spacing_m();
-let rivers = self.1.as_ref().map(|rivers| rivers.near(grid, margin_m, engine)).transpose()?;
-        Ok(self.0.paint(grid, [&inputs[0], &inputs[1]], rivers.as_deref().map(SegmentIndex::new).as_ref()))
+        let margin_m = landwright_render::STROKE_REACH * grid.spacing_m();
+        let rivers =
+            self.1.as_ref().map(|rivers| rivers.near(grid, margin_m, engine)).transpose()?;
+        Ok(self.0.paint(
+            grid,
+            [&inputs[0], &inputs[1]],
+            rivers.as_deref().map(SegmentIndex::new).as_ref(),
+        ))
     }
 }

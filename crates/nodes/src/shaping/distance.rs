@@ -59,7 +59,7 @@ impl Build for Distance {
             .signed
             .then(|| to_marked(width, height, &is_inside.iter().map(|is| !is).collect::<Vec<_>>()));
         let paths = self.paths.map(|paths| paths.near(&grid, 0.0, cx.engine)).transpose()?;
-let to_paths = paths.map(|paths| to_marked(width, height, &cells_on(&paths, &grid)));
+        let to_paths = paths.map(|paths| to_marked(width, height, &cells_on(&paths, &grid)));
         let diagonal = libm::hypotf(width as f32, height as f32);
         // A mask's edge lies between two cells.
         let distances = Raster::from_fn(width, height, |x, y| {

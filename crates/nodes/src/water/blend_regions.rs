@@ -22,7 +22,8 @@ impl<const N: usize, S: Solver<Solution = [Arc<Raster>; N]>> Stage for Blend<S> 
 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let lattice = self.0.grid.lattice;
-        let source = if grid.lattice == lattice { *grid } else { resample::source_grid(grid, lattice) };
+        let source =
+            if grid.lattice == lattice { *grid } else { resample::source_grid(grid, lattice) };
         let regions = self.0.covering(source.rect.padded(OVERLAP), engine)?;
         let blank = Raster::filled(source.rect.width, source.rect.height, 0.0);
         let (mut totals, mut means) = (blank.values.clone(), vec![blank; N]);
@@ -35,7 +36,8 @@ impl<const N: usize, S: Solver<Solution = [Arc<Raster>; N]>> Stage for Blend<S> 
             };
             for (x, y) in part.rows().flat_map(|y| part.columns().map(move |x| (x, y))) {
                 let weight = fade(x, covered.columns()) * fade(y, covered.rows());
-                let cell = (y - source.rect.y) as usize * source.rect.width + (x - source.rect.x) as usize;
+                let cell =
+                    (y - source.rect.y) as usize * source.rect.width + (x - source.rect.x) as usize;
                 totals[cell] += weight;
                 // A running mean, which is exact where the regions agree.
                 for (mean, raster) in means.iter_mut().zip(&*rasters) {
@@ -44,7 +46,9 @@ impl<const N: usize, S: Solver<Solution = [Arc<Raster>; N]>> Stage for Blend<S> 
                 }
             }
         }
-        let onto = |mean: Raster| if source == *grid { mean } else { resample::onto(grid, &mean, &source) };
+        let onto = |mean: Raster| {
+            if source == *grid { mean } else { resample::onto(grid, &mean, &source) }
+        };
         Ok(means.into_iter().map(onto).collect())
     }
 

@@ -22,8 +22,12 @@ params! {
 
 impl Outlets {
     /// A region of an endless world has no edge for the sea to join, so there all low ground is sea.
-pub fn sea(&self, ground: &Raster, is_region: bool) -> Vec<bool> {
-        if self.sea && !is_region { sea::find(ground) } else { ground.values.iter().map(|&z| self.sea && z <= 0.0).collect() }
+    pub fn sea(&self, ground: &Raster, is_region: bool) -> Vec<bool> {
+        if self.sea && !is_region {
+            sea::find(ground)
+        } else {
+            ground.values.iter().map(|&z| self.sea && z <= 0.0).collect()
+        }
     }
 }
 

@@ -87,8 +87,8 @@ impl Build for Rivers {
             width_factor: self.width,
         };
         let mut rivers = trace(&ground, &grid, &flow.drainage, &flow.is_sea, &settings);
-rivers.0.iter_mut().for_each(|river| river.vertices = subdivide(&river.vertices));
-let rivers = Arc::new(rivers);
+        rivers.0.iter_mut().for_each(|river| river.vertices = subdivide(&river.vertices));
+        let rivers = Arc::new(rivers);
         cx.holds(rivers.bytes());
         let [height, water] = cut_beds(cx, self.height, &rivers, grid, &flow.is_sea);
         Ok((height, water, Arc::new(rivers)))

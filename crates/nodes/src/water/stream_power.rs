@@ -6,9 +6,9 @@ use crate::shared::{Masked, Whole};
 use landwright_core::{Grid, Raster, Rect, Result};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Build, Context, Regional, Seed, Solver, node};
-use std::sync::Arc;
 use landwright_terrain::flow::Routing;
 use landwright_terrain::stream_power;
+use std::sync::Arc;
 
 node! {
     /// Raises the land while rivers cut it down, which leaves branching valleys and ridges.
@@ -94,7 +94,13 @@ impl Solver for Simulation {
     /// The heights before and after.
     type Solution = [Arc<Raster>; 2];
 
-    fn solve(&self, grid: &Grid, region: Option<Rect>, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Self::Solution> {
+    fn solve(
+        &self,
+        grid: &Grid,
+        region: Option<Rect>,
+        inputs: &[Arc<Raster>],
+        engine: &Engine,
+    ) -> Result<Self::Solution> {
         let Self(node, name) = self;
         let law = stream_power::StreamPower {
             uplift_m_per_year: &inputs[1].values,

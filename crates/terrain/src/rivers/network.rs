@@ -36,9 +36,10 @@ pub fn trace(
     settings: &Settings,
 ) -> Paths {
     let Grid { lattice, rect } = *grid;
-let place = |cell: usize| [rect.x + (cell % rect.width) as i64, rect.y + (cell / rect.width) as i64];
-let id = |cell: usize| place(cell).iter().fold(0, |id, &at| id << 20 | (at as u64 & 0xf_ffff));
-let (z, cell_area_m2) = (&heights.values, lattice.spacing_m * lattice.spacing_m);
+    let place =
+        |cell: usize| [rect.x + (cell % rect.width) as i64, rect.y + (cell / rect.width) as i64];
+    let id = |cell: usize| place(cell).iter().fold(0, |id, &at| id << 20 | (at as u64 & 0xf_ffff));
+    let (z, cell_area_m2) = (&heights.values, lattice.spacing_m * lattice.spacing_m);
     let least_count = (settings.catchment_m2 / cell_area_m2).max(2.0) as u32;
     let to_m3s = cell_area_m2 / 1000.0 / SECONDS_IN_A_YEAR;
     let discharges = drainage
@@ -78,8 +79,7 @@ let (z, cell_area_m2) = (&heights.values, lattice.spacing_m * lattice.spacing_m)
             continue;
         }
         cells.reverse();
-        let centres =
-            cells.iter().map(|&cell| place(cell).map(|at| at as f64));
+        let centres = cells.iter().map(|&cell| place(cell).map(|at| at as f64));
         let line = relax(&centres.chain([position]).collect::<Vec<_>>());
         joins.extend(cells.iter().zip(&line).map(|(&cell, &at)| (cell, (id(last), at))));
         let vertex = |(&at, (&level_cell, &flow_cell)): (&[f64; 2], (&usize, &usize))| Vertex {

@@ -1,0 +1,53 @@
+//! Level areas and fixed cells.
+
+use crate::plane::{Plane, each};
+use crate::root::HIGHEST_M;
+use landwright_core::maths::{clamp, lerp, max};
+use landwright_core::{Raster, Rect};
+
+/// Where the land must have a given height.
+pub struct Hold {
+    /// From 0, where the land is free, to 1, where it is exactly at the height.
+    share: Plane,
+    height_m: Plane,
+}
+
+impl Hold {
+    /// From samples on `rect`. Nothing is held where either is unknown.
+    pub fn new(rect: Rect, share: &Raster, height_m: &Raster) -> Self {
+        let known = |(&share, &z): (&f32, &f32)| {
+            if z.is_nan() { (0.0, 0.0) } else { (max(0.0, share), clamp(z, -HIGHEST_M, HIGHEST_M)) }
+        };
+        let (share, height_m) = share.values.iter().zip(&height_m.values).map(known).unzip();
+        Self { share: Plane { rect, values: share }, height_m: Plane { rect, values: height_m } }
+    }
+
+    pub(crate) fn crop(&self, rect: Rect) -> Self {
+        Self { share: self.share.crop(rect), height_m: self.height_m.crop(rect) }
+    }
+
+    /// Moves `targets` by the share. Where that is 1, it sets `z` and marks it.
+    pub(crate) fn apply<const N: usize>(
+        &self,
+        targets: [&mut Plane; N],
+        z: &mut Plane,
+        pinned: &mut Plane,
+    ) {
+        for target in targets {
+            *target = each([target, &self.share, &self.height_m], |[free, share, held]| {
+                if share > 0.0 { lerp(held, free, 1.0 - share) } else { free }
+            });
+        }
+        *z = self.impose(z);
+        *pinned =
+            each([pinned, &self.share], |[pinned, share]| max(pinned, f32::from(share >= 1.0)));
+    }
+
+    /// `z`, but for where the share is 1.
+    pub(crate) fn impose(&self, z: &Plane) -> Plane {
+        each(
+            [z, &self.share, &self.height_m],
+            |[z, share, held]| if share >= 1.0 { held } else { z },
+        )
+    }
+}

@@ -1,0 +1,58 @@
+//! Gives every cell of a root a lower receiver.
+
+use super::Survey;
+use crate::guard::LEAST_SLOPE;
+use crate::links::JITTER;
+use crate::plane::Plane;
+use crate::rung::{Draw, Rung};
+use landwright_core::maths::{max, min};
+use landwright_terrain::fill::above;
+use landwright_terrain::flow::{Drainage, Network, Routing};
+
+/// A river cuts a gorge of this many cell widths' depth through a dam. Behind a higher one, the land silts up.
+const GORGE_CELLS: f32 = 0.25;
+
+/// A root's rivers keep at least this slope, which leaves a drop for every rung to divide.
+const RIVER_SLOPE: f32 = 5.0 * LEAST_SLOPE;
+
+impl Survey<'_> {
+    /// Cuts through dams, and silts up the land behind high ones.
+    pub(super) fn drain(&self, rung: &Rung, z: &mut Plane) -> Drainage {
+        let routing = Routing {
+            sea: self.is_sea.contains(&true).then_some(self.is_sea),
+            deepest_hollow_m: Some(self.deepest_hollow_m),
+            jitter: JITTER,
+            seed: rung.seed(Draw::Ties),
+            corner: [z.rect.x, z.rect.y],
+        };
+        let drainage = Drainage::route(rung.guard.cpu, &z.clone().into_raster(), &routing);
+        let (z, gorge_m) = (&mut z.values, GORGE_CELLS * self.cell_m());
+        let mut spill_m = z.clone();
+        for (cell, receiver) in drainage.links().rev() {
+            spill_m[cell] = max(z[cell], spill_m[receiver]);
+            z[cell] = max(z[cell], spill_m[cell] - gorge_m);
+        }
+        for (cell, receiver) in drainage.links().filter(|&(_, receiver)| !self.is_sea[receiver]) {
+            z[receiver] = min(z[receiver], z[cell]);
+        }
+        self.tilt(z, &drainage);
+        drainage
+    }
+
+    /// Raises each cell above its receiver.
+    pub(super) fn tilt(&self, z: &mut [f32], drainage: &Drainage) {
+        for (cell, receiver) in drainage.links().rev() {
+            let floor = if self.is_sea[receiver] { 0.0 } else { z[receiver] };
+            let rise_m = RIVER_SLOPE * self.cell_m() * drainage.network.run(cell);
+            z[cell] = max(z[cell], above(floor, rise_m));
+        }
+    }
+
+    /// The drained area, in cells of the usual rain.
+    pub(super) fn area(&self, drainage: &Drainage) -> Plane {
+        // Whole numbers add up alike in any order, and so in any region.
+        let drops = self.ground.rain.values.iter().map(|&rain| (rain * 1024.0) as i64).collect();
+        let values = drainage.accumulate(drops).into_iter().map(|drops| drops as f32 / 1024.0);
+        Plane { rect: self.grid.rect, values: values.collect() }
+    }
+}

@@ -1,0 +1,108 @@
+//! Floors a root's large valleys and its shallows with sediment.
+//!
+//! The rock sinks around each large river, and sediment fills the room up to the river's old level.
+//! So the plain's edge is a contour of the rock, with bays and spurs, and not a ribbon.
+
+use super::apron::Apron;
+use super::{HIGHEST_M, Survey};
+use crate::plane::{Plane, each};
+use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+use landwright_terrain::distance::to_marked;
+use landwright_terrain::flow::{Drainage, Network};
+
+/// The depth of sediment under a river that drains 1 km². It grows as the fourth root of the area.
+const DEPTH_M: f32 = 6.0;
+
+/// The sinking fades over this distance up the slopes.
+const SINKING_M: f32 = 2500.0;
+
+/// The plain rises at about this slope along a stream that drains 1 km², and less along larger ones.
+const PLAIN_SLOPE: f32 = 0.03;
+
+/// The sea's floor falls at this slope from a beach, for at most this far.
+const SHELF_SLOPE: f32 = 0.012;
+const SHELF_M: f32 = 4000.0;
+
+/// The shore is felt this many cells away.
+const SHORE_CELLS: f32 = 16.0;
+
+/// The planes of [`Land`](crate::Land) that describe the sediment.
+pub struct Floors {
+    pub rock_m: Plane,
+    pub plain_m: Plane,
+    pub terrace_m: Plane,
+    pub inland_m: Plane,
+}
+
+impl Survey<'_> {
+    /// Lowers `z` to the rock or the plain.
+    pub(super) fn lay_floors(
+        &self,
+        z: &mut Plane,
+        drainage: &Drainage,
+        area: &Plane,
+        apron: &Apron,
+    ) -> Floors {
+        let (rect, cell_m, inland_m) = (z.rect, self.cell_m(), self.inland());
+        let rivers = each([area], |[cells]| cells * cell_m * cell_m / self.catchment_m2 as f32);
+        let mut plain_m = self.shelf(z, &inland_m);
+        let (mut sunk_m, mut river_m) = (Plane::filled(rect, 0.0), plain_m.clone());
+        for (cell, receiver) in drainage.links().rev() {
+            let (here, run_m) = (z.values[cell], cell_m * drainage.network.run(cell));
+            let length_km = area.values[cell].sqrt() * cell_m / 1000.0;
+            let is_river = smoothstep(0.4, 1.0, rivers.values[cell].sqrt());
+            let depth_m =
+                self.ground.valley_floors.values[cell] * DEPTH_M * min(length_km, 45.0).sqrt();
+            let carried_m = sunk_m.values[receiver] * SINKING_M / (SINKING_M + run_m);
+            sunk_m.values[cell] = max(depth_m * is_river, carried_m);
+            let (below_m, base_m) = match self.is_sea[receiver] {
+                true => (0.0, 0.0),
+                false if z.values[receiver].is_nan() => (here, here),
+                false => (plain_m.values[receiver], river_m.values[receiver]),
+            };
+            let slope = PLAIN_SLOPE * min(1.0, 240.0 / cell_m) / (0.6 + length_km);
+            plain_m.values[cell] = lerp(min(here, below_m + slope * run_m), here, is_river);
+            river_m.values[cell] = lerp(base_m, here, is_river);
+        }
+        // What was carried along lines of flow would show them as streaks.
+        let smooth = |plane: &Plane| apron.spread(plane, 0.0).blurred(1).crop(rect);
+        let planes = [&plain_m, &river_m, &self.ground.valley_floors];
+        let terrace_m = smooth(&each(planes, |[plain, river, floors]| {
+            (plain - river) * min(4.0 * floors, 1.0)
+        }));
+        let planes = [&plain_m, &smooth(&plain_m), &rivers, &inland_m, z];
+        let plain_m = each(planes, |[own, smooth, rivers, inland, z]| {
+            let above_sea = max(smooth, min(0.5 * own, min(own, 0.5)));
+            if rivers >= 1.0 || inland < 0.0 { own } else { min(above_sea, z) }
+        });
+        let rock_m = each([z, &sunk_m, &smooth(&sunk_m)], |[z, own, smooth]| z - max(own, smooth));
+        *z = each([&rock_m, &plain_m], |[rock, plain]| max(rock, plain));
+        self.tilt(&mut z.values, drainage);
+        Floors { rock_m, plain_m, terrace_m, inland_m }
+    }
+
+    /// `z` on land. At sea, the sand that fills the shallows and thins out toward open water.
+    fn shelf(&self, z: &Plane, inland_m: &Plane) -> Plane {
+        let widest_m = clamp(SHELF_M, 3.0 * self.cell_m(), SHORE_CELLS * self.cell_m());
+        each([z, inland_m, &self.ground.valley_floors], |[z, inland, floors]| {
+            let width_m = widest_m * clamp(0.5 * floors, 0.01, 1.0);
+            let sand = lerp(SHELF_SLOPE * inland, z - 1.0, smoothstep(0.0, width_m, -inland));
+            if inland < 0.0 { sand } else { z }
+        })
+    }
+
+    /// The distance inland from the shore, which is negative at sea.
+    fn inland(&self) -> Plane {
+        let rect = self.grid.rect;
+        if !self.is_sea.contains(&true) {
+            return Plane::filled(rect, HIGHEST_M);
+        }
+        let is_land: Vec<bool> = self.is_sea.iter().map(|is_sea| !is_sea).collect();
+        let [to_sea, to_land] = [self.is_sea, &is_land]
+            .map(|marks| Plane { rect, values: to_marked(rect.width, rect.height, marks).values });
+        each([&to_sea, &to_land], |[to_sea, to_land]| {
+            let cells = if to_sea > 0.0 { to_sea - 0.5 } else { 0.5 - to_land };
+            if cells > SHORE_CELLS { HIGHEST_M } else { max(cells, -SHORE_CELLS) * self.cell_m() }
+        })
+    }
+}

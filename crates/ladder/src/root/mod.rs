@@ -1,0 +1,171 @@
+//! Prepares any heights to be the root of a ladder: drains them, floors their valleys and traces
+//! their rivers. This is the only part that sees whole basins.
+
+mod apron;
+mod drain;
+mod floors;
+
+use crate::hold::Hold;
+use crate::land::{Ground, Land};
+use crate::plane::{Plane, each};
+use crate::rung::{Draw, Rung, Style};
+use crate::{FINEST_M, banks, erode, wear};
+use apron::Apron;
+use floors::Floors;
+use landwright_core::maths::{clamp, max, min};
+use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Segment, Vertex};
+use landwright_terrain::flow::{Drainage, STEPS};
+use landwright_terrain::rivers::{INTO, Settings, trace};
+
+/// Heights are kept within this, so that no power of a slope overflows.
+pub const HIGHEST_M: f32 = 1e5;
+
+/// The cells over which the land goes on beyond its edges.
+const APRON_CELLS: usize = 8;
+
+/// The part of the usual rain that reaches rivers, in millimetres a year.
+const RUNOFF_MM: f32 = 600.0;
+
+/// The deviation of the noise that opens and narrows a valley along its length, and its grain in cells.
+const NARROWS: (f32, usize) = (0.45, 12);
+
+/// The input on the root's lattice.
+pub struct Survey<'a> {
+    pub grid: Grid,
+    /// NaN lies outside the data.
+    pub height_m: &'a Raster,
+    pub is_sea: &'a [bool],
+    pub ground: Ground,
+    pub hold: Option<Hold>,
+    /// Lines that the land must follow.
+    pub lines: Option<&'a [Segment]>,
+    /// Steps of erosion on the root itself.
+    pub weathering: usize,
+    /// Water ends in a hollow deeper than this.
+    pub deepest_hollow_m: f32,
+    /// The area that starts a river, and what multiplies their width.
+    pub catchment_m2: f64,
+    pub width_factor: f32,
+}
+
+/// The lowest rung.
+pub struct Root {
+    /// It reaches a little beyond the survey.
+    pub land: Land,
+    pub rivers: Paths,
+}
+
+impl Survey<'_> {
+    /// If `lines` are given, they are the rivers, and none is traced.
+    pub fn prepare(mut self, style: Style, cpu: Cpu) -> Root {
+        let (rung, rect) = (Rung::new(&self.grid.lattice, 0, style, cpu), self.grid.rect);
+        let planes =
+            [&self.ground.valley_floors, &Plane::noise(rect, rung.seed(Draw::Floors), NARROWS.1)];
+        self.ground.valley_floors =
+            each(planes, |[floors, noise]| floors * max(0.15, 1.0 + NARROWS.0 * noise));
+        let bounded = |(&z, &is_sea): (&f32, &bool)| {
+            clamp(z, -HIGHEST_M, if is_sea { -0.01 } else { HIGHEST_M })
+        };
+        let values = self.height_m.values.iter().zip(self.is_sea).map(bounded).collect();
+        let (root_m, mut pinned) = (Plane { rect, values }, Plane::filled(rect, 0.0));
+        let (mut z, apron) = (root_m.clone(), Apron::new(&root_m, APRON_CELLS));
+        self.constrain(&mut z, &mut pinned);
+        let mut drainage = self.drain(&rung, &mut z);
+        if self.weathering > 0 && self.grid.spacing_m() >= FINEST_M {
+            z = self.weather(&rung, &z, &drainage, &pinned);
+            drainage = self.drain(&rung, &mut z);
+        }
+        let mut area = self.area(&drainage);
+        let Floors { rock_m, plain_m, terrace_m, inland_m } =
+            self.lay_floors(&mut z, &drainage, &area, &apron);
+        let rivers =
+            if self.lines.is_none() { self.rivers(&z, &drainage) } else { Paths::default() };
+        let segments: Vec<Segment> = rivers.0.iter().flat_map(Path::segments).collect();
+        self.constrain(&mut z, &mut pinned);
+        banks::pin(&self.grid.lattice, &segments, [&mut z, &mut area, &mut pinned]);
+        let (rock_m, ground) = (each([&rock_m, &z], |[rock, z]| min(rock, z)), self.ground);
+        let land = Land {
+            height_m: z,
+            rock_m,
+            plain_m,
+            area,
+            pinned,
+            terrace_m,
+            inland_m,
+            root_m,
+            ground,
+        };
+        Root { land: apron.extend(&land, rung.guard.cell_m), rivers }
+    }
+
+    fn cell_m(&self) -> f32 {
+        self.grid.spacing_m() as f32
+    }
+
+    fn constrain(&self, z: &mut Plane, pinned: &mut Plane) {
+        if let Some(hold) = &self.hold {
+            let mut held = z.clone();
+            hold.apply([z], &mut held, pinned);
+        }
+        banks::pin(
+            &self.grid.lattice,
+            self.lines.unwrap_or_default(),
+            [z, &mut pinned.clone(), pinned],
+        );
+    }
+
+    /// `z` after some steps of erosion on its own cells.
+    fn weather(&self, rung: &Rung, z: &Plane, drainage: &Drainage, pinned: &Plane) -> Plane {
+        let buried = Plane::filled(z.rect, if rung.style.has_sea { 0.0 } else { -HIGHEST_M });
+        let land = Land {
+            area: self.area(drainage),
+            pinned: pinned.clone(),
+            plain_m: buried.clone(),
+            terrace_m: buried.clone(),
+            inland_m: buried,
+            height_m: z.clone(),
+            rock_m: z.clone(),
+            root_m: z.clone(),
+            ground: self.ground.clone(),
+        };
+        let apron = Apron::new(z, APRON_CELLS + self.weathering * erode::STEP_REACH);
+        let mut land = apron.extend(&land, self.cell_m());
+        wear::root(rung, &mut land, self.weathering);
+        each(
+            [&land.height_m.crop(z.rect), z],
+            |[after, before]| if before.is_nan() { before } else { after },
+        )
+    }
+
+    fn rivers(&self, z: &Plane, drainage: &Drainage) -> Paths {
+        let runoff = each([&self.ground.rain], |[rain]| RUNOFF_MM * rain);
+        let settings = Settings {
+            catchment_m2: self.catchment_m2,
+            runoff_mm_per_year: &runoff.values,
+            width_factor: self.width_factor,
+        };
+        let mut rivers =
+            trace(&z.clone().into_raster(), &self.grid, drainage, self.is_sea, &settings);
+        rivers.0.iter_mut().for_each(|river| self.lead_out(z, river));
+        rivers
+    }
+
+    /// Carries a river that ends on the edge of the data one cell further, so that its bed has no end wall.
+    fn lead_out(&self, z: &Plane, river: &mut Path) {
+        let Some(&mouth) = river
+            .vertices
+            .last()
+            .filter(|_| river.attributes.contains(&(INTO, Attribute::Text("edge".into()))))
+        else {
+            return;
+        };
+        let [x, y] = self.grid.lattice.index(mouth.position_m).map(|at| at.round() as i64);
+        let mut beyond = STEPS.iter().map(|&(east, south)| [x + east as i64, y + south as i64]);
+        let outside = beyond.find(|&at| z.index(at).is_none_or(|cell| z.values[cell].is_nan()));
+        river.vertices.extend(outside.map(|at| Vertex {
+            position_m: self.grid.lattice.position(at.map(|at| at as f64)),
+            height_m: mouth.height_m - apron::SLOPE * self.cell_m(),
+            ..mouth
+        }));
+    }
+}

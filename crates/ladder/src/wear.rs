@@ -1,0 +1,117 @@
+//! Sets the terms of the erosion law from the land itself.
+//!
+//! The steepness is measured, not given: it is that at which the land would on average neither
+//! rise nor wear. So any root brings its own, and plains stay plains beside crags.
+
+use crate::erode::{Erosion, downhill_slope};
+use crate::guard::Guard;
+use crate::land::Land;
+use crate::plane::{Plane, each};
+use crate::refine;
+use crate::rung::{Draw, Rung};
+use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+
+/// On ground of the usual softness, water runs about this far before it cuts.
+const HILLSLOPE_M: f32 = 33.0;
+
+/// A rung aims above the measured steepness, which makes slopes convex and valleys sharp.
+/// Weathering aims just below it.
+const RUNG_GAIN: f32 = 1.2;
+const ROOT_GAIN: f32 = 0.94;
+
+/// Above this steepness the rate falls, or long even slopes would be cut into slots.
+const BRISKEST: f32 = 1.6;
+
+/// A river wears the ground beside it out to √area over this.
+const WIDENING: f32 = 15.0;
+
+/// Erodes a refined rung. Of the parent, it reaches 5.
+pub fn rung(rung: &Rung, parent: &Land, land: &mut Land) {
+    let below = Guard { cell_m: 2.0 * rung.guard.cell_m, ..rung.guard };
+    let measured = measure_steepness(&below, parent).doubled(land.rect());
+    // Areas in cells are four times as great here.
+    let steepness = each([&measured, &land.ground.steepness], |[own, factor]| 2.0 * own * factor);
+    erode(rung, land, (&steepness, RUNG_GAIN), rung.scale.steps, refine::REACH);
+}
+
+/// Erodes a root on its own cells.
+pub fn root(rung: &Rung, land: &mut Land, steps: usize) {
+    erode(rung, land, (&measure_steepness(&rung.guard, land), ROOT_GAIN), steps, 0);
+}
+
+fn erode(rung: &Rung, land: &mut Land, (steepness, gain): (&Plane, f32), steps: usize, rim: usize) {
+    let (scale, cell_m) = (rung.scale, rung.guard.cell_m);
+    let Land { height_m, rock_m, plain_m, area, pinned, ground, .. } = land;
+    let noise = Plane::noise(height_m.rect, rung.seed(Draw::Steepness), 1);
+    let steepness =
+        each([steepness, &noise], |[mean, noise]| mean * max(0.2, 1.0 + scale.patchiness * noise));
+    let planes =
+        [&steepness, &ground.softness, &ground.hardness, &widening(area, &ground.valley_floors)];
+    let soak = each(planes, |[steepness, softness, hardness, widening]| {
+        let cliff = steepness / steepest_slope(hardness);
+        hillslope(softness, cell_m) + cliff * cliff + widening
+    });
+    let rate = each([pinned, rock_m, plain_m, &steepness], |[pinned, rock, plain, steepness]| {
+        let rate = scale.rate / max(1.0, steepness / BRISKEST);
+        if (pinned <= 0.0) & (rock > plain) { rate } else { 0.0 }
+    });
+    // Creep heals the lines drawn across a plain. On wide cells it would blur the plain's edge.
+    let healing = lerp(0.08, 0.02, smoothstep(10.0, 30.0, cell_m));
+    let creep = each([pinned, &rate, &ground.softness], |[pinned, rate, softness]| {
+        let creep = if rate > 0.0 { min(scale.creep * softness, 0.2) } else { healing };
+        if pinned > 0.0 { 0.0 } else { creep }
+    });
+    let floor_m =
+        each([plain_m, pinned], |[plain, pinned]| if pinned > 0.0 { f32::MIN } else { plain });
+    let uplift_m = each([&steepness, &rate], |[steepness, rate]| gain * cell_m * steepness * rate);
+    let (guard, rain) = (rung.guard, &ground.rain);
+    Erosion {
+        guard,
+        rate: &rate,
+        uplift_m: &uplift_m,
+        soak: &soak,
+        creep: &creep,
+        rain,
+        floor_m: &floor_m,
+    }
+    .run(height_m, area, steps, rim);
+}
+
+/// The area that a large river lends to the cells beside it, since it wanders over them. Reaches 2.
+fn widening(area: &Plane, valley_floors: &Plane) -> Plane {
+    let spread = |cells: &Plane| cells.filtered(|a, b, c| max(b, max(a, c) - 1.0));
+    let cells = each([area, valley_floors], |[area, floors]| area.sqrt() * floors / WIDENING);
+    each([&spread(&spread(&cells)), valley_floors, area], |[cells, floors, own]| {
+        let root = cells * WIDENING / (floors + 0.01);
+        max(0.0, root * root - own)
+    })
+}
+
+/// The slope that rock of this hardness tends to where nothing drains through it.
+#[inline]
+fn steepest_slope(hardness: f32) -> f32 {
+    0.8 + 0.8 * hardness
+}
+
+/// The area, in cells, that gathers before water cuts. Fine rungs keep some rills.
+#[inline]
+pub fn hillslope(softness: f32, cell_m: f32) -> f32 {
+    let cells = softness * min(HILLSLOPE_M / cell_m, 10.0);
+    cells * cells
+}
+
+/// The local mean slope, over the mean that a steepness of 1 would give. Reaches 4.
+fn measure_steepness(guard: &Guard, land: &Land) -> Plane {
+    let (ground, slope) = (&land.ground, downhill_slope(guard, &land.height_m));
+    let weight = each([&land.rock_m, &land.plain_m], |[rock, plain]| {
+        if rock > max(plain, guard.sea_m) { 1.0 } else { 0.05 }
+    });
+    let unbounded = each([&slope, &ground.hardness, &weight], |[slope, hardness, weight]| {
+        let share = clamp(slope / steepest_slope(hardness), 0.0, 0.9);
+        weight * min(slope, 2.0) / (1.0 - share * share).sqrt()
+    });
+    let unit = each([&land.area, &ground.softness, &weight], |[area, softness, weight]| {
+        weight / (area + hillslope(softness, guard.cell_m) + 0.01).sqrt()
+    });
+    each([&unbounded.blurred(3), &unit.blurred(3)], |[slope, unit]| slope / unit)
+}
