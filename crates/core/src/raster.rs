@@ -81,10 +81,15 @@ impl Raster {
 
     /// The least and greatest sample, unless all lie outside.
     pub fn range(&self) -> Option<(f32, f32)> {
-        let widen = |(low, high): (f32, f32), &value: &f32| {
-            (crate::maths::min(low, value), crate::maths::max(high, value))
+        const NONE: (f32, f32) = (f32::INFINITY, f32::NEG_INFINITY);
+        let widen = |(low, high): (f32, f32), (least, most): (f32, f32)| {
+            (crate::maths::min(low, least), crate::maths::max(high, most))
         };
-        let (low, high) = self.values.iter().fold((f32::INFINITY, f32::NEG_INFINITY), widen);
+        let parts = self
+            .values
+            .par_chunks(1 << 16)
+            .map(|part| part.iter().map(|&z| (z, z)).fold(NONE, widen));
+        let (low, high) = parts.reduce(|| NONE, widen);
         (low <= high).then_some((low, high))
     }
 

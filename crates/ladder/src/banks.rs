@@ -1,9 +1,9 @@
 //! Holds the land to its rivers' lines on every rung.
 
 use crate::links::walk_river;
-use crate::plane::Plane;
+use crate::plane::{Plane, each};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
-use landwright_core::{Grid, Lattice, Segment, Vertex};
+use landwright_core::{Lattice, Rect, Segment, Vertex};
 
 /// The area that a river of its natural width drains, under the usual rain.
 fn drained_m2(width_m: f32) -> f32 {
@@ -32,24 +32,45 @@ pub fn pin(lattice: &Lattice, rivers: &[Segment], [z, area, pinned]: [&mut Plane
 
 /// Brings the plain to the top of the banks beside each river, and the rock below that.
 pub fn level(lattice: &Lattice, rivers: &[Segment], plain: &mut Plane, rock: &mut Plane) {
-    const REACH_CELLS: f64 = 3.0;
-    let grid = Grid { lattice: *lattice, rect: plain.rect };
-    let mut nearest = vec![(REACH_CELLS as f32, 0.0); plain.values.len()];
+    const REACH_CELLS: f32 = 3.0;
+    let (mut distance, mut top_m) = (Plane::filled(plain.rect, REACH_CELLS), plain.clone());
     for segment in rivers {
-        for (cell, centre_m) in segment.cells(&grid, REACH_CELLS * lattice.spacing_m) {
-            let (along, distance_m) = segment.nearest(centre_m);
-            let cells = (distance_m / lattice.spacing_m) as f32;
-            if cells <= nearest[cell].0 {
-                let vertex = segment.at(along);
-                let offer = (cells, vertex.height_m + bank_m(&vertex));
-                nearest[cell] = if offer < nearest[cell] { offer } else { nearest[cell] };
+        // In cells from the one that it starts in, which is the same in any window.
+        let start = lattice.index(segment.from.position_m).map(|at| at.round() as i64);
+        let [from, to] = [segment.from, segment.to].map(|end| {
+            let at = lattice.index(end.position_m);
+            [(at[0] - start[0] as f64) as f32, (at[1] - start[1] as f64) as f32]
+        });
+        let (run, tops_m) = (
+            [to[0] - from[0], to[1] - from[1]],
+            [segment.from, segment.to].map(|end| end.height_m + bank_m(&end)),
+        );
+        let inverse = 1.0 / (run[0] * run[0] + run[1] * run[1] + 1e-12);
+        let span = |axis: usize| {
+            let (low, high) =
+                (min(from[axis], to[axis]) - REACH_CELLS, max(from[axis], to[axis]) + REACH_CELLS);
+            start[axis] + low as i64..start[axis] + high as i64 + 1
+        };
+        let near = Rect::spanning(span(0), span(1)).intersection(&plain.rect);
+        for y in near.rows() {
+            let Some(first) = distance.index([near.x, y]) else { continue };
+            let cells =
+                distance.values[first..][..near.width].iter_mut().zip(&mut top_m.values[first..]);
+            for (x, (nearest, top_m)) in near.columns().zip(cells) {
+                let (x, y) = ((x - start[0]) as f32 - from[0], (y - start[1]) as f32 - from[1]);
+                let along = clamp((x * run[0] + y * run[1]) * inverse, 0.0, 1.0);
+                let (x, y) = (x - run[0] * along, y - run[1] * along);
+                let offer = ((x * x + y * y).sqrt(), lerp(tops_m[0], tops_m[1], along));
+                let is_better = (offer.0 < *nearest) | ((offer.0 == *nearest) & (offer.1 < *top_m));
+                (*nearest, *top_m) =
+                    std::hint::select_unpredictable(is_better, offer, (*nearest, *top_m));
             }
         }
     }
-    let cells = plain.values.iter_mut().zip(&mut rock.values).zip(nearest);
-    for ((plain_m, rock_m), (cells, top_m)) in cells.filter(|(_, near)| near.0 < REACH_CELLS as f32)
-    {
-        *plain_m = lerp(*plain_m, top_m, smoothstep(REACH_CELLS as f32, 0.5, cells));
-        *rock_m = lerp(*rock_m, min(*rock_m, top_m), smoothstep(1.5, 0.3, cells));
-    }
+    *plain = each([plain, &distance, &top_m], |[plain, cells, top]| {
+        lerp(plain, top, smoothstep(REACH_CELLS, 0.5, cells))
+    });
+    *rock = each([rock, &distance, &top_m], |[rock, cells, top]| {
+        lerp(rock, min(rock, top), smoothstep(1.5, 0.3, cells))
+    });
 }

@@ -7,7 +7,7 @@ use crate::rung::{Rung, Style};
 use crate::tiles::{split, tiled};
 use crate::{FINEST_M, finish, resize};
 use landwright_core::maths::max;
-use landwright_core::{Cpu, Grid, Lattice, Rect, Result, Segment};
+use landwright_core::{Cpu, Grid, Lattice, Rect, Result, Segment, SegmentIndex};
 
 const MOST_RUNGS: u32 = 24;
 
@@ -44,13 +44,11 @@ impl Ladder<'_> {
     /// The ground on `grid`. Its rivers lie at the level of their water, with no bed.
     pub fn heights(&self, grid: &Grid) -> Result<Plane> {
         let rung = self.rung_for(grid);
-        let finish = |land: &Land| vec![finish::heights(&rung, land)];
+        let finish = |land: &Land| vec![unsigned_zeros(&finish::heights(&rung, land))];
         let resize = |planes: &[Plane], grid: &Grid| {
-            vec![resize::heights(rung.guard, &planes[0], grid, &rung.lattice)]
+            vec![unsigned_zeros(&resize::heights(rung.guard, &planes[0], grid, &rung.lattice))]
         };
         let z = self.build(grid, &finish, &resize)?.swap_remove(0);
-        // Adding 0 turns -0, which CPUs choose differently, into 0.
-        let z = each([&z], |[z]| z + 0.0);
         Ok(self.source.hold(grid)?.map(|hold| hold.impose(&z)).unwrap_or(z))
     }
 
@@ -89,7 +87,7 @@ impl Ladder<'_> {
     ) -> Result<Vec<Plane>> {
         let rung = self.rung_for(grid);
         let side = (BLOCK * rung.lattice.spacing_m / grid.spacing_m()).clamp(64.0, BLOCK);
-        let blocks = split(grid.rect, side as usize);
+        let blocks = split(grid.rect, side as usize, 1);
         let mut whole = Vec::new();
         for (index, &block) in blocks.iter().enumerate() {
             let span = (index as f32 / blocks.len() as f32, 1.0 / blocks.len() as f32);
@@ -99,7 +97,7 @@ impl Ladder<'_> {
                 let around = |rect: Rect| grid.with_rect(rect).padded(resize::REACH);
                 let support = resize::support(&around(block), &rung.lattice);
                 let source = self.climb(rung.level, support, finish, span)?;
-                tiled(block, |tile| Ok(resize(&source, &around(tile))))?
+                tiled(self.cpu, block, |tile| Ok(resize(&source, &around(tile))))?
             };
             if blocks.len() == 1 {
                 return Ok(planes);
@@ -127,28 +125,34 @@ impl Ladder<'_> {
         for (level, &wanted) in (1..).zip(&rects[1..]) {
             let rung = self.rung(level);
             let canvas = Grid { lattice: rung.lattice, rect: rung.canvas(wanted) };
-            let rivers = self.source.rivers(&canvas, rung.river_margin_m())?;
+            let rivers =
+                SegmentIndex::of_segments(self.source.rivers(&canvas, rung.river_margin_m())?);
             let hold = self.source.hold(&canvas)?;
             let ascend = |tile: Rect| {
                 self.source.progress(before + share * done / total)?;
                 let canvas = canvas.with_rect(rung.canvas(tile));
-                let near = canvas.padded((rung.river_margin_m() / canvas.spacing_m()) as usize + 2);
-                let is_near =
-                    |segment: &&Segment| segment.cells(&near, canvas.spacing_m()).next().is_some();
-                let rivers: Vec<Segment> = rivers.iter().filter(is_near).copied().collect();
+                let rivers: Vec<Segment> = rivers.near(&canvas, rung.river_margin_m()).collect();
                 let hold = hold.as_ref().map(|hold| hold.crop(canvas.rect));
                 Ok(rung.ascend(&land, tile, &rivers, hold.as_ref()))
             };
             if level == top {
-                return tiled(rect, |tile| Ok(finish(&ascend(tile.padded(finish::REACH))?)));
+                return tiled(self.cpu, rect, |tile| {
+                    Ok(finish(&ascend(tile.padded(finish::REACH))?))
+                });
             }
-            let planes = tiled(wanted, |tile| Ok(ascend(tile)?.into_planes()))?;
-            let mut planes = planes.into_iter();
-            land = Land::from_planes(&mut || planes.next().expect("as many as were listed"));
+            let planes = tiled(self.cpu, wanted, |tile| Ok(ascend(tile)?.into_planes()))?;
+            land = Land::of_planes(planes);
             done += wanted.area() as f32;
         }
-        tiled(rect, |tile| Ok(finish(&land.map(&|plane| plane.crop(tile.padded(finish::REACH))))))
+        tiled(self.cpu, rect, |tile| {
+            Ok(finish(&land.map(&|plane| plane.crop(tile.padded(finish::REACH)))))
+        })
     }
+}
+
+/// CPUs differ in which of 0 and −0 is the lesser.
+fn unsigned_zeros(plane: &Plane) -> Plane {
+    each([plane], |[value]| value + 0.0)
 }
 
 /// The first rung whose cells are no wider than `spacing_m`.

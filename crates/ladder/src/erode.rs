@@ -5,7 +5,7 @@
 //! one cell a step.
 
 use crate::guard::Guard;
-use crate::plane::Plane;
+use crate::plane::{Plane, each};
 use crate::vector::{NEARNESS, around, headroom, load, receiver, starts, store};
 use fearless_simd::{dispatch, prelude::*};
 
@@ -31,26 +31,27 @@ pub struct Erosion<'a> {
 /// What each cell knows of its way down.
 struct Ways {
     /// Its area over the sum of its slopes' fourth powers.
-    share: Vec<f32>,
-    slope: Vec<f32>,
-    receiver_m: Vec<f32>,
+    share: Plane,
+    slope: Plane,
+    receiver_m: Plane,
 }
 
 impl Ways {
-    fn new(cells: usize) -> Self {
-        Self { share: vec![0.0; cells], slope: vec![0.0; cells], receiver_m: vec![0.0; cells] }
+    fn new(z: &Plane) -> Self {
+        let [share, slope, receiver_m] = [(); 3].map(|()| Plane::filled(z.rect, 0.0));
+        Self { share, slope, receiver_m }
     }
 }
 
 impl Erosion<'_> {
     /// `rim` cells around the planes are rubbish already, and no work is spent on their rows.
     pub fn run(&self, z: &mut Plane, area: &mut Plane, steps: usize, rim: usize) {
-        let (mut ways, mut next) = (Ways::new(z.values.len()), z.values.clone());
+        let (mut ways, mut next) = (Ways::new(z), z.clone());
         for step in 0..steps {
             let (rim, guard) = (rim + STEP_REACH * step, &self.guard);
             dispatch!(guard.cpu.0, simd => survey(simd, guard, z, &area.values, rim + 1, &mut ways));
-            dispatch!(guard.cpu.0, simd => self.step(simd, z, &ways, rim + 2, [&mut next, &mut area.values]));
-            std::mem::swap(&mut z.values, &mut next);
+            dispatch!(guard.cpu.0, simd => self.step(simd, z, &ways, rim + 2, [&mut next.values, &mut area.values]));
+            std::mem::swap(z, &mut next);
         }
     }
 
@@ -61,7 +62,7 @@ impl Erosion<'_> {
         let (guard, zero) = (self.guard, S::f32s::splat(simd, 0.0));
         for at in starts::<S>(z.len(), width, rim) {
             let (here, heights) = (load(simd, z, at), around(simd, z, at, width));
-            let shares = around(simd, &ways.share, at, width);
+            let shares = around(simd, &ways.share.values, at, width);
             let (mut inflow, mut rises) = ([zero; 2], [zero; 2]);
             for k in 0..8 {
                 let rise = heights[k] - here;
@@ -74,12 +75,12 @@ impl Erosion<'_> {
             let rate = load(simd, &self.rate.values, at);
             let power = rate * (area + load(simd, &self.soak.values, at)).sqrt();
             let uplift = load(simd, &self.uplift_m.values, at);
-            let change = uplift - power * load(simd, &ways.slope, at)
+            let change = uplift - power * load(simd, &ways.slope.values, at)
                 + laplacian * load(simd, &self.creep.values, at);
 
             let least = guard.least_drop::<S>(here);
-            let drop = here - load(simd, &ways.receiver_m, at);
-            let receivers = around(simd, &ways.receiver_m, at, width);
+            let drop = here - load(simd, &ways.receiver_m.values, at);
+            let receivers = around(simd, &ways.receiver_m.values, at, width);
             let most_rise = ((headroom(simd, here, &heights, &receivers) - least) * 0.5).max(zero);
             let most_fall = ((least - drop) * 0.5).min(zero);
             let change =
@@ -107,16 +108,15 @@ fn survey<S: Simd>(simd: S, guard: &Guard, z: &Plane, area: &[f32], rim: usize, 
         let corners = squares[4].max(squares[5]) + squares[6].max(squares[7]);
         let is_land = here.simd_gt(guard.sea_m);
         let share = load(simd, area, at) / total.max(1e-20);
-        store::<S>(is_land.select(share, zero), &mut ways.share, at);
-        store::<S>(sides.max(corners).sqrt(), &mut ways.slope, at);
-        store::<S>(receiver::<S>(here, &heights).max(guard.sea_m), &mut ways.receiver_m, at);
+        store::<S>(is_land.select(share, zero), &mut ways.share.values, at);
+        store::<S>(sides.max(corners).sqrt(), &mut ways.slope.values, at);
+        store::<S>(receiver::<S>(here, &heights).max(guard.sea_m), &mut ways.receiver_m.values, at);
     }
 }
 
 /// The slope down from each cell, as erosion measures it. Reaches 1.
 pub fn downhill_slope(guard: &Guard, z: &Plane) -> Plane {
-    let mut ways = Ways::new(z.values.len());
+    let mut ways = Ways::new(z);
     dispatch!(guard.cpu.0, simd => survey(simd, guard, z, &z.values, 1, &mut ways));
-    ways.slope.iter_mut().for_each(|slope| *slope /= guard.cell_m);
-    Plane { rect: z.rect, values: ways.slope }
+    each([&ways.slope], |[drop]| drop / guard.cell_m)
 }

@@ -35,13 +35,14 @@ impl Guard {
 
     /// Moves `z` toward `target`. The sea's floor goes there at once, but stays under water.
     pub fn approach(&self, z: &mut Plane, target: &Plane, rounds: usize) {
-        let (mut lowered, mut receivers) = (z.values.clone(), z.values.clone());
+        let (mut lowered, mut receivers) = (z.clone(), z.clone());
+        let (lowered, receivers) = (&mut lowered.values[..], &mut receivers.values[..]);
         let (width, target) = (z.rect.width, &target.values[..]);
         for _ in 0..rounds {
             dispatch!(self.cpu.0, simd => {
-                self.lower(simd, width, &z.values, target, &mut lowered);
-                find_receivers(simd, width, &lowered, &mut receivers);
-                self.raise(simd, width, [&lowered, &receivers, target], &mut z.values);
+                self.lower(simd, width, &z.values, target, lowered);
+                find_receivers(simd, width, lowered, receivers);
+                self.raise(simd, width, [lowered, receivers, target], &mut z.values);
             });
         }
     }
@@ -49,11 +50,11 @@ impl Guard {
     /// Brings each cell where `z` is infinite down to `target`, or to just above its lowest
     /// neighbour. Reaches `passes` cells, and fills gaps twice as wide.
     pub fn fill_between(&self, z: &mut Plane, target: &Plane, passes: usize) {
-        let (drawn, mut next) = (z.values.clone(), z.values.clone());
+        let (drawn, mut next) = (z.clone(), z.clone());
         for _ in 0..passes {
-            let planes = [&z.values[..], &drawn, &target.values];
-            dispatch!(self.cpu.0, simd => self.descend(simd, z.rect.width, planes, &mut next));
-            std::mem::swap(&mut z.values, &mut next);
+            let planes = [&z.values[..], &drawn.values, &target.values];
+            dispatch!(self.cpu.0, simd => self.descend(simd, z.rect.width, planes, &mut next.values));
+            std::mem::swap(z, &mut next);
         }
         // The rim is rubbish, but must be finite.
         *z = each([z, target], |[z, target]| if z < f32::INFINITY { z } else { target });

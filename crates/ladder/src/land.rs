@@ -76,6 +76,12 @@ planes! {
 }
 
 impl Land {
+    /// From all of its planes, in the order of [`Self::planes`].
+    pub fn of_planes(planes: Vec<Plane>) -> Self {
+        let mut planes = planes.into_iter();
+        Self::from_planes(&mut || planes.next().expect("a plane for each field"))
+    }
+
     pub fn rect(&self) -> landwright_core::Rect {
         self.height_m.rect
     }

@@ -27,6 +27,7 @@ mod sediment;
 mod tiles;
 mod vector;
 mod wear;
+mod workspace;
 
 pub use climb::{Ladder, Source};
 pub use course::Courses;

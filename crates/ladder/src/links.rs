@@ -7,10 +7,12 @@
 use crate::land::Land;
 use crate::plane::{Plane, below, each, hashes};
 use crate::rung::{Draw, Rung};
+use crate::vector::{NEARNESS, load, starts, store};
+use crate::workspace;
+use fearless_simd::{dispatch, prelude::*};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
 use landwright_core::{Lattice, Rect, Segment, Vertex, hash};
 use landwright_terrain::flow::STEPS;
-use std::f32::consts::FRAC_1_SQRT_2;
 
 /// The parent cells needed around a rectangle. A line that enters it starts within 2 of it and
 /// ends within 3; that node's shift reads its donors' receivers, which is 2 more. The plain and the
@@ -53,9 +55,9 @@ fn cell_of(lattice: &Lattice, vertex: &Vertex) -> [i64; 2] {
 fn walk(from: [i64; 2], to: [i64; 2], tie: i64, mut visit: impl FnMut([i64; 2], f32)) {
     let run = [to[0] - from[0], to[1] - from[1]];
     let steps = run[0].abs().max(run[1].abs());
-    let (mut cell, mut errors) = (from, [steps - tie; 2]);
+    let (mut cell, mut errors, share) = (from, [steps - tie; 2], 1.0 / steps as f32);
     for step in 0..steps {
-        visit(cell, step as f32 / steps as f32);
+        visit(cell, step as f32 * share);
         for axis in 0..2 {
             errors[axis] += 2 * run[axis];
             let carry = i64::from(errors[axis] >= 2 * steps) - i64::from(errors[axis] < 0);
@@ -128,10 +130,10 @@ impl<'a> Nodes<'a> {
         let offsets = STEPS.map(|(east, south)| south * rect.width as isize + east);
         let (sources, places) = (below(canvas).padded(2), self.places());
         for y in sources.rows() {
-            let salt = hash::derive(seed, y as u64) as u32;
-            for x in sources.columns() {
+            let hash = hashes(seed, sources.x, y);
+            for (column, x) in sources.columns().enumerate() {
                 let cell = (y - rect.y) as usize * rect.width + (x - rect.x) as usize;
-                let tie = i64::from(hash::mix32(salt.wrapping_add(x as u32)) & 1);
+                let tie = i64::from(hash(column) & 1);
                 let mut link = |other: usize| {
                     let mut mark = |at: [i64; 2], height_m: f32| {
                         if let Some(child) = heights.index(at) {
@@ -139,7 +141,9 @@ impl<'a> Nodes<'a> {
                             areas.values[child] = max(areas.values[child], 4.0 * area.values[cell]);
                         }
                     };
-                    mark(places[cell], z[cell]);
+                    if places[cell] == places[other] {
+                        mark(places[cell], z[cell]);
+                    }
                     walk(places[cell], places[other], tie, |at, along| {
                         mark(at, lerp(z[cell], z[other], along));
                     });
@@ -180,21 +184,32 @@ impl<'a> Nodes<'a> {
 
 /// The direction of each cell's way down. Reaches 1.
 fn receivers(z: &Plane, seed: u64) -> Vec<u8> {
-    let (width, draws, z) = (z.rect.width, hashes(z.rect, seed), &z.values);
-    let (first, count) = (width + 1, z.len() - 2 * (width + 1));
-    let (mut codes, mut steepest) = (vec![u32::from(NO_RECEIVER); z.len()], vec![0.0; count]);
-    for (direction, (east, south)) in (0..).zip(STEPS) {
-        let others = &z[first.wrapping_add_signed(south * width as isize + east)..];
-        let nearness = if direction < 4 { 1.0 } else { FRAC_1_SQRT_2 };
-        let best = codes[first..].iter_mut().zip(&mut steepest).zip(&draws[first..]);
-        for (((code, steepest), draws), (here, other)) in best.zip(z[first..].iter().zip(others)) {
-            let draw = (draws >> (4 * direction) & 15) as i32 as f32;
-            let slope = (here - other) * nearness * (draw * (JITTER / 7.5) + (1.0 - JITTER));
-            *code = if slope > *steepest { direction } else { *code };
-            *steepest = max(*steepest, slope);
-        }
+    let (rect, mut codes) = (z.rect, vec![NO_RECEIVER; z.values.len()]);
+    let inner = Rect::spanning(rect.x + 1..rect.columns().end - 1, rect.y + 1..rect.rows().end - 1);
+    dispatch!(workspace::cpu().0, _ => for (y, codes) in inner.rows().zip(codes[rect.width + 1..].chunks_mut(rect.width)) {
+        let around = STEPS.map(|(east, south)| z.row(&Rect { x: inner.x + east as i64, ..inner }, y + south as i64));
+        choose_ways(z.row(&inner, y), around, hashes(seed, inner.x, y), codes);
+    });
+    codes
+}
+
+#[inline(always)]
+fn choose_ways(z: &[f32], mut around: [&[f32]; 8], hash: impl Fn(usize) -> u32, codes: &mut [u8]) {
+    for row in &mut around {
+        *row = &row[..z.len()];
     }
-    codes.into_iter().map(|code| code as u8).collect()
+    let codes = &mut codes[..z.len()];
+    for x in 0..z.len() {
+        let (draws, mut steepest, mut code) = (hash(x), 0.0, u32::from(NO_RECEIVER));
+        for (direction, row) in around.iter().enumerate() {
+            let factor =
+                (draws >> (4 * direction) & 15) as i32 as f32 * (JITTER / 7.5) + (1.0 - JITTER);
+            let slope = (z[x] - row[x]) * NEARNESS[direction] * factor;
+            code = if slope > steepest { direction as u32 } else { code };
+            steepest = max(steepest, slope);
+        }
+        codes[x] = code as u8;
+    }
 }
 
 /// The shift, east and south, that takes the corner out of each channel. Reaches 1.
@@ -223,20 +238,31 @@ fn straightening(area: &Plane, receivers: &[u8]) -> [Plane; 2] {
 
 /// `surface` read `scale` times `by` cells away, which must be under 2.
 fn displaced(surface: &Plane, by: &[Plane; 2], scale: f32) -> Plane {
-    let (width, z) = (surface.rect.width, &surface.values);
-    // Whole cells and fractions are kept apart, so that a cell's own index cannot round them.
-    let split = |shift: f32| {
-        let ahead = shift * scale + 2.0;
-        let whole = (ahead as i32).clamp(0, 3);
-        (whole as usize, ahead - whole as f32)
-    };
-    let (mut moved, corner) = (surface.clone(), 2 * width + 2);
-    let shifts = by[0].values.iter().zip(&by[1].values).skip(corner);
-    let inner = &mut moved.values[corner..z.len() - corner];
-    for (cell, (value, (&east, &south))) in inner.iter_mut().zip(shifts).enumerate() {
-        let ((x, u), (y, v)) = (split(east), split(south));
-        let square = &z[cell + y * width + x..][..width + 2];
-        *value = lerp(lerp(square[0], square[1], u), lerp(square[width], square[width + 1], u), v);
-    }
+    let mut moved = surface.clone();
+    dispatch!(workspace::cpu().0, simd => read_displaced(simd, surface, by, scale, &mut moved.values));
     moved
+}
+
+/// Weighs all the 5 × 5 cells around by a tent, which is faster than to gather the four that count.
+#[inline(always)]
+fn read_displaced<S: Simd>(simd: S, surface: &Plane, by: &[Plane; 2], scale: f32, out: &mut [f32]) {
+    let (width, z, zero) = (surface.rect.width, &surface.values[..], S::f32s::splat(simd, 0.0));
+    let corner = 2 * width + 2;
+    for at in starts::<S>(z.len() - 2, width, 2) {
+        let at = at + 1;
+        let (east, south) =
+            (load(simd, &by[0].values, at) * scale, load(simd, &by[1].values, at) * scale);
+        let (mut across, here, mut sum) = ([zero; 5], load(simd, z, at), zero);
+        for (x, weight) in across.iter_mut().enumerate() {
+            *weight = (-(east - (x as f32 - 2.0)).abs() + 1.0).max(zero);
+        }
+        for y in 0..5 {
+            let (row, mut line) = (&z[at - corner + y * width..][..S::f32s::LEN + 4], zero);
+            for (x, weight) in across.into_iter().enumerate() {
+                line += (load(simd, row, x) - here) * weight;
+            }
+            sum += line * (-(south - (y as f32 - 2.0)).abs() + 1.0).max(zero);
+        }
+        store::<S>(here + sum, out, at);
+    }
 }

@@ -1,12 +1,26 @@
 //! Samples on a rectangle of a rung, and the filters that rungs are made of.
 
+use crate::workspace;
+use fearless_simd::dispatch;
 use landwright_core::{Raster, Rect, hash};
 
 /// A raster that knows its place on its lattice.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Debug, PartialEq)]
 pub struct Plane {
     pub rect: Rect,
     pub values: Vec<f32>,
+}
+
+impl Clone for Plane {
+    fn clone(&self) -> Self {
+        self.crop(self.rect)
+    }
+}
+
+impl Drop for Plane {
+    fn drop(&mut self) {
+        workspace::recycle(std::mem::take(&mut self.values));
+    }
 }
 
 /// The cells of the rung below that lie under `rect`.
@@ -20,33 +34,60 @@ pub(crate) fn above(rect: Rect) -> Rect {
     Rect { x: 2 * rect.x, y: 2 * rect.y, width: 2 * rect.width, height: 2 * rect.height }
 }
 
-/// Random bits for each cell, which depend on its place alone.
-pub(crate) fn hashes(rect: Rect, seed: u64) -> Vec<u32> {
-    let mut hashes = Vec::with_capacity(rect.area());
-    for y in rect.rows() {
-        let first = (hash::derive(seed, y as u64) as u32).wrapping_add(rect.x as u32);
-        hashes.extend((0..rect.width as u32).map(|x| hash::mix32(first.wrapping_add(x))));
+/// Random bits for the cells of row `y` from column `x` on, which depend on their place alone.
+#[inline(always)]
+pub(crate) fn hashes(seed: u64, x: i64, y: i64) -> impl Fn(usize) -> u32 {
+    let first = (hash::derive(seed, y as u64) as u32).wrapping_add(x as u32);
+    move |column| hash::mix32(first.wrapping_add(column as u32))
+}
+
+/// Sets each of `out` to a function of the same item in several slices.
+#[inline(always)]
+fn combine<const N: usize>(slices: [&[f32]; N], out: &mut [f32], of: impl Fn([f32; N]) -> f32) {
+    #[inline(always)]
+    fn run<const N: usize>(mut slices: [&[f32]; N], out: &mut [f32], of: impl Fn([f32; N]) -> f32) {
+        for slice in &mut slices {
+            *slice = &slice[..out.len()];
+        }
+        for index in 0..out.len() {
+            let mut items = [0.0; N];
+            for n in 0..N {
+                items[n] = slices[n][index];
+            }
+            out[index] = of(items);
+        }
     }
-    hashes
+    dispatch!(workspace::cpu().0, _ => run(slices, out, of));
 }
 
 /// A function of the same cell in several planes of one rectangle.
 #[inline]
 pub(crate) fn each<const N: usize>(planes: [&Plane; N], of: impl Fn([f32; N]) -> f32) -> Plane {
-    let rect = planes[0].rect;
-    debug_assert!(planes.iter().all(|plane| plane.rect == rect));
-    let slices = planes.map(|plane| &plane.values[..rect.area()]);
-    let values = (0..rect.area()).map(|cell| of(std::array::from_fn(|n| slices[n][cell])));
-    Plane { rect, values: values.collect() }
+    let mut out = Plane::scratch(planes[0].rect);
+    debug_assert!(planes.iter().all(|plane| plane.rect == out.rect));
+    combine(planes.map(|plane| &plane.values[..]), &mut out.values, of);
+    out
 }
 
 impl Plane {
-    pub fn filled(rect: Rect, value: f32) -> Self {
-        Self { rect, values: vec![value; rect.area()] }
+    /// A plane that holds anything, to be written over.
+    pub(crate) fn scratch(rect: Rect) -> Self {
+        Self { rect, values: workspace::buffer(rect.area()) }
     }
 
-    pub fn into_raster(self) -> Raster {
-        Raster::new(self.rect.width, self.rect.height, self.values)
+    pub fn filled(rect: Rect, value: f32) -> Self {
+        let mut plane = Self::scratch(rect);
+        plane.values.fill(value);
+        plane
+    }
+
+    pub fn into_raster(mut self) -> Raster {
+        Raster::new(self.rect.width, self.rect.height, std::mem::take(&mut self.values))
+    }
+
+    /// Each row with its index on the lattice.
+    pub(crate) fn rows_mut(&mut self) -> impl Iterator<Item = (i64, &mut [f32])> {
+        self.rect.rows().zip(self.values.chunks_mut(self.rect.width))
     }
 
     /// The index of a cell of the lattice, if it lies here.
@@ -66,9 +107,9 @@ impl Plane {
     /// A copy of `rect`, which lies here.
     #[must_use]
     pub fn crop(&self, rect: Rect) -> Self {
-        let mut values = Vec::with_capacity(rect.area());
-        rect.rows().for_each(|y| values.extend_from_slice(self.row(&rect, y)));
-        Self { rect, values }
+        let mut out = Self::scratch(rect);
+        out.rows_mut().for_each(|(y, row)| row.copy_from_slice(self.row(&rect, y)));
+        out
     }
 
     /// Fills `part` of this plane from `other`, whose edges repeat where it does not reach.
@@ -77,8 +118,13 @@ impl Plane {
         for (y, row) in part.rows().zip(to.rows()) {
             let source = other.row(&from, y.clamp(from.y, from.rows().end - 1));
             let out = &mut self.values[row as usize * self.rect.width + to.x as usize..];
-            for (out, x) in out.iter_mut().zip(part.columns()) {
-                *out = source[(x - from.x).clamp(0, from.width as i64 - 1) as usize];
+            let (first, last, width) = (part.x - from.x, from.width as i64 - 1, part.width);
+            if first >= 0 && first + width as i64 <= last + 1 {
+                out[..width].copy_from_slice(&source[first as usize..][..width]);
+            } else {
+                (first..)
+                    .zip(&mut out[..width])
+                    .for_each(|(x, out)| *out = source[x.clamp(0, last) as usize]);
             }
         }
     }
@@ -86,12 +132,13 @@ impl Plane {
     /// A function of each cell and its neighbours along rows, or along columns. Reaches 1.
     #[inline]
     fn along(&self, step: usize, of: impl Fn(f32, f32, f32) -> f32) -> Self {
-        let (z, mut values) = (&self.values, Vec::with_capacity(self.values.len()));
-        values.extend_from_slice(&z[..step]);
-        let triples = z.iter().zip(&z[step..]).zip(&z[2 * step..]);
-        values.extend(triples.map(|((&before, &here), &after)| of(before, here, after)));
-        values.extend_from_slice(&z[z.len() - step..]);
-        Self { rect: self.rect, values }
+        let (z, mut out, end) = (&self.values, Self::scratch(self.rect), self.values.len() - step);
+        out.values[..step].copy_from_slice(&z[..step]);
+        combine([z, &z[step..], &z[2 * step..]], &mut out.values[step..end], |[a, b, c]| {
+            of(a, b, c)
+        });
+        out.values[end..].copy_from_slice(&z[end..]);
+        out
     }
 
     /// Applies a filter of three samples along both axes. Reaches 1.
@@ -116,22 +163,20 @@ impl Plane {
     /// the cell far behind, its parent, the one that it leans toward, and the one beyond that.
     #[inline]
     fn doubled_by(&self, rect: Rect, blend: impl Fn([f32; 4]) -> f32) -> Self {
-        let (source, mut values) = (below(rect).padded(2), Vec::with_capacity(rect.area()));
-        let (mut between, mut pairs) = (Vec::new(), Vec::new());
-        for y in rect.rows() {
+        let (source, mut out) = (below(rect).padded(2), Self::scratch(rect));
+        let mut line = vec![0.0; source.width];
+        dispatch!(workspace::cpu().0, _ => for (y, row) in out.rows_mut() {
             let lean = 2 * (y & 1) - 1;
             let [a, b, c, d] = [-1, 0, 1, 2].map(|step| self.row(&source, (y >> 1) + step * lean));
-            between.clear();
-            between.extend((0..source.width).map(|x| blend([a[x], b[x], c[x], d[x]])));
-            pairs.clear();
-            pairs.extend(
-                between
-                    .array_windows()
-                    .map(|&[a, b, c, d, e]| [blend([d, c, b, a]), blend([b, c, d, e])]),
-            );
-            values.extend_from_slice(pairs.as_flattened());
-        }
-        Self { rect, values }
+            let (line, pairs) = (&mut line[..source.width], row.as_chunks_mut().0);
+            for (value, ((&a, &b), (&c, &d))) in line.iter_mut().zip(a.iter().zip(b).zip(c.iter().zip(d))) {
+                *value = blend([a, b, c, d]);
+            }
+            for (pair, &[a, b, c, d, e]) in pairs.iter_mut().zip(line.array_windows()) {
+                *pair = [blend([d, c, b, a]), blend([b, c, d, e])];
+            }
+        });
+        out
     }
 
     /// Doubles by corner cutting (Chaikin 1974), which never overshoots. Reads 2 parent cells around.
@@ -148,13 +193,15 @@ impl Plane {
 
     /// The mean of each four cells, on the rung below. The bounds must be even.
     pub(crate) fn halved(&self) -> Self {
-        let mut values = Vec::with_capacity(self.values.len() / 4);
-        for rows in self.values.chunks(2 * self.rect.width) {
+        let mut out = Self::scratch(below(self.rect));
+        for ((_, out), rows) in out.rows_mut().zip(self.values.chunks(2 * self.rect.width)) {
             let (north, south) = rows.split_at(self.rect.width);
-            let pairs = north.as_chunks::<2>().0.iter().zip(south.as_chunks::<2>().0);
-            values.extend(pairs.map(|([a, b], [c, d])| ((a + b) + (c + d)) * 0.25));
+            let squares = north.as_chunks().0.iter().zip(south.as_chunks().0);
+            out.iter_mut()
+                .zip(squares)
+                .for_each(|(mean, ([a, b], [c, d]))| *mean = ((a + b) + (c + d)) * 0.25);
         }
-        Self { rect: below(self.rect), values }
+        out
     }
 
     /// Noise of standard deviation 1 that favours no direction: hashes, blurred by `grain` cells.
@@ -164,9 +211,14 @@ impl Plane {
         // The blur divides the deviation by 4ⁿ / (2n choose n), for n = 2 × grain.
         let gain: f32 = (1..=2 * grain).map(|k| 2.0 * k as f32 / (2 * k - 1) as f32).product();
         let scale = gain * 3f32.sqrt() / (1u32 << 31) as f32;
-        let values =
-            hashes(padded, seed).into_iter().map(|hash| hash as i32 as f32 * scale).collect();
-        Self { rect: padded, values }.blurred(grain).crop(rect)
+        let mut white = Self::scratch(padded);
+        dispatch!(workspace::cpu().0, _ => for (y, row) in white.rows_mut() {
+            let hash = hashes(seed, padded.x, y);
+            for (x, value) in row.iter_mut().enumerate() {
+                *value = hash(x) as i32 as f32 * scale;
+            }
+        });
+        white.blurred(grain).crop(rect)
     }
 }
 

@@ -32,9 +32,6 @@ pub fn steps(rung: &Rung, land: &Land) -> Plane {
         each(planes, |[slope, hardness, noise]| shown * bareness(slope + 0.04 * noise, hardness));
     let (bed_m, salt) = (BED_CELLS * cell_m, rung.seed(Draw::Beds) as u32);
     let crags = each([z, &bare, &noise], |[z, bare, noise]| {
-        if bare == 0.0 {
-            return 0.0;
-        }
         bare * bed_m * (0.25 * beds(z / bed_m + 0.15 * noise, salt) + 0.06 * noise * bare)
     });
     each([z, &z.blurred(2), &bare, &bare.blurred(1), &crags], |[z, smooth, bare, near, crag]| {

@@ -1,40 +1,55 @@
 //! Shares a rectangle's work among threads.
 
 use crate::plane::Plane;
-use landwright_core::{Rect, Result};
+use crate::workspace;
+use landwright_core::{Cpu, Error, Rect, Result};
 use rayon::prelude::*;
+use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The longest side of one thread's tile. Smaller ones waste more on halos, and larger ones leave the cache.
-const TILE: usize = 448;
+const TILE: usize = 384;
 
-/// Splits a rectangle evenly, row by row, into parts whose sides are at most `side`.
-pub fn split(rect: Rect, side: usize) -> Vec<Rect> {
-    let cuts = |start: i64, length: usize| {
-        let parts = length.div_ceil(side);
+/// Splits a rectangle evenly, row by row, into parts whose sides are at most `side`. It adds a row or two where that lets `threads` finish together.
+pub fn split(rect: Rect, side: usize, threads: usize) -> Vec<Rect> {
+    let (columns, rows) = (rect.width.div_ceil(side), rect.height.div_ceil(side));
+    let is_even =
+        |rows: &usize| (rows * columns).is_multiple_of(threads) && rect.height / rows >= side / 3;
+    let rows = (rows..rows + 3).find(is_even).unwrap_or(rows);
+    let cuts = |start: i64, length: usize, parts: usize| {
         let cut = move |part: usize| start + (length * part / parts) as i64;
         (0..parts).map(move |part| cut(part)..cut(part + 1))
     };
     let row = |rows: std::ops::Range<i64>| {
-        cuts(rect.x, rect.width).map(move |columns| Rect::spanning(columns, rows.clone()))
+        cuts(rect.x, rect.width, columns).map(move |columns| Rect::spanning(columns, rows.clone()))
     };
-    cuts(rect.y, rect.height).flat_map(row).collect()
+    cuts(rect.y, rect.height, rows).flat_map(row).collect()
 }
 
 /// Joins the planes that `work` makes for each tile of `rect`, on all threads. They may be larger than the tile.
-pub fn tiled(rect: Rect, work: impl Fn(Rect) -> Result<Vec<Plane>> + Sync) -> Result<Vec<Plane>> {
-    let tiles = split(rect, TILE);
-    let parts =
-        tiles.par_iter().with_max_len(1).map(|&tile| work(tile)).collect::<Result<Vec<_>>>()?;
-    let join = |index: usize| {
-        let mut values = Vec::with_capacity(rect.area());
-        let placed: Vec<_> = tiles.iter().zip(&parts).collect();
-        for band in placed.chunk_by(|a, b| a.0.y == b.0.y) {
-            for y in band[0].0.rows() {
-                band.iter()
-                    .for_each(|(tile, part)| values.extend_from_slice(part[index].row(tile, y)));
+pub fn tiled(
+    cpu: Cpu,
+    rect: Rect,
+    work: impl Fn(Rect) -> Result<Vec<Plane>> + Sync,
+) -> Result<Vec<Plane>> {
+    let tiles = split(rect, TILE, rayon::current_num_threads());
+    let threads = rayon::current_num_threads().min(tiles.len());
+    let (tiles, whole) = (Mutex::new(tiles.into_iter()), OnceLock::<Vec<_>>::new());
+    let next = || tiles.lock().unwrap_or_else(PoisonError::into_inner).next();
+    let blank = || Mutex::new(Plane { rect, values: vec![0.0; rect.area()] });
+
+    (0..threads).into_par_iter().with_max_len(1).try_for_each(|_| {
+        workspace::with(cpu, || {
+            while let Some(tile) = next() {
+                let parts = work(tile)?;
+                for (whole, part) in
+                    whole.get_or_init(|| parts.iter().map(|_| blank()).collect()).iter().zip(&parts)
+                {
+                    whole.lock().unwrap_or_else(PoisonError::into_inner).paste(part, tile);
+                }
             }
-        }
-        Plane { rect, values }
-    };
-    Ok((0..parts[0].len()).into_par_iter().map(join).collect())
+            Ok::<_, Error>(())
+        })
+    })?;
+    let planes = whole.into_inner().into_iter().flatten();
+    Ok(planes.map(|plane| plane.into_inner().unwrap_or_else(PoisonError::into_inner)).collect())
 }

@@ -34,9 +34,12 @@ pub fn rung(rung: &Rung, parent: &Land, land: &mut Land) {
     erode(rung, land, (&steepness, RUNG_GAIN), rung.scale.steps, refine::REACH);
 }
 
+/// The cells that [`root`] reaches, besides those of its steps.
+pub const ROOT_REACH: usize = 4;
+
 /// Erodes a root on its own cells.
 pub fn root(rung: &Rung, land: &mut Land, steps: usize) {
-    erode(rung, land, (&measure_steepness(&rung.guard, land), ROOT_GAIN), steps, 0);
+    erode(rung, land, (&measure_steepness(&rung.guard, land), ROOT_GAIN), steps, ROOT_REACH);
 }
 
 fn erode(rung: &Rung, land: &mut Land, (steepness, gain): (&Plane, f32), steps: usize, rim: usize) {

@@ -44,6 +44,12 @@ impl StreamPower<'_> {
         z: &mut [f32],
     ) {
         let cell_area_m2 = self.cell_size_m * self.cell_size_m;
+        let flow_of = |count: u32| match count as i32 as f32 * cell_area_m2 {
+            area_m2 if self.area_exponent == 0.5 => area_m2.sqrt(),
+            area_m2 => libm::powf(area_m2, self.area_exponent),
+        };
+        // Nearly all cells drain few others.
+        let flows: Vec<f32> = (0..1024).map(flow_of).collect();
         for (cell, receiver) in drainage.links().rev() {
             // Where the data ends, the last cell is the outlet.
             if z[receiver].is_nan() {
@@ -51,12 +57,8 @@ impl StreamPower<'_> {
             }
             let (floor, run_m) =
                 (max(z[receiver], base_level_m), drainage.network.run(cell) * self.cell_size_m);
-            let area_m2 = counts[cell] as i32 as f32 * cell_area_m2;
-            let flow = if self.area_exponent == 0.5 {
-                area_m2.sqrt()
-            } else {
-                libm::powf(area_m2, self.area_exponent)
-            };
+            let flow =
+                flows.get(counts[cell] as usize).copied().unwrap_or_else(|| flow_of(counts[cell]));
             let power = self.erodibility[cell] * self.step_years * flow;
             let rise_m = z[cell] + self.uplift_m_per_year[cell] * self.step_years - floor;
             if rise_m <= 0.0 && !self.fills_hollows {

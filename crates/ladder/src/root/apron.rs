@@ -4,6 +4,7 @@ use crate::land::Land;
 use crate::plane::Plane;
 use landwright_core::Rect;
 use landwright_terrain::flow::STEPS;
+use rayon::prelude::*;
 use std::collections::VecDeque;
 
 /// The land falls away at this slope, so that water leaves.
@@ -57,14 +58,22 @@ impl Apron {
         Plane { rect: self.rect, values: self.nearest.iter().map(value).collect() }
     }
 
+    /// Heights fall away, and nothing is pinned out there.
     pub fn extend(&self, land: &Land, cell_m: f32) -> Land {
-        let falling = |plane: &Plane| self.spread(plane, SLOPE * cell_m);
-        Land {
-            height_m: falling(&land.height_m),
-            rock_m: falling(&land.rock_m),
-            plain_m: falling(&land.plain_m),
-            pinned: self.spread(&land.pinned, 1.0),
-            ..land.map(&|plane| self.spread(plane, 0.0))
-        }
+        let falls = [
+            (&land.height_m, SLOPE * cell_m),
+            (&land.rock_m, SLOPE * cell_m),
+            (&land.plain_m, SLOPE * cell_m),
+            (&land.pinned, 1.0),
+        ];
+        let fall = |plane: &Plane| {
+            falls
+                .iter()
+                .find(|(falling, _)| std::ptr::eq(*falling, plane))
+                .map_or(0.0, |fall| fall.1)
+        };
+        Land::of_planes(
+            land.planes().into_par_iter().map(|plane| self.spread(plane, fall(plane))).collect(),
+        )
     }
 }

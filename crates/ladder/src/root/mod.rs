@@ -9,11 +9,12 @@ use crate::hold::Hold;
 use crate::land::{Ground, Land};
 use crate::plane::{Plane, each};
 use crate::rung::{Draw, Rung, Style};
-use crate::{FINEST_M, banks, erode, wear};
+use crate::tiles::tiled;
+use crate::{FINEST_M, banks, erode, wear, workspace};
 use apron::Apron;
 use floors::Floors;
 use landwright_core::maths::{clamp, max, min};
-use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Segment, Vertex};
+use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Result, Segment, Vertex};
 use landwright_terrain::flow::{Drainage, STEPS};
 use landwright_terrain::rivers::{INTO, Settings, trace};
 
@@ -57,7 +58,11 @@ pub struct Root {
 
 impl Survey<'_> {
     /// If `lines` are given, they are the rivers, and none is traced.
-    pub fn prepare(mut self, style: Style, cpu: Cpu) -> Root {
+    pub fn prepare(self, style: Style, cpu: Cpu) -> Result<Root> {
+        workspace::with(cpu, || self.run(style, cpu))
+    }
+
+    fn run(mut self, style: Style, cpu: Cpu) -> Result<Root> {
         let (rung, rect) = (Rung::new(&self.grid.lattice, 0, style, cpu), self.grid.rect);
         let planes =
             [&self.ground.valley_floors, &Plane::noise(rect, rung.seed(Draw::Floors), NARROWS.1)];
@@ -72,7 +77,7 @@ impl Survey<'_> {
         self.constrain(&mut z, &mut pinned);
         let mut drainage = self.drain(&rung, &mut z);
         if self.weathering > 0 && self.grid.spacing_m() >= FINEST_M {
-            z = self.weather(&rung, &z, &drainage, &pinned);
+            z = self.weather(&rung, &z, &drainage, &pinned)?;
             drainage = self.drain(&rung, &mut z);
         }
         let mut area = self.area(&drainage);
@@ -95,7 +100,7 @@ impl Survey<'_> {
             root_m,
             ground,
         };
-        Root { land: apron.extend(&land, rung.guard.cell_m), rivers }
+        Ok(Root { land: apron.extend(&land, rung.guard.cell_m), rivers })
     }
 
     fn cell_m(&self) -> f32 {
@@ -115,7 +120,13 @@ impl Survey<'_> {
     }
 
     /// `z` after some steps of erosion on its own cells.
-    fn weather(&self, rung: &Rung, z: &Plane, drainage: &Drainage, pinned: &Plane) -> Plane {
+    fn weather(
+        &self,
+        rung: &Rung,
+        z: &Plane,
+        drainage: &Drainage,
+        pinned: &Plane,
+    ) -> Result<Plane> {
         let buried = Plane::filled(z.rect, if rung.style.has_sea { 0.0 } else { -HIGHEST_M });
         let land = Land {
             area: self.area(drainage),
@@ -128,13 +139,14 @@ impl Survey<'_> {
             root_m: z.clone(),
             ground: self.ground.clone(),
         };
-        let apron = Apron::new(z, APRON_CELLS + self.weathering * erode::STEP_REACH);
-        let mut land = apron.extend(&land, self.cell_m());
-        wear::root(rung, &mut land, self.weathering);
-        each(
-            [&land.height_m.crop(z.rect), z],
-            |[after, before]| if before.is_nan() { before } else { after },
-        )
+        let halo = wear::ROOT_REACH + self.weathering * erode::STEP_REACH;
+        let land = Apron::new(z, halo).extend(&land, self.cell_m());
+        let worn = tiled(rung.guard.cpu, z.rect, |tile| {
+            let mut land = land.map(&|plane| plane.crop(tile.padded(halo)));
+            wear::root(rung, &mut land, self.weathering);
+            Ok(vec![land.height_m])
+        })?;
+        Ok(each([&worn[0], z], |[after, before]| if before.is_nan() { before } else { after }))
     }
 
     fn rivers(&self, z: &Plane, drainage: &Drainage) -> Paths {

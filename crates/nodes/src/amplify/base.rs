@@ -7,6 +7,7 @@ use landwright_field::{Engine, Field};
 use landwright_graph::{Lines, PathSource, Regional, Solver};
 use landwright_ladder::{Courses, Ground, Hold, Ladder, Land, Plane, Root, Source, Style, Survey};
 use landwright_terrain::sea;
+use rayon::prelude::*;
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -81,7 +82,8 @@ impl Solver for Preparation {
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,
         };
-        let Root { land, rivers } = survey.prepare(Style { has_sea, ..self.style() }, engine.cpu);
+        let Root { land, rivers } =
+            survey.prepare(Style { has_sea, ..self.style() }, engine.cpu)?;
         let mut seaside =
             Plane { rect, values: sea::surroundings(rect.width, &is_sea, SHORE_MARGIN).values };
         for (value, z) in seaside.values.iter_mut().zip(&height_m.values) {
@@ -221,14 +223,16 @@ struct Visit<'a> {
 impl Source for Visit<'_> {
     fn root(&self, rect: Rect) -> Result<Land> {
         let patches = self.base.roots.covering(rect, self.engine)?;
-        let mut index = 0..;
-        Ok(Land::from_planes(&mut || {
-            let (index, mut plane) = (index.next().unwrap_or_default(), Plane::filled(rect, 0.0));
+        let join = |index: usize| {
+            let mut plane = Plane::filled(rect, 0.0);
             for (region, patch) in &patches {
                 plane.paste(patch.land.planes()[index], region.intersection(&rect));
             }
             plane
-        }))
+        };
+        Ok(Land::of_planes(
+            (0..patches[0].1.land.planes().len()).into_par_iter().map(join).collect(),
+        ))
     }
 
     fn rivers(&self, grid: &Grid, margin_m: f64) -> Result<Vec<Segment>> {

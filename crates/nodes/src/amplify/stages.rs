@@ -5,6 +5,7 @@ use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Stage};
 use landwright_ladder::Plane;
 use landwright_terrain::rivers::Beds;
+use rayon::prelude::*;
 use std::sync::Arc;
 
 /// The least reach of a bank from the water. The ladder has shaped all that lies further.
@@ -13,9 +14,11 @@ const BANK_M: f32 = 3.0;
 /// NaN wherever `seaside` is.
 fn within_data(plane: Plane, seaside: &Raster) -> Raster {
     let mut raster = plane.into_raster();
-    for (value, known) in raster.values.iter_mut().zip(&seaside.values) {
-        *value = if known.is_nan() { f32::NAN } else { *value };
-    }
+    raster.values.par_iter_mut().zip(&seaside.values).with_min_len(1 << 16).for_each(
+        |(value, known)| {
+            *value = if known.is_nan() { f32::NAN } else { *value };
+        },
+    );
     raster
 }
 
@@ -28,10 +31,15 @@ impl Stage for Surface {
     }
 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let seaside = self.0.seaside(grid, engine)?;
-        let ground = within_data(self.0.climb(engine, |ladder| ladder.heights(grid))?, &seaside);
-        let rivers = SegmentIndex::of_segments(self.0.beds(grid, engine)?);
-        Ok(Beds { rivers: &rivers, bank_m: BANK_M }.cut(grid, &ground, &seaside).into())
+        let ground = self.0.climb(engine, |ladder| ladder.heights(grid))?;
+        let (seaside, rivers) = rayon::join(
+            || self.0.seaside(grid, engine),
+            || self.0.beds(grid, engine).map(SegmentIndex::of_segments),
+        );
+        let (seaside, rivers) = (seaside?, rivers?);
+        Ok(Beds { rivers: &rivers, bank_m: BANK_M }
+            .cut(grid, within_data(ground, &seaside), &seaside)
+            .into())
     }
 
     fn samples(&self) -> &[Field] {

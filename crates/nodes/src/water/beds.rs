@@ -36,7 +36,7 @@ impl Stage for Cutter {
 
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
         Ok(Beds { rivers: &self.rivers, bank_m: self.bank_m }
-            .cut(grid, &inputs[0], &inputs[1])
+            .cut(grid, Raster::clone(&inputs[0]), &inputs[1])
             .into())
     }
 }

@@ -30,9 +30,9 @@ pub struct Beds<'a> {
 
 impl Beds<'_> {
     /// The lowered ground, and the depth of water on it. `near_sea` is 1 where low ground is sea.
-    pub fn cut(&self, grid: &Grid, ground: &Raster, near_sea: &Raster) -> [Raster; 2] {
-        let (mut beds, width) = (ground.clone(), ground.width);
-        let mut water = Raster::filled(width, ground.height, f32::INFINITY);
+    pub fn cut(&self, grid: &Grid, ground: Raster, near_sea: &Raster) -> [Raster; 2] {
+        let (width, mut water) = (ground.width, Raster::filled(ground.width, ground.height, 0.0));
+        let mut beds = ground;
         let bands = beds
             .values
             .par_chunks_mut(BAND_ROWS * width)
@@ -44,7 +44,8 @@ impl Beds<'_> {
                 ..grid.rect
             };
             let start = band * BAND_ROWS * width;
-            let (band, ground) = (grid.with_rect(rect), &ground.values[start..]);
+            let (band, ground) = (grid.with_rect(rect), &beds.to_vec());
+            levels.fill(f32::INFINITY);
             for segment in self.rivers.near(&band, self.reach_m(self.rivers.widest_m()).into()) {
                 self.cut_segment(&segment, &band, ground, beds, levels);
             }

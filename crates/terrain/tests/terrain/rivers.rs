@@ -69,7 +69,7 @@ proptest! {
         let grid = whole(&heights, size);
         let ground = Raster::from_fn(size, size, |x, y| heights.at(x * 96 / size, y * 96 / size));
         let beds = Beds { rivers: &SegmentIndex::new(&rivers), bank_m: 50.0 };
-        let [cut, water] = beds.cut(&grid, &ground, &Raster::filled(size, size, 1.0));
+        let [cut, water] = beds.cut(&grid, ground.clone(), &Raster::filled(size, size, 1.0));
         prop_assert!(cut.values.iter().zip(&ground.values).all(|(cut, ground)| cut <= ground));
         for segment in rivers.0.iter().flat_map(Path::segments) {
             for point in [0.0, 0.3, 0.7, 1.0].map(|along| segment.at(along)) {
