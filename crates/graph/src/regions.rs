@@ -13,7 +13,7 @@ use std::sync::Arc;
 const SIDE: i64 = 256;
 
 /// The cells simulated around a region: the widest basin that is sure to come out whole.
-const MARGIN: usize = 160;
+const MARGIN: usize = 192;
 
 /// The regions that one window may touch.
 const MOST_REGIONS: usize = 1024;

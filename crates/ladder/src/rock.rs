@@ -52,7 +52,7 @@ pub fn stratified(rung: &Rung, land: &Land, z: &Plane) -> Plane {
             let count = z / bed_m + 0.3 * beds(0.6 * z / bed_m, salt);
             let within = count - count.floor();
             let stair = 0.25 * within + 0.75 * smoothstep(0.5, 0.8, within);
-            let strength = shown * share * smoothstep(0.02 * bed_m, 0.9 * bed_m, z - plain);
+            let strength = shown * share * smoothstep(10.0, 90.0 + 1.6 * bed_m, z - plain);
             // The last term keeps the mean height.
             z + strength * bed_m * (stair - within + 0.11)
         })

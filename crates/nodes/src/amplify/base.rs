@@ -35,6 +35,11 @@ pub struct Patch {
     has_sea: bool,
 }
 
+fn lies_in(grid: &Grid, vertex: &Vertex) -> bool {
+    let [x, y] = grid.lattice.index(vertex.position_m).map(|at| at.round() as i64);
+    grid.rect.columns().contains(&x) && grid.rect.rows().contains(&y)
+}
+
 /// The pieces of given lines, each no longer than the cells of `grid`.
 fn pieces(lines: &Lines, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
     let (paths, mut segments) = (lines.near(grid, margin_m, engine)?, Vec::new());
@@ -82,12 +87,17 @@ impl Solver for Preparation {
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,
         };
-        let Root { land, rivers } =
+        let Root { land, mut rivers } =
             survey.prepare(Style { has_sea, ..self.style() }, engine.cpu)?;
         let mut seaside =
             Plane { rect, values: sea::surroundings(rect.width, &is_sea, SHORE_MARGIN).values };
         for (value, z) in seaside.values.iter_mut().zip(&height_m.values) {
             *value = if z.is_nan() { f32::NAN } else { *value };
+        }
+        if let Some(region) = region {
+            // Further out, rivers may be cut short by the margin.
+            let is_inside = |vertex: &Vertex| lies_in(&grid.with_rect(region), vertex);
+            rivers.0.retain(|river| river.vertices.iter().any(is_inside));
         }
         let courses =
             Courses { paths: Arc::new(rivers), bends: Some(hash::salted(self.seed, "bends")) };
@@ -175,12 +185,8 @@ impl Base {
     fn segments(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
         let mut segments = Vec::new();
         for (region, patch) in self.patches_near(grid, margin_m, engine)? {
-            let is_own = |vertex: &Vertex| {
-                let [x, y] =
-                    self.roots.grid.lattice.index(vertex.position_m).map(|at| at.round() as i64);
-                self.roots.whole.is_some()
-                    || region.columns().contains(&x) && region.rows().contains(&y)
-            };
+            let region = self.roots.grid.with_rect(region);
+            let is_own = |vertex: &Vertex| self.roots.whole.is_some() || lies_in(&region, vertex);
             patch.courses.segments((grid, margin_m), is_own, &mut segments);
         }
         Ok(segments)
