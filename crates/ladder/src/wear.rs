@@ -30,7 +30,7 @@ pub fn rung(rung: &Rung, parent: &Land, land: &mut Land) {
     let below = Guard { cell_m: 2.0 * rung.guard.cell_m, ..rung.guard };
     let measured = measure_steepness(&below, parent).doubled(land.rect());
     // Areas in cells are four times as great here.
-    let steepness = each([&measured, &land.ground.steepness], |[own, factor]| 2.0 * own * factor);
+    let steepness = each([&measured], |[steepness]| 2.0 * steepness);
     erode(rung, land, (&steepness, RUNG_GAIN), rung.scale.steps, refine::REACH);
 }
 
@@ -54,8 +54,10 @@ fn erode(rung: &Rung, land: &mut Land, (steepness, gain): (&Plane, f32), steps: 
         let cliff = steepness / steepest_slope(hardness);
         hillslope(softness, cell_m) + cliff * cliff + widening
     });
+    // A hillslope of many cells has a high steepness at any slope.
+    let briskest = BRISKEST * max(1.0, 0.7 * hillslope(1.0, cell_m).sqrt());
     let rate = each([pinned, rock_m, plain_m, &steepness], |[pinned, rock, plain, steepness]| {
-        let rate = scale.rate / max(1.0, steepness / BRISKEST);
+        let rate = scale.rate / max(1.0, steepness / briskest);
         if (pinned <= 0.0) & (rock > plain) { rate } else { 0.0 }
     });
     // Creep heals the lines drawn across a plain. On wide cells it would blur the plain's edge.
@@ -66,7 +68,9 @@ fn erode(rung: &Rung, land: &mut Land, (steepness, gain): (&Plane, f32), steps: 
     });
     let floor_m =
         each([plain_m, pinned], |[plain, pinned]| if pinned > 0.0 { f32::MIN } else { plain });
-    let uplift_m = each([&steepness, &rate], |[steepness, rate]| gain * cell_m * steepness * rate);
+    let uplift_m = each([&steepness, &rate, &ground.steepness], |[steepness, rate, factor]| {
+        gain * factor * cell_m * steepness * rate
+    });
     let (guard, rain) = (rung.guard, &ground.rain);
     Erosion {
         guard,

@@ -10,7 +10,7 @@ use crate::land::{Ground, Land};
 use crate::plane::{Plane, each};
 use crate::rung::{Draw, Rung, Style};
 use crate::tiles::tiled;
-use crate::{FINEST_M, banks, erode, wear, workspace};
+use crate::{FINEST_M, banks, erode, sediment, wear, workspace};
 use apron::Apron;
 use floors::Floors;
 use landwright_core::maths::{clamp, max, min};
@@ -89,7 +89,7 @@ impl Survey<'_> {
         self.constrain(&mut z, &mut pinned);
         banks::pin(&self.grid.lattice, &segments, [&mut z, &mut area, &mut pinned]);
         let (rock_m, ground) = (each([&rock_m, &z], |[rock, z]| min(rock, z)), self.ground);
-        let land = Land {
+        let mut land = Land {
             height_m: z,
             rock_m,
             plain_m,
@@ -100,6 +100,7 @@ impl Survey<'_> {
             root_m,
             ground,
         };
+        sediment::settle(rung.guard.cell_m, &mut land);
         Ok(Root { land: apron.extend(&land, rung.guard.cell_m), rivers })
     }
 

@@ -30,7 +30,7 @@ node! {
         resolution: Option<usize> => usual(64, 1024) hard(1, MAX_SIDE as u32),
         /// How far detail may change the root's shape. At 0 the result shrinks back to the root. At 1
         /// ridges move and grow, and waves cut the coast.
-        freedom: f32 = 0.25 => hard(0, 1),
+        freedom: f32 = 0.2 => hard(0, 1),
         /// Steps of erosion on the root itself, which take the grid out of a simulation.
         weathering: usize = 0 => usual(0, 16) hard(0, 64),
         /// Multiplies the slopes of the detail, which otherwise follow those of the root.

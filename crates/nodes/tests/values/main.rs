@@ -1,5 +1,6 @@
 //! What nodes compute, against answers that are worked out without them.
 
+mod amplify;
 mod depth;
 mod formulas;
 mod noise;
