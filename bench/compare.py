@@ -158,8 +158,28 @@ def stream_power(folder: Path) -> list[str]:
     ]
 
 
+def ladder(folder: Path) -> list[str]:
+    def heights(threads: int, size: int = 2048) -> float:
+        flags = ("--size", size, "--only", "height", "--threads", threads)
+        return seconds(lambda: build(folder, "mountains", *flags))
+
+    def peer_step() -> float:
+        model = Fastscape(white_noise(2048))
+        return seconds(lambda: model.run(2)) / 2
+
+    one, two, peer = best_in_turns(lambda: heights(1), lambda: heights(2), peer_step)
+    row("`mountains`, 2048², with its files", one, peer, "s", "a fastscapelib step", 2)
+    chunks = output_of(HERE / "target/release/chunks").split()
+    each_ns = [f"{heights(2, size) / size**2 * 1e9:.0f}" for size in (4096, 8192, 16384)]
+    return [
+        f"Two threads build `mountains` {one / two:.2f} times as fast as one.",
+        f"A warm 256² chunk takes {chunks[0]} ms, {chunks[1]} times its share of the whole.",
+        f"On two threads, sizes 4096, 8192 and 16384 take {', '.join(each_ns)} ns a sample.",
+    ]
+
+
 def main() -> None:
-    groups = {group.__name__: group for group in (noise, flow, stream_power)}
+    groups = {group.__name__: group for group in (noise, flow, stream_power, ladder)}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {unknown.pop()}; choose from {', '.join(groups)}")
     print("| Work | Landwright | Peer | | Times as fast | Target |\n|---|---|---|---|---|---|")

@@ -23,7 +23,8 @@ class Realism:
 
 def realism(data: Path, heights: Path) -> Realism:
     """The data folder's score for a file of 30 m cells."""
-    command = [sys.executable, "-B", data / "realism/realism.py", heights, "--cell-size", "30"]
+    script = str(data / "realism/realism.py")
+    command = [sys.executable, "-B", script, str(heights), "--cell-size", "30"]
     report = subprocess.run(command, capture_output=True, text=True, check=True).stdout
     (score,) = re.findall(r"(\d+) of 26 ", report)
     slopes = re.findall(r"median_slope +(\S+) .* (in|OUT) ", report)

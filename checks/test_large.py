@@ -11,7 +11,9 @@ from program import Program
 
 def start(landwright: Program, folder: Path) -> subprocess.Popen[bytes]:
     flags = ["--size", "16384", "--only", "height", "--out", str(folder)]
-    return subprocess.Popen([landwright.path, "generate", "mountains", *flags], stdout=subprocess.PIPE)
+    return subprocess.Popen(
+        [landwright.path, "generate", "mountains", *flags], stdout=subprocess.PIPE
+    )
 
 
 def hashes(folder: Path) -> dict[str, str]:

@@ -27,7 +27,7 @@ def amplify_eightfold(landwright: Program, folder: Path, root: Floats, cell_m: f
     width = root.shape[1]
     (folder / "recipe.toml").write_text(
         'format = 1\noutputs.height = "fine"\nnodes.fine = { op = "amplify", height = "root" }\n'
-        f'nodes.root = {{ op = "import", path = "root.r32", cell_size = {cell_m}, width = {width} }}'
+        f'[nodes.root]\nop = "import"\npath = "root.r32"\ncell_size = {cell_m}\nwidth = {width}'
     )
     return landwright.generate(folder / "recipe.toml", "--size", 8 * width) / "height.tif"
 

@@ -8,7 +8,16 @@ from measures import rms, share_in_hollows, shrunk
 from program import Program
 from world import Floats, Raster, World
 
-PRESETS = ["island", "mountains", "hills", "canyon", "archipelago", "continent", "valley", "endless"]
+PRESETS = [
+    "island",
+    "mountains",
+    "hills",
+    "canyon",
+    "archipelago",
+    "continent",
+    "valley",
+    "endless",
+]
 
 
 @pytest.mark.parametrize("seed", [1, 2])
