@@ -3,6 +3,7 @@
 //! In one pass cells only fall, and each stays above its lowest neighbour. In another they only
 //! rise, and each stays below the cells that drain to it.
 
+use crate::WIDEST_M;
 use crate::plane::{Plane, each};
 use crate::vector::{around, headroom, least, load, receiver, starts, store};
 use fearless_simd::{dispatch, prelude::*};
@@ -30,7 +31,7 @@ impl Guard {
     /// The drop that a cell at this height must keep, so that rounding cannot close it.
     #[inline(always)]
     pub fn least_drop<S: Simd>(&self, z: S::f32s) -> S::f32s {
-        z.abs() * (4.0 * f32::EPSILON) + LEAST_SLOPE * self.cell_m
+        z.abs() * (4.0 * f32::EPSILON) + LEAST_SLOPE * self.cell_m.min(WIDEST_M)
     }
 
     /// Moves `z` toward `target`. The sea's floor goes there at once, but stays under water.

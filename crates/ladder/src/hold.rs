@@ -22,6 +22,23 @@ impl Hold {
         Self { share: Plane { rect, values: share }, height_m: Plane { rect, values: height_m } }
     }
 
+    /// `z`, on this hold's rectangle, moved by the share. It stays unknown where it is.
+    pub fn blend(&self, z: &Raster) -> Raster {
+        let mut z = Plane { rect: self.share.rect, values: z.values.clone() };
+        self.draw_toward(&mut z);
+        z.into_raster()
+    }
+
+    fn draw_toward(&self, z: &mut Plane) {
+        *z = each([z, &self.share, &self.height_m], |[free, share, held]| {
+            if share > 0.0 { lerp(held, free, 1.0 - share) } else { free }
+        });
+    }
+
+    pub(crate) fn is_whole(&self, cell: usize) -> bool {
+        self.share.values[cell] >= 1.0
+    }
+
     pub(crate) fn crop(&self, rect: Rect) -> Self {
         Self { share: self.share.crop(rect), height_m: self.height_m.crop(rect) }
     }
@@ -33,11 +50,7 @@ impl Hold {
         z: &mut Plane,
         pinned: &mut Plane,
     ) {
-        for target in targets {
-            *target = each([target, &self.share, &self.height_m], |[free, share, held]| {
-                if share > 0.0 { lerp(held, free, 1.0 - share) } else { free }
-            });
-        }
+        targets.into_iter().for_each(|target| self.draw_toward(target));
         *z = self.impose(z);
         *pinned =
             each([pinned, &self.share], |[pinned, share]| max(pinned, f32::from(share >= 1.0)));

@@ -37,5 +37,8 @@ pub use plane::Plane;
 pub use root::{Root, Survey};
 pub use rung::Style;
 
+/// Least drops and like margins grow with the cell up to this width. On a planet's cells they would be mountains.
+const WIDEST_M: f32 = 240.0;
+
 /// No rung has narrower cells. A finer request sees the last one, smoothly enlarged.
 const FINEST_M: f64 = 0.1;

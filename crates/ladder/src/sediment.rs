@@ -1,5 +1,6 @@
 //! The plain: flood plains, terraces, fans and the scree at the foot of the rock.
 
+use crate::WIDEST_M;
 use crate::land::Land;
 use crate::plane::{Plane, each};
 use landwright_core::maths::{clamp, max, min, smoothstep};
@@ -84,6 +85,7 @@ fn fans(cell_m: f32, land: &Land, slope: &Plane) -> Plane {
 /// Makes the rock and the plain agree with the surface, so that the next rung smooths what this one
 /// left. Rock that has worn down to the plain goes under it.
 pub fn settle(cell_m: f32, land: &mut Land) {
+    let cell_m = min(cell_m, WIDEST_M);
     let planes = [&land.height_m, &land.rock_m, &land.plain_m, &land.pinned];
     let is_bare = |z: f32, rock: f32, plain: f32| (rock > plain) & (z > plain + 0.02 * cell_m);
     let rock_m =

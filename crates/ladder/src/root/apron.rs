@@ -1,5 +1,6 @@
 //! Carries the land on beyond its edges and over what lies outside the data.
 
+use crate::WIDEST_M;
 use crate::land::Land;
 use crate::plane::Plane;
 use landwright_core::Rect;
@@ -7,8 +8,10 @@ use landwright_terrain::flow::STEPS;
 use rayon::prelude::*;
 use std::collections::VecDeque;
 
-/// The land falls away at this slope, so that water leaves.
-pub const SLOPE: f32 = 0.004;
+/// The land falls away by this much a cell, so that water leaves.
+pub fn fall_m(cell_m: f32) -> f32 {
+    0.004 * cell_m.min(WIDEST_M)
+}
 
 /// For each cell of a rectangle and a margin around it, the nearest cell with data.
 pub struct Apron {
@@ -61,9 +64,9 @@ impl Apron {
     /// Heights fall away, and nothing is pinned out there.
     pub fn extend(&self, land: &Land, cell_m: f32) -> Land {
         let falls = [
-            (&land.height_m, SLOPE * cell_m),
-            (&land.rock_m, SLOPE * cell_m),
-            (&land.plain_m, SLOPE * cell_m),
+            (&land.height_m, fall_m(cell_m)),
+            (&land.rock_m, fall_m(cell_m)),
+            (&land.plain_m, fall_m(cell_m)),
             (&land.pinned, 1.0),
         ];
         let fall = |plane: &Plane| {

@@ -1,6 +1,7 @@
 //! Gives every cell of a root a lower receiver.
 
 use super::Survey;
+use crate::WIDEST_M;
 use crate::guard::LEAST_SLOPE;
 use crate::links::JITTER;
 use crate::plane::Plane;
@@ -30,7 +31,9 @@ impl Survey<'_> {
         let mut spill_m = z.clone();
         for (cell, receiver) in drainage.links().rev() {
             spill_m[cell] = max(z[cell], spill_m[receiver]);
-            z[cell] = max(z[cell], spill_m[cell] - gorge_m);
+            if !self.is_held(cell) {
+                z[cell] = max(z[cell], spill_m[cell] - gorge_m);
+            }
         }
         for (cell, receiver) in drainage.links().filter(|&(_, receiver)| !self.is_sea[receiver]) {
             z[receiver] = min(z[receiver], z[cell]);
@@ -39,11 +42,17 @@ impl Survey<'_> {
         drainage
     }
 
+    /// Held ground is never raised, or its river would run above it.
+    fn is_held(&self, cell: usize) -> bool {
+        self.hold.as_ref().is_some_and(|hold| hold.is_whole(cell))
+    }
+
     /// Raises each cell above its receiver.
     pub(super) fn tilt(&self, z: &mut [f32], drainage: &Drainage) {
         for (cell, receiver) in drainage.links().rev() {
             let floor = if self.is_sea[receiver] { 0.0 } else { z[receiver] };
-            let rise_m = RIVER_SLOPE * self.cell_m() * drainage.network.run(cell);
+            let slope = if self.is_held(cell) { 0.0 } else { RIVER_SLOPE };
+            let rise_m = slope * min(self.cell_m(), WIDEST_M) * drainage.network.run(cell);
             z[cell] = max(z[cell], above(floor, rise_m));
         }
     }

@@ -86,7 +86,11 @@ impl Survey<'_> {
         let widest_m = clamp(SHELF_M, 3.0 * self.cell_m(), SHORE_CELLS * self.cell_m());
         each([z, inland_m, &self.ground.valley_floors], |[z, inland, floors]| {
             let width_m = widest_m * clamp(0.5 * floors, 0.01, 1.0);
-            let sand = lerp(SHELF_SLOPE * inland, z - 1.0, smoothstep(0.0, width_m, -inland));
+            let sand = lerp(
+                SHELF_SLOPE * max(inland, -SHELF_M),
+                z - 1.0,
+                smoothstep(0.0, width_m, -inland),
+            );
             if inland < 0.0 { sand } else { z }
         })
     }

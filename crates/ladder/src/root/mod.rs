@@ -177,7 +177,7 @@ impl Survey<'_> {
         let outside = beyond.find(|&at| z.index(at).is_none_or(|cell| z.values[cell].is_nan()));
         river.vertices.extend(outside.map(|at| Vertex {
             position_m: self.grid.lattice.position(at.map(|at| at as f64)),
-            height_m: mouth.height_m - apron::SLOPE * self.cell_m(),
+            height_m: mouth.height_m - apron::fall_m(self.cell_m()),
             ..mouth
         }));
     }

@@ -64,6 +64,10 @@ impl Solver for Preparation {
         engine: &Engine,
     ) -> Result<Patch> {
         let (rect, height_m) = (grid.rect, &*inputs[0]);
+        let hold = inputs.get(7..9).map(|held| Hold::new(rect, &held[0], &held[1]));
+        // Held ground can let the sea in, or keep it out.
+        let held_m = hold.as_ref().map(|hold| hold.blend(height_m));
+        let height_m = held_m.as_ref().unwrap_or(height_m);
         let is_sea = self.outlets.sea(height_m, region.is_some());
         let has_sea = self.outlets.sea && (region.is_some() || is_sea.contains(&true));
         // A field that is unknown somewhere takes a harmless value there.
@@ -80,7 +84,7 @@ impl Solver for Preparation {
             height_m,
             is_sea: &is_sea,
             ground: Ground::from_planes(&mut next),
-            hold: inputs.get(7..9).map(|held| Hold::new(rect, &held[0], &held[1])),
+            hold,
             lines: lines.as_deref(),
             weathering: self.weathering,
             deepest_hollow_m: self.deepest_hollow_m,

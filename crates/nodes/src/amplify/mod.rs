@@ -50,8 +50,10 @@ node! {
         catchment: Option<f64> => unit("m²") usual(1e5, 1e8) hard(1, 1e15),
         /// Multiplies the natural width of rivers, which is 7 m × √discharge.
         width: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
-        /// A river ends in a hollow deeper than this. It cuts or silts its way out of any other.
-        deepest_hollow: f32 = 1000 => unit("m") usual(50, 1000) hard(0, 1e6),
+        /// A river ends in a hollow deeper than this, or in one well below the sea, and cuts or silts its way
+        /// out of any other. Left out, it is 1000 m. In an endless world it is a quarter of a root cell's
+        /// width, which keeps basins small where there is no sea.
+        deepest_hollow: Option<f32> => unit("m") usual(50, 1000) hard(0, 1e6),
         /// Lines that the land follows, at their own heights, in place of the rivers that it would find.
         rivers: Option<Lines>,
         /// Where this is 1 the ground is exactly `height`, at every size. Less than 1 draws it toward that.
@@ -126,6 +128,8 @@ impl Build for Amplify {
         let inputs = [self.height].into_iter().chain(ground).chain(hold.iter().flatten().cloned());
 
         let cells = if cx.frame.is_endless { 0.0 } else { grid.rect.area() as f64 / 2000.0 };
+        let usual_hollow_m =
+            if cx.frame.is_endless { 0.25 * grid.spacing_m() as f32 } else { 1000.0 };
         let preparation = Preparation {
             seed: self.salt.0,
             freedom: self.freedom,
@@ -134,7 +138,7 @@ impl Build for Amplify {
                 .catchment
                 .unwrap_or(cells.max(60.0) * grid.spacing_m() * grid.spacing_m()),
             width_factor: self.width,
-            deepest_hollow_m: self.deepest_hollow,
+            deepest_hollow_m: self.deepest_hollow.unwrap_or(usual_hollow_m),
             lines: self.rivers.clone(),
             outlets: self.outlets,
         };

@@ -37,7 +37,8 @@ impl Stage for Surface {
             || self.0.beds(grid, engine).map(SegmentIndex::of_segments),
         );
         let (seaside, rivers) = (seaside?, rivers?);
-        Ok(Beds { rivers: &rivers, bank_m: BANK_M }
+        let bank_m = BANK_M.min(0.25 * self.0.roots.grid.spacing_m() as f32);
+        Ok(Beds { rivers: &rivers, bank_m }
             .cut(grid, within_data(ground, &seaside), &seaside)
             .into())
     }

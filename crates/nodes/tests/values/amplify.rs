@@ -228,3 +228,33 @@ fn chunks_of_an_endless_world_agree_in_any_order_and_from_any_thread() {
         }
     });
 }
+
+#[test]
+fn a_river_does_not_run_above_a_site_that_lies_in_a_pit() {
+    let keys = "level_mask = 'hypot(x - 3840, y - 3840) < 1500', level = 500, catchment = 1e6";
+    let world = amplified(1, 1000.0, keys, "");
+    let [height, water] = ["height", "water"].map(|name| whole(&world, name, 256));
+    let middle = (100..156).flat_map(|y| y * 256 + 100..y * 256 + 156);
+    let wet: Vec<usize> = middle.filter(|&cell| water.values[cell] > 0.0).collect();
+    assert!(!wet.is_empty());
+    assert!(wet.iter().all(|&cell| height.values[cell] + water.values[cell] < 500.1));
+}
+
+#[test]
+fn the_sea_fills_a_harbour_that_is_dug_from_it() {
+    let world =
+        amplified(1, 1000.0, "level_mask = '(abs(y - 3000) < 400) * (x < 4000)', level = -10", "");
+    let [height, water] = ["height", "water"].map(|name| whole(&world, name, 300));
+    let dug = height.values.iter().zip(&water.values).filter(|(z, _)| **z == -10.0);
+    assert!(dug.clone().count() > 4000 && dug.clone().all(|(_, depth)| *depth == 10.0));
+}
+
+#[test]
+fn cells_as_wide_as_a_country_raise_no_mountains_of_their_own() {
+    let text = "format = 1\nworld.extent = 3e7\noutputs = { height = 'it', deposit = 'it.deposit' }
+        nodes.noise = { op = 'simplex', wavelength = 1e7, amplitude = 500, octaves = 1 }
+        nodes.it = { op = 'amplify', height = 'noise + 600', resolution = 64 }";
+    let world = World::new(&Recipe::parse(text).unwrap()).unwrap();
+    assert!(whole(&world, "height", 256).values.iter().all(|z| (0.0..1300.0).contains(z)));
+    assert!(mean(whole(&world, "deposit", 256).values.into_iter()) < 30.0);
+}
