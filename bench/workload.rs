@@ -11,12 +11,22 @@ pub fn side(dimensions: usize) -> usize {
     if dimensions == 2 { 1024 } else { 128 }
 }
 
+/// A sample for each point. It starts on a cache line, which both programs gain from.
+fn buffer(dimensions: usize) -> &'static mut [f32] {
+    let length = side(dimensions).pow(dimensions as u32);
+    let buffer = vec![0.0; length + 16].leak();
+    let start = buffer.as_ptr().align_offset(64);
+    &mut buffer[start..][..length]
+}
+
 /// The grid's positions along each axis, listed point by point as a domain warp gives them.
-pub fn points(dimensions: usize) -> Vec<Vec<f32>> {
+pub fn points(dimensions: usize) -> Vec<&'static [f32]> {
     let side = side(dimensions);
     let along = |axis: usize| {
         let stride = side.pow(axis as u32);
-        (0..side.pow(dimensions as u32)).map(|i| (i / stride % side) as f32 + 0.5).collect()
+        let positions = buffer(dimensions);
+        (0..).zip(&mut *positions).for_each(|(i, at)| *at = (i / stride % side) as f32 + 0.5);
+        &*positions
     };
     (0..dimensions).map(along).collect()
 }
@@ -28,10 +38,10 @@ pub fn report(name: &str, dimensions: usize, mut fill: impl FnMut(&mut [f32])) {
     if std::env::args().nth(1).is_some_and(|chosen| chosen != name) {
         return;
     }
-    let mut out = vec![0.0; side(dimensions).pow(dimensions as u32)];
-    let runs = (0..4).map(|_| {
+    let out = buffer(dimensions);
+    let runs = (0..8).map(|_| {
         let start = Instant::now();
-        fill(black_box(&mut out));
+        fill(black_box(&mut *out));
         start.elapsed().as_secs_f64()
     });
     let best = runs.fold(f64::INFINITY, f64::min);

@@ -21,8 +21,8 @@ fn main() {
     time!("Perlin on a grid", 2, plane.builder::<Fbm, Perlin>());
     time!("Perlin on a grid", 3, volume.builder::<Fbm, Perlin>());
     let (flat, solid) = (points(2), points(3));
-    let f = |axis: usize| flat[axis].as_slice().simd_iter_static();
-    let s = |axis: usize| solid[axis].as_slice().simd_iter_static();
+    let f = |axis: usize| flat[axis].simd_iter_static();
+    let s = |axis: usize| solid[axis].simd_iter_static();
     time!("Perlin at points", 2, BatchNoise::<2, Fbm, Perlin>::builder(f(0), f(1)));
     time!("Perlin at points", 3, BatchNoise::<3, Fbm, Perlin>::builder(s(0), s(1), s(2)));
     time!("Simplex", 2, BatchNoise::<2, Fbm, Simplex>::builder(f(0), f(1)));

@@ -3,6 +3,7 @@
 //! World positions are metres, with x east and y north from the world's south-west corner.
 //! Sample indices run east and south from its north-west corner.
 
+mod aligned;
 mod cpu;
 mod error;
 pub mod files;
@@ -15,6 +16,7 @@ mod place;
 mod raster;
 mod segment;
 
+pub use aligned::Aligned;
 pub use cpu::Cpu;
 pub use error::{Error, ErrorKind, Location, Result, suggest};
 pub use grid::{Grid, Lattice, Rect};

@@ -6,7 +6,8 @@ use crate::program::{Op, Program};
 use crate::stage::Bound;
 use crate::tile::{SIDE, Tile};
 use crate::{Cache, Field, Ledger};
-use landwright_core::{Cpu, Error, Grid, Raster, Rect, Result};
+use fearless_simd::dispatch;
+use landwright_core::{Aligned, Cpu, Error, Grid, Raster, Rect, Result};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Arc;
@@ -153,8 +154,11 @@ impl Engine {
         planned: &[Product],
         mut outs: Vec<(usize, &mut [f32])>,
     ) -> Result<Vec<f64>> {
-        let mut registers = vec![vec![0.0; SIDE * band.rect.height]; program.registers];
+        let register = |_| Aligned::zeros(SIDE * band.rect.height);
+        let mut registers: Vec<_> = (0..program.registers).map(register).collect();
         let mut seconds = vec![0.0; program.instructions.len()];
+        // One sweep brings the band into the cache far faster than the tiles' scattered rows would.
+        outs.iter_mut().for_each(|(_, out)| out.fill(0.0));
         for columns in tile_spans(band.rect.columns()) {
             let part = Rect::spanning(columns, band.rect.rows());
             let tile = Tile::new(&band.with_rect(part), self, planned);
@@ -166,15 +170,15 @@ impl Engine {
                 *seconds += start.map_or(0.0, |start| start.elapsed().as_secs_f64());
             }
             for (result, out) in &mut outs {
-                for (to, from) in
-                    out.chunks_mut(band.rect.width).zip(registers[*result].chunks(tile.rect.width))
-                {
+                let rows =
+                    out.chunks_mut(band.rect.width).zip(registers[*result].chunks(tile.rect.width));
+                dispatch!(self.cpu.0, _ => for (to, from) in rows {
                     let to = &mut to[(part.x - band.rect.x) as usize..][..part.width];
                     // CPUs differ in the bits that they give a NaN.
                     for (to, &from) in to.iter_mut().zip(&from[(part.x - tile.rect.x) as usize..]) {
                         *to = if from.is_nan() { f32::NAN } else { from };
                     }
-                }
+                });
             }
         }
         Ok(seconds)

@@ -8,7 +8,7 @@ use crate::program::{Instruction, Op, Space};
 use crate::resample::{self, Tap};
 use crate::stage::Bound;
 use crate::{Engine, Resampling};
-use landwright_core::{Grid, Lattice, Rect, Result};
+use landwright_core::{Aligned, Grid, Lattice, Rect, Result};
 use landwright_noise::ROW_MULTIPLE;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
@@ -79,7 +79,7 @@ impl<'a> Tile<'a> {
     pub fn run(
         &self,
         instruction: &Instruction,
-        registers: &[Vec<f32>],
+        registers: &[Aligned],
         out: &mut [f32],
     ) -> Result<()> {
         let (cpu, width) = (self.engine.cpu, self.rect.width);

@@ -6,23 +6,22 @@
 use crate::gradient::Gradients;
 use crate::perlin::{Perlin, Weights, along_last, along_x, along_z};
 use fearless_simd::{dispatch, prelude::*};
-use landwright_core::Cpu;
+use landwright_core::{Aligned, Cpu};
 use std::ops::Range;
 
 /// Vectors side by side in a strip. They share the loads of each row's weights, and their four
 /// lines still fit in sixteen registers.
 const STRIP: usize = 2;
 
-/// Consecutive samples along y or z that lie in one cell.
-struct Run {
-    samples: Range<usize>,
-    hashes: [u32; 2],
-}
+/// Rows or layers that are located at a time.
+const BLOCK: usize = 64;
 
-/// The cells and weights of every sample along y or z.
+/// The cells and weights of up to [`BLOCK`] samples along y or z.
 struct Track {
-    runs: Vec<Run>,
-    weights: Vec<[f32; 4]>,
+    /// Bit n is set if sample n is the last in its cell.
+    ends: u64,
+    hashes: [[u32; BLOCK]; 2],
+    weights: [[f32; BLOCK]; 4],
 }
 
 impl Track {
@@ -33,41 +32,54 @@ impl Track {
         axis: usize,
         offsets_m: &[f32],
     ) -> Self {
-        let count = offsets_m.len();
-        let mut track =
-            Self { runs: Vec::with_capacity(count), weights: Vec::with_capacity(count) };
-        let mut last_cell = f32::NAN;
-        for chunk in offsets_m.chunks(S::f32s::LEN) {
-            let (cell, (hashes, Weights { plain, ramp })) =
-                noise.locate(simd, axis, load(simd, chunk));
-            for lane in 0..chunk.len() {
-                let sample = track.weights.len();
-                track.weights.push([plain[0][lane], plain[1][lane], ramp[0][lane], ramp[1][lane]]);
-                match track.runs.last_mut() {
-                    Some(run) if cell[lane] == last_cell => run.samples.end += 1,
-                    _ => {
-                        let hashes = [hashes[0][lane], hashes[1][lane]];
-                        track.runs.push(Run { samples: sample..sample + 1, hashes });
-                    }
-                }
-                last_cell = cell[lane];
+        let (mut hashes, mut weights, mut cells) =
+            ([[0; BLOCK]; 2], [[0.0; BLOCK]; 4], [0.0; BLOCK + 1]);
+        let lanes = S::f32s::LEN;
+        for at in (0..offsets_m.len()).step_by(lanes) {
+            let (cell, (pair, Weights { plain, ramp })) =
+                noise.locate(simd, axis, load(simd, &offsets_m[at..]));
+            cell.store_slice(&mut cells[at..at + lanes]);
+            for end in 0..2 {
+                pair[end].store_slice(&mut hashes[end][at..at + lanes]);
+                plain[end].store_slice(&mut weights[end][at..at + lanes]);
+                ramp[end].store_slice(&mut weights[2 + end][at..at + lanes]);
             }
         }
-        track
+        let mut ends = 0;
+        for at in (0..offsets_m.len()).step_by(lanes) {
+            let is_same = load(simd, &cells[at..]).simd_eq(load(simd, &cells[at + 1..]));
+            ends |= (!is_same).to_bitmask() << at;
+        }
+        let last = 1 << (offsets_m.len() - 1);
+        Self { ends: ends & (last - 1) | last, hashes, weights }
     }
 
-    /// The hashes of the lattice lines in order, and for each run the index of its near line.
-    fn lines(&self) -> (Vec<u32>, Vec<usize>) {
-        let mut hashes = Vec::with_capacity(2 * self.runs.len());
-        let near_lines = self.runs.iter().map(|run| {
-            if hashes.last() != Some(&run.hashes[0]) {
-                hashes.push(run.hashes[0]);
-            }
-            hashes.push(run.hashes[1]);
-            hashes.len() - 2
-        });
-        let near_lines = near_lines.collect();
-        (hashes, near_lines)
+    /// The samples of each cell in turn.
+    #[inline(always)]
+    fn runs(&self) -> impl Iterator<Item = Range<usize>> {
+        let (mut ends, mut start) = (self.ends, 0);
+        std::iter::from_fn(move || {
+            let run = start..ends.trailing_zeros() as usize + 1;
+            (ends, start) = (ends.checked_sub(1)? & ends, run.end);
+            Some(run)
+        })
+    }
+
+    /// The hashes of the lattice lines around the first sample of a run, less one that the run before had.
+    #[inline(always)]
+    fn new_lines(&self, first: usize) -> impl Iterator<Item = u32> {
+        let is_shared = first > 0 && self.hashes[1][first - 1] == self.hashes[0][first];
+        (usize::from(is_shared)..2).map(move |end| self.hashes[end][first])
+    }
+
+    #[inline(always)]
+    fn weights<S: Simd>(&self, simd: S, sample: usize) -> Weights<S::f32s> {
+        let [near, far, near_ramp, far_ramp] = &self.weights;
+        let at = sample % BLOCK;
+        Weights {
+            plain: [S::f32s::splat(simd, near[at]), S::f32s::splat(simd, far[at])],
+            ramp: [S::f32s::splat(simd, near_ramp[at]), S::f32s::splat(simd, far_ramp[at])],
+        }
     }
 }
 
@@ -82,31 +94,22 @@ fn load<S: Simd>(simd: S, values: &[f32]) -> S::f32s {
     vector
 }
 
-#[inline(always)]
-fn splat<S: Simd>(simd: S, weights: &[f32; 4]) -> Weights<S::f32s> {
-    Weights {
-        plain: [S::f32s::splat(simd, weights[0]), S::f32s::splat(simd, weights[1])],
-        ramp: [S::f32s::splat(simd, weights[2]), S::f32s::splat(simd, weights[3])],
-    }
-}
-
 /// A lattice line's value and slope along y, for each vector of a strip.
 type Line<S> = [[<S as Simd>::f32s; 2]; STRIP];
 
-/// Adds the rows between two lines to the strip that starts at `column`.
+/// Adds the rows between two lines to the strip with which `out` starts.
 #[inline(always)]
 fn add_rows<S: Simd>(
     simd: S,
     [near, far]: [Line<S>; 2],
-    weights: &[[f32; 4]],
-    (column, width): (usize, usize),
-    rows: &mut [f32],
+    (y, rows): (&Track, Range<usize>),
+    width: usize,
+    out: &mut [f32],
 ) {
     let lanes = S::f32s::LEN;
-    let rows = rows[..weights.len() * width].chunks_mut(width);
-    for (row, weights) in rows.zip(weights) {
-        let weights = splat(simd, weights);
-        let strip = &mut row[column..][..STRIP * lanes];
+    for row in rows {
+        let (weights, strip) =
+            (y.weights(simd, row), &mut out[row * width..row * width + STRIP * lanes]);
         for part in 0..STRIP {
             let sums = &mut strip[part * lanes..][..lanes];
             let value = along_last::<S>(near[part], far[part], &weights);
@@ -117,7 +120,9 @@ fn add_rows<S: Simd>(
 
 /// Adds one octave at every (x, y) to `out`, whose rows are as long as `x`.
 pub fn add_plane(cpu: Cpu, noise: Perlin<2, false>, [x, y]: [&[f32]; 2], out: &mut [f32]) {
-    dispatch!(cpu.0, simd => plane(simd, &noise, x, y, out));
+    for (y, out) in y.chunks(BLOCK).zip(out.chunks_mut(BLOCK * x.len())) {
+        dispatch!(cpu.0, simd => plane(simd, &noise, x, y, out));
+    }
 }
 
 #[inline(always)]
@@ -129,73 +134,135 @@ fn plane<S: Simd>(simd: S, noise: &Perlin<2, false>, x: &[f32], y: &[f32], out: 
         let left = noise.locate(simd, 0, load(simd, &x[column..])).1;
         let right = noise.locate(simd, 0, load(simd, &x[column + lanes..])).1;
         let mut lines = [[[S::f32s::splat(simd, 0.0); 2]; STRIP]; 2];
-        let mut far_hash = None;
-        for run in &y.runs {
-            let shared = usize::from(far_hash == Some(run.hashes[0]));
-            for &hash in &run.hashes[shared..] {
+        for run in y.runs() {
+            for hash in y.new_lines(run.start) {
                 let hash = S::u32s::splat(simd, hash);
-                lines[0] = lines[1];
-                lines[1] = [
-                    along_x(simd, &gradients, &left, hash),
-                    along_x(simd, &gradients, &right, hash),
+                lines = [
+                    lines[1],
+                    [
+                        along_x(simd, &gradients, &left, hash),
+                        along_x(simd, &gradients, &right, hash),
+                    ],
                 ];
             }
-            far_hash = Some(run.hashes[1]);
-            let rows = &mut out[run.samples.start * width..];
-            add_rows(simd, lines, &y.weights[run.samples.clone()], (column, width), rows);
+            add_rows(simd, lines, (&y, run), width, &mut out[column..]);
         }
     }
 }
 
-/// Adds one octave at every (x, y, z) to `out`, with x running fastest and z slowest.
-pub fn add_volume(cpu: Cpu, noise: Perlin<3, false>, axes: [&[f32]; 3], out: &mut [f32]) {
-    dispatch!(cpu.0, simd => volume(simd, &noise, axes, out));
+/// Sets `out` to the sum of the octaves at every (x, y, z), with x running fastest and z slowest.
+pub fn fill_volume(
+    cpu: Cpu,
+    octaves: &[Perlin<3, false>],
+    [x, y, z]: [&[f32]; 3],
+    out: &mut [f32],
+) {
+    let area = x.len() * y.len();
+    for (layer, z) in (0..).step_by(BLOCK).zip(z.chunks(BLOCK)) {
+        for (row, y) in (0..).step_by(BLOCK).zip(y.chunks(BLOCK)) {
+            let out = &mut out[layer * area + row * x.len()..];
+            dispatch!(cpu.0, simd => volume(simd, octaves, [x, y, z], area, out));
+        }
+    }
 }
 
-#[inline(always)]
-fn volume<S: Simd>(simd: S, noise: &Perlin<3, false>, [x, y, z]: [&[f32]; 3], out: &mut [f32]) {
-    let (lanes, width, area) = (S::f32s::LEN, x.len(), x.len() * y.len());
-    let gradients = Gradients::<S, 3>::new(simd);
-    let (y, z) = (Track::new(simd, noise, 1, y), Track::new(simd, noise, 2, z));
-    let (line_hashes, near_lines) = y.lines();
-    let mut columns = Vec::with_capacity(width / lanes);
-    for chunk in x.chunks_exact(lanes) {
-        columns.push(noise.locate(simd, 0, load(simd, chunk)).1);
+/// One octave's way through a block of a volume.
+struct Sweep<S: Simd> {
+    y: Track,
+    z: Track,
+    /// The rows in each cell along y, and the lines that they are the first to need.
+    runs: Vec<(Range<usize>, Range<usize>)>,
+    line_hashes: Vec<u32>,
+    /// Each strip's lines, in the lattice planes before and behind the current layer.
+    planes: Vec<[[[S::f32s; 3]; STRIP]; 2]>,
+}
+
+impl<S: Simd> Sweep<S> {
+    #[inline(always)]
+    fn new(simd: S, noise: &Perlin<3, false>, [x, y, z]: [&[f32]; 3]) -> Self {
+        let strips = x.len() / (STRIP * S::f32s::LEN);
+        let (y, z) = (Track::new(simd, noise, 1, y), Track::new(simd, noise, 2, z));
+        let (mut line_hashes, mut runs) = (Vec::new(), Vec::new());
+        for run in y.runs() {
+            let before = line_hashes.len();
+            line_hashes.extend(y.new_lines(run.start));
+            runs.push((run, before..line_hashes.len()));
+        }
+        let planes = vec![[[[S::f32s::splat(simd, 0.0); 3]; STRIP]; 2]; strips * line_hashes.len()];
+        Self { y, z, runs, line_hashes, planes }
     }
-    // Every line of the lattice planes before and behind the current z, strip by strip.
-    let zero = S::f32s::splat(simd, 0.0);
-    let blank = vec![[[zero; 3]; STRIP]; line_hashes.len() * columns.len() / STRIP];
-    let mut planes = [blank.clone(), blank];
-    let mut lines = vec![[[zero; 2]; STRIP]; line_hashes.len()];
-    let mut far_hash = None;
-    for slab in &z.runs {
-        for &z_hash in &slab.hashes[usize::from(far_hash == Some(slab.hashes[0]))..] {
-            planes.swap(0, 1);
-            for (strip, plane) in columns.chunks(STRIP).zip(planes[1].chunks_mut(lines.len())) {
-                for (line, y_hash) in plane.iter_mut().zip(&line_hashes) {
+
+    /// Adds a layer to the rows of one strip. A strip's layers must come in order.
+    #[inline(always)]
+    fn add_layer(
+        &mut self,
+        simd: S,
+        noise: &Perlin<3, false>,
+        (x, column, layer): (&[f32], usize, usize),
+        sums: &mut [f32],
+    ) {
+        let (lanes, x) = (S::f32s::LEN, &x[column..]);
+        let count = self.line_hashes.len();
+        let planes = &mut self.planes[column / (STRIP * lanes) * count..][..count];
+        if layer == 0 || self.z.ends >> (layer - 1) & 1 == 1 {
+            let (gradients, left) =
+                (Gradients::<S, 3>::new(simd), noise.locate(simd, 0, load(simd, x)).1);
+            let right = noise.locate(simd, 0, load(simd, &x[lanes..])).1;
+            for z_hash in self.z.new_lines(layer) {
+                for (line, y_hash) in planes.iter_mut().zip(&self.line_hashes) {
                     let hash = S::u32s::splat(simd, y_hash.wrapping_mul(z_hash));
-                    for part in 0..STRIP {
-                        line[part] = along_x(simd, &gradients, &strip[part], hash);
-                    }
+                    *line = [
+                        line[1],
+                        [
+                            along_x(simd, &gradients, &left, hash),
+                            along_x(simd, &gradients, &right, hash),
+                        ],
+                    ];
                 }
             }
         }
-        far_hash = Some(slab.hashes[1]);
-        for layer in slab.samples.clone() {
-            let weights = splat(simd, &z.weights[layer]);
-            let strips = planes[0].chunks(lines.len()).zip(planes[1].chunks(lines.len()));
-            for (strip, (near, far)) in strips.enumerate() {
-                for (line, (near, far)) in lines.iter_mut().zip(near.iter().zip(far)) {
-                    for part in 0..STRIP {
-                        line[part] = along_z::<S>(&near[part], &far[part], &weights);
-                    }
-                }
-                for (run, &near) in y.runs.iter().zip(&near_lines) {
-                    let rows = &mut out[layer * area + run.samples.start * width..];
-                    let (ends, place) =
-                        ([lines[near], lines[near + 1]], (strip * STRIP * lanes, width));
-                    add_rows(simd, ends, &y.weights[run.samples.clone()], place, rows);
-                }
+        let (weights, mut lines) =
+            (self.z.weights(simd, layer), [[[S::f32s::splat(simd, 0.0); 2]; STRIP]; 2]);
+        for (rows, new_lines) in &self.runs {
+            for [near, far] in &planes[new_lines.clone()] {
+                lines = [
+                    lines[1],
+                    [
+                        along_z::<S>(&near[0], &far[0], &weights),
+                        along_z::<S>(&near[1], &far[1], &weights),
+                    ],
+                ];
+            }
+            add_rows(simd, lines, (&self.y, rows.clone()), STRIP * lanes, sums);
+        }
+    }
+}
+
+/// All octaves are summed for one layer of a strip, which stays in the nearest cache.
+/// `area` is the step from one layer of `out` to the next.
+#[inline(always)]
+fn volume<S: Simd>(
+    simd: S,
+    octaves: &[Perlin<3, false>],
+    [x, y, z]: [&[f32]; 3],
+    area: usize,
+    out: &mut [f32],
+) {
+    let (strip, mut sweeps) = (STRIP * S::f32s::LEN, Vec::with_capacity(octaves.len()));
+    for noise in octaves {
+        sweeps.push(Sweep::new(simd, noise, [x, y, z]));
+    }
+    let (sums, size) = (&mut *Aligned::zeros(y.len() * x.len()), y.len() * strip);
+    for layer in 0..z.len() {
+        for (column, sums) in (0..).step_by(strip).zip(sums.chunks_exact_mut(size)) {
+            sums.fill(0.0);
+            for (sweep, noise) in sweeps.iter_mut().zip(octaves) {
+                sweep.add_layer(simd, noise, (x, column, layer), sums);
+            }
+        }
+        for (row, out) in out[layer * area..][..sums.len()].chunks_exact_mut(x.len()).enumerate() {
+            for (part, out) in out.chunks_exact_mut(strip).enumerate() {
+                out.copy_from_slice(&sums[part * size + row * strip..][..strip]);
             }
         }
     }

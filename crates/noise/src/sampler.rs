@@ -118,9 +118,26 @@ impl Sampler {
                     out,
                 );
             }),
+            (Basis::Perlin, &[x, y, z]) if self.noise.fractal == Fractal::Fbm => {
+                let resolved = self.octaves.iter().filter(|octave| octave.is_resolved);
+                let noise = |octave: &Octave| {
+                    Perlin::new(octave.axes(anchor_m), self.noise.amplitude * octave.share)
+                };
+                perlin_grid::fill_volume(
+                    cpu,
+                    &resolved.map(noise).collect::<Vec<_>>(),
+                    [x, y, z],
+                    out,
+                );
+            }
+            // Other fractals take each octave on its own.
             (Basis::Perlin, &[x, y, z]) => self.sum(cpu, out, |octave, amplitude, out| {
-                let noise = Perlin::new(octave.axes(anchor_m), amplitude);
-                perlin_grid::add_volume(cpu, noise, [x, y, z], out);
+                perlin_grid::fill_volume(
+                    cpu,
+                    &[Perlin::new(octave.axes(anchor_m), amplitude)],
+                    [x, y, z],
+                    out,
+                );
             }),
             _ => {
                 let points = spread(axes_m, out.len());
