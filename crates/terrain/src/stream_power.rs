@@ -21,57 +21,97 @@ pub struct StreamPower<'a> {
     pub slope_exponent: f32,
     /// Steeper ground collapses.
     pub greatest_slope: f32,
-    /// Whether sediment fills each hollow at once. If not, a hollow only rises until its sill is cut.
+    /// Whether sediment fills each hollow at once. If not, its water shields its floor until its sill is cut.
     pub fills_hollows: bool,
     pub step_years: f32,
     pub cell_size_m: f32,
 }
 
 impl StreamPower<'_> {
-    /// One step. Outlets keep their heights.
-    pub fn step(&self, cpu: Cpu, heights: &mut Raster, routing: &Routing) {
+    /// One step. Outlets keep their heights. `powers` is room to work in, which steps can share.
+    pub fn step(&self, cpu: Cpu, heights: &mut Raster, routing: &Routing, powers: &mut Vec<f32>) {
+        self.raise(heights, routing.sea);
         let drainage = Drainage::route(cpu, heights, routing);
         // Rivers cut down to the sea's level, not to its floor.
         let base_level_m = if routing.sea.is_some() { 0.0 } else { f32::NEG_INFINITY };
-        self.solve(&drainage, &drainage.cell_counts(), base_level_m, &mut heights.values);
+        let z = &mut heights.values;
+        *powers = self.powers(&drainage, z);
+        match self.slope_exponent {
+            1.0 => self.cut(&drainage, base_level_m, z, |cell, rise_m, run_m| {
+                rise_m * (run_m / (run_m + powers[cell]))
+            }),
+            n => self.cut(&drainage, base_level_m, z, |cell, rise_m, run_m| {
+                run_m * slope_after(rise_m / run_m, powers[cell] / run_m, n)
+            }),
+        }
     }
 
-    fn solve<N: Network>(
+    /// Uplift, everywhere but on the edge and in the sea.
+    fn raise(&self, heights: &mut Raster, is_sea: Option<&[bool]>) {
+        let (width, years) = (heights.width, self.step_years);
+        let no_sea = vec![false; width];
+        for first in (1..heights.height - 1).map(|y| y * width + 1) {
+            let row = &mut heights.values[first..][..width.saturating_sub(2)];
+            let is_sea = is_sea.map_or(&no_sea[..], |is_sea| &is_sea[first..]);
+            for ((z, uplift), &is_sea) in
+                row.iter_mut().zip(&self.uplift_m_per_year[first..]).zip(is_sea)
+            {
+                *z += uplift * years * f32::from(!is_sea);
+            }
+        }
+    }
+
+    /// K·Aᵐ·Δt for each cell, or 0 under standing water.
+    fn powers<N: Network>(&self, drainage: &Drainage<N>, z: &[f32]) -> Vec<f32> {
+        let cell_area_m2 = self.cell_size_m * self.cell_size_m;
+        let counts = drainage.cell_counts().into_iter();
+        let mut powers: Vec<f32> = match self.area_exponent {
+            0.5 => counts.map(|count| (count as i32 as f32 * cell_area_m2).sqrt()).collect(),
+            m => {
+                // Nearly all cells drain few others.
+                let flow = |count: u32| libm::powf(count as f32 * cell_area_m2, m);
+                let flows: Vec<f32> = (0..1024).map(flow).collect();
+                counts
+                    .map(|count| flows.get(count as usize).copied().unwrap_or_else(|| flow(count)))
+                    .collect()
+            }
+        };
+        powers
+            .iter_mut()
+            .zip(self.erodibility)
+            .for_each(|(power, k)| *power *= k * self.step_years);
+        if !self.fills_hollows {
+            for (cell, (power, own)) in powers.iter_mut().zip(z).enumerate() {
+                *power *= f32::from(*own >= z[drainage.network.receiver(cell)]);
+            }
+        }
+        powers
+    }
+
+    /// Goes upstream. `rise_after` is given a cell, its rise over its lowered receiver, and the run.
+    #[inline(never)]
+    fn cut<N: Network>(
         &self,
         drainage: &Drainage<N>,
-        counts: &[u32],
         base_level_m: f32,
         z: &mut [f32],
+        rise_after: impl Fn(usize, f32, f32) -> f32,
     ) {
-        let cell_area_m2 = self.cell_size_m * self.cell_size_m;
-        let flow_of = |count: u32| match count as i32 as f32 * cell_area_m2 {
-            area_m2 if self.area_exponent == 0.5 => area_m2.sqrt(),
-            area_m2 => libm::powf(area_m2, self.area_exponent),
-        };
-        // Nearly all cells drain few others.
-        let flows: Vec<f32> = (0..1024).map(flow_of).collect();
+        let Self { fills_hollows, greatest_slope, cell_size_m, .. } = *self;
         for (cell, receiver) in drainage.links().rev() {
             // Where the data ends, the last cell is the outlet.
             if z[receiver].is_nan() {
+                z[cell] -= self.uplift_m_per_year[cell] * self.step_years;
                 continue;
             }
             let (floor, run_m) =
-                (max(z[receiver], base_level_m), drainage.network.run(cell) * self.cell_size_m);
-            let flow =
-                flows.get(counts[cell] as usize).copied().unwrap_or_else(|| flow_of(counts[cell]));
-            let power = self.erodibility[cell] * self.step_years * flow;
-            let rise_m = z[cell] + self.uplift_m_per_year[cell] * self.step_years - floor;
-            if rise_m <= 0.0 && !self.fills_hollows {
-                z[cell] = floor + rise_m;
-                continue;
-            }
-            let rise_m = if self.slope_exponent == 1.0 {
-                rise_m * (run_m / (run_m + power))
+                (max(z[receiver], base_level_m), drainage.network.run(cell) * cell_size_m);
+            let rise_m = min(rise_after(cell, z[cell] - floor, run_m), greatest_slope * run_m);
+            z[cell] = if fills_hollows {
+                above(floor, max(rise_m, LEAST_SLOPE * run_m))
             } else {
-                run_m * slope_after(rise_m / run_m, power / run_m, self.slope_exponent)
+                min(z[cell], above(floor, rise_m))
             };
-            z[cell] =
-                above(floor, max(LEAST_SLOPE * run_m, min(rise_m, self.greatest_slope * run_m)));
         }
     }
 }

@@ -35,8 +35,12 @@ impl Survey<'_> {
                 z[cell] = max(z[cell], spill_m[cell] - gorge_m);
             }
         }
+        // A river that leaves held ground must find its whole fall below it.
+        let mut is_below_hold: Vec<bool> = (0..z.len()).map(|cell| self.is_held(cell)).collect();
         for (cell, receiver) in drainage.links().filter(|&(_, receiver)| !self.is_sea[receiver]) {
-            z[receiver] = min(z[receiver], z[cell]);
+            let fall_m = if is_below_hold[cell] { self.least_fall_m(&drainage, cell) } else { 0.0 };
+            z[receiver] = min(z[receiver], z[cell] - fall_m);
+            is_below_hold[receiver] |= is_below_hold[cell];
         }
         self.tilt(z, &drainage);
         drainage
@@ -51,10 +55,13 @@ impl Survey<'_> {
     pub(super) fn tilt(&self, z: &mut [f32], drainage: &Drainage) {
         for (cell, receiver) in drainage.links().rev() {
             let floor = if self.is_sea[receiver] { 0.0 } else { z[receiver] };
-            let slope = if self.is_held(cell) { 0.0 } else { RIVER_SLOPE };
-            let rise_m = slope * min(self.cell_m(), WIDEST_M) * drainage.network.run(cell);
-            z[cell] = max(z[cell], above(floor, rise_m));
+            z[cell] = max(z[cell], above(floor, self.least_fall_m(drainage, cell)));
         }
+    }
+
+    fn least_fall_m(&self, drainage: &Drainage, cell: usize) -> f32 {
+        let slope = if self.is_held(cell) { 0.0 } else { RIVER_SLOPE };
+        slope * min(self.cell_m(), WIDEST_M) * drainage.network.run(cell)
     }
 
     /// The drained area, in cells of the usual rain.

@@ -120,10 +120,10 @@ impl Solver for Simulation {
             corner: [grid.rect.x, grid.rect.y],
             deepest_hollow_m: None,
         };
-        let mut after = Raster::clone(&inputs[0]);
+        let (mut after, mut powers) = (Raster::clone(&inputs[0]), Vec::new());
         for step in 0..node.steps {
             engine.report(name, step as f32 / node.steps as f32)?;
-            law.step(engine.cpu, &mut after, &routing);
+            law.step(engine.cpu, &mut after, &routing, &mut powers);
         }
         Ok([inputs[0].clone(), after.into()].map(|raster| match region {
             Some(region) => raster.crop(region.padded(OVERLAP).relative_to(&grid.rect)).into(),

@@ -1,14 +1,14 @@
-//! Labels each cell with the hollow that it drains to, and finds the passes between hollows.
+//! Labels each cell with the hollow that it drains to, and gives each hollow its way out.
 
 use super::Network;
+use super::passes::{cells_of, passes};
 use super::raster::{OUTLET, Receivers, Routing};
-use super::spill_tree::{Pass, Spill, sinks, spill_tree};
-use fearless_simd::dispatch;
-use landwright_core::maths::{max, min, order_key};
+use super::spill_tree::{Spill, sinks, spill_tree};
+use landwright_core::maths::max;
 use landwright_core::{Cpu, Raster};
 
 /// Marks a label as a basin's number, where it would otherwise be a cell further downstream.
-const SETTLED: u32 = 1 << 31;
+pub(super) const SETTLED: u32 = 1 << 31;
 
 /// A hollow may lie this far below the sea and still drain to it: elevation data is that noisy.
 const BELOW_SEA_M: f32 = 8.0;
@@ -58,7 +58,9 @@ impl Basins {
 
     /// How each hollow spills, every one after the hollow that it spills into.
     pub(crate) fn spills(&self, cpu: Cpu, heights: &Raster) -> Vec<Spill> {
-        spill_tree(self.count, self.passes(cpu, heights), |link| cells_of(link, heights.width))
+        spill_tree(self.count, passes(cpu, &self.labels, heights), |link| {
+            cells_of(link, heights.width)
+        })
     }
 
     /// Gives each hollow its way out in `network`, or makes its floor an outlet if it is closed.
@@ -70,7 +72,7 @@ impl Basins {
         routing: &Routing,
         network: &mut Receivers,
     ) {
-        let (count, mut passes) = (self.count, self.passes(cpu, heights));
+        let (count, mut passes) = (self.count, passes(cpu, &self.labels, heights));
         drop(self);
         let (z, cells) = (&heights.values, |link| cells_of(link, heights.width));
         if let Some(deepest_m) = routing.deepest_hollow_m {
@@ -100,102 +102,5 @@ impl Basins {
         let raise = |(label, &z): (u32, &f32)| max(z, levels[(label & !SETTLED) as usize]);
         let values = self.labels.into_iter().zip(&heights.values).map(raise).collect();
         Raster::new(heights.width, heights.height, values)
-    }
-
-    /// The lowest pass between each pair of basins, and a few that are not, from the lowest up.
-    fn passes(&self, cpu: Cpu, heights: &Raster) -> Vec<Pass> {
-        let (width, z, labels) = (heights.width, &heights.values[..], &self.labels[..]);
-        let mut lowest = LowestPasses::new();
-        let (mut crossings, mut found) = (vec![0u8; width - 1], vec![0u32; width]);
-        for start in (0..z.len() - width).step_by(width) {
-            let rows = start..start + 2 * width;
-            dispatch!(cpu.0, _ => mark_crossings(&labels[rows.clone()], &z[rows], &mut crossings));
-            let mut count = 0;
-            for (x, &crossing) in (0..).zip(&crossings) {
-                found[count] = x;
-                count += usize::from(crossing != 0);
-            }
-            for &x in &found[..count] {
-                let (block, mut crossing) = (start + x as usize, crossings[x as usize]);
-                while crossing != 0 {
-                    let link = crossing.trailing_zeros() & 3;
-                    crossing &= crossing - 1;
-                    let link = (block as u32) << 2 | link;
-                    let [a, b] = cells_of(link, width).map(|cell| cell as usize);
-                    lowest.offer(Pass {
-                        rank: u64::from(order_key(max(z[a], z[b]))) << 32 | u64::from(link),
-                        basins: [labels[a] & !SETTLED, labels[b] & !SETTLED],
-                    });
-                }
-            }
-        }
-        lowest.finish()
-    }
-}
-
-/// A link's number is that of its 2×2 block's first cell, then two bits for the pair within it.
-#[inline]
-fn cells_of(link: u32, width: usize) -> [u32; 2] {
-    let width = width as u32;
-    [[0, 1], [0, width], [0, width + 1], [1, width]][link as usize & 3]
-        .map(|step| (link >> 2) + step)
-}
-
-/// For each 2×2 block of two rows, sets a bit for each link between different basins. A diagonal
-/// counts only at a saddle: elsewhere, the way round by a side is no higher.
-#[inline(always)]
-fn mark_crossings(labels: &[u32], z: &[f32], crossings: &mut [u8]) {
-    let (blocks, width) = (crossings.len(), crossings.len() + 1);
-    let (nw, ne, sw, se) = (
-        &labels[..blocks],
-        &labels[1..][..blocks],
-        &labels[width..][..blocks],
-        &labels[width + 1..][..blocks],
-    );
-    let (a, b, c, d) =
-        (&z[..blocks], &z[1..][..blocks], &z[width..][..blocks], &z[width + 1..][..blocks]);
-    for x in 0..blocks {
-        let falling = (nw[x] != se[x]) & (max(a[x], d[x]) < min(b[x], c[x]));
-        let rising = (ne[x] != sw[x]) & (max(b[x], c[x]) < min(a[x], d[x]));
-        let sides = u32::from(nw[x] != ne[x]) | u32::from(nw[x] != sw[x]) << 1;
-        crossings[x] = (sides | u32::from(falling) << 2 | u32::from(rising) << 3) as u8;
-    }
-}
-
-/// Keeps the lowest pass for each pair of basins met lately. The border of a pair spans few rows,
-/// so a small table catches nearly all its passes; a pair that is pushed out is merely listed twice.
-struct LowestPasses {
-    recent: Vec<Pass>,
-    done: Vec<Pass>,
-}
-
-impl LowestPasses {
-    const SLOT_BITS: u32 = 14;
-    const EMPTY: Pass = Pass { rank: u64::MAX, basins: [0, 0] };
-
-    fn new() -> Self {
-        Self { recent: vec![Self::EMPTY; 1 << Self::SLOT_BITS], done: Vec::new() }
-    }
-
-    #[inline]
-    fn offer(&mut self, pass: Pass) {
-        let pair = |[a, b]: [u32; 2]| u64::from(a.min(b)) << 32 | u64::from(a.max(b));
-        let key = pair(pass.basins);
-        let slot = &mut self.recent
-            [(key.wrapping_mul(0x9e37_79b9_7f4a_7c15) >> (64 - Self::SLOT_BITS)) as usize];
-        if pair(slot.basins) == key {
-            *slot = std::hint::select_unpredictable(pass.rank < slot.rank, pass, *slot);
-        } else {
-            let old = std::mem::replace(slot, pass);
-            if old.rank != Self::EMPTY.rank {
-                self.done.push(old);
-            }
-        }
-    }
-
-    fn finish(mut self) -> Vec<Pass> {
-        self.done.extend(self.recent.iter().filter(|pass| pass.rank != Self::EMPTY.rank));
-        self.done.sort_unstable_by_key(|pass| pass.rank);
-        self.done
     }
 }

@@ -5,6 +5,7 @@
 mod basins;
 mod flats;
 mod order;
+mod passes;
 mod raster;
 mod spill_tree;
 
@@ -16,6 +17,8 @@ use std::ops::AddAssign;
 
 /// Cells that each drain to one other.
 pub trait Network {
+    fn cells(&self) -> usize;
+
     /// The cell that this one drains to. An outlet drains to itself.
     fn receiver(&self, cell: usize) -> usize;
 
@@ -50,11 +53,6 @@ impl Drainage {
         Basins::new(&network, &pits)
     }
 
-    /// How many cells drain through each cell, itself included.
-    pub fn cell_counts(&self) -> Vec<u32> {
-        self.accumulate(vec![1; self.network.cells()])
-    }
-
     /// The area that drains through each cell, in square metres.
     pub fn area(&self, cell_size_m: f64) -> Raster {
         let cell_area_m2 = (cell_size_m * cell_size_m) as f32;
@@ -71,6 +69,11 @@ impl<N: Network> Drainage<N> {
     /// Each cell with its receiver, from the sources down. Reverse it to go upstream.
     pub fn links(&self) -> impl DoubleEndedIterator<Item = (usize, usize)> {
         self.order.iter().map(|&cell| (cell as usize, self.network.receiver(cell as usize)))
+    }
+
+    /// How many cells drain through each cell, itself included.
+    pub fn cell_counts(&self) -> Vec<u32> {
+        self.accumulate(vec![1; self.network.cells()])
     }
 
     /// Adds to each cell's amount those of all the cells upstream.

@@ -43,6 +43,10 @@ pub struct Receivers {
 }
 
 impl Network for Receivers {
+    fn cells(&self) -> usize {
+        self.codes.len()
+    }
+
     #[inline]
     fn receiver(&self, cell: usize) -> usize {
         self.neighbour(cell, self.codes[cell])
@@ -80,10 +84,6 @@ let salt = (hash::derive(routing.seed, (north + y as i64) as u64) as u32).wrappi
             *offset = south * width as isize + east;
         }
         Self { width, height, codes, offsets }
-    }
-
-    pub fn cells(&self) -> usize {
-        self.codes.len()
     }
 
     #[inline]

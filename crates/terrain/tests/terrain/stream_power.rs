@@ -1,5 +1,5 @@
 use crate::white;
-use landwright_core::Cpu;
+use landwright_core::{Cpu, Raster};
 use landwright_terrain::flow::{Drainage, Network, Routing};
 use landwright_terrain::stream_power::StreamPower;
 
@@ -17,7 +17,9 @@ fn steady_slopes_balance_uplift() {
             step_years: 1e5,
             cell_size_m: 200.0,
         };
-        (0..300).for_each(|_| law.step(Cpu::best(), &mut heights, &Routing::default()));
+        (0..300).for_each(|_| {
+            law.step(Cpu::best(), &mut heights, &Routing::default(), &mut Vec::new())
+        });
         let drainage = Drainage::route(Cpu::best(), &heights, &Routing::default());
         let (z, area) = (&heights.values, drainage.area(200.0).values);
         for (cell, receiver) in drainage.links() {
@@ -26,5 +28,29 @@ fn steady_slopes_balance_uplift() {
             assert!((erosion / 1e-3 - 1.0).abs() < 0.01, "m {m}, n {n}: {erosion}");
         }
         assert_eq!(heights.row(0), white(1, 32, 32).row(0));
+    }
+}
+
+#[test]
+fn a_lake_shields_its_floor_unless_sediment_fills_it() {
+    // A valley that falls to the west, with a hollow behind a sill.
+    let floor_m = [0.0, 10.0, 30.0, 20.0, 12.0, 40.0, 90.0];
+    for fills_hollows in [false, true] {
+        let mut heights = Raster::new(7, 3, [[99.0; 7], floor_m, [99.0; 7]].concat());
+        let law = StreamPower {
+            uplift_m_per_year: &[1e-3; 21],
+            erodibility: &[1e-2; 21],
+            area_exponent: 0.5,
+            slope_exponent: 1.0,
+            greatest_slope: 10.0,
+            fills_hollows,
+            step_years: 1e3,
+            cell_size_m: 100.0,
+        };
+        law.step(Cpu::best(), &mut heights, &Routing::default(), &mut Vec::new());
+        let z = heights.row(1);
+        assert!(z[2] < 3.0, "the sill is cut");
+        assert_eq!(z.is_sorted(), fills_hollows);
+        assert_eq!((z[3] - 21.0).abs() + (z[4] - 13.0).abs() < 1e-4, !fills_hollows);
     }
 }
