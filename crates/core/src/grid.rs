@@ -127,6 +127,13 @@ impl Grid {
         self.with_rect(self.rect.padded(halo))
     }
 
+    /// The south-west and north-east corners.
+    pub fn bounds_m(&self) -> [[f64; 2]; 2] {
+        let (columns, rows) = (self.rect.columns(), self.rect.rows());
+        [[columns.start, rows.end], [columns.end, rows.start]]
+            .map(|corner| self.lattice.position(corner.map(|at| at as f64 - 0.5)))
+    }
+
     pub fn spacing_m(&self) -> f64 {
         self.lattice.spacing_m
     }

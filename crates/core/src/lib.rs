@@ -6,6 +6,7 @@
 mod aligned;
 mod cpu;
 mod error;
+mod feature;
 pub mod files;
 mod grid;
 pub mod hash;
@@ -14,13 +15,16 @@ pub mod maths;
 mod paths;
 mod place;
 mod raster;
+mod regions;
 mod segment;
 
 pub use aligned::Aligned;
 pub use cpu::Cpu;
 pub use error::{Error, ErrorKind, Location, Result, suggest};
+pub use feature::{Feature, FeatureKind};
 pub use grid::{Grid, Lattice, Rect};
 pub use paths::{Attribute, Path, Paths, Vertex};
 pub use place::{Crs, Place};
 pub use raster::Raster;
+pub use regions::{Point, Region, Regions, edges};
 pub use segment::{Segment, SegmentIndex};

@@ -26,6 +26,11 @@ impl Place {
     pub fn project(&self, position_m: [f64; 2]) -> [f64; 2] {
         [0, 1].map(|axis| self.corner[axis] + position_m[axis] * self.units_per_metre)
     }
+
+    /// The inverse of [`Self::project`].
+    pub fn unproject(&self, coordinates: [f64; 2]) -> [f64; 2] {
+        [0, 1].map(|axis| (coordinates[axis] - self.corner[axis]) / self.units_per_metre)
+    }
 }
 
 impl Default for Place {

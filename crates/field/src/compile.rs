@@ -133,6 +133,10 @@ impl Compiler {
                     scope.operands(),
                 ),
             },
+            Expr::Function(function) => {
+                let offsets = vec![self.offset(scope, 0), self.offset(scope, 1)];
+                self.emit(Op::Function(function.clone(), scope.space()), offsets)
+            }
             Expr::Stage(bound, channel) => self.stage(bound, *channel, scope),
             Expr::FinerThan(spacing_m) => {
                 self.field(&operands[usize::from(self.spacing_m(scope) >= *spacing_m)], scope)?

@@ -33,12 +33,16 @@ pub(crate) enum Expr {
     /// The operand, read at a mapped position.
     Transform(Affine),
     Layer(Arc<Layer>),
+    Function(Arc<Function>),
     Stage(Arc<Bound>, usize),
     /// The first operand for samples closer than this, or else the second.
     FinerThan(f64),
     /// The operand, as a node's output.
     Output(Arc<Bound>),
 }
+
+/// A value at each position in metres.
+pub(crate) type Function = dyn Fn([f64; 2]) -> f32 + Send + Sync;
 
 /// Maps a position to `matrix` × position + `shift_m`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -107,6 +111,11 @@ impl Field {
 
     pub fn layer(layer: Layer) -> Self {
         Self::new(Expr::Layer(Arc::new(layer)), vec![])
+    }
+
+    /// For what has no raster, such as the values on a mesh. It is called sample by sample.
+    pub fn function(function: impl Fn([f64; 2]) -> f32 + Send + Sync + 'static) -> Self {
+        Self::new(Expr::Function(Arc::new(function)), vec![])
     }
 
     /// A field for each channel of `stage`. `key` must cover the stage and its inputs.

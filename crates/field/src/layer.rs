@@ -55,7 +55,8 @@ impl Layer {
     }
 }
 
-fn halve(raster: &Raster, resampling: Resampling) -> Raster {
+/// Half as many samples along each side.
+pub fn halve(raster: &Raster, resampling: Resampling) -> Raster {
     Raster::from_fn(raster.width.div_ceil(2), raster.height.div_ceil(2), |x, y| {
         let block = [(0, 0), (1, 0), (0, 1), (1, 1)]
             .map(|(i, j)| raster.clamped(2 * x as i64 + i, 2 * y as i64 + j));

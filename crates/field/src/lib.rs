@@ -22,7 +22,7 @@ pub use cache::{Cache, Key};
 pub use curve::Curve;
 pub use engine::{Engine, Watcher};
 pub use field::{Affine, Field};
-pub use layer::{Layer, Resampling};
+pub use layer::{Layer, Resampling, halve};
 pub use ledger::Ledger;
 pub use ops::{Binary, Unary};
 pub use stage::Stage;

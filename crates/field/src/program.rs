@@ -1,5 +1,6 @@
 //! A fused program: plain instructions over registers that each hold a tile of samples.
 
+use crate::field::Function;
 use crate::stage::Bound;
 use crate::{Affine, Binary, Curve, Resampling, Unary};
 use landwright_core::{Lattice, Raster, Rect};
@@ -32,6 +33,7 @@ pub(crate) enum Op {
     /// A raster whose lattice is the request's, and its place on that.
     Copy(Arc<Raster>, Rect),
     Resample(Arc<Raster>, Lattice, Resampling, Space),
+    Function(Arc<Function>, Space),
     /// A channel of one of the program's stages, which the planner has made ready.
     Planned(usize, usize),
     /// A channel of a stage at moved positions, fetched piece by piece on this lattice.

@@ -166,6 +166,17 @@ impl<'a> Tile<'a> {
                 });
                 resample::on_grid(raster, *resampling, &columns, &rows, out);
             }
+            Op::Function(function, space) => {
+                let [x, y] = self.anchor_m(space);
+                for ((value, &east), &north) in out.iter_mut().zip(operands[0]).zip(operands[1]) {
+                    let is_known = (east + north).is_finite();
+                    *value = if is_known {
+                        function([x + f64::from(east), y + f64::from(north)])
+                    } else {
+                        f32::NAN
+                    };
+                }
+            }
             Op::Fetch(bound, channel, lattice, space) => {
                 self.fetch(
                     bound,

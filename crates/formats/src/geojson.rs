@@ -1,7 +1,7 @@
-//! Writes paths as GeoJSON, in the coordinate system of the rasters.
+//! Writes paths and regions as GeoJSON, in the coordinate system of the rasters.
 
 use crate::crs;
-use landwright_core::{Attribute, Path, Paths, Place, Vertex};
+use landwright_core::{Attribute, Paths, Place, Point, Region, Vertex};
 use serde_json::{Map, Value, json};
 use std::io::{self, BufWriter, Write};
 
@@ -9,29 +9,61 @@ use std::io::{self, BufWriter, Write};
 ///
 /// It has the `crs` member of GeoJSON 2008, without which GDAL takes metres for degrees.
 pub fn write_geojson(out: impl Write, paths: &Paths, place: &Place) -> io::Result<()> {
+    write_collection(out, paths.0.iter(), place, |out, path| {
+        let points: Vec<_> = path.vertices.iter().map(|vertex| point(vertex, place)).collect();
+        if !points.as_flattened().iter().all(|number| number.is_finite()) {
+            let message = format!("path {} has a vertex that is not finite", path.id);
+            return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
+        }
+        write_head(out, path.id, &path.attributes, "LineString")?;
+        Ok(serde_json::to_writer(out, &points)?)
+    })
+}
+
+/// As [`write_geojson`], for Polygons of `[x, y]`.
+pub fn write_geojson_regions<'a>(
+    out: impl Write,
+    regions: impl Iterator<Item = &'a Region>,
+    place: &Place,
+) -> io::Result<()> {
+    write_collection(out, regions, place, |out, region| {
+        let corner = |&at: &Point| place.project(at).map(|at| (at * 1000.0).round() / 1000.0 + 0.0);
+        let closed =
+            |ring: &Vec<Point>| ring.iter().chain(ring.first()).map(corner).collect::<Vec<_>>();
+        write_head(out, region.id, &region.attributes, "Polygon")?;
+        Ok(serde_json::to_writer(out, &region.rings.iter().map(closed).collect::<Vec<_>>())?)
+    })
+}
+
+/// `write` gives a feature's head and its coordinates.
+fn write_collection<W: Write, T>(
+    out: W,
+    features: impl Iterator<Item = T>,
+    place: &Place,
+    write: impl Fn(&mut BufWriter<W>, T) -> io::Result<()>,
+) -> io::Result<()> {
     let mut out = BufWriter::new(out);
     let crs = json!({ "type": "name", "properties": { "name": crs::name(place) } });
     write!(out, r#"{{"type":"FeatureCollection","crs":{crs},"features":["#)?;
-    for (index, path) in paths.0.iter().enumerate() {
+    for (index, feature) in features.enumerate() {
         out.write_all(if index == 0 { b"\n" } else { b",\n" })?;
-        write_feature(&mut out, path, place)?;
+        write(&mut out, feature)?;
+        out.write_all(b"}}")?;
     }
     out.write_all(b"\n]}\n")?;
     out.flush()
 }
 
-fn write_feature(out: &mut impl Write, path: &Path, place: &Place) -> io::Result<()> {
-    let points: Vec<_> = path.vertices.iter().map(|vertex| point(vertex, place)).collect();
-    if !points.as_flattened().iter().all(|number| number.is_finite()) {
-        let message = format!("path {} has a vertex that is not finite", path.id);
-        return Err(io::Error::new(io::ErrorKind::InvalidInput, message));
-    }
-    let mut properties = Map::from_iter([("id".into(), path.id.into())]);
-    properties.extend(path.attributes.iter().map(|(name, value)| ((*name).into(), to_json(value))));
+fn write_head(
+    out: &mut impl Write,
+    id: u64,
+    attributes: &[(&str, Attribute)],
+    geometry: &str,
+) -> io::Result<()> {
+    let mut properties = Map::from_iter([("id".into(), id.into())]);
+    properties.extend(attributes.iter().map(|(name, value)| ((*name).into(), to_json(value))));
     write!(out, r#"{{"type":"Feature","properties":{},"#, Value::Object(properties))?;
-    out.write_all(br#""geometry":{"type":"LineString","coordinates":"#)?;
-    serde_json::to_writer(&mut *out, &points)?;
-    out.write_all(b"}}")
+    write!(out, r#""geometry":{{"type":"{geometry}","coordinates":"#)
 }
 
 fn point(vertex: &Vertex, place: &Place) -> [f64; 3] {

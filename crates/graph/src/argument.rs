@@ -37,7 +37,7 @@ pub(crate) fn as_number(value: &Value) -> Option<f64> {
     value.as_float().or_else(|| Some(value.as_integer()? as f64))
 }
 
-fn number(entry: &Entry, value: Option<&Value>, kind: Kind, hard: Range) -> Result<f64> {
+pub(crate) fn number(entry: &Entry, value: Option<&Value>, kind: Kind, hard: Range) -> Result<f64> {
     let number = value.and_then(as_number).ok_or_else(|| entry.expected(&kind.describe()))?;
     in_range(number, entry.key, &entry.at.moved(value.and_then(Value::span)), hard)
 }
@@ -57,6 +57,7 @@ pub(crate) fn pair(entry: &Entry, hard: Range) -> Result<[f64; 2]> {
 fn list<T>(
     entry: &Entry,
     kind: Kind,
+    hard: Range,
     second: impl Fn(Option<&Value>) -> Result<T>,
 ) -> Result<Vec<(f64, T)>> {
     let items = entry.item.as_array().ok_or_else(|| entry.expected(&kind.describe()))?;
@@ -68,9 +69,14 @@ fn list<T>(
     }
     let item = |item| {
         let [a, b] = two(entry, Some(item), kind)?;
-        Ok((number(entry, a, kind, None)?, second(b)?))
+        Ok((number(entry, a, kind, hard)?, second(b)?))
     };
     items.iter().map(item).collect()
+}
+
+pub(crate) fn points(entry: &Entry, hard: Range) -> Result<Vec<[f64; 2]>> {
+    let pairs = list(entry, Kind::Points, hard, |y| number(entry, y, Kind::Points, hard))?;
+    Ok(pairs.into_iter().map(Into::into).collect())
 }
 
 fn colour(entry: &Entry, value: Option<&Value>) -> Result<[u8; 4]> {
@@ -108,13 +114,11 @@ pub(crate) fn plain(entry: &Entry, param: &Param) -> Result<Arg> {
             }
         },
         Kind::Pair => Arg::Points(vec![pair(entry, param.hard)?]),
-        Kind::Points => Arg::Points(
-            list(entry, kind, |y| number(entry, y, kind, None))?
-                .into_iter()
-                .map(Into::into)
-                .collect(),
-        ),
-        Kind::Colours => Arg::Colours(list(entry, kind, |value| colour(entry, value))?),
+        Kind::Points => Arg::Points(points(entry, None)?),
+        Kind::Colours => Arg::Colours(list(entry, kind, None, |value| colour(entry, value))?),
+        Kind::Colour => Arg::Colours(vec![(0.0, colour(entry, value)?)]),
+        Kind::Text => Arg::Text(entry.text(&kind.describe())?.into()),
+        Kind::Features => Arg::Features(crate::features::read(entry)?),
         Kind::Salt | Kind::File(_) | Kind::Input(_) => return Err(wrong()),
     })
 }

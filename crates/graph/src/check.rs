@@ -2,16 +2,15 @@
 
 use crate::argument::{as_number, in_range, plain};
 use crate::document::{Entry, Origin, Table};
+use crate::expand::{Draft, Expansion, check_name, node_tables, root_of, salt_text};
 use crate::formula::{self, Formula, Step};
-use crate::graph::{Input, Link, Node, Setting};
-use crate::{
-    Arg, Graph, InputFile, Kind, NodeSpec, Output, Param, Reach, Recipe, Resolver, Type, settings,
-};
+use crate::graph::{Input, Node, Setting};
+use crate::links::Reference;
+use crate::{Arg, Graph, Kind, NodeSpec, Output, Param, Recipe, Resolver, Type, settings};
 use landwright_core::{Result, hash, suggest};
-use std::sync::Arc;
 use toml_edit::Item;
+use typed_arena::Arena;
 
-const MAX_NODES: usize = 2000;
 const MAX_OUTPUTS: usize = 256;
 
 /// What a formula can name besides nodes, which come first.
@@ -23,31 +22,19 @@ const VARIABLES: [(&str, Step); 5] = [
     ("world.height", Step::Extent(1)),
 ];
 
-struct Draft<'a> {
-    name: &'a str,
-    spec: &'static NodeSpec,
-    table: Table<'a>,
-}
-
 struct Checker<'a> {
-    drafts: Vec<Draft<'a>>,
+    all: Expansion<'a>,
     seed: u64,
-    resolver: &'a Resolver<'a>,
 }
 
 impl Graph {
     /// Checks `recipe` and reads the files that it names.
     pub fn check(recipe: &Recipe, specs: &'static [NodeSpec], resolver: &Resolver) -> Result<Self> {
-        let root = recipe.root();
-        settings::check_versions(&root)?;
-        root.allow(
-            "a recipe",
-            &["format", "edition", "seed", "world", "nodes", "outputs", "build"],
-        )?;
+        let root = root_of(recipe)?;
         let own_seed = root.get("seed").map(settings::seed).transpose()?;
         let seed = recipe.seed.or(own_seed).unwrap_or(0);
 
-        let (mut world, mut tables) = (root.table("world")?, node_tables(&root.table("nodes")?)?);
+        let (mut world, mut tables) = (root.table("world")?, node_tables(&root)?);
         for (name, entry) in recipe.overrides() {
             match tables.iter().position(|(node, _)| *node == name) {
                 Some(index) => tables[index].1.set(entry),
@@ -59,96 +46,45 @@ impl Graph {
             }
         }
         let (world, build) = (settings::world(&world)?, root.table("build")?);
-        let draft = |(name, table)| {
-            Ok(Draft { name, spec: op(name, &table, specs, world.is_endless)?, table })
-        };
-        let drafts = tables.into_iter().map(draft).collect::<Result<_>>()?;
-        let checker = Checker { drafts, seed, resolver };
+        let parsed = Arena::new();
+        let mut all = Expansion::new(&root, specs, world.is_endless, resolver, &parsed);
+        all.add(0, tables, &[])?;
+        all.export()?;
+        let checker = Checker { all, seed };
         let graph = Self {
-            nodes: checker.drafts.iter().map(|draft| checker.node(draft)).collect::<Result<_>>()?,
+            nodes: checker
+                .all
+                .drafts
+                .iter()
+                .map(|draft| checker.node(draft))
+                .collect::<Result<_>>()?,
             outputs: checker.outputs(&root.table("outputs")?)?,
             build: settings::build(&build)?,
+            files: checker.all.files.take(),
             seed,
             world,
         };
         graph.order(0..graph.nodes.len())?;
-        crate::inputs::verify(graph.files().map(|(_, _, file)| file), &build.table("inputs")?)?;
+        crate::inputs::verify(graph.files().map(|(_, file)| file), &build.table("inputs")?)?;
         Ok(graph)
     }
 }
 
-/// Names become parts of file names, so they hold nothing that could leave a folder.
-fn check_name(entry: &Entry, what: &str) -> Result<()> {
-    let is_plain = entry.key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
-    if is_plain && (1..=64).contains(&entry.key.len()) && !entry.key.starts_with('-') {
-        return Ok(());
-    }
-    let help = "use up to 64 letters, digits, `_` and `-`, with no folder, dot or space";
-    Err(entry.key_at.error(format!("`{}` cannot be the name of {what}", entry.key), help))
-}
-
-fn node_tables<'a>(nodes: &Table<'a>) -> Result<Vec<(&'a str, Table<'a>)>> {
-    if let Some(extra) = nodes.entries.get(MAX_NODES) {
-        return Err(extra
-            .key_at
-            .error("the recipe has too many nodes", format!("use at most {MAX_NODES}")));
-    }
-    let table = |entry: &Entry<'a>| {
-        check_name(entry, "a node")?;
-        if entry.key == "world" {
-            return Err(entry
-                .key_at
-                .error("`world` names the [world] table", "give this node another name"));
-        }
-        Ok((entry.key, entry.table()?))
-    };
-    nodes.entries.iter().map(table).collect()
-}
-
-fn op(
-    name: &str,
-    table: &Table,
-    specs: &'static [NodeSpec],
-    is_endless: bool,
-) -> Result<&'static NodeSpec> {
-    let Some(entry) = table.get("op") else {
-        return Err(table.at.error(
-            format!("node `{name}` has no `op`"),
-            "add a line such as `op = \"perlin\"`; `landwright nodes` lists them",
-        ));
-    };
-    let op = entry.text("the name of an op, in quotes")?;
-    let Some(spec) = specs.iter().find(|spec| spec.op == op) else {
-        return Err(entry.at.error(
-            format!("there is no op `{op}`"),
-            suggest(op, specs.iter().map(|spec| spec.op)),
-        ));
-    };
-    match spec.reach {
-        Reach::Global(instead) if is_endless => Err(entry
-            .at
-            .error(format!("`{op}` needs the whole world, and this one is endless"), instead)),
-        _ => Ok(spec),
-    }
-}
-
 impl Checker<'_> {
-    fn node(&self, Draft { name, spec, table }: &Draft) -> Result<Node> {
+    fn node(&self, Draft { name: own_name, scope, spec, table }: &Draft) -> Result<Node> {
+        let name = format!("{}{own_name}", self.all.scopes[*scope].prefix);
         let known: Vec<&str> = spec.params.iter().map(|param| param.name).chain(["op"]).collect();
         table.allow(&format!("`{}`", spec.op), &known)?;
         let mut settings = Vec::new();
         for param in &spec.params {
             let fallback = match param.kind {
-                Kind::Salt => Some(toml_edit::value(*name)),
+                Kind::Salt => Some(toml_edit::value(*own_name)),
                 _ => param.default.and_then(|default| default.parse().ok()).map(Item::Value),
             };
             let at = Origin::Named(format!("the default of {name}.{}", param.name));
-            let fallback = fallback.as_ref().map(|item| Entry {
-                key: param.name,
-                key_at: at.clone(),
-                item,
-                at,
-            });
+            let fallback = fallback
+                .as_ref()
+                .map(|item| Entry { scope: *scope, ..Entry::given(param.name, item, &at) });
             match table.get(param.name).or(fallback.as_ref()) {
                 Some(entry) => settings.push(Setting {
                     param,
@@ -164,24 +100,22 @@ impl Checker<'_> {
                 }
             }
         }
-        Ok(Node { name: (*name).into(), spec, settings, at: table.at.clone() })
+        Ok(Node { name, spec, settings, at: table.at.clone() })
     }
 
     fn input(&self, entry: &Entry, param: &Param) -> Result<Input> {
         let text = || entry.text(&param.kind.describe());
         Ok(match param.kind {
             Kind::Input(Type::Field) => Input::Formula(self.formula(entry, param)?),
-            Kind::Input(wanted) => Input::Link(self.link(text()?, Some(wanted), &entry.at)?),
+            Kind::Input(wanted) => {
+                let reference = Reference { text: text()?, scope: entry.scope, at: &entry.at };
+                Input::Link(self.all.link(&reference, Some(wanted), "")?)
+            }
             Kind::File(sidecars) => {
-                let file = InputFile::open(text()?, sidecars(text()?), self.resolver)
-                    .map_err(|error| error.at(entry.at.location()))?;
-                Input::Plain(Arg::File(Arc::new(file)))
+                Input::Plain(Arg::File(self.all.open(entry, text()?, sidecars(text()?))?))
             }
             Kind::Salt => {
-                let salt = entry
-                    .item
-                    .as_integer()
-                    .map_or_else(|| text().map(String::from), |salt| Ok(salt.to_string()))?;
+                let salt = self.all.scopes[entry.scope].salt.clone() + &salt_text(entry)?;
                 Input::Plain(Arg::Seed(hash::salted(self.seed, &salt)))
             }
             _ => Input::Plain(plain(entry, param)?),
@@ -201,12 +135,15 @@ impl Checker<'_> {
             .iter()
             .find(|(variable, _)| *variable == name)
         {
-            Some((_, step)) if self.find(name).is_none() => Ok(step.clone()),
-            _ => self.link(name, Some(Type::Field), at).map(Step::Node),
+            Some((_, step)) if self.all.find(name, entry.scope).is_none() => Ok(step.clone()),
+            _ => self
+                .all
+                .link(&Reference { text: name, scope: entry.scope, at }, Some(Type::Field), "")
+                .map(Step::Node),
         };
         // A node's whole name may hold `-` or start with a digit, which a formula would misread.
         let text = entry.text(&param.kind.describe())?;
-        if self.find(text).is_some()
+        if self.all.find(text, entry.scope).is_some()
             && text.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
             && text.matches('.').count() < 2
         {
@@ -218,48 +155,6 @@ impl Checker<'_> {
         } else {
             Ok(formula)
         }
-    }
-
-    /// The node that `node` or `node.output` names.
-    fn find(&self, reference: &str) -> Option<usize> {
-        let name = reference.split_once('.').map_or(reference, |(name, _)| name);
-        self.drafts.iter().position(|draft| draft.name == name)
-    }
-
-    /// A node's name alone stands for its first output of the wanted type.
-    fn link(&self, reference: &str, wanted: Option<Type>, at: &Origin) -> Result<Link> {
-        let (name, port) =
-            reference.split_once('.').map_or((reference, None), |(name, port)| (name, Some(port)));
-        let Some(node) = self.find(reference) else {
-            return Err(at.error(
-                format!("there is no node `{name}`"),
-                suggest(name, self.drafts.iter().map(|draft| draft.name)),
-            ));
-        };
-        let ports = &self.drafts[node].spec.outputs;
-        let fitting = ports.iter().position(|port| wanted.is_none_or(|wanted| port.kind == wanted));
-        let port = match port {
-            None => fitting.unwrap_or(0),
-            Some(port) => ports.iter().position(|known| known.name == port).ok_or_else(|| {
-                at.error(
-                    format!("`{name}` has no output `{port}`"),
-                    suggest(port, ports.iter().map(|known| known.name)),
-                )
-            })?,
-        };
-        if let Some(wanted) = wanted.filter(|&wanted| wanted != ports[port].kind) {
-            let help = match fitting {
-                Some(fitting) => format!("write `{name}.{}`", ports[fitting].name),
-                None => format!("use {}", Kind::Input(wanted).describe()),
-            };
-            let message = format!(
-                "`{reference}` has the type `{}`, but this input takes `{}`",
-                ports[port].kind.name(),
-                wanted.name()
-            );
-            return Err(at.error(message, help));
-        }
-        Ok(Link { node, port })
     }
 
     fn outputs(&self, table: &Table) -> Result<Vec<Output>> {
@@ -279,22 +174,13 @@ impl Checker<'_> {
                     "rename one: many disks would keep a single file",
                 ));
             }
-            let (reference, wanted) = (
-                entry.text("the name of a node, in quotes")?,
-                (entry.key == "height").then_some(Type::Field),
-            );
-            let mut link = self.link(reference, wanted, &entry.at)?;
-            let ports = &self.drafts[link.node].spec.outputs;
-            // `water = "rivers"` means the output of that name.
-            if !reference.contains('.') {
-                link.port =
-                    ports.iter().position(|port| port.name == entry.key).unwrap_or(link.port);
-            }
-            let kind = ports[link.port].kind;
-            if kind == Type::Drainage {
+            let link = self.all.output(entry, 0)?;
+            let kind = self.all.kind(link);
+            if kind.extension().is_none() {
+                let message = format!("the type `{}` cannot be written to a file", kind.name());
                 return Err(entry.at.error(
-                    "a drainage cannot be written to a file",
-                    "name a field, an image or paths, such as its `area`",
+                    message,
+                    "name a field, an image, paths or regions among the node's outputs",
                 ));
             }
             outputs.push(Output { name: entry.key.into(), kind, link });

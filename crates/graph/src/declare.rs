@@ -1,8 +1,10 @@
 //! The macros that declare a node once, and the Rust types that its parameters can have.
 
-use crate::{Context, Flow, Image, InputFile, Kind, Lines, Param, Payload, Value};
-use landwright_core::Result;
+use crate::{Areas, Beds, Context, Flow, Image, InputFile, Kind, Lines, Param, Payload, Value};
+use landwright_core::{Feature, Result};
+use landwright_drawing::Drawing;
 use landwright_field::Field;
+use landwright_geometry::Mesh;
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -15,6 +17,7 @@ pub enum Arg {
     Text(String),
     Points(Vec<[f64; 2]>),
     Colours(Vec<(f64, [u8; 4])>),
+    Features(Vec<Feature>),
     File(Arc<InputFile>),
     Value(Value),
 }
@@ -32,11 +35,16 @@ pub trait Params: Sized {
 }
 
 /// What a node does with its parameters.
-pub trait Build {
+pub trait Build: Sized {
     /// A tuple of the declared outputs, or the only one.
     type Output;
 
     fn build(self, cx: &Context) -> Result<Self::Output>;
+
+    /// Looks for faults without any long work. Its fields are stand-ins, and it has no other input.
+    fn rehearse(self, _: &Context) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// One of the names of an enum.
@@ -72,11 +80,18 @@ parameter_types! {
     [] [f64; 2]: Kind::Pair, Arg::Points(points) => *points.first()?;
     [] Vec<[f64; 2]>: Kind::Points, Arg::Points(points) => points;
     [] Vec<(f64, [u8; 4])>: Kind::Colours, Arg::Colours(colours) => colours;
+    [] [u8; 4]: Kind::Colour, Arg::Colours(colours) => colours.first()?.1;
+    [] String: Kind::Text, Arg::Text(text) => text;
+    [] Vec<Feature>: Kind::Features, Arg::Features(features) => features;
     [] Arc<InputFile>: Kind::File(|_| &[]), Arg::File(file) => file;
     [] Field: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Image: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Lines: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Arc<Flow>: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
+    [] Areas: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
+    [] Arc<Mesh>: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
+    [] Beds: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
+    [] Arc<Drawing>: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [T: strum::VariantNames + std::str::FromStr] Choice<T>:
         Kind::Choice(T::VARIANTS), Arg::Text(name) => Choice(name.parse().ok()?);
 }
@@ -150,6 +165,9 @@ macro_rules! node {
                     kind: <$output_type>::TYPE,
                 }),+],
                 example: $example,
+                rehearse: |args, cx| {
+                    $name::take(args, "").map_or(Ok(()), |node| $crate::Build::rehearse(node, cx))
+                },
                 build: |args, cx| {
                     let node = $name::take(args, "").expect("the type check fills every parameter");
                     #[allow(unused_parens, reason = "one output is not a tuple")]

@@ -58,9 +58,18 @@ pub(crate) struct Entry<'a> {
     pub key_at: Origin,
     pub item: &'a Item,
     pub at: Origin,
+    /// The recipe whose nodes and folder it refers to: 0, or one that is used as a node.
+    pub scope: usize,
+    /// The keys that lead to it, if it is a node's and stands in the outermost file.
+    pub keys: Option<Vec<String>>,
 }
 
 impl<'a> Entry<'a> {
+    /// One that no file holds.
+    pub fn given(key: &'a str, item: &'a Item, at: &Origin) -> Self {
+        Self { key, key_at: at.clone(), item, at: at.clone(), scope: 0, keys: None }
+    }
+
     /// An error for a value of the wrong kind.
     pub fn expected(&self, what: &str) -> Error {
         let found = match self.item.type_name() {
@@ -99,7 +108,7 @@ impl<'a> Table<'a> {
     pub fn new(table: &'a dyn TableLike, at: Origin) -> Self {
         let entry = |(key, item): (&'a str, &'a Item)| {
             let key_at = at.moved(table.key(key).and_then(toml_edit::Key::span));
-            Entry { key, at: key_at.moved(item.span()), key_at, item }
+            Entry { key, at: key_at.moved(item.span()), key_at, item, scope: 0, keys: None }
         };
         Self { entries: table.iter().map(entry).collect(), at }
     }

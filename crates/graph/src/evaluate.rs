@@ -3,8 +3,8 @@
 use crate::context::Record;
 use crate::formula::Step;
 use crate::graph::{Input, Link, Node, Setting};
-use crate::{Arg, Args, Context, Frame, Graph, Image, Output, Payload, Reach, Value};
-use landwright_core::Result;
+use crate::{Arg, Args, Context, Frame, Graph, Image, Output, Payload, Reach, Type, Value};
+use landwright_core::{Feature, Result};
 use landwright_field::{Engine, Field, Key};
 use std::sync::{Arc, OnceLock};
 
@@ -72,14 +72,21 @@ impl Evaluator {
         for (index, node) in self.graph.nodes.iter().enumerate() {
             match node.spec.reach {
                 Reach::File => drop(self.build(index, false, engine)?),
-                Reach::Point => {
-                    let mut args = self.args(node, |_| Value::Field(Field::position(0)));
-                    (node.spec.build)(
-                        &mut args,
-                        &self.context(node, Key::default(), false, engine),
-                    )?;
+                reach => {
+                    let stand_in = |link: Link| {
+                        let port = &self.graph.nodes[link.node].spec.outputs[link.port];
+                        (port.kind == Type::Field).then(|| Value::Field(Field::position(0)))
+                    };
+                    let (mut args, cx) = (
+                        self.args(node, stand_in),
+                        self.context(node, Key::default(), false, engine),
+                    );
+                    match reach {
+                        Reach::Point => (node.spec.build)(&mut args, &cx).map(drop),
+                        _ => (node.spec.rehearse)(&mut args, &cx),
+                    }
+                    .map_err(|error| error.at(node.at.location()))?;
                 }
-                Reach::Local | Reach::Global(_) | Reach::Regional => {}
             }
         }
         Ok(())
@@ -117,7 +124,7 @@ impl Evaluator {
             None => {
                 let cx = self.context(node, key, may_set_frame, engine);
                 cx.progress(0.0)?;
-                let mut args = self.args(node, |link| self.output(link).1);
+                let mut args = self.args(node, |link| Some(self.output(link).1));
                 // A node may sample its inputs, and a formula can make them deeper than any output.
                 for arg in args.values() {
                     if let Arg::Value(Value::Field(field)) = arg {
@@ -144,20 +151,26 @@ impl Evaluator {
         Ok(self.built[index].get_or_init(|| built))
     }
 
-    fn args(&self, node: &Node, output: impl Fn(Link) -> Value) -> Args {
+    /// An input for which `output` has no value is left out.
+    fn args(&self, node: &Node, output: impl Fn(Link) -> Option<Value>) -> Args {
         let arg = |Setting { param, input, .. }: &Setting| match input {
-            Input::Plain(arg) => arg.clone(),
-            Input::Link(link) => Arg::Value(output(*link)),
+            Input::Plain(arg) => Some(arg.clone()),
+            Input::Link(link) => output(*link).map(Arg::Value),
             Input::Formula(formula) => {
                 let field = |link| {
-                    Field::from_value(output(link)).expect("formulas are checked to name fields")
+                    output(link)
+                        .and_then(Field::from_value)
+                        .expect("formulas are checked to name fields")
                 };
                 let field = formula.field(self.frame.extent_m, field);
                 let clamped = param.hard.map(|(low, high)| field.clamp(low as f32, high as f32));
-                Arg::Value(Value::Field(clamped.unwrap_or(field)))
+                Some(Arg::Value(Value::Field(clamped.unwrap_or(field))))
             }
         };
-        node.settings.iter().map(|setting| (setting.param.name, arg(setting))).collect()
+        node.settings
+            .iter()
+            .filter_map(|setting| Some((setting.param.name, arg(setting)?)))
+            .collect()
     }
 
     /// Hashes all that a node's outputs depend on. Its name is there for notes and timings.
@@ -186,6 +199,12 @@ impl Evaluator {
                 Input::Plain(Arg::Text(text)) => key.with(text),
                 Input::Plain(Arg::Points(points)) => key.with(format!("{points:?}")),
                 Input::Plain(Arg::Colours(colours)) => key.with(format!("{colours:?}")),
+                Input::Plain(Arg::Features(features)) => {
+                    features.iter().fold(key, |key, feature| {
+                        let Feature { name, kind, points_m, height_m, width_m, at: _ } = feature;
+                        key.with(format!("{name:?} {kind} {points_m:?} {height_m:?} {width_m:?}"))
+                    })
+                }
                 Input::Plain(Arg::Value(_)) => unreachable!("values come by links"),
             }
         })

@@ -5,6 +5,7 @@ use crate::formula::Formula;
 use crate::settings::WorldSettings;
 use crate::{Arg, BuildSettings, InputFile, NodeSpec, Param, Type};
 use landwright_core::Result;
+use std::sync::Arc;
 
 /// An output of a node, by their numbers.
 #[derive(Clone, Copy, Debug)]
@@ -42,6 +43,9 @@ pub(crate) struct Node {
     pub at: Origin,
 }
 
+/// See [`Graph::files`].
+pub(crate) type Files = Vec<(Option<Vec<String>>, Arc<InputFile>)>;
+
 /// An entry of `[outputs]`.
 pub struct Output {
     pub name: String,
@@ -56,19 +60,13 @@ pub struct Graph {
     pub build: BuildSettings,
     pub(crate) world: WorldSettings,
     pub(crate) nodes: Vec<Node>,
+    pub(crate) files: Files,
 }
 
 impl Graph {
-    /// Each input file, with the node and the parameter that name it.
-    pub fn files(&self) -> impl Iterator<Item = (&str, &str, &InputFile)> {
-        self.nodes.iter().flat_map(|node| {
-            node.settings.iter().filter_map(|setting| match &setting.input {
-                Input::Plain(Arg::File(file)) => {
-                    Some((node.name.as_str(), setting.param.name, &**file))
-                }
-                _ => None,
-            })
-        })
+    /// Each input file, with the keys that lead to its path if the recipe's own text holds that.
+    pub fn files(&self) -> impl Iterator<Item = (Option<&[String]>, &InputFile)> {
+        self.files.iter().map(|(keys, file)| (keys.as_deref(), &**file))
     }
 
     /// `targets` and all that they need, each after its inputs. A cycle is an error.

@@ -33,8 +33,8 @@ pub struct AsBuilt<'a> {
     pub size: usize,
     pub window: Option<Rect>,
     pub outputs: &'a [&'a str],
-    /// The node, the parameter and the new path of each input file.
-    pub paths: Vec<(&'a str, &'a str, String)>,
+    /// The keys that lead to each input file's path, and its new path.
+    pub paths: Vec<(&'a [String], String)>,
     /// The new path and the hash of each of those, and of each file beside them that was read.
     pub hashes: Vec<(String, &'a str)>,
 }
@@ -91,7 +91,7 @@ impl Recipe {
     /// Each override, with the name of the node that it is for, or `world`.
     pub(crate) fn overrides(&self) -> impl Iterator<Item = (&str, Entry<'_>)> {
         self.overrides.iter().map(|Override { node, param, item, at }| {
-            (node.as_str(), Entry { key: param, key_at: at.clone(), item, at: at.clone() })
+            (node.as_str(), Entry::given(param, item, at))
         })
     }
 
@@ -105,8 +105,7 @@ impl Recipe {
             .overrides
             .iter()
             .filter_map(|set| Some((&*set.node, &*set.param, set.item.as_value()?.clone())));
-        let paths = built.paths.iter().map(|(node, param, path)| (*node, *param, path.into()));
-        for (node, param, value) in overrides.chain(paths) {
+        for (node, param, value) in overrides {
             let owner = match node {
                 "world" => document.entry("world").or_insert_with(toml_edit::table),
                 _ => &mut document["nodes"][node],
@@ -115,6 +114,12 @@ impl Recipe {
                 .as_table_like_mut()
                 .into_iter()
                 .for_each(|table| put(table, param, value.clone()));
+        }
+
+        for (keys, path) in &built.paths {
+            let Some((param, tables)) = keys.split_last() else { continue };
+            let owner = tables.iter().fold(document.as_item_mut(), |item, key| &mut item[key]);
+            owner.as_table_like_mut().into_iter().for_each(|table| put(table, param, path.into()));
         }
 
         let mut build = toml_edit::Table::new();

@@ -34,6 +34,10 @@ pub enum Kind {
     Points,
     /// A list of a number and a colour.
     Colours,
+    Colour,
+    Text,
+    /// A table of drawn things, by name.
+    Features,
     /// A path. The function names the extensions of files beside it that belong to it.
     File(fn(&str) -> &'static [&'static str]),
     /// Another node's output. A field may also be a number or a formula.
@@ -51,6 +55,9 @@ impl Kind {
             Self::Pair => "pair",
             Self::Points => "points",
             Self::Colours => "colors",
+            Self::Colour => "color",
+            Self::Text => "text",
+            Self::Features => "features",
             Self::File(_) => "file",
             Self::Input(kind) => kind.name(),
         }
@@ -67,6 +74,9 @@ impl Kind {
             Self::Pair => "[a, b], or one number for both".into(),
             Self::Points => "a list of [number, number]".into(),
             Self::Colours => "a list of [number, \"#rrggbb\"]".into(),
+            Self::Colour => "\"#rrggbb\"".into(),
+            Self::Text => "text".into(),
+            Self::Features => "a table for each feature, under its name".into(),
             Self::File(_) => "a path, relative to the recipe".into(),
             Self::Input(Type::Field) => "a number, a node or a formula".into(),
             Self::Input(other) => format!("a node that gives {}", other.name()),
@@ -138,5 +148,6 @@ pub struct NodeSpec {
     pub outputs: Vec<Port>,
     /// The nodes and outputs of a recipe that shows it.
     pub example: &'static str,
+    pub rehearse: fn(&mut Args, &Context) -> Result<()>,
     pub build: fn(&mut Args, &Context) -> Result<Vec<Value>>,
 }

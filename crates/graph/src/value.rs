@@ -1,8 +1,12 @@
 //! What travels between nodes.
 
-use landwright_core::{Grid, Paths, Result};
+use landwright_core::{Grid, Paths, Raster, Regions, Result};
+use landwright_drawing::Drawing;
 use landwright_field::{Engine, Field};
-use landwright_terrain::flow::Drainage;
+use landwright_geometry::Mesh;
+use landwright_terrain::Topology;
+use landwright_terrain::flow::{Channel, Drainage};
+use landwright_terrain::rock::{Sequence, Strata};
 use std::sync::Arc;
 
 /// Red, green, blue and opacity, each from 0 to 1, in sRGB.
@@ -23,11 +27,42 @@ impl PathSource for Arc<Paths> {
 
 pub type Lines = Arc<dyn PathSource>;
 
-/// A drainage with the grid that it was routed on.
-pub struct Flow {
-    pub grid: Grid,
-    pub drainage: Drainage,
+/// Regions, made when they are asked for.
+pub type Areas = Arc<dyn Fn() -> Arc<Regions> + Send + Sync>;
+
+/// The text of an SVG picture of any window.
+pub type Svg = Arc<dyn Fn(&Grid, &Engine) -> Result<String> + Send + Sync>;
+
+/// A drainage on either kind of lattice.
+pub enum Flow {
+    Raster(Routed<Grid>),
+    Mesh(Routed<Arc<Mesh>>),
+}
+
+/// A drainage with the lattice that it was routed on.
+pub struct Routed<T: Topology> {
+    pub lattice: T,
+    pub drainage: Drainage<T::Network>,
     pub is_sea: Vec<bool>,
+    /// The drawn rivers that it follows.
+    pub channels: Vec<Channel>,
+}
+
+/// Beds of rock, anywhere.
+#[derive(Clone)]
+pub struct Beds {
+    pub sequence: Arc<Sequence>,
+    pub thickness_m: f32,
+    /// The base and the contrast of [`Strata`].
+    pub fields: [Field; 2],
+}
+
+impl Beds {
+    /// From the samples of its fields.
+    pub fn on(&self, samples: &[Arc<Raster>]) -> Strata {
+        let (base_m, contrast) = (samples[0].clone(), samples[1].clone());
+        Strata { sequence: self.sequence.clone(), thickness_m: self.thickness_m, base_m, contrast }
+    }
 }
 
 /// A Rust type that a [`Value`] can hold.
@@ -73,7 +108,25 @@ values! {
     Field(Field) "field",
     Image(Image) "image",
     Paths(Lines) "paths",
+    Regions(Areas) "regions",
+    Svg(Svg) "svg",
     Drainage(Arc<Flow>) "drainage",
+    Cells(Arc<Mesh>) "cells",
+    Strata(Beds) "strata",
+    Drawing(Arc<Drawing>) "drawing",
+}
+
+impl Type {
+    /// That of its file, if it can be written to one.
+    pub fn extension(self) -> Option<&'static str> {
+        match self {
+            Self::Field => Some("tif"),
+            Self::Image => Some("png"),
+            Self::Paths | Self::Regions => Some("geojson"),
+            Self::Svg => Some("svg"),
+            Self::Drainage | Self::Cells | Self::Strata | Self::Drawing => None,
+        }
+    }
 }
 
 impl Value {
@@ -82,7 +135,7 @@ impl Value {
         match self {
             Self::Field(field) => std::slice::from_ref(field),
             Self::Image(Image(channels)) => channels,
-            Self::Paths(_) | Self::Drainage(_) => &[],
+            _ => &[],
         }
     }
 }

@@ -15,8 +15,8 @@ use crate::request::View;
 use crate::{Request, World};
 use landwright_core::{Error, Location, Place, Result};
 use landwright_field::Engine;
-use landwright_formats::write_geojson;
-use landwright_graph::{AsBuilt, FORMAT, Lines, Output, Type, Value};
+use landwright_formats::{write_geojson, write_geojson_regions};
+use landwright_graph::{AsBuilt, FORMAT, Output, Value};
 use landwright_terrain::rivers::clip;
 use serde_json::json;
 use std::io::Write;
@@ -59,10 +59,25 @@ struct Outcome {
 }
 
 impl Build<'_> {
-    fn write_paths(&self, name: &str, lines: &Lines) -> Result<()> {
-        let grid = &self.view.grid;
-        let paths = lines.near(grid, 0.0, &self.world.engine.quiet())?;
-        self.folder.write(name, |out| write_geojson(out, &clip(&paths, grid), &self.place))
+    /// Writes a value that has no samples.
+    fn write_vectors(&self, name: &str, value: &Value) -> Result<()> {
+        let (grid, engine) = (&self.view.grid, &self.world.engine.quiet());
+        match value {
+            Value::Paths(lines) => {
+                let paths = clip(&*lines.near(grid, 0.0, engine)?, grid);
+                self.folder.write(name, |out| write_geojson(out, &paths, &self.place))
+            }
+            Value::Regions(areas) => {
+                let regions = areas();
+                let near = regions.0.iter().filter(|region| region.is_near(grid));
+                self.folder.write(name, |out| write_geojson_regions(out, near, &self.place))
+            }
+            Value::Svg(picture) => {
+                let text = picture(grid, engine)?;
+                self.folder.write(name, |out| out.write_all(text.as_bytes()))
+            }
+            _ => unreachable!("it has samples, or no file"),
+        }
     }
 }
 
@@ -73,14 +88,9 @@ fn files_of(outputs: &[&Output]) -> Vec<(usize, String)> {
 }
 
 fn file_names(output: &Output) -> Vec<String> {
-    let extensions: &[&str] = match output.kind {
-        Type::Field if output.name == "height" => &["tif", "png"],
-        Type::Field => &["tif"],
-        Type::Image => &["png"],
-        Type::Paths => &["geojson"],
-        Type::Drainage => &[],
-    };
-    extensions.iter().map(|extension| format!("{}.{extension}", output.name)).collect()
+    let extensions =
+        output.kind.extension().into_iter().chain((output.name == "height").then_some("png"));
+    extensions.map(|extension| format!("{}.{extension}", output.name)).collect()
 }
 
 impl World {
@@ -141,7 +151,7 @@ impl World {
         let graph = self.evaluator.graph();
         let imported = graph
             .files()
-            .flat_map(|(_, _, file)| file.with_sidecars())
+            .flat_map(|(_, file)| file.with_sidecars())
             .map(|file| self.recipe.folder.join(&file.path));
         let is_as_built = graph.build.size.is_some() && graph.build.outputs.is_some();
         for input in imported.chain(self.recipe.file.clone().filter(|_| !is_as_built)) {
@@ -162,8 +172,8 @@ impl World {
     fn as_built(&self, folder: &Folder, view: &View, outputs: &[&Output]) -> Result<String> {
         let graph = self.evaluator.graph();
         let (mut paths, mut hashes) = (Vec::new(), Vec::new());
-        for (node, param, file) in graph.files() {
-            paths.push((node, param, self.relocate(&file.path, folder)?));
+        for (keys, file) in graph.files() {
+            paths.extend(keys.zip(Some(self.relocate(&file.path, folder)?)));
             for file in file.with_sidecars() {
                 hashes.push((self.relocate(&file.path, folder)?, file.hash.as_str()));
             }

@@ -1,6 +1,8 @@
 //! Landwright's nodes and presets. Each node is one file, and one line in the list below.
 
 mod amplify;
+mod cells;
+mod erosion;
 mod import;
 mod noise;
 mod pictures;
@@ -8,6 +10,7 @@ mod presets;
 mod shaping;
 mod shared;
 mod surface;
+mod vectors;
 mod water;
 
 pub use presets::{PRESETS, Preset, heightmap_recipe};
@@ -24,6 +27,8 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         noise::perlin::spec(),
         noise::simplex::spec(),
         noise::cellular::spec(),
+        noise::diamond_square::spec(),
+        noise::automaton::spec(),
         shaping::expr::spec(),
         shaping::warp::spec(),
         shaping::transform::spec(),
@@ -34,17 +39,29 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         shaping::blur::spec(),
         shaping::normalize::spec(),
         shaping::distance::spec(),
+        shaping::stamp::spec(),
+        vectors::draw::spec(),
+        vectors::contours::spec(),
+        vectors::roughen::spec(),
+        vectors::voronoi::spec(),
+        vectors::rasterize::spec(),
         surface::slope::spec(),
         surface::aspect::spec(),
         surface::curvature::spec(),
         water::fill::spec(),
         water::drainage::spec(),
         water::stream_power::spec(),
+        erosion::flux::spec(),
+        erosion::droplet::spec(),
+        erosion::thermal::spec(),
+        erosion::strata::spec(),
         water::rivers::spec(),
         amplify::spec(),
         pictures::hillshade::spec(),
         pictures::colorize::spec(),
         pictures::relief::spec(),
+        pictures::svg::spec(),
+        landwright_graph::recipe_spec(),
     ]
 });
 

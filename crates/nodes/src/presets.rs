@@ -22,7 +22,9 @@ pub const PRESETS: &[Preset] = presets![
     "archipelago",
     "continent",
     "valley",
-    "endless"
+    "endless",
+"polygons",
+"sketch"
 ];
 
 impl Preset {

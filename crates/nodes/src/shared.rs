@@ -1,9 +1,12 @@
 //! Parameters that many nodes have.
 
-use landwright_core::limits::MAX_SIDE;
+use landwright_core::limits::{MAX_SIDE, MAX_SIZE};
 use landwright_core::{Grid, Raster, Result};
+use landwright_drawing::{Drawing, Guides};
 use landwright_field::Field;
-use landwright_graph::{Context, params};
+use landwright_graph::{Beds, Context, params};
+use landwright_terrain::Topology;
+use landwright_terrain::rock::Strata;
 use std::sync::Arc;
 
 params! {
@@ -35,5 +38,68 @@ impl Whole {
         let grid = cx.lattice(self.resolution, input)?;
         let [samples] = cx.engine.sample([input], &grid)?;
         Ok((grid, samples))
+    }
+}
+
+params! {
+    /// The lattice of a node that runs around each window.
+    pub struct OwnCells {
+        /// The width of this node's own cells, which is adjusted to fit the world. Left out, they are those
+        /// of the file or simulation that the input comes from, or else those of the world's default size.
+        cell_size: Option<f64> => unit("m") usual(2, 200) hard(1e-3, 1e8),
+    }
+}
+
+impl OwnCells {
+    /// The whole world with its margin, or the default view of an endless one.
+    pub fn grid(&self, input: &Field, cx: &Context) -> Result<Grid> {
+        let Some(cell_m) = self.cell_size else { return cx.lattice(None, input) };
+        let widest_m = cx.frame.extent_m[0].max(cx.frame.extent_m[1]) + 2.0 * cx.frame.margin_m;
+        if widest_m / cell_m > MAX_SIZE as f64 {
+            let help = format!("use cells of at least {} m", widest_m / MAX_SIZE as f64);
+            return Err(cx.invalid("cell_size", "these cells are too small for this world", help));
+        }
+        let grid = cx.frame.grid((cx.frame.extent_m[0] / cell_m).round().max(1.0) as usize);
+        Ok(grid.padded((cx.frame.margin_m / grid.spacing_m()).ceil() as usize))
+    }
+}
+
+params! {
+    /// What erosion cuts into.
+    pub struct Rock {
+        /// Beds of hard and soft rock, from `strata`.
+        strata: Option<Beds>,
+    }
+}
+
+impl Rock {
+    /// `fields`, and then those that [`Self::on`] needs.
+    pub fn after(&self, fields: impl IntoIterator<Item = Field>) -> Vec<Field> {
+        fields.into_iter().chain(self.strata.iter().flat_map(|beds| beds.fields.clone())).collect()
+    }
+
+    /// From the samples of what [`Self::after`] gave.
+    pub fn on(&self, samples: &[Arc<Raster>]) -> Option<Strata> {
+        self.strata.as_ref().map(|beds| beds.on(&samples[samples.len() - 2..]))
+    }
+}
+
+params! {
+    /// What a simulation must respect.
+    pub struct Guided {
+        /// A drawing to keep to, from `draw`.
+        drawing: Option<Arc<Drawing>>,
+    }
+}
+
+impl Guided {
+    /// Gives `ground` the drawing's coast and sites, if there is one. `sea` finds the sea.
+    pub fn guides(
+        &self,
+        lattice: &impl Topology,
+        ground: &mut Raster,
+        sea: impl FnOnce(&Raster) -> Vec<bool>,
+    ) -> Guides {
+        Guides::new(self.drawing.as_deref().unwrap_or(&Drawing::default()), lattice, ground, sea)
     }
 }

@@ -3,7 +3,9 @@
 mod light;
 mod relief;
 mod strokes;
+mod svg;
 
 pub use light::Sun;
 pub use relief::Relief;
 pub use strokes::STROKE_REACH;
+pub use svg::Inks;

@@ -2,11 +2,20 @@
 //!
 //! Heights are metres and the sea's level is 0. A NaN height lies outside the data.
 
+pub mod automaton;
 pub mod blur;
+pub mod diamond_square;
 pub mod distance;
+pub mod droplets;
 pub mod fill;
 pub mod flow;
+pub mod flux;
 pub mod rivers;
+pub mod rock;
 pub mod sea;
 pub mod stream_power;
 pub mod surface;
+pub mod thermal;
+mod topology;
+
+pub use topology::Topology;

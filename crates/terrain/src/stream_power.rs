@@ -3,8 +3,10 @@
 //! Each step routes the water and then solves implicitly from the outlets up, so that it is stable
 //! at any time step (Braun and Willett 2013).
 
+use crate::Topology;
 use crate::fill::above;
 use crate::flow::{Drainage, Network, Routing};
+use crate::rock::{Strata, erodibility};
 use landwright_core::maths::{max, min};
 use landwright_core::{Cpu, Raster};
 
@@ -24,55 +26,62 @@ pub struct StreamPower<'a> {
     /// Whether sediment fills each hollow at once. If not, its water shields its floor until its sill is cut.
     pub fills_hollows: bool,
     pub step_years: f32,
-    pub cell_size_m: f32,
+    pub strata: Option<&'a Strata>,
 }
 
 impl StreamPower<'_> {
+    /// What [`Self::step`] adds to each cell: nothing at the edge of the data or in the sea.
+    pub fn rises_m(&self, lattice: &impl Topology, z: &[f32], is_sea: &[bool]) -> Vec<f32> {
+        let has_gaps = z.iter().any(|z| z.is_nan());
+        let rise = |(cell, uplift): (usize, &f32)| {
+            let is_fixed =
+                is_sea[cell] || lattice.is_edge(cell) || has_gaps && lattice.is_outlet(z, cell);
+            if is_fixed { 0.0 } else { uplift * self.step_years }
+        };
+        self.uplift_m_per_year.iter().enumerate().map(rise).collect()
+    }
+
     /// One step. Outlets keep their heights. `powers` is room to work in, which steps can share.
-    pub fn step(&self, cpu: Cpu, heights: &mut Raster, routing: &Routing, powers: &mut Vec<f32>) {
-        self.raise(heights, routing.sea);
-        let drainage = Drainage::route(cpu, heights, routing);
+    pub fn step<T: Topology>(
+        &self,
+        (lattice, cpu): (&T, Cpu),
+        heights: &mut Raster,
+        rises_m: &[f32],
+        routing: &Routing,
+        powers: &mut Vec<f32>,
+    ) {
+        heights.values.iter_mut().zip(rises_m).for_each(|(z, rise_m)| *z += rise_m);
+        let drainage = lattice.route(cpu, heights, routing);
         // Rivers cut down to the sea's level, not to its floor.
         let base_level_m = if routing.sea.is_some() { 0.0 } else { f32::NEG_INFINITY };
-        let z = &mut heights.values;
-        *powers = self.powers(&drainage, z);
+        let (z, scale) = (&mut heights.values, [lattice.spacing_m() as f32, base_level_m]);
+        *powers = self.powers(lattice, &drainage, z);
         match self.slope_exponent {
-            1.0 => self.cut(&drainage, base_level_m, z, |cell, rise_m, run_m| {
+            1.0 => self.cut(&drainage, scale, z, |cell, rise_m, run_m| {
                 rise_m * (run_m / (run_m + powers[cell]))
             }),
-            n => self.cut(&drainage, base_level_m, z, |cell, rise_m, run_m| {
+            n => self.cut(&drainage, scale, z, |cell, rise_m, run_m| {
                 run_m * slope_after(rise_m / run_m, powers[cell] / run_m, n)
             }),
         }
     }
 
-    /// Uplift, everywhere but on the edge and in the sea.
-    fn raise(&self, heights: &mut Raster, is_sea: Option<&[bool]>) {
-        let (width, years) = (heights.width, self.step_years);
-        let no_sea = vec![false; width];
-        for first in (1..heights.height - 1).map(|y| y * width + 1) {
-            let row = &mut heights.values[first..][..width.saturating_sub(2)];
-            let is_sea = is_sea.map_or(&no_sea[..], |is_sea| &is_sea[first..]);
-            for ((z, uplift), &is_sea) in
-                row.iter_mut().zip(&self.uplift_m_per_year[first..]).zip(is_sea)
-            {
-                *z += uplift * years * f32::from(!is_sea);
-            }
-        }
-    }
-
     /// K·Aᵐ·Δt for each cell, or 0 under standing water.
-    fn powers<N: Network>(&self, drainage: &Drainage<N>, z: &[f32]) -> Vec<f32> {
-        let cell_area_m2 = self.cell_size_m * self.cell_size_m;
-        let counts = drainage.cell_counts().into_iter();
+    fn powers<T: Topology>(
+        &self,
+        lattice: &T,
+        drainage: &Drainage<T::Network>,
+        z: &[f32],
+    ) -> Vec<f32> {
+        let (sums, unit_m2) =
+            (drainage.accumulate(lattice.weights()).into_iter(), lattice.unit_m2() as f32);
         let mut powers: Vec<f32> = match self.area_exponent {
-            0.5 => counts.map(|count| (count as i32 as f32 * cell_area_m2).sqrt()).collect(),
+            0.5 => sums.map(|sum| (sum as i32 as f32 * unit_m2).sqrt()).collect(),
             m => {
                 // Nearly all cells drain few others.
-                let flow = |count: u32| libm::powf(count as f32 * cell_area_m2, m);
+                let flow = |sum: u32| libm::powf(sum as f32 * unit_m2, m);
                 let flows: Vec<f32> = (0..1024).map(flow).collect();
-                counts
-                    .map(|count| flows.get(count as usize).copied().unwrap_or_else(|| flow(count)))
+                sums.map(|sum| flows.get(sum as usize).copied().unwrap_or_else(|| flow(sum)))
                     .collect()
             }
         };
@@ -80,6 +89,11 @@ impl StreamPower<'_> {
             .iter_mut()
             .zip(self.erodibility)
             .for_each(|(power, k)| *power *= k * self.step_years);
+        if let Some(strata) = self.strata {
+            for (cell, (power, &z)) in powers.iter_mut().zip(z).enumerate() {
+                *power *= erodibility(strata.hardness(cell, z));
+            }
+        }
         if !self.fills_hollows {
             for (cell, (power, own)) in powers.iter_mut().zip(z).enumerate() {
                 *power *= f32::from(*own >= z[drainage.network.receiver(cell)]);
@@ -93,15 +107,14 @@ impl StreamPower<'_> {
     fn cut<N: Network>(
         &self,
         drainage: &Drainage<N>,
-        base_level_m: f32,
+        [cell_size_m, base_level_m]: [f32; 2],
         z: &mut [f32],
         rise_after: impl Fn(usize, f32, f32) -> f32,
     ) {
-        let Self { fills_hollows, greatest_slope, cell_size_m, .. } = *self;
+        let Self { fills_hollows, greatest_slope, .. } = *self;
         for (cell, receiver) in drainage.links().rev() {
             // Where the data ends, the last cell is the outlet.
             if z[receiver].is_nan() {
-                z[cell] -= self.uplift_m_per_year[cell] * self.step_years;
                 continue;
             }
             let (floor, run_m) =

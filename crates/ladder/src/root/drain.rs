@@ -7,6 +7,7 @@ use crate::links::JITTER;
 use crate::plane::Plane;
 use crate::rung::{Draw, Rung};
 use landwright_core::maths::{max, min};
+use landwright_terrain::Topology;
 use landwright_terrain::fill::above;
 use landwright_terrain::flow::{Drainage, Network, Routing};
 
@@ -24,9 +25,19 @@ impl Survey<'_> {
             deepest_hollow_m: Some(self.deepest_hollow_m),
             jitter: JITTER,
             seed: rung.seed(Draw::Ties),
-            corner: [z.rect.x, z.rect.y],
+            steering: self.steering,
+            ..Routing::default()
         };
-        let drainage = Drainage::route(rung.guard.cpu, &z.clone().into_raster(), &routing);
+        if let Some(steering) = self.steering {
+            steering.carve(&mut z.values, self.grid.spacing_m(), routing.sea);
+        }
+        let mut drainage = self.grid.route(rung.guard.cpu, &z.clone().into_raster(), &routing);
+        if let Some(steering) = self.steering {
+            // Water was told that these lie high. Their true heights must not cut down their receivers.
+            drainage
+                .order
+                .retain(|&cell| steering.shunned.binary_search(&(cell as usize)).is_err());
+        }
         let (z, gorge_m) = (&mut z.values, GORGE_CELLS * self.cell_m());
         let mut spill_m = z.clone();
         for (cell, receiver) in drainage.links().rev() {

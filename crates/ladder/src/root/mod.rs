@@ -15,7 +15,7 @@ use apron::Apron;
 use floors::Floors;
 use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Result, Segment, Vertex};
-use landwright_terrain::flow::{Drainage, STEPS};
+use landwright_terrain::flow::{Drainage, STEPS, Steering};
 use landwright_terrain::rivers::{INTO, Settings, trace};
 
 /// Heights are kept within this, so that no power of a slope overflows.
@@ -40,6 +40,8 @@ pub struct Survey<'a> {
     pub hold: Option<Hold>,
     /// Lines that the land must follow.
     pub lines: Option<&'a [Segment]>,
+    /// Drawn rivers, and ground that water must keep off.
+    pub steering: Option<&'a Steering>,
     /// Steps of erosion on the root itself.
     pub weathering: usize,
     /// Water ends in a hollow deeper than this.
@@ -156,6 +158,7 @@ impl Survey<'_> {
             catchment_m2: self.catchment_m2,
             runoff_mm_per_year: &runoff.values,
             width_factor: self.width_factor,
+            channels: self.steering.map_or(&[], |steering| &steering.channels),
         };
         let mut rivers =
             trace(&z.clone().into_raster(), &self.grid, drainage, self.is_sea, &settings);

@@ -12,7 +12,7 @@ pub(super) fn field_count(kind: Type) -> usize {
     match kind {
         Type::Field => 1,
         Type::Image => 4,
-        Type::Paths | Type::Drainage => 0,
+        _ => 0,
     }
 }
 

@@ -46,8 +46,7 @@ impl Build<'_> {
             Value::Field(_) if name.ends_with(".tif") => sheets[&index].finish(),
             Value::Field(_) => self.write_grey(&name, &sheets[&index], &progress),
             Value::Image(_) => self.write_colour(&name, &sheets[&index], &progress),
-            Value::Paths(paths) => self.write_paths(&name, paths),
-            Value::Drainage(_) => unreachable!("it has no file"),
+            other => self.write_vectors(&name, other),
         })?;
         let heights = self.outputs.iter().position(|output| output.name == "height");
         let made: u64 = missing.iter().map(|(_, block)| area(block)).sum();

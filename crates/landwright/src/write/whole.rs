@@ -31,8 +31,7 @@ impl Build<'_> {
                     let pixels = pixels(samples);
                     write_png_colour(out, grid.rect.width, grid.rect.height, pixels.as_flattened())
                 }),
-                Value::Paths(paths) => self.write_paths(&name, paths),
-                Value::Drainage(_) => unreachable!("it has no file"),
+                other => self.write_vectors(&name, other),
             }
         })?;
         Ok(Outcome { heights_m, resumed: 0.0 })

@@ -1,11 +1,12 @@
 //! What the ladder stands on: the root of each region, its rivers and the held ground.
 
+use crate::cells::SHORE_MARGIN;
 use crate::water::Outlets;
-use crate::water::beds::SHORE_MARGIN;
 use landwright_core::{Grid, Paths, Raster, Rect, Result, Segment, Vertex, hash};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Lines, PathSource, Regional, Solver};
 use landwright_ladder::{Courses, Ground, Hold, Ladder, Land, Plane, Root, Source, Style, Survey};
+use landwright_terrain::flow::Steering;
 use landwright_terrain::sea;
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -24,6 +25,7 @@ pub struct Preparation {
     pub deepest_hollow_m: f32,
     pub lines: Option<Lines>,
     pub outlets: Outlets,
+    pub steering: Option<Steering>,
 }
 
 /// The root of a region, or of a whole world.
@@ -68,7 +70,7 @@ impl Solver for Preparation {
         // Held ground can let the sea in, or keep it out.
         let held_m = hold.as_ref().map(|hold| hold.blend(height_m));
         let height_m = held_m.as_ref().unwrap_or(height_m);
-        let is_sea = self.outlets.sea(height_m, region.is_some());
+        let is_sea = self.outlets.sea(grid, height_m, region.is_some());
         let has_sea = self.outlets.sea && (region.is_some() || is_sea.contains(&true));
         // A field that is unknown somewhere takes a harmless value there.
         let mut fields = inputs[1..].iter().map(|raster| {
@@ -86,6 +88,7 @@ impl Solver for Preparation {
             ground: Ground::from_planes(&mut next),
             hold,
             lines: lines.as_deref(),
+            steering: self.steering.as_ref(),
             weathering: self.weathering,
             deepest_hollow_m: self.deepest_hollow_m,
             catchment_m2: self.catchment_m2,

@@ -1,8 +1,10 @@
 //! `amplify`: the erosion ladder. The method is in docs/ladder.md.
 
 mod base;
+mod drawn;
 mod stages;
 
+use crate::shared::Guided;
 use crate::water::Outlets;
 use base::{Base, Preparation};
 use landwright_core::Result;
@@ -62,6 +64,7 @@ node! {
         level_mask: Field = 0 => hard(0, 1),
         /// The height of the ground within `level_mask`.
         level: Field = 0 => unit("m") hard(-1e5, 1e5),
+        guided: Guided,
         outlets: Outlets,
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
@@ -107,10 +110,11 @@ node! {
 impl Build for Amplify {
     type Output = (Field, Field, Lines, Field, Field, Field, Field);
 
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(mut self, cx: &Context) -> Result<Self::Output> {
         let resolution =
             self.resolution.or(self.height.home().is_none().then_some(USUAL_RESOLUTION));
         let grid = cx.lattice(resolution, &self.height)?;
+        let steering = self.keep_to_drawing(grid, cx)?;
         let is_held =
             [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
         let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
@@ -141,6 +145,7 @@ impl Build for Amplify {
             deepest_hollow_m: self.deepest_hollow.unwrap_or(usual_hollow_m),
             lines: self.rivers.clone(),
             outlets: self.outlets,
+            steering,
         };
         let style = preparation.style();
         let roots = Regional::new(cx, grid, inputs.collect(), preparation)?;

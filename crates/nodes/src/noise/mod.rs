@@ -1,6 +1,8 @@
-//! Noise nodes, and the parameters that they share.
+//! Nodes that make patterns from chance, and the parameters that noises share.
 
+pub mod automaton;
 pub mod cellular;
+pub mod diamond_square;
 pub mod perlin;
 pub mod simplex;
 pub mod value_noise;

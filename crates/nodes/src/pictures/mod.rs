@@ -3,6 +3,7 @@
 pub mod colorize;
 pub mod hillshade;
 pub mod relief;
+pub mod svg;
 
 use landwright_graph::params;
 use landwright_render::Sun;

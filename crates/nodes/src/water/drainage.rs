@@ -1,8 +1,9 @@
 //! `drainage`: where water flows, and how much land drains through each cell.
 
 use super::{Outlets, route};
-use crate::shared::Whole;
-use landwright_core::Result;
+use crate::cells::{AnyLattice, Cells, on_lattice};
+use crate::shared::Guided;
+use landwright_core::{Raster, Result};
 use landwright_field::{Field, Resampling};
 use landwright_graph::{Build, Context, Flow, node};
 use std::sync::Arc;
@@ -19,7 +20,8 @@ node! {
         /// leaves every hollow.
         deepest_hollow: Option<f32> => unit("m") usual(20, 300) hard(0, 1e6),
         outlets: Outlets,
-        whole: Whole,
+        guided: Guided,
+        lattice: AnyLattice,
     }
     outputs {
         /// Square metres, the cell's own included. A coarser request shows the greatest in each cell.
@@ -50,10 +52,17 @@ impl Build for Drainage {
     type Output = (Field, Arc<Flow>);
 
     fn build(self, cx: &Context) -> Result<Self::Output> {
-        let (grid, ground) = self.whole.sample(&self.height, cx)?;
-        let flow = route(cx, grid, &ground, &self.outlets, self.deepest_hollow);
-        let area = cx.layer(grid, flow.drainage.area(grid.spacing_m()), Resampling::Peaks);
+        on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| self.run(lattice, cx))
+    }
+}
+
+impl Drainage {
+    fn run<T: Cells>(&self, lattice: T, cx: &Context) -> Result<(Field, Arc<Flow>)> {
+        let ground = lattice.sample_one(&self.height, cx)?;
+        let flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), self.deepest_hollow);
+        let area =
+            Raster::new(ground.width, ground.height, flow.lattice.drained_m2(&flow.drainage));
         cx.holds(flow.drainage.bytes() + flow.is_sea.len());
-        Ok((Field::layer(area), Arc::new(flow)))
+        Ok((flow.lattice.field(area.into(), Resampling::Peaks, cx), Arc::new(T::flow(flow))))
     }
 }

@@ -1,6 +1,7 @@
 //! `fill`: raises hollows to where they spill (Cordonnier, Bovy and Braun 2019).
 
-use crate::shared::{Masked, Whole};
+use crate::cells::{AnyLattice, Cells, on_lattice};
+use crate::shared::Masked;
 use landwright_core::{Raster, Result};
 use landwright_field::{Binary, Field, Resampling};
 use landwright_graph::{Build, Context, node};
@@ -16,7 +17,7 @@ node! {
         height: Field => unit("m"),
         /// Tilts the flats toward their outlets by this rise for each metre, so that every cell drains.
         gradient: f32 = 0 => usual(0, 1e-4) hard(0, 1),
-        whole: Whole,
+        lattice: AnyLattice,
         masked: Masked,
     }
     outputs {
@@ -45,15 +46,32 @@ impl Build for Fill {
     type Output = (Field, Field);
 
     fn build(self, cx: &Context) -> Result<Self::Output> {
-        let (grid, ground) = self.whole.sample(&self.height, cx)?;
+        on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| self.run(&lattice, cx))
+    }
+}
+
+impl Fill {
+    fn run(&self, lattice: &impl Cells, cx: &Context) -> Result<(Field, Field)> {
+        let ground = lattice.sample_one(&self.height, cx)?;
         let filled: Raster = if self.gradient > 0.0 {
-            fill::sloped(cx.engine.cpu, &ground, self.gradient * grid.spacing_m() as f32)
+            fill::sloped(
+                lattice,
+                cx.engine.cpu,
+                &ground,
+                self.gradient * lattice.spacing_m() as f32,
+            )
         } else {
-            fill::level(cx.engine.cpu, &ground)
+            lattice.filled(cx.engine.cpu, &ground)
         };
-        let [before, after] = [ground, filled.into()]
-            .map(|raster| Field::layer(cx.layer(grid, raster, Resampling::Smooth)));
-        // Between the lattice's samples, water covers the finer detail of a hollow's floor.
+        let [before, after] =
+            [ground, filled.into()].map(|raster| lattice.field(raster, Resampling::Smooth, cx));
+        if self.lattice.cells.is_some() {
+            return Ok((
+                self.masked.apply(&self.height, &after),
+                (after - before).max(0.0) * &self.masked.mask,
+            ));
+        }
+        // Between a raster's samples, water covers the finer detail of a hollow's floor.
         let is_flooded = before.binary(Binary::Less, &after);
         let finer = is_flooded.select(&self.height.max(&after), &self.height);
         let height = self.masked.apply(&self.height, &after.or_finer(&finer));

@@ -7,10 +7,11 @@ pub mod fill;
 pub mod rivers;
 pub mod stream_power;
 
-use landwright_core::{Grid, Raster};
-use landwright_graph::{Context, Flow, params};
-use landwright_terrain::flow::{Drainage, Routing};
-use landwright_terrain::sea;
+use crate::shared::Guided;
+use landwright_core::Raster;
+use landwright_graph::{Context, Routed, params};
+use landwright_terrain::Topology;
+use landwright_terrain::flow::Routing;
 
 params! {
     /// Where water ends, besides the edge.
@@ -22,27 +23,34 @@ params! {
 
 impl Outlets {
     /// A region of an endless world has no edge for the sea to join, so there all low ground is sea.
-    pub fn sea(&self, ground: &Raster, is_region: bool) -> Vec<bool> {
+    pub fn sea(&self, lattice: &impl Topology, ground: &Raster, is_region: bool) -> Vec<bool> {
         if self.sea && !is_region {
-            sea::find(ground)
+            lattice.sea(ground)
         } else {
             ground.values.iter().map(|&z| self.sea && z <= 0.0).collect()
         }
     }
 }
 
-fn route(
+fn route<T: Topology>(
     cx: &Context,
-    grid: Grid,
+    lattice: T,
     ground: &Raster,
-    outlets: &Outlets,
+    (outlets, guided): (&Outlets, &Guided),
     deepest_hollow_m: Option<f32>,
-) -> Flow {
-    let is_sea = outlets.sea(ground, false);
+) -> Routed<T> {
+    let is_sea = outlets.sea(&lattice, ground, false);
+    let guides = guided
+        .drawing
+        .as_ref()
+        .map(|_| guided.guides(&lattice, &mut ground.clone(), |_| is_sea.clone()));
+    let steering = guides.as_ref().and_then(|guides| guides.steering());
     let routing = Routing {
         sea: is_sea.contains(&true).then_some(&is_sea),
         deepest_hollow_m,
+        steering,
         ..Routing::default()
     };
-    Flow { grid, drainage: Drainage::route(cx.engine.cpu, ground, &routing), is_sea }
+    let channels = steering.map(|steering| steering.channels.clone()).unwrap_or_default();
+    Routed { drainage: lattice.route(cx.engine.cpu, ground, &routing), lattice, is_sea, channels }
 }

@@ -2,10 +2,11 @@
 
 use super::beds::cut_beds;
 use super::{Outlets, route};
-use crate::shared::Whole;
-use landwright_core::Result;
+use crate::cells::{AnyLattice, Cells, on_lattice};
+use crate::shared::Guided;
+use landwright_core::{Raster, Result};
 use landwright_field::Field;
-use landwright_graph::{Build, Context, Flow, Lines, node};
+use landwright_graph::{Build, Context, Flow, Lines, Routed, node};
 use landwright_terrain::rivers::{Settings, subdivide, trace};
 use std::sync::Arc;
 
@@ -30,7 +31,8 @@ node! {
         /// any other.
         deepest_hollow: f32 = 150 => unit("m") usual(20, 300) hard(0, 1e6),
         outlets: Outlets,
-        whole: Whole,
+        guided: Guided,
+        lattice: AnyLattice,
     }
     outputs {
         /// The ground with the beds cut into it, in metres.
@@ -70,27 +72,48 @@ impl Build for Rivers {
     type Output = (Field, Field, Lines);
 
     fn build(self, cx: &Context) -> Result<Self::Output> {
-        let whole = self
-            .drainage
-            .as_ref()
-            .map_or(self.whole, |flow| Whole { resolution: Some(cx.frame.size_of(&flow.grid)) });
-        let (grid, ground) = whole.sample(&self.height, cx)?;
-        let [runoff] = cx.engine.sample([&self.runoff], &grid)?;
-        let flow = self.drainage.unwrap_or_else(|| {
-            route(cx, grid, &ground, &self.outlets, Some(self.deepest_hollow)).into()
-        });
+        match self.drainage.as_deref() {
+            Some(Flow::Raster(flow)) => {
+                self.follow(flow, &*flow.lattice.sample_one(&self.height, cx)?, cx)
+            }
+            Some(Flow::Mesh(flow)) => {
+                self.follow(flow, &*flow.lattice.sample_one(&self.height, cx)?, cx)
+            }
+            None => on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| {
+                let (ground, ends) =
+                    (lattice.sample_one(&self.height, cx)?, (&self.outlets, &self.guided));
+                self.follow(
+                    &route(cx, lattice, &ground, ends, Some(self.deepest_hollow)),
+                    &ground,
+                    cx,
+                )
+            }),
+        }
+    }
+}
+
+impl Rivers {
+    fn follow<T: Cells>(
+        &self,
+        flow: &Routed<T>,
+        ground: &Raster,
+        cx: &Context,
+    ) -> Result<(Field, Field, Lines)> {
+        let Routed { lattice, drainage, is_sea, channels } = flow;
+        let runoff = lattice.sample_one(&self.runoff, cx)?;
         let usual_m2 =
-            (grid.rect.area() as f64 / 1000.0).max(40.0) * grid.spacing_m() * grid.spacing_m();
+            (lattice.cells() as f64 / 1000.0).max(40.0) * lattice.spacing_m() * lattice.spacing_m();
         let settings = Settings {
             catchment_m2: self.catchment.unwrap_or(usual_m2),
             runoff_mm_per_year: &runoff.values,
             width_factor: self.width,
+            channels,
         };
-        let mut rivers = trace(&ground, &grid, &flow.drainage, &flow.is_sea, &settings);
+        let mut rivers = trace(ground, lattice, drainage, is_sea, &settings);
         rivers.0.iter_mut().for_each(|river| river.vertices = subdivide(&river.vertices));
         let rivers = Arc::new(rivers);
         cx.holds(rivers.bytes());
-        let [height, water] = cut_beds(cx, self.height, &rivers, grid, &flow.is_sea);
+        let [height, water] = cut_beds(cx, self.height.clone(), &rivers, lattice, is_sea);
         Ok((height, water, Arc::new(rivers)))
     }
 }

@@ -2,10 +2,12 @@
 
 use super::Outlets;
 use super::blend_regions::{Blend, OVERLAP};
-use crate::shared::{Masked, Whole};
+use crate::cells::{AnyLattice, Cells, Domain};
+use crate::shared::{Guided, Masked, Rock};
 use landwright_core::{Grid, Raster, Rect, Result};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Build, Context, Regional, Seed, Solver, node};
+use landwright_terrain::Topology;
 use landwright_terrain::flow::Routing;
 use landwright_terrain::stream_power;
 use std::sync::Arc;
@@ -38,7 +40,9 @@ node! {
         /// Whether sediment fills each hollow at once. If not, a hollow lasts until its sill is cut.
         fill_hollows: bool = false,
         outlets: Outlets,
-        whole: Whole,
+        rock: Rock,
+        guided: Guided,
+        lattice: AnyLattice,
         masked: Masked,
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
@@ -72,9 +76,21 @@ impl Build for StreamPower {
     type Output = Field;
 
     fn build(self, cx: &Context) -> Result<Field> {
-        let grid = cx.lattice(self.whole.resolution, &self.height)?;
         let (height, masked) = (self.height.clone(), Masked { mask: self.masked.mask.clone() });
-        let inputs = vec![height.clone(), self.uplift.clone(), self.erodibility.clone()];
+        let inputs =
+            self.rock.after([height.clone(), self.uplift.clone(), self.erodibility.clone()]);
+        let grid = match self.lattice.choose(&height, cx)? {
+            Domain::Raster(grid) => grid,
+            Domain::Mesh(mesh) => {
+                let samples = Simulation(self, cx.name()).run(
+                    &mesh,
+                    false,
+                    &mesh.sample(&inputs, cx)?,
+                    cx.engine,
+                )?;
+                return Ok(masked.apply(&height, &mesh.changed(&height, samples, cx)));
+            }
+        };
         let regional = Regional::new(cx, grid, inputs, Simulation(self, cx.name()))?;
         let eroded = match regional.whole.as_deref() {
             Some([before, after]) => cx.changed(&height, grid, before.clone(), after.clone()),
@@ -90,6 +106,42 @@ impl Build for StreamPower {
 /// The node and its name.
 struct Simulation(StreamPower, Arc<str>);
 
+impl Simulation {
+    /// The heights before and after.
+    fn run(
+        &self,
+        lattice: &impl Topology,
+        is_region: bool,
+        inputs: &[Arc<Raster>],
+        engine: &Engine,
+    ) -> Result<[Arc<Raster>; 2]> {
+        let (Self(node, name), mut after) = (self, Raster::clone(&inputs[0]));
+        let strata = node.rock.on(inputs);
+        let law = stream_power::StreamPower {
+            uplift_m_per_year: &inputs[1].values,
+            erodibility: &inputs[2].values,
+            area_exponent: node.area_exponent,
+            slope_exponent: node.slope_exponent,
+            greatest_slope: node.max_slope,
+            fills_hollows: node.fill_hollows,
+            step_years: node.time_step,
+            strata: strata.as_ref(),
+        };
+        let guides = node
+            .guided
+            .guides(lattice, &mut after, |ground| node.outlets.sea(lattice, ground, is_region));
+        let routing = Routing { jitter: node.jitter, seed: node.salt.0, ..guides.routing() };
+        let (rises_m, mut powers) =
+            (law.rises_m(lattice, &after.values, &guides.is_sea), Vec::new());
+        for step in 0..node.steps {
+            engine.report(name, step as f32 / node.steps as f32)?;
+            law.step((lattice, engine.cpu), &mut after, &rises_m, &routing, &mut powers);
+            guides.impose(&mut after.values);
+        }
+        Ok([inputs[0].clone(), after.into()])
+    }
+}
+
 impl Solver for Simulation {
     /// The heights before and after.
     type Solution = [Arc<Raster>; 2];
@@ -101,31 +153,7 @@ impl Solver for Simulation {
         inputs: &[Arc<Raster>],
         engine: &Engine,
     ) -> Result<Self::Solution> {
-        let Self(node, name) = self;
-        let law = stream_power::StreamPower {
-            uplift_m_per_year: &inputs[1].values,
-            erodibility: &inputs[2].values,
-            area_exponent: node.area_exponent,
-            slope_exponent: node.slope_exponent,
-            greatest_slope: node.max_slope,
-            fills_hollows: node.fill_hollows,
-            step_years: node.time_step,
-            cell_size_m: grid.spacing_m() as f32,
-        };
-        let is_sea = node.outlets.sea(&inputs[0], region.is_some());
-        let routing = Routing {
-            sea: is_sea.contains(&true).then_some(&is_sea[..]),
-            jitter: node.jitter,
-            seed: node.salt.0,
-            corner: [grid.rect.x, grid.rect.y],
-            deepest_hollow_m: None,
-        };
-        let (mut after, mut powers) = (Raster::clone(&inputs[0]), Vec::new());
-        for step in 0..node.steps {
-            engine.report(name, step as f32 / node.steps as f32)?;
-            law.step(engine.cpu, &mut after, &routing, &mut powers);
-        }
-        Ok([inputs[0].clone(), after.into()].map(|raster| match region {
+        Ok(self.run(grid, region.is_some(), inputs, engine)?.map(|raster| match region {
             Some(region) => raster.crop(region.padded(OVERLAP).relative_to(&grid.rect)).into(),
             None => raster,
         }))

@@ -4,14 +4,19 @@
 
 mod basins;
 mod flats;
+mod links;
 mod order;
 mod passes;
 mod raster;
+mod routing;
 mod spill_tree;
 
-pub(crate) use basins::Basins;
-pub use raster::{Receivers, Routing, STEPS};
+pub use links::Links;
+pub(crate) use links::{filled_any, route_any};
+pub use raster::{Receivers, STEPS};
+pub use routing::{Channel, Routing, Steering};
 
+use basins::Basins;
 use landwright_core::{Cpu, Raster};
 use std::ops::AddAssign;
 
@@ -37,7 +42,7 @@ pub struct Drainage<N = Receivers> {
 impl Drainage {
     /// Routes water over raw heights: down the steepest of eight directions, across flats, and out
     /// of each hollow by its lowest pass. The heights stay as they are.
-    pub fn route(cpu: Cpu, heights: &Raster, routing: &Routing) -> Self {
+    pub(crate) fn route(cpu: Cpu, heights: &Raster, routing: &Routing) -> Self {
         let mut network = Receivers::steepest(cpu, heights, routing);
         let pits = flats::drain(heights, &mut network);
         if !pits.is_empty() {
@@ -45,24 +50,15 @@ impl Drainage {
         }
         Self { order: order::downstream(cpu, &network), network }
     }
+}
 
-    /// The hollows of `heights`, whose water leaves only at the edge.
-    pub(crate) fn basins(cpu: Cpu, heights: &Raster) -> Basins {
-        let mut network = Receivers::steepest(cpu, heights, &Routing::default());
-        let pits = flats::drain(heights, &mut network);
-        Basins::new(&network, &pits)
-    }
-
-    /// The area that drains through each cell, in square metres.
-    pub fn area(&self, cell_size_m: f64) -> Raster {
-        let cell_area_m2 = (cell_size_m * cell_size_m) as f32;
-        let areas = self.cell_counts().into_iter().map(|count| count as i32 as f32 * cell_area_m2);
-        Raster::new(self.network.width, self.network.height, areas.collect())
-    }
-
-    pub fn bytes(&self) -> usize {
-        self.network.cells() + size_of_val(&self.order[..])
-    }
+/// [`Topology::filled`](crate::Topology::filled) for a raster.
+pub(crate) fn filled_raster(cpu: Cpu, heights: &Raster) -> Raster {
+    let mut network = Receivers::steepest(cpu, heights, &Routing::default());
+    let pits = flats::drain(heights, &mut network);
+    let basins = Basins::new(&network, &pits);
+    drop(network);
+    basins.flood(cpu, heights)
 }
 
 impl<N: Network> Drainage<N> {
@@ -71,9 +67,9 @@ impl<N: Network> Drainage<N> {
         self.order.iter().map(|&cell| (cell as usize, self.network.receiver(cell as usize)))
     }
 
-    /// How many cells drain through each cell, itself included.
-    pub fn cell_counts(&self) -> Vec<u32> {
-        self.accumulate(vec![1; self.network.cells()])
+    pub fn bytes(&self) -> usize {
+        // The widest network holds 8 bytes a cell.
+        8 * self.network.cells() + size_of_val(&self.order[..])
     }
 
     /// Adds to each cell's amount those of all the cells upstream.

@@ -1,6 +1,6 @@
 //! Receivers on a raster: one byte a cell, found by a vectorised pass (D8: O'Callaghan and Mark 1984).
 
-use super::Network;
+use super::{Network, Routing};
 use fearless_simd::{dispatch, prelude::*};
 use landwright_core::{Cpu, Raster, hash};
 use rayon::prelude::*;
@@ -16,21 +16,6 @@ pub const OUTLET: u8 = 8;
 pub const PIT: u8 = 9;
 /// The code of the one pit that stands for the floor of a hollow.
 pub const FLOOR: u8 = 10;
-
-/// How receivers are chosen.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Routing<'a> {
-    /// The sea's cells, where water leaves as it does at the edge.
-    pub sea: Option<&'a [bool]>,
-    /// Water ends on the floor of a hollow that is deeper than this, or well below the sea.
-    pub deepest_hollow_m: Option<f32>,
-    /// Each slope is multiplied by a fixed random factor within 1 ± this, which must be below 1.
-    /// Without it, channels on smooth ground follow the grid.
-    pub jitter: f32,
-    pub seed: u64,
-    /// The lattice's indices of the first cell, so that each place has its own factors.
-    pub corner: [i64; 2],
-}
 
 /// The direction in which each cell of a raster drains.
 #[derive(Clone, Debug)]
@@ -83,7 +68,19 @@ let salt = (hash::derive(routing.seed, (north + y as i64) as u64) as u32).wrappi
         for (offset, (east, south)) in offsets.iter_mut().zip(STEPS) {
             *offset = south * width as isize + east;
         }
-        Self { width, height, codes, offsets }
+        let mut network = Self { width, height, codes, offsets };
+        for [cell, next] in routing.forced_links() {
+            if let Some(direction) =
+                network.direction(cell, next).filter(|_| network.codes[cell] != OUTLET)
+            {
+                network.codes[cell] = direction;
+            }
+        }
+        network
+    }
+
+    fn direction(&self, from: usize, to: usize) -> Option<u8> {
+        (0..8).find(|&direction| self.neighbour(from, direction) == to)
     }
 
     #[inline]
@@ -93,7 +90,7 @@ let salt = (hash::derive(routing.seed, (north + y as i64) as u64) as u32).wrappi
 
     /// Reverses the way from `inside` down to its hollow's floor, and leads it to `outside`.
     pub(super) fn turn_back(&mut self, inside: usize, outside: usize) {
-        let mut direction = (0..8).find(|&direction| self.neighbour(inside, direction) == outside);
+        let mut direction = self.direction(inside, outside);
         let mut cell = inside;
         while let Some(new) = direction {
             let old = std::mem::replace(&mut self.codes[cell], new);

@@ -1,7 +1,11 @@
 //! Decides where each hollow spills: a minimum spanning tree over the passes between basins
 //! (Cordonnier, Bovy and Braun 2019). It knows no lattice.
 
-use landwright_core::maths::order_key;
+use super::Routing;
+use landwright_core::maths::{max, order_key};
+
+/// A hollow may lie this far below the sea and still drain to it: elevation data is that noisy.
+const BELOW_SEA_M: f32 = 8.0;
 
 /// A link between neighbouring cells of two basins.
 #[derive(Clone, Copy)]
@@ -12,7 +16,7 @@ pub(super) struct Pass {
 }
 
 /// The way out of a hollow.
-pub(crate) struct Spill {
+pub(super) struct Spill {
     pub basin: u32,
     pub into: u32,
     /// The cells on each side of the pass.
@@ -59,13 +63,46 @@ pub(super) fn spill_tree(
     spills
 }
 
+/// The level to which each basin fills.
+pub(super) fn flood_levels(z: &[f32], spills: &[Spill]) -> Vec<f32> {
+    let mut levels = vec![f32::NEG_INFINITY; spills.len() + 1];
+    for spill in spills {
+        let pass = max(z[spill.inside as usize], z[spill.outside as usize]);
+        levels[spill.basin as usize] = max(pass, levels[spill.into as usize]);
+    }
+    levels
+}
+
+/// The floors on which water ends, and the spills of all other hollows. Basin n has floor n − 1.
+pub(super) fn ways_out(
+    z: &[f32],
+    floors: &[u32],
+    mut passes: Vec<Pass>,
+    cells: impl Fn(u32) -> [u32; 2],
+    routing: &Routing,
+) -> (Vec<u32>, Vec<Spill>) {
+    let mut ends = Vec::new();
+    if let Some(deepest_m) = routing.deepest_hollow_m {
+        let floors_m: Vec<f32> =
+            [&0].into_iter().chain(floors).map(|&cell| z[cell as usize]).collect();
+        let is_sink = sinks(&floors_m, &passes, |floor_m, pass| {
+            let [a, b] = cells(pass.rank as u32).map(|cell| z[cell as usize]);
+            let is_under_sea = routing.sea.is_some() && floor_m < -BELOW_SEA_M && max(a, b) > 0.0;
+            is_under_sea || max(a, b) - floor_m > deepest_m
+        });
+        ends.extend(
+            floors.iter().zip(&is_sink[1..]).filter(|(_, is_sink)| **is_sink).map(|(cell, _)| cell),
+        );
+        for pass in &mut passes {
+            pass.basins = pass.basins.map(|basin| if is_sink[basin as usize] { 0 } else { basin });
+        }
+    }
+    (ends, spill_tree(floors.len() + 1, passes, cells))
+}
+
 /// Marks the basins that keep their water. As the water rises, hollows merge, and each group's
 /// floor is its lowest. `is_closed(floor, pass)` says whether a group cannot spill by a pass.
-pub(super) fn sinks(
-    floors_m: &[f32],
-    passes: &[Pass],
-    is_closed: impl Fn(f32, &Pass) -> bool,
-) -> Vec<bool> {
+fn sinks(floors_m: &[f32], passes: &[Pass], is_closed: impl Fn(f32, &Pass) -> bool) -> Vec<bool> {
     let mut leaders: Vec<u32> = (0..floors_m.len() as u32).collect();
     let mut is_sink = vec![false; floors_m.len()];
     for pass in passes {

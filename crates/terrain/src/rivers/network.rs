@@ -2,9 +2,10 @@
 
 use super::INTO;
 use super::smooth::relax;
-use crate::flow::{Drainage, Network};
+use crate::Topology;
+use crate::flow::{Channel, Drainage, Network};
 use landwright_core::maths::{max, min};
-use landwright_core::{Attribute, Grid, Path, Paths, Raster, Vertex};
+use landwright_core::{Attribute, Path, Paths, Point, Raster, Vertex};
 use std::collections::BTreeMap;
 
 const SECONDS_IN_A_YEAR: f64 = 365.25 * 86_400.0;
@@ -23,83 +24,120 @@ pub struct Settings<'a> {
     pub runoff_mm_per_year: &'a [f32],
     /// Multiplies the natural width.
     pub width_factor: f32,
+    /// Drawn rivers, which the drainage follows.
+    pub channels: &'a [Channel],
 }
 
 /// The rivers of `heights`, each before those that flow into it.
 /// A line has a vertex in each of its cells. Its id is made of the indices of its last, so that it
 /// depends on place alone.
-pub fn trace(
+pub fn trace<T: Topology>(
     heights: &Raster,
-    grid: &Grid,
-    drainage: &Drainage,
+    lattice: &T,
+    drainage: &Drainage<T::Network>,
     is_sea: &[bool],
     settings: &Settings,
 ) -> Paths {
-    let Grid { lattice, rect } = *grid;
-    let place =
-        |cell: usize| [rect.x + (cell % rect.width) as i64, rect.y + (cell / rect.width) as i64];
-    let id = |cell: usize| place(cell).iter().fold(0, |id, &at| id << 20 | (at as u64 & 0xf_ffff));
-    let (z, cell_area_m2) = (&heights.values, lattice.spacing_m * lattice.spacing_m);
-    let least_count = (settings.catchment_m2 / cell_area_m2).max(2.0) as u32;
-    let to_m3s = cell_area_m2 / 1000.0 / SECONDS_IN_A_YEAR;
-    let discharges = drainage
-        .accumulate(settings.runoff_mm_per_year.iter().map(|&mm| f64::from(mm) * to_m3s).collect());
-    let counts = drainage.cell_counts();
-    let is_river =
-        |&(cell, receiver): &(usize, usize)| counts[cell] >= least_count && !z[receiver].is_nan();
-    let links: Vec<(usize, usize)> = drainage.links().filter(is_river).collect();
+    let (z, unit_m2, weights) = (&heights.values, lattice.unit_m2(), lattice.weights());
+    let least_count = ((settings.catchment_m2 / unit_m2) as u32).max(2 * T::MEAN_WEIGHT);
+    let to_m3s = unit_m2 / 1000.0 / SECONDS_IN_A_YEAR;
+    let runoff = settings.runoff_mm_per_year.iter().zip(&weights);
+    let discharges = drainage.accumulate(
+        runoff.map(|(&mm, &weight)| f64::from(mm) * to_m3s * f64::from(weight)).collect(),
+    );
+    let drawn = Drawn::new(settings.channels);
+    let counts = drainage.accumulate(weights);
+    let mut is_river: Vec<bool> = counts.iter().map(|&count| count >= least_count).collect();
+    drawn.0.keys().for_each(|&cell| is_river[cell] = true);
+    let mut links = Vec::new();
+    for (cell, receiver) in drainage.links() {
+        if is_river[cell] && !z[receiver].is_nan() {
+            is_river[receiver] = true;
+            links.push((cell, receiver));
+        }
+    }
     let levels = water_levels(&links, z, is_sea);
     let mut main_donor = BTreeMap::new();
-    for &(cell, receiver) in &links {
+    for &(cell, receiver) in
+        links.iter().filter(|&&(cell, receiver)| drawn.may_continue(cell, receiver))
+    {
         let main = main_donor.entry(receiver).or_insert(cell);
-        *main = if (counts[cell], cell) > (counts[*main], *main) { cell } else { *main };
+        let rank = |cell: usize| (drawn.0.contains_key(&cell), counts[cell], cell);
+        *main = if rank(cell) > rank(*main) { cell } else { *main };
     }
 
     let mut rivers = Vec::new();
     // For each cell of a river, that river's id and the line's place there.
-    let mut joins: BTreeMap<usize, (u64, [f64; 2])> = BTreeMap::new();
+    let mut joins: BTreeMap<usize, (u64, Point)> = BTreeMap::new();
     for &(last, mouth) in links.iter().rev() {
-        let beyond = drainage.network.receiver(mouth);
-        let (x, y) = (mouth % heights.width, mouth / heights.width);
-        let is_inner = (1..heights.width - 1).contains(&x) && (1..heights.height - 1).contains(&y);
-        let mut position = place(mouth).map(|at| at as f64);
+        let (beyond, id) = (drainage.network.receiver(mouth), lattice.id(last));
+        let mut end_m = lattice.position_m(mouth);
         let into = match joins.get(&mouth) {
             _ if is_sea[mouth] => Attribute::Text("sea".into()),
-            _ if !is_inner || z[beyond].is_nan() => Attribute::Text("edge".into()),
+            _ if lattice.is_edge(mouth) || z[beyond].is_nan() => Attribute::Text("edge".into()),
             _ if beyond == mouth => Attribute::Text("sink".into()),
-            Some(&(id, at)) if main_donor[&mouth] != last => {
-                position = at;
+            Some(&(id, at)) if main_donor.get(&mouth) != Some(&last) => {
+                end_m = at;
                 Attribute::Integer(id as i64)
             }
             _ => continue,
         };
         let mut cells: Vec<usize> =
             std::iter::successors(Some(last), |cell| main_donor.get(cell).copied()).collect();
-        if cells.len() < LEAST_CELLS {
+        cells.reverse();
+        let channel = drawn.0.get(&cells[0]).map(|&(channel, _)| channel);
+        if cells.len() < LEAST_CELLS && channel.is_none() {
             continue;
         }
-        cells.reverse();
-        let centres = cells.iter().map(|&cell| place(cell).map(|at| at as f64));
-        let line = relax(&centres.chain([position]).collect::<Vec<_>>());
-        joins.extend(cells.iter().zip(&line).map(|(&cell, &at)| (cell, (id(last), at))));
-        let vertex = |(&at, (&level_cell, &flow_cell)): (&[f64; 2], (&usize, &usize))| Vertex {
-            position_m: lattice.position(at),
-            height_m: levels[level_cell],
-            width_m: settings.width_factor
-                * WIDTH_COEFFICIENT
-                * discharges[flow_cell].sqrt() as f32,
+        let centres = cells.iter().map(|&cell| lattice.position_m(cell));
+        let mut line =
+            relax(&centres.chain([end_m]).collect::<Vec<_>>(), T::PLAY * lattice.spacing_m());
+        for (at, cell) in line.iter_mut().zip(&cells) {
+            *at = drawn.0.get(cell).map_or(*at, |&(channel, index)| channel.cells[index].1);
+        }
+        joins.extend(cells.iter().zip(&line).map(|(&cell, &at)| (cell, (id, at))));
+        let natural_m = |cell: usize| {
+            settings.width_factor * WIDTH_COEFFICIENT * discharges[cell].sqrt() as f32
         };
+        let widening =
+            channel.map_or(1.0, |channel| max(1.0, channel.width_m / (natural_m(last) + 1e-6)));
+        let vertex =
+            |(&position_m, (&level_cell, &flow_cell)): (&Point, (&usize, &usize))| Vertex {
+                position_m,
+                height_m: levels[level_cell],
+                width_m: widening * natural_m(flow_cell),
+            };
         let sources = cells.iter().chain([&mouth]).zip(cells.iter().chain([&last]));
+        let mut attributes =
+            vec![("discharge_m3s", Attribute::Number(discharges[last] as f32)), (INTO, into)];
+        attributes.extend(channel.map(|channel| ("name", Attribute::Text(channel.name.clone()))));
         rivers.push(Path {
-            id: id(last),
+            id,
             vertices: line.iter().zip(sources).map(vertex).collect(),
-            attributes: vec![
-                ("discharge_m3s", Attribute::Number(discharges[last] as f32)),
-                (INTO, into),
-            ],
+            attributes,
         });
     }
     Paths(rivers)
+}
+
+/// For each cell of a channel but its mouth, that channel and the cell's number in it.
+struct Drawn<'a>(BTreeMap<usize, (&'a Channel, usize)>);
+
+impl<'a> Drawn<'a> {
+    fn new(channels: &'a [Channel]) -> Self {
+        let cells = |channel: &'a Channel| {
+            (0..channel.cells.len() - 1)
+                .map(move |index| (channel.cells[index].0, (channel, index)))
+        };
+        Self(channels.iter().flat_map(cells).collect())
+    }
+
+    /// A drawn river starts where it was drawn, and keeps its name past larger streams.
+    fn may_continue(&self, cell: usize, receiver: usize) -> bool {
+        self.0
+            .get(&receiver)
+            .is_none_or(|&(channel, index)| index > 0 && channel.cells[index - 1].0 == cell)
+    }
 }
 
 /// Water cuts through whatever would dam it, so its level is that of the lowest ground upstream.

@@ -3,11 +3,9 @@
 use landwright_core::Vertex;
 use landwright_core::maths::{clamp, lerp};
 
-/// How far a point may move along each axis, in cells. It stays in its own cell, and so in its valley.
-const FREEDOM: f64 = 0.45;
-
-/// Irons out the steps of the grid. The ends stay where they are.
-pub(super) fn relax(centres: &[[f64; 2]]) -> Vec<[f64; 2]> {
+/// Irons out the steps of the grid. The ends stay where they are, and the
+/// others within `play_m` along each axis, and so in their valley.
+pub(super) fn relax(centres: &[[f64; 2]], play_m: f64) -> Vec<[f64; 2]> {
     let mut line = centres.to_vec();
     for _ in 0..4 {
         let before = line.clone();
@@ -17,7 +15,7 @@ pub(super) fn relax(centres: &[[f64; 2]]) -> Vec<[f64; 2]> {
                     0.25 * (around[0][axis] + around[2][axis]) + 0.5 * around[1][axis],
                     centres[index + 1][axis],
                 );
-                mean.clamp(home - FREEDOM, home + FREEDOM)
+                mean.clamp(home - play_m, home + play_m)
             });
         }
     }

@@ -1,0 +1,54 @@
+//! Areas with attributes.
+
+use crate::{Attribute, Grid, Path, Paths, Vertex};
+
+/// East and north, in world metres.
+pub type Point = [f64; 2];
+
+/// A polygon, perhaps with holes.
+#[derive(Clone, Debug, PartialEq)]
+pub struct Region {
+    pub id: u64,
+    /// The outline runs anticlockwise, and then each hole clockwise. No ring repeats its first point.
+    pub rings: Vec<Vec<Point>>,
+    pub attributes: Vec<(&'static str, Attribute)>,
+}
+
+/// A set of areas, such as the islands of a coast.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Regions(pub Vec<Region>);
+
+/// The sides of a ring, the closing one included.
+pub fn edges(ring: &[Point]) -> impl Iterator<Item = [Point; 2]> {
+    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
+}
+
+impl Region {
+    /// Whether its bounds meet those of `grid`.
+    pub fn is_near(&self, grid: &Grid) -> bool {
+        let [low, high] = grid.bounds_m();
+        let outline = || self.rings.iter().take(1).flatten();
+        (0..2).all(|axis| {
+            outline().any(|at| at[axis] > low[axis]) && outline().any(|at| at[axis] < high[axis])
+        })
+    }
+}
+
+impl Regions {
+    /// Each ring as a line that ends where it starts.
+    pub fn outlines(&self) -> Paths {
+        let rings =
+            self.0.iter().flat_map(|region| region.rings.iter().map(move |ring| (region, ring)));
+        let path = |(id, (region, ring)): (u64, (&Region, &Vec<Point>))| {
+            let vertex = |&position_m| Vertex { position_m, height_m: 0.0, width_m: 0.0 };
+            let vertices = ring.iter().chain(ring.first()).map(vertex).collect();
+            Path { id, vertices, attributes: region.attributes.clone() }
+        };
+        Paths((0..).zip(rings).map(path).collect())
+    }
+
+    pub fn bytes(&self) -> usize {
+        let ring = |ring: &Vec<Point>| size_of::<Region>() + size_of_val(&ring[..]);
+        self.0.iter().flat_map(|region| &region.rings).map(ring).sum()
+    }
+}

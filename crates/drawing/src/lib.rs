@@ -1,0 +1,35 @@
+//! Drawings: what a user says of where the coast, the ranges, the rivers and the flat sites lie.
+//!
+//! [`draw`] checks the features and shapes the ground by them. The [`Drawing`] that it returns stays
+//! in vectors, and [`Guides`] hold a simulation to it on any lattice.
+
+mod coast;
+mod courses;
+mod guides;
+mod lines;
+pub mod painting;
+mod shape;
+mod sites;
+mod strokes;
+
+pub use guides::Guides;
+pub use lines::Hand;
+pub use shape::{Drawn, check, draw};
+pub use sites::Site;
+
+use landwright_core::Point;
+
+/// Features that have been checked against each other and against the ground.
+#[derive(Default)]
+pub struct Drawing {
+    coast: Option<coast::Coast>,
+    strokes: Vec<strokes::Stroke>,
+    /// Each comes after the one that it flows into.
+    rivers: Vec<courses::Course>,
+    pub sites: Vec<Site>,
+}
+
+/// A place, for a message.
+fn show([x, y]: Point) -> String {
+    format!("({x:.0}, {y:.0})")
+}

@@ -1,0 +1,367 @@
+//! Lists a recipe's nodes, and puts in the place of each `recipe` node the nodes of that recipe.
+
+use crate::document::{Entry, Table};
+use crate::graph::{Files, Link};
+use crate::{InputFile, Kind, NodeSpec, Param, Reach, Recipe, Resolver, settings};
+use landwright_core::{Result, suggest};
+use std::cell::RefCell;
+use std::sync::Arc;
+use typed_arena::Arena;
+
+const OP: &str = "recipe";
+const MAX_NODES: usize = 2000;
+const MAX_NESTING: usize = 16;
+const MAX_RECIPE_BYTES: usize = 4 << 20;
+
+/// The tables of a recipe's file. One that is used as a node gives only its nodes and outputs.
+const TABLES: [&str; 9] =
+    ["format", "edition", "seed", "world", "nodes", "outputs", "parameters", "recipes", "build"];
+
+/// The declaration of `recipe`, which is never built.
+pub fn recipe_spec() -> NodeSpec {
+    let param = |name, kind, doc| Param { name, doc, kind, is_optional: true, default: None, unit: "", usual: None, hard: None };
+    let params = vec![
+        param("path", Kind::File(|_| &[]), "The recipe's file."),
+        param("name", Kind::Text, "Or the name of one under `[recipes]` in this file."),
+        param("salt", Kind::Salt, "Salts every node of the recipe. Left out, it is this node's name, so that each use differs."),
+    ];
+    NodeSpec {
+        op: OP,
+        version: 1,
+        doc: "Another recipe, used as one node.\n\n\
+              It also takes the keys under that recipe's `[parameters]`, and gives what is under its `[outputs]`.\n\
+              Its nodes run in this world, with this seed. See docs/recipes.md.\n",
+        reach: Reach::Point,
+        params,
+        outputs: Vec::new(),
+        example: r#"
+            [recipes.range.parameters]
+            size = "crests.amplitude"
+            at = "area.center"
+
+            [recipes.range.nodes]
+            crests = { op = "simplex", wavelength = 2500, amplitude = 300, fractal = "ridged" }
+            area = { op = "mask", radius = 3000, falloff = 1 }
+            land = { op = "expr", expr = "(crests + 400) * area" }
+
+            [recipes.range.outputs]
+            height = "land"
+
+            [nodes]
+            west = { op = "recipe", name = "range", at = [2800, 5200] }
+            east = { op = "recipe", name = "range", at = [5400, 3000], size = 150 }
+            both = { op = "expr", expr = "west + east + 10" }
+
+            [outputs]
+            height = "both"
+        "#,
+        rehearse: |_, _| Ok(()),
+        build: |_, _| Ok(Vec::new()),
+    }
+}
+
+/// A node whose op is known.
+pub(crate) struct Draft<'a> {
+    pub name: &'a str,
+    pub scope: usize,
+    pub spec: &'static NodeSpec,
+    pub table: Table<'a>,
+}
+
+/// The outermost recipe, or one use of another.
+#[derive(Clone)]
+pub(crate) struct Scope<'a> {
+    /// The scope of the node that uses it, and that node's name.
+    pub user: Option<(usize, &'a str)>,
+    /// What goes before its nodes' names, its salts and its paths.
+    pub prefix: String,
+    pub salt: String,
+    folder: String,
+    /// The keys that lead to it, if it stands in the outermost file.
+    keys: Option<Vec<String>>,
+    /// Its own tables, and those of its file.
+    pub tables: Table<'a>,
+    file: Table<'a>,
+}
+
+pub(crate) struct Expansion<'a> {
+    pub drafts: Vec<Draft<'a>>,
+    pub scopes: Vec<Scope<'a>>,
+    /// The outputs of each scope that is used as a node.
+    pub exports: Vec<Vec<(&'a str, Link)>>,
+    pub files: RefCell<Files>,
+    pub specs: &'static [NodeSpec],
+    pub is_endless: bool,
+    resolver: &'a Resolver<'a>,
+    parsed: &'a Arena<Recipe>,
+}
+
+pub(crate) type NodeTables<'a> = Vec<(&'a str, Table<'a>)>;
+
+/// Refuses a file that is no recipe, and gives its tables.
+pub(crate) fn root_of(recipe: &Recipe) -> Result<Table<'_>> {
+    let root = recipe.root();
+    settings::check_versions(&root)?;
+    root.allow("a recipe", &TABLES).map(|()| root)
+}
+
+impl<'a> Expansion<'a> {
+    pub fn new(
+        root: &Table<'a>,
+        specs: &'static [NodeSpec],
+        is_endless: bool,
+        resolver: &'a Resolver<'a>,
+        parsed: &'a Arena<Recipe>,
+    ) -> Self {
+        let (prefix, salt, folder) = Default::default();
+        let outermost = Scope {
+            user: None,
+            prefix,
+            salt,
+            folder,
+            keys: Some(Vec::new()),
+            tables: root.clone(),
+            file: root.clone(),
+        };
+        Self {
+            drafts: Vec::new(),
+            scopes: vec![outermost],
+            exports: Vec::new(),
+            files: RefCell::default(),
+            specs,
+            is_endless,
+            resolver,
+            parsed,
+        }
+    }
+
+    /// Adds the nodes of a scope. `given` holds values for its parameters.
+    pub fn add(
+        &mut self,
+        scope: usize,
+        mut tables: NodeTables<'a>,
+        given: &[Entry<'a>],
+    ) -> Result<()> {
+        for (name, table) in &mut tables {
+            for entry in &mut table.entries {
+                let own = ["nodes", name, entry.key].map(String::from);
+                (entry.scope, entry.keys) = (
+                    scope,
+                    self.scopes[scope].keys.as_ref().map(|keys| [&keys[..], &own].concat()),
+                );
+            }
+        }
+        for parameter in &self.scopes[scope].tables.table("parameters")?.entries {
+            for (node, key) in targets(parameter, &tables)? {
+                let value = given.iter().find(|entry| entry.key == parameter.key);
+                value
+                    .into_iter()
+                    .for_each(|value| tables[node].1.set(Entry { key, ..value.clone() }));
+            }
+        }
+        for (name, table) in tables {
+            if self.drafts.len() + self.scopes.len() > MAX_NODES {
+                return Err(table.at.error(
+                    "the recipe has too many nodes",
+                    format!("use at most {MAX_NODES}, counting those of each recipe that is used"),
+                ));
+            }
+            match op(name, &table, self.specs, self.is_endless)? {
+                spec if spec.op == OP => self.expand(scope, name, &table)?,
+                spec => self.drafts.push(Draft { name, scope, spec, table }),
+            }
+        }
+        Ok(())
+    }
+
+    /// Reads the file that an entry names, from the folder of the recipe that it was written in.
+    pub fn open(
+        &self,
+        entry: &Entry,
+        path: &str,
+        sidecars: &[&'static str],
+    ) -> Result<Arc<InputFile>> {
+        let path = joined(&self.scopes[entry.scope].folder, path);
+        let file = Arc::new(
+            InputFile::open(&path, sidecars, self.resolver)
+                .map_err(|error| error.at(entry.at.location()))?,
+        );
+        self.files.borrow_mut().push((entry.keys.clone(), file.clone()));
+        Ok(file)
+    }
+
+    fn expand(&mut self, outer: usize, name: &'a str, table: &Table<'a>) -> Result<()> {
+        if std::iter::successors(Some(outer), |&scope| Some(self.scopes[scope].user?.0)).count()
+            > MAX_NESTING
+        {
+            let help = format!(
+                "a recipe cannot use itself, even through others, and they may nest {MAX_NESTING} deep"
+            );
+            return Err(table.at.error("recipes use each other without end", help));
+        }
+        let source = match (table.get("path"), table.get("name")) {
+            (Some(path), None) => self.in_file(path)?,
+            (None, Some(name)) => self.in_table(name)?,
+            _ => {
+                return Err(table.at.error(
+                    format!("`{name}` must name one recipe"),
+                    "give it either a `path` or a `name`",
+                ));
+            }
+        };
+        let shown = source.tables.table("parameters")?;
+        let known: Vec<&str> = ["op", "path", "name", "salt"]
+            .into_iter()
+            .chain(shown.entries.iter().map(|entry| entry.key))
+            .collect();
+        table.allow("this recipe", &known)?;
+        let salt = table.get("salt").map_or(Ok(name.into()), salt_text)?;
+        let (tables, Scope { prefix, salt: outer_salt, .. }) =
+            (node_tables(&source.tables)?, &self.scopes[outer]);
+        let (prefix, salt) = (format!("{prefix}{name}/"), format!("{outer_salt}{salt}/"));
+        self.scopes.push(Scope { user: Some((outer, name)), prefix, salt, ..source });
+        self.add(self.scopes.len() - 1, tables, &table.entries)
+    }
+
+    fn in_file(&self, entry: &Entry) -> Result<Scope<'a>> {
+        let file = self.open(entry, entry.text("a path, in quotes")?, &[])?;
+        if file.bytes.len() > MAX_RECIPE_BYTES {
+            return Err(entry.at.error(
+                "this file is too large to be a recipe",
+                format!("use one of at most {} MiB", MAX_RECIPE_BYTES >> 20),
+            ));
+        }
+        let root = root_of(self.parsed.alloc(Recipe::parse(&file.path, &file.bytes)?))?;
+        let folder =
+            file.path[..file.path.rfind(std::path::is_separator).map_or(0, |at| at + 1)].into();
+        Ok(Scope { folder, keys: None, tables: root.clone(), file: root, ..self.scopes[0].clone() })
+    }
+
+    fn in_table(&self, entry: &Entry) -> Result<Scope<'a>> {
+        let (name, home) = (entry.text("a name, in quotes")?, &self.scopes[entry.scope]);
+        let recipes = home.file.table("recipes")?;
+        let missing = || {
+            entry.at.error(
+                format!("there is no [recipes.{name}]"),
+                suggest(name, recipes.entries.iter().map(|entry| entry.key)),
+            )
+        };
+        let tables = recipes.get(name).ok_or_else(missing)?.table()?;
+        tables.allow("a recipe within another", &["nodes", "outputs", "parameters"])?;
+        Ok(Scope {
+            keys: home.keys.as_ref().map(|_| vec!["recipes".into(), name.into()]),
+            tables,
+            ..home.clone()
+        })
+    }
+}
+
+pub(crate) fn salt_text(entry: &Entry) -> Result<String> {
+    match entry.item.as_integer() {
+        Some(number) => Ok(number.to_string()),
+        None => entry.text(&Kind::Salt.describe()).map(String::from),
+    }
+}
+
+/// `path` from `folder`, which is empty or ends in a separator.
+fn joined(mut folder: &str, mut path: &str) -> String {
+    if std::path::Path::new(path).is_absolute() {
+        return path.into();
+    }
+    while let Some(rest) =
+        path.strip_prefix("../").filter(|_| folder.len() > 1 && !folder.ends_with("./"))
+    {
+        (folder, path) = (
+            &folder[..folder[..folder.len() - 1]
+                .rfind(std::path::is_separator)
+                .map_or(0, |at| at + 1)],
+            rest,
+        );
+    }
+    format!("{folder}{path}")
+}
+
+/// The number of each node that a parameter sets, and the key that it sets there.
+fn targets<'a>(parameter: &Entry<'a>, tables: &NodeTables) -> Result<Vec<(usize, &'a str)>> {
+    if ["op", "path", "name", "salt"].contains(&parameter.key) {
+        return Err(parameter.key_at.error(
+            format!("`{}` is a key of every `recipe` node", parameter.key),
+            "give this parameter another name",
+        ));
+    }
+    let wrong = || parameter.expected("\"NODE.PARAM\", or a list of those");
+    let texts = match parameter.item.as_array() {
+        Some(list) => list.iter().map(|value| value.as_str()).collect(),
+        None => vec![parameter.item.as_str()],
+    };
+    let target = |text: Option<&'a str>| {
+        let (node, key) = text
+            .and_then(|text| text.split_once('.'))
+            .filter(|(_, key)| *key != "op")
+            .ok_or_else(wrong)?;
+        let missing = || {
+            parameter.at.error(
+                format!("there is no node `{node}`"),
+                suggest(node, tables.iter().map(|(name, _)| *name)),
+            )
+        };
+        Ok((tables.iter().position(|(name, _)| *name == node).ok_or_else(missing)?, key))
+    };
+    texts.into_iter().map(target).collect()
+}
+
+/// Names become parts of file names, so they hold nothing that could leave a folder.
+pub(crate) fn check_name(entry: &Entry, what: &str) -> Result<()> {
+    let is_plain = entry.key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
+    if is_plain && (1..=64).contains(&entry.key.len()) && !entry.key.starts_with('-') {
+        return Ok(());
+    }
+    let help = "use up to 64 letters, digits, `_` and `-`, with no folder, dot or space";
+    Err(entry.key_at.error(format!("`{}` cannot be the name of {what}", entry.key), help))
+}
+
+pub(crate) fn node_tables<'a>(recipe: &Table<'a>) -> Result<NodeTables<'a>> {
+    let nodes = recipe.table("nodes")?;
+    if let Some(extra) = nodes.entries.get(MAX_NODES) {
+        return Err(extra
+            .key_at
+            .error("the recipe has too many nodes", format!("use at most {MAX_NODES}")));
+    }
+    let table = |entry: &Entry<'a>| {
+        check_name(entry, "a node")?;
+        if entry.key == "world" {
+            return Err(entry
+                .key_at
+                .error("`world` names the [world] table", "give this node another name"));
+        }
+        Ok((entry.key, entry.table()?))
+    };
+    nodes.entries.iter().map(table).collect()
+}
+
+fn op(
+    name: &str,
+    table: &Table,
+    specs: &'static [NodeSpec],
+    is_endless: bool,
+) -> Result<&'static NodeSpec> {
+    let Some(entry) = table.get("op") else {
+        return Err(table.at.error(
+            format!("node `{name}` has no `op`"),
+            "add a line such as `op = \"perlin\"`; `landwright nodes` lists them",
+        ));
+    };
+    let op = entry.text("the name of an op, in quotes")?;
+    let Some(spec) = specs.iter().find(|spec| spec.op == op) else {
+        return Err(entry.at.error(
+            format!("there is no op `{op}`"),
+            suggest(op, specs.iter().map(|spec| spec.op)),
+        ));
+    };
+    match spec.reach {
+        Reach::Global(instead) if is_endless => Err(entry
+            .at
+            .error(format!("`{op}` needs the whole world, and this one is endless"), instead)),
+        _ => Ok(spec),
+    }
+}

@@ -1,0 +1,51 @@
+//! Reads the features that are drawn in a recipe.
+
+use crate::Kind;
+use crate::argument::{as_number, number, pair, points};
+use crate::document::Entry;
+use landwright_core::{Feature, FeatureKind, Result};
+
+pub(crate) fn read(entry: &Entry) -> Result<Vec<Feature>> {
+    if entry.item.is_array_of_tables() {
+        return Err(entry.expected("[nodes.NODE.features.NAME], in single brackets, for each"));
+    }
+    entry.table()?.entries.iter().map(feature).collect()
+}
+
+fn feature(entry: &Entry) -> Result<Feature> {
+    let table = entry.table()?;
+    table.allow("a feature", &["kind", "points", "height", "width"])?;
+    let required = |key: &str, example: &str| {
+        let missing = || {
+            table.at.error(
+                format!("the feature `{}` has no `{key}`", entry.key),
+                format!("add a line such as `{key} = {example}`"),
+            )
+        };
+        table.get(key).ok_or_else(missing)
+    };
+    let metres = |key: &str, hard: (f64, f64)| {
+        table
+            .get(key)
+            .map(|entry| Ok(number(entry, entry.item.as_value(), Kind::Number, Some(hard))? as f32))
+            .transpose()
+    };
+    let (kind, places) =
+        (required("kind", "\"river\"")?, required("points", "[[1000, 2000], [3000, 2500]]")?);
+    let anywhere = Some((-Feature::FURTHEST_M, Feature::FURTHEST_M));
+    let is_one_point =
+        places.item.as_array().and_then(|list| list.get(0)).and_then(as_number).is_some();
+    Ok(Feature {
+        name: entry.key.into(),
+        kind: FeatureKind::named(kind.text("the name of a kind, in quotes")?)
+            .map_err(|error| error.at(kind.at.location()))?,
+        points_m: if is_one_point {
+            vec![pair(places, anywhere)?]
+        } else {
+            points(places, anywhere)?
+        },
+        height_m: metres("height", (-Feature::HIGHEST_M, Feature::HIGHEST_M))?,
+        width_m: metres("width", (0.0, Feature::FURTHEST_M))?,
+        at: entry.key_at.location(),
+    })
+}

@@ -1,0 +1,121 @@
+//! Finds the output that a name stands for.
+
+use crate::document::{Entry, Origin};
+use crate::expand::Expansion;
+use crate::graph::Link;
+use crate::{Kind, Type};
+use landwright_core::{Result, suggest};
+
+/// `node` or `node.output`, where it was written.
+pub(crate) struct Reference<'a> {
+    pub text: &'a str,
+    pub scope: usize,
+    pub at: &'a Origin,
+}
+
+/// What a node's name stands for.
+pub(crate) enum Named {
+    Node(usize),
+    /// By its scope.
+    Recipe(usize),
+}
+
+impl Expansion<'_> {
+    fn names(&self, scope: usize) -> impl Iterator<Item = (&str, Named)> {
+        let nodes = self.drafts.iter().enumerate().filter(move |(_, draft)| draft.scope == scope);
+        let used = self.scopes.iter().enumerate().filter_map(move |(inner, used)| {
+            used.user
+                .filter(|&(outer, _)| outer == scope)
+                .map(|(_, name)| (name, Named::Recipe(inner)))
+        });
+        nodes.map(|(index, draft)| (draft.name, Named::Node(index))).chain(used)
+    }
+
+    pub fn find(&self, reference: &str, scope: usize) -> Option<Named> {
+        let name = reference.split_once('.').map_or(reference, |(name, _)| name);
+        self.names(scope).find(|(known, _)| *known == name).map(|(_, named)| named)
+    }
+
+    pub fn kind(&self, link: Link) -> Type {
+        self.drafts[link.node].spec.outputs[link.port].kind
+    }
+
+    /// What an entry of a scope's `[outputs]` names. `water = "rivers"` means the output of that name.
+    pub fn output(&self, entry: &Entry, scope: usize) -> Result<Link> {
+        let reference =
+            Reference { text: entry.text("the name of a node, in quotes")?, scope, at: &entry.at };
+        self.link(&reference, (entry.key == "height").then_some(Type::Field), entry.key)
+    }
+
+    /// A node's name alone stands for its output called `usual`, or else its first of the wanted type.
+    pub fn link(
+        &self,
+        &Reference { text, scope, at }: &Reference,
+        wanted: Option<Type>,
+        usual: &str,
+    ) -> Result<Link> {
+        let (name, port) =
+            text.split_once('.').map_or((text, None), |(name, port)| (name, Some(port)));
+        let ports: Vec<(&str, Link)> = match self.find(name, scope) {
+            Some(Named::Node(node)) => self.drafts[node]
+                .spec
+                .outputs
+                .iter()
+                .enumerate()
+                .map(|(port, known)| (known.name, Link { node, port }))
+                .collect(),
+            Some(Named::Recipe(inner)) => self.exports[inner].clone(),
+            None => {
+                return Err(at.error(
+                    format!("there is no node `{name}`"),
+                    suggest(name, self.names(scope).map(|(name, _)| name)),
+                ));
+            }
+        };
+        let fits =
+            |(_, link): &&(&str, Link)| wanted.is_none_or(|wanted| self.kind(*link) == wanted);
+        let (fitting, called) =
+            (ports.iter().find(fits), |name: &str| ports.iter().find(|(known, _)| *known == name));
+        let found = port.map_or(called(usual).or(fitting).or(ports.first()), called);
+        let Some(&(_, link)) = found else {
+            let port = port.unwrap_or_default();
+            return Err(at.error(
+                format!("`{name}` has no output `{port}`"),
+                suggest(port, ports.iter().map(|(name, _)| *name)),
+            ));
+        };
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != self.kind(link)) {
+            let help = match fitting {
+                Some((port, _)) => format!("write `{name}.{port}`"),
+                None => format!("use {}", Kind::Input(wanted).describe()),
+            };
+            let message = format!(
+                "`{text}` has the type `{}`, but this input takes `{}`",
+                self.kind(link).name(),
+                wanted.name()
+            );
+            return Err(at.error(message, help));
+        }
+        Ok(link)
+    }
+
+    /// Resolves the outputs of each recipe that is used, the innermost first.
+    pub fn export(&mut self) -> Result<()> {
+        self.exports.resize(self.scopes.len(), Vec::new());
+        for scope in (1..self.scopes.len()).rev() {
+            let table = self.scopes[scope].tables.table("outputs")?;
+            if table.entries.is_empty() {
+                return Err(table.at.error(
+                    "this recipe has no outputs",
+                    "list them under [outputs], such as `height = \"NODE\"`",
+                ));
+            }
+            self.exports[scope] = table
+                .entries
+                .iter()
+                .map(|entry| Ok((entry.key, self.output(entry, scope)?)))
+                .collect::<Result<_>>()?;
+        }
+        Ok(())
+    }
+}

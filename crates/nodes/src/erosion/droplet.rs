@@ -1,0 +1,134 @@
+//! `droplet_erosion`: particles of water that carry soil downhill (after Beyer 2015).
+
+use super::own_lattice::{self, Process, change};
+use crate::shared::{Masked, OwnCells, Rock};
+use landwright_core::{Grid, Raster, Result};
+use landwright_field::{Engine, Field};
+use landwright_graph::{Build, Context, Seed, node};
+use landwright_terrain::droplets::{Droplets, ROUND_STEPS, Surface};
+use std::sync::Arc;
+
+/// How far a droplet runs, in cells: if the recipe does not say, and at most.
+const USUAL_CELLS: f64 = 96.0;
+const MOST_CELLS: f64 = 512.0;
+
+/// The depth of wear, in cells: if the recipe does not say, and at most. Deeper, a round would overshoot.
+const USUAL_DEPTH: f64 = 2.0;
+const MOST_DEPTH: f64 = 16.0;
+
+node! {
+    /// Droplets of rain run downhill, cut gullies, and drop their soil where the slope eases.
+    ///
+    /// All soil is accounted for: `wear` is `deposit` plus `outflow`, in sum. A window needs a margin of
+    /// five and a half times `distance`.
+    pub struct DropletErosion("droplet_erosion", version 1, Local) {
+        /// The ground.
+        height: Field => unit("m"),
+        /// How much the rain takes from an even slope of 45°. Gullies gather it, and are deeper. Left out,
+        /// it is 2 cells' width, and it can be 16.
+        depth: Option<f64> => unit("m") usual(2, 200) hard(0, 1e9),
+        /// How far a droplet runs before it dries. Left out, it is 96 cells, and it can be 512.
+        distance: Option<f64> => unit("m") usual(200, 5000) hard(0, 1e9),
+        /// The share of that distance in which it takes up all that it can carry. Less makes more fans.
+        capacity: f32 = 0.5 => usual(0.1, 1) hard(0.01, 2),
+        /// The share of that distance in which it drops what it can no longer carry.
+        settling: f32 = 0.1 => usual(0.02, 0.3) hard(0, 1),
+        /// The share of its speed that it keeps from cell to cell. More makes straighter gullies.
+        inertia: f32 = 0.3 => hard(0, 0.95),
+        /// Droplets for each cell. More take longer and wear no more, but more evenly.
+        droplets: f32 = 1 => usual(0.25, 4) hard(0.01, 16),
+        /// Multiplies what the droplets that start here can move.
+        rain: Field = 1 => hard(0, 2),
+        /// Whether droplets drop their soil on ground at or below 0.
+        sea: bool = true,
+        rock: Rock,
+        cells: OwnCells,
+        masked: Masked,
+        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
+        salt: Seed,
+    }
+    outputs {
+        /// The eroded ground, in metres.
+        height: Field,
+        /// How far it was lowered, in metres.
+        wear: Field,
+        /// How far it was raised, in metres.
+        deposit: Field,
+        /// The soil that left the map from each cell of its edge, as a depth in metres over that cell.
+        outflow: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.rained]
+        op = "droplet_erosion"
+        height = "hills + 500"
+        cell_size = 32
+        distance = 1000
+
+        [outputs]
+        height = "rained"
+    "#
+}
+
+impl Build for DropletErosion {
+    type Output = (Field, Field, Field, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let grid = self.cells.grid(&self.height, cx)?;
+        let cell_m = grid.spacing_m();
+        let in_cells = |name: &str, metres: Option<f64>, usual: f64, most: f64| match metres {
+            Some(metres) if metres > most * cell_m => {
+                let help = format!(
+                    "use at most {:.0} m, or a larger `cell_size`",
+                    (most * cell_m).floor()
+                );
+                Err(cx.invalid(
+                    name,
+                    format!("`{name}` is more than {most} cells of {cell_m:.2} m"),
+                    help,
+                ))
+            }
+            _ => Ok(metres.map_or(usual, |metres| metres / cell_m)),
+        };
+        let steps = in_cells("distance", self.distance, USUAL_CELLS, MOST_CELLS)?;
+        let life = (steps / ROUND_STEPS as f64).round().max(1.0) as usize;
+        let steps_in = |share: f32| (share * (life * ROUND_STEPS) as f32).clamp(1.0, 300.0);
+        let droplets = Droplets {
+            cell_m: cell_m as f32,
+            life,
+            density: self.droplets,
+            wear_m: (in_cells("depth", self.depth, USUAL_DEPTH, MOST_DEPTH)? * cell_m) as f32,
+            filling: steps_in(self.capacity),
+            settling: steps_in(self.settling),
+            inertia: self.inertia,
+            sea_m: if self.sea { 0.0 } else { f32::NEG_INFINITY },
+            seed: self.salt.0,
+        };
+        let inputs = self.rock.after([self.height.clone(), self.rain]);
+        let [change, outflow] =
+            own_lattice::fields(cx, grid, Rain(droplets, self.rock, cx.name()), inputs);
+        let change = change * self.masked.mask;
+        Ok((self.height + &change, (Field::from(0.0) - &change).max(0.0), change.max(0.0), outflow))
+    }
+}
+
+/// With the node's name.
+struct Rain(Droplets, Rock, Arc<str>);
+
+impl Process for Rain {
+    fn reach(&self) -> usize {
+        self.0.reach()
+    }
+
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        let (strata, mut after) = (self.1.on(inputs), Raster::clone(&inputs[0]));
+        let surface = Surface { rect: grid.rect, rain: &inputs[1].values, strata: strata.as_ref() };
+        let outflow =
+            self.0.erode(engine.cpu, &mut after, &surface, |done| engine.report(&self.2, done))?;
+        Ok(vec![change(after, &inputs[0]), outflow])
+    }
+}

@@ -1,0 +1,122 @@
+//! Runs a process of bounded reach on its own lattice, around any window of any size.
+
+use landwright_core::{Grid, Raster, Rect, Result};
+use landwright_field::{Engine, Field, Stage, halve, resample};
+use landwright_graph::Context;
+use std::ops::Range;
+use std::sync::Arc;
+
+/// Windows are widened to multiples of this many cells, so that neighbouring ones share the work.
+const BLOCK: i64 = 256;
+
+/// A coarser request sees the mean of at most this many cells along each side.
+const MOST_HALVINGS: u32 = 4;
+
+/// A simulation that starts from some fields.
+pub trait Process: Send + Sync + 'static {
+    /// A result depends on no cell further away.
+    fn reach(&self) -> usize;
+
+    /// What it changes, and whatever else it measures.
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>>;
+}
+
+/// A field for each result of `process`. `world` is the whole lattice.
+pub fn fields<const CHANNELS: usize>(
+    cx: &Context,
+    world: Grid,
+    process: impl Process,
+    inputs: Vec<Field>,
+) -> [Field; CHANNELS] {
+    let bounds = (!cx.frame.is_endless).then_some(world.rect);
+    let own: [Field; CHANNELS] = cx.stage(Around { process, bounds }, inputs);
+    cx.stage(Resized { world, bounds }, own.into()).map(|field| field.at_home_on(world))
+}
+
+/// The process, for a window of its own lattice.
+struct Around<P> {
+    process: P,
+    bounds: Option<Rect>,
+}
+
+impl<P: Process> Stage for Around<P> {
+    fn reach(&self, grid: &Grid) -> Grid {
+        let wide = grid.rect.padded(self.process.reach());
+        grid.with_rect(self.bounds.map_or(wide, |bounds| wide.intersection(&bounds)))
+    }
+
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        let wide = self.reach(grid);
+        let part = |raster: Raster| raster.crop(grid.rect.relative_to(&wide.rect));
+Ok(self.process.run(&wide, inputs, engine)?.into_iter().map(part).collect())
+    }
+}
+
+/// Its results, for a window of any lattice.
+struct Resized {
+    world: Grid,
+    bounds: Option<Rect>,
+}
+
+impl Resized {
+    /// How often the cells are halved in number, the grid that they then lie on, and the cells before that.
+    fn source(&self, grid: &Grid) -> (u32, Grid, Rect) {
+        let halvings = ((1.5 * grid.spacing_m() / self.world.spacing_m()) as u32)
+            .max(1)
+            .ilog2()
+            .min(MOST_HALVINGS);
+        let coarse =
+            resample::source_grid(grid, self.world.lattice.scaled(f64::from(1 << halvings)));
+        let Rect { x, y, width, height } = coarse.rect;
+        (
+            halvings,
+            coarse,
+            Rect {
+                x: x << halvings,
+                y: y << halvings,
+                width: width << halvings,
+                height: height << halvings,
+            },
+        )
+    }
+}
+
+impl Stage for Resized {
+    fn reach(&self, grid: &Grid) -> Grid {
+        let cells = self.source(grid).2;
+        let widened = |cells: Range<i64>, bounds: Option<Range<i64>>| {
+            let (start, end) = (
+                cells.start.div_euclid(BLOCK) * BLOCK,
+                (cells.end + BLOCK - 1).div_euclid(BLOCK) * BLOCK,
+            );
+            bounds.map_or(start..end, |all| {
+                start.clamp(all.start, all.end - 1)..end.clamp(all.start + 1, all.end)
+            })
+        };
+        let columns = widened(cells.columns(), self.bounds.map(|all| all.columns()));
+        self.world.with_rect(Rect::spanning(
+            columns,
+            widened(cells.rows(), self.bounds.map(|all| all.rows())),
+        ))
+    }
+
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
+        let ((halvings, coarse, cells), known) = (self.source(grid), self.reach(grid).rect);
+        let resized = |raster: &Arc<Raster>| {
+            if grid.lattice == self.world.lattice {
+                return raster.crop(grid.rect.relative_to(&known));
+            }
+            let part = raster.crop(cells.relative_to(&known));
+            let means = (0..halvings)
+                .fold(part, |part, _| halve(&part, landwright_field::Resampling::Smooth));
+            resample::onto(grid, &means, &coarse)
+        };
+        Ok(inputs.iter().map(resized).collect())
+    }
+}
+
+/// `after` less `before`.
+pub fn change(mut after: Raster, before: &Raster) -> Raster {
+    after.values.iter_mut().zip(&before.values).for_each(|(after, before)| *after -= before);
+    after
+}

@@ -1,0 +1,193 @@
+//! `stamp`: sets a landform at a place.
+
+use crate::shared::Masked;
+use landwright_core::{Result, hash};
+use landwright_field::{Affine, Binary, Curve, Field, Unary};
+use landwright_graph::{Build, Choice, Context, Seed, node};
+use landwright_noise::{Basis, Fractal, Noise};
+
+/// The share of the radius over which a stamp fades into the ground.
+const FEATHER: f32 = 0.3;
+
+node! {
+    /// Sets a volcano, a crater, a mesa or any heightmap at a place.
+    ///
+    /// The ground beyond its radius stays exactly as it is.
+    pub struct Stamp("stamp", version 1, Point) {
+        /// The ground.
+        height: Field = 0 => unit("m"),
+        /// The landform. Left out, it is the `heightmap`, or else a volcano.
+        shape: Option<Choice<Landform>>,
+        /// A field to set in its place, such as an `import`. What it shows over the whole world is shrunk to
+        /// the radius, and fades toward a round rim.
+        heightmap: Option<Field> => unit("m"),
+        /// Its middle. Left out, it is that of the world.
+        center: Option<[f64; 2]> => unit("m") hard(-1e13, 1e13),
+        /// Its reach, east and north.
+        radius: [f64; 2] = 3000 => unit("m") usual(100, 20_000) hard(1e-2, 1e8),
+        /// Turns it anticlockwise.
+        rotate: f64 = 0 => unit("°") hard(-360, 360),
+        /// The height of a volcano or a mesa, or the depth of a crater. Left out, it suits the radius.
+        relief: Option<f32> => unit("m") usual(50, 4000) hard(-1e6, 1e6),
+        /// How ragged and gullied a landform is.
+        roughness: f32 = 0.5 => hard(0, 1),
+        /// `add` sets it on the ground. `max` and `replace` set it on sea level, and keep the higher of the two
+        /// or the stamp alone.
+        mode: Choice<Mode> = "add",
+        masked: Masked,
+        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
+        salt: Seed,
+    }
+    outputs {
+        /// The ground with the stamp, in metres.
+        height: Field,
+        /// 1 within the stamp, fading to 0 at its radius.
+        cover: Field,
+    }
+    example r#"
+        [nodes]
+        plain = { op = "simplex", wavelength = 2000, amplitude = 15 }
+        peak = { op = "stamp", height = "plain + 40", center = [3000, 5200], radius = 2900 }
+        hole = { op = "stamp", height = "peak", shape = "crater", center = [6300, 2200], radius = 1700 }
+        butte = { op = "stamp", height = "hole", shape = "mesa", center = [2000, 1500], radius = [1800, 1200] }
+
+        [outputs]
+        height = "butte"
+    "#
+}
+
+#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Landform {
+    Volcano,
+    Crater,
+    Mesa,
+}
+
+#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Mode {
+    Add,
+    Max,
+    Replace,
+}
+
+impl Landform {
+    /// Its height over its relief, from the middle out to the radius.
+    fn profile(self) -> Vec<[f32; 2]> {
+        match self {
+            Self::Volcano => vec![
+                [0.0, 0.84],
+                [0.035, 0.86],
+                [0.075, 1.0],
+                [0.2, 0.7],
+                [0.4, 0.35],
+                [0.65, 0.12],
+                [1.0, 0.0],
+            ],
+            // A bowl within a raised rim, whose ejecta thin with the cube of the distance (McGetchin et al. 1973).
+            Self::Crater => vec![
+                [0.0, -0.78],
+                [0.15, -0.74],
+                [0.3, -0.5],
+                [0.44, 0.12],
+                [0.47, 0.22],
+                [0.52, 0.15],
+                [0.7, 0.055],
+                [1.0, 0.0],
+            ],
+            Self::Mesa => vec![
+                [0.0, 1.0],
+                [0.48, 0.97],
+                [0.5, 0.93],
+                [0.53, 0.56],
+                [0.7, 0.2],
+                [0.85, 0.05],
+                [1.0, 0.0],
+            ],
+        }
+    }
+
+    /// Its usual relief over its radius, how far its outline wanders, and the depth of its gullies.
+    fn proportions(self) -> [f32; 3] {
+        match self {
+            Self::Volcano => [0.35, 0.16, 0.1],
+            Self::Crater => [0.18, 0.05, 0.07],
+            Self::Mesa => [0.22, 0.34, 0.08],
+        }
+    }
+}
+
+impl Build for Stamp {
+    type Output = (Field, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let centre_m = self.center.unwrap_or(cx.frame.centre_m());
+        let placed = |field: &Field, middle, scale| {
+            field.transformed(Affine::placing(middle, centre_m, scale, self.rotate))
+        };
+        let in_radii = |field: &Field| placed(field, [0.0; 2], self.radius);
+        let outward = Field::position(0).hypot(&Field::position(1));
+        let cover = in_radii(&outward.smoothstep(1.0, 1.0 - FEATHER));
+        let form = match (&self.heightmap, self.shape) {
+            (Some(_), Some(_)) => {
+                return Err(cx.invalid(
+                    "shape",
+                    "this stamp has two forms",
+                    "give either `shape` or `heightmap`",
+                ));
+            }
+            (Some(_), None) if self.relief.is_some() => {
+                return Err(cx.invalid(
+                    "relief",
+                    "a heightmap has heights of its own",
+                    "scale them in a formula, such as `heightmap = \"0.5 * file\"`",
+                ));
+            }
+            (Some(heightmap), None) => {
+                let middle_m = cx.frame.centre_m();
+                placed(heightmap, middle_m, [0, 1].map(|axis| self.radius[axis] / middle_m[axis]))
+            }
+            (None, shape) => {
+                in_radii(&self.landform(shape.map_or(Landform::Volcano, |shape| shape.0), &outward))
+            }
+        };
+        let stamped = match self.mode.0 {
+            Mode::Add => &self.height + form,
+            Mode::Max => self.height.max(form),
+            Mode::Replace => form,
+        };
+        // What a heightmap holds beyond the radius may be unknown.
+        let share = &cover * &self.masked.mask;
+        Ok((share.select(&self.height.mix(&stamped, &share), &self.height), cover))
+    }
+}
+
+impl Stamp {
+    /// In a frame where the radius is 1.
+    fn landform(&self, landform: Landform, outward: &Field) -> Field {
+        let noise = |index: u64, wavelength: f64, fractal: Fractal| {
+            Field::noise(
+                Noise {
+                    fractal,
+                    ..Noise::fbm(Basis::Simplex, hash::derive(self.salt.0, index), wavelength, 7)
+                },
+                vec![],
+            )
+        };
+        let [relief, wander, gullies] = landform.proportions();
+        let outward = outward * (noise(0, 0.7, Fractal::Fbm) * (wander * self.roughness) + 1.0);
+        // Noise that is read near a circle is drawn out along the radii.
+        let squeeze = (&outward + 0.02).binary(Binary::Power, -0.7) - 1.0;
+        let furrows = noise(1, 0.3, Fractal::Billow)
+            .warped([0, 1].map(|axis| Field::position(axis) * &squeeze));
+        let profile = Curve::new(landform.profile(), true).expect("the points rise");
+        let steepness = ((&outward + 0.04).through(profile.clone())
+            - (&outward - 0.04).through(profile.clone()))
+        .unary(Unary::Abs)
+            * 8.0;
+        let shape =
+            outward.through(profile) + furrows * steepness.min(1.0) * (gullies * self.roughness);
+        shape * self.relief.unwrap_or(relief * self.radius[0].min(self.radius[1]) as f32)
+    }
+}

@@ -1,0 +1,102 @@
+//! `rasterize`: polygons, lines or a mesh's cells as a field.
+
+use crate::cells::Cells;
+use crate::shared::Masked;
+use landwright_core::{Grid, Raster, Regions, Result, SegmentIndex};
+use landwright_field::{Engine, Field, Resampling, Stage};
+use landwright_geometry::{Mesh, rasterize};
+use landwright_graph::{Areas, Build, Context, Lines, node};
+use std::sync::Arc;
+
+node! {
+    /// Turns polygons and lines into a mask, or shows a field cell by cell on a Voronoi mesh.
+    ///
+    /// The result is `input`, read at the sites of `cells` if those are given. It is 0 outside any `regions`
+    /// and `paths`, and where the mask is 0.
+    pub struct Rasterize("rasterize", version 1, Local) {
+        /// Polygons to fill.
+        regions: Option<Areas>,
+        /// Lines to draw. They are never thinner than a sample.
+        paths: Option<Lines>,
+        /// The least width of a line. A river may be wider.
+        width: f32 = 0 => unit("m") hard(0, 1e6),
+        /// A mesh whose cells each show one value.
+        cells: Option<Arc<Mesh>>,
+        /// The field to show.
+        input: Field = 1,
+        /// Interpolates between the sites of `cells`, over triangles.
+        smooth: bool = false,
+        masked: Masked,
+    }
+    outputs {
+        /// The result.
+        value: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.mesh]
+        op = "voronoi"
+        count = 800
+
+        [nodes.facets]
+        op = "rasterize"
+        cells = "mesh"
+        input = "hills"
+        smooth = true
+
+        [outputs]
+        height = "facets"
+    "#
+}
+
+impl Build for Rasterize {
+    type Output = Field;
+
+    fn build(self, cx: &Context) -> Result<Field> {
+        let resampling = if self.smooth { Resampling::Smooth } else { Resampling::Peaks };
+        let is_outlined = self.regions.is_some() || self.paths.is_some();
+        let shown = match &self.cells {
+            Some(mesh) => mesh.field(mesh.sample_one(&self.input, cx)?, resampling, cx),
+            None if is_outlined => self.input,
+            None => {
+                return Err(cx.invalid(
+                    "regions",
+                    "`rasterize` has nothing to draw",
+                    "give it `regions`, `paths` or `cells`",
+                ));
+            }
+        };
+        let cover = Cover {
+            regions: self.regions.map(|areas| areas()).unwrap_or_default(),
+            paths: self.paths,
+            width_m: self.width,
+        };
+        let [cover] = if is_outlined { cx.stage(cover, vec![]) } else { [1.0.into()] };
+        Ok(shown * cover * self.masked.mask)
+    }
+}
+
+struct Cover {
+    regions: Arc<Regions>,
+    paths: Option<Lines>,
+    width_m: f32,
+}
+
+impl Stage for Cover {
+    fn reach(&self, grid: &Grid) -> Grid {
+        *grid
+    }
+
+    fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        let mut cover = rasterize::regions(&self.regions, grid);
+        if let Some(lines) = &self.paths {
+            let paths = lines.near(grid, f64::from(self.width_m) + grid.spacing_m(), engine)?;
+            rasterize::lines(&SegmentIndex::new(&paths), self.width_m, grid, &mut cover);
+        }
+        Ok(vec![cover])
+    }
+}

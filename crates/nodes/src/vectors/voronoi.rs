@@ -1,0 +1,73 @@
+//! `voronoi`: a mesh of polygons, evened out by Lloyd's method (1982).
+
+use landwright_core::Result;
+use landwright_field::Field;
+use landwright_geometry::{Mesh, voronoi};
+use landwright_graph::{Areas, Build, Context, Seed, node};
+use std::sync::Arc;
+
+node! {
+    /// A mesh of Voronoi cells over the world, for polygon maps.
+    ///
+    /// Give it as `cells` to `fill`, `drainage`, `stream_power`, `flux_erosion`, `rivers` or `rasterize`,
+    /// which then read their fields at its sites. A ring of half cells lines the edge, where water leaves.
+    pub struct Voronoi("voronoi", version 1, Global("use `cellular`, which has a cell anywhere")) {
+        /// The number of cells.
+        count: usize = 16_000 => usual(1000, 100_000) hard(25, 4_000_000),
+        /// Lloyd's steps, which each move every site to the middle of its cell.
+        relax: usize = 2 => usual(0, 5) hard(0, 100),
+        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
+        salt: Seed,
+    }
+    outputs {
+        /// Every cell, with its number as its `id`.
+        polygons: Areas,
+        /// The mesh, as a lattice.
+        cells: Arc<Mesh>,
+        /// The area of the cell at each place, in square metres.
+        area: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 400
+
+        [nodes.mesh]
+        op = "voronoi"
+        count = 1500
+
+        [nodes.tiles]
+        op = "rasterize"
+        cells = "mesh"
+        input = "hills"
+
+        [outputs]
+        tiles = "tiles"
+        polygons = "mesh.polygons"
+    "#
+}
+
+impl Build for Voronoi {
+    type Output = (Areas, Arc<Mesh>, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let Some(sites) = voronoi::scatter(cx.frame.extent_m, self.count, self.salt.0) else {
+            return Err(cx.invalid(
+                "count",
+                "so few cells would all lie on the edge of so narrow a world",
+                "use a greater `count`",
+            ));
+        };
+        let mut mesh = Mesh::new(cx.frame.extent_m, sites);
+        for step in 1..=self.relax {
+            cx.progress(step as f32 / (self.relax + 1) as f32)?;
+            mesh = voronoi::relaxed(&mesh);
+        }
+        cx.holds(mesh.bytes());
+        let mesh = Arc::new(mesh);
+        let (outlined, measured) = (mesh.clone(), mesh.clone());
+        let area = Field::function(move |point| measured.areas_m2()[measured.cell_at(point)]);
+        Ok((Arc::new(move || Arc::new(outlined.polygons())), mesh, area))
+    }
+}
