@@ -178,8 +178,16 @@ def ladder(folder: Path) -> list[str]:
     ]
 
 
+def classics(_: Path) -> list[str]:
+    turns = [output_of(HERE / "target/release/classics").split() for _ in range(3)]
+    droplets, plain, mesh, triangles = np.array(turns, dtype=float).min(0)
+    row("`droplet_erosion`, 1024²", droplets, plain, "s", "a plain scalar version", 3)
+    row("`voronoi`, a million cells", mesh, triangles, "s", "its triangulation alone", 0.5)
+    return []
+
+
 def main() -> None:
-    groups = {group.__name__: group for group in (noise, flow, stream_power, ladder)}
+    groups = {group.__name__: group for group in (noise, flow, stream_power, ladder, classics)}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {unknown.pop()}; choose from {', '.join(groups)}")
     print("| Work | Landwright | Peer | | Times as fast | Target |\n|---|---|---|---|---|---|")

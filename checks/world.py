@@ -37,6 +37,7 @@ class River:
     """x, y and the water level, downstream."""
     discharge_m3s: float
     into: str
+    name: str | None
 
 
 class World:
@@ -45,9 +46,11 @@ class World:
         facts, _, shapes, columns = pyogrio.raw.read(folder / "rivers.geojson")
         column = dict(zip(facts["fields"], columns, strict=True))
         lines = (shapely.get_coordinates(line, include_z=True) for line in shapely.from_wkb(shapes))
-        rows = zip(column["id"], lines, column["discharge_m3s"], column["into"], strict=True)
+        names = column.get("name", [None] * len(shapes))
+        rows = zip(column["id"], lines, column["discharge_m3s"], column["into"], names, strict=True)
         self.rivers = {
-            str(key): River(line, flow, str(into).strip('"')) for key, line, flow, into in rows
+            str(key): River(line, flow, str(into).strip('"'), name)
+            for key, line, flow, into, name in rows
         }
         assert len(self.rivers) == len(shapes), "two rivers share an id"
         self.rivers_crs = rasterio.CRS.from_user_input(facts["crs"])

@@ -135,11 +135,15 @@ mod tests {
             let default = param.default.map_or(default(param), |_| format!("`{}`", default(param)));
             format!("| `{}` | {default} | {} | {} |\n", param.name, takes(param), param.doc)
         };
+        let picture = match spec.op {
+            "import" => String::new(),
+            op => format!("![The example of {op}](pictures/nodes/{op}.jpg)\n\n"),
+        };
         let output = |port: &Port| {
             format!("- Output `{}` ({}): {}\n", port.name, port.kind.name(), port.doc)
         };
         format!(
-            "\n## {}\n\n{}\n\nReach: {}.\n\n| Parameter | Default | Takes | Meaning |\n|---|---|---|---|\n{}\n{}\n```toml\n{}```\n",
+            "\n## {}\n\n{}\n\n{picture}Reach: {}.\n\n| Parameter | Default | Takes | Meaning |\n|---|---|---|---|\n{}\n{}\n```toml\n{}```\n",
             spec.op,
             description(spec),
             reach(spec),

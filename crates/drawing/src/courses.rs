@@ -87,7 +87,9 @@ pub(crate) fn lay(
         }
     }
     for &cell in taken.iter().filter(|&&cell| !is_outlet(cell)) {
-        let banks = lattice.neighbours(cell).filter(|(other, _)| !taken.contains(other) && !is_outlet(*other));
+        let banks = lattice
+            .neighbours(cell)
+            .filter(|(other, _)| !taken.contains(other) && !is_outlet(*other));
         steering.banks.extend(banks.map(|(bank, _)| [cell, bank]));
     }
     steering.shunned.retain(|cell| !taken.contains(cell));

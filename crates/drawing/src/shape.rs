@@ -57,7 +57,8 @@ pub fn draw(
     let lowest_m = ground.range().map_or(0.0, |(low, _)| max(low, coast::FREEBOARD_M));
     let strokes =
         [FeatureKind::Brush, FeatureKind::Ridge, FeatureKind::Valley].into_iter().flat_map(of);
-    let mut strokes: Vec<Stroke> = strokes.map(|feature| Stroke::new(feature, cell_m, hand.seed)).collect();
+    let mut strokes: Vec<Stroke> =
+        strokes.map(|feature| Stroke::new(feature, cell_m, hand.seed)).collect();
     for stroke in &strokes {
         for Touch { cell, along, weight } in stroke.touches(grid) {
             let weight = weight

@@ -21,8 +21,8 @@ pub(crate) struct Stroke {
     /// At most a cell apart.
     pub line: Vec<Point>,
     radius_m: f32,
-pub points_a_radius: f32,
-seed: u64,
+    pub points_a_radius: f32,
+    seed: u64,
     height_m: Option<f32>,
     /// The drawn ground at each point, or NaN where nothing is asked of it.
     pub targets_m: Vec<f32>,
@@ -44,7 +44,11 @@ impl Stroke {
             0.5 * max(feature.width_m.unwrap_or(usual.0 * cell_m as f32), 2.0 * cell_m as f32);
         let line = densified(&feature.points_m, cell_m);
         let points_a_radius = radius_m * (line.len() as f64 / (length(&line) + cell_m)) as f32;
-Self { kind: feature.kind, line, points_a_radius, seed: hash::salted(seed, &feature.name),
+        Self {
+            kind: feature.kind,
+            line,
+            points_a_radius,
+            seed: hash::salted(seed, &feature.name),
             radius_m,
             height_m: feature.height_m,
             targets_m: Vec::new(),
@@ -77,7 +81,10 @@ Self { kind: feature.kind, line, points_a_radius, seed: hash::salted(seed, &feat
     fn summits(&self, along: f32) -> f32 {
         let place = along / self.points_a_radius.max(2.0) * 2.0;
         let draw = |knot: u64| hash::unit(hash::derive(self.seed, knot));
-        let level = |knot: u64| 1.0 - draw(knot) * if knot.is_multiple_of(2) { 0.3 * DEEPEST_PASS } else { DEEPEST_PASS };
+        let level = |knot: u64| {
+            1.0 - draw(knot)
+                * if knot.is_multiple_of(2) { 0.3 * DEEPEST_PASS } else { DEEPEST_PASS }
+        };
         lerp(level(place as u64), level(place as u64 + 1), smoothstep(0.0, 1.0, place.fract()))
     }
 
@@ -91,7 +98,10 @@ Self { kind: feature.kind, line, points_a_radius, seed: hash::salted(seed, &feat
                 } else {
                     1.0
                 };
-                z + taper * self.summits(along) * self.height_m
+                z + taper
+                    * self.summits(along)
+                    * self
+                        .height_m
                         .map_or(2.0 * RIDGE.1 * self.radius_m, |crest_m| max(0.0, crest_m - z))
             }
             FeatureKind::Valley => min(z, self.height_m.unwrap_or(lerp(lowest_m, z, VALLEY_FLOOR))),

@@ -19,11 +19,24 @@ const TABLES: [&str; 9] =
 
 /// The declaration of `recipe`, which is never built.
 pub fn recipe_spec() -> NodeSpec {
-    let param = |name, kind, doc| Param { name, doc, kind, is_optional: true, default: None, unit: "", usual: None, hard: None };
+    let param = |name, kind, doc| Param {
+        name,
+        doc,
+        kind,
+        is_optional: true,
+        default: None,
+        unit: "",
+        usual: None,
+        hard: None,
+    };
     let params = vec![
         param("path", Kind::File(|_| &[]), "The recipe's file."),
         param("name", Kind::Text, "Or the name of one under `[recipes]` in this file."),
-        param("salt", Kind::Salt, "Salts every node of the recipe. Left out, it is this node's name, so that each use differs."),
+        param(
+            "salt",
+            Kind::Salt,
+            "Salts every node of the recipe. Left out, it is this node's name, so that each use differs.",
+        ),
     ];
     NodeSpec {
         op: OP,

@@ -23,8 +23,8 @@ pub const PRESETS: &[Preset] = presets![
     "continent",
     "valley",
     "endless",
-"polygons",
-"sketch"
+    "polygons",
+    "sketch"
 ];
 
 impl Preset {

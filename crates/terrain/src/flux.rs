@@ -61,6 +61,15 @@ impl FluxErosion<'_> {
             let lowered_m = z[cell] - min(self.cap_m, max(0.0, rate_m * softness));
             z[cell] = min(z[cell], max(lowered_m, above(floor_m, self.gradient * run_m)));
         }
+        // The edge has nowhere to drain to. It sinks with the land inside it, or it would be left as a wall.
+        for cell in (0..z.len()).filter(|&cell| lattice.is_edge(cell) && !is_sea(cell)) {
+            let inside = lattice.neighbours(cell).filter(|&(other, _)| !lattice.is_edge(other));
+            let (sum, count) = inside.fold((0.0, 0.0), |(sum, count), (other, _)| {
+                (sum + max(0.0, before[other] - z[other]), count + 1.0)
+            });
+            let floor_m = if before[cell] > 0.0 { 0.5 * before[cell] } else { f32::MIN };
+            z[cell] = max(z[cell] - sum / max(count, 1.0), floor_m);
+        }
     }
 }
 

@@ -1,8 +1,8 @@
 //! Prints the most memory, in bytes a cell, that drainage of a square RAW float32 file takes.
 
-use landwright_core::{Cpu, Raster};
-use landwright_terrain::flow::{Drainage, Routing};
-use landwright_terrain::sea;
+use landwright_core::{Cpu, Grid, Raster};
+use landwright_terrain::flow::Routing;
+use landwright_terrain::{Topology, sea};
 
 #[global_allocator]
 static MEMORY: peak_alloc::PeakAlloc = peak_alloc::PeakAlloc;
@@ -17,7 +17,8 @@ fn main() -> std::io::Result<()> {
     MEMORY.reset_peak_usage();
     let is_sea = sea::find(&heights);
     let routing = Routing { sea: Some(&is_sea), ..Routing::default() };
-    let area = Drainage::route(Cpu::best(), &heights, &routing).area(30.0);
-    println!("{}", MEMORY.peak_usage() as f64 / area.values.len() as f64);
+    let grid = Grid::covering([30.0 * side as f64; 2], side);
+    let area = grid.drained_m2(&grid.route(Cpu::best(), &heights, &routing));
+    println!("{}", MEMORY.peak_usage() as f64 / area.len() as f64);
     Ok(())
 }

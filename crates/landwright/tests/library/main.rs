@@ -1,6 +1,7 @@
 //! The public API, and the recipes that it reads.
 
 mod faults;
+mod nesting;
 mod recipes;
 mod worlds;
 

@@ -13,28 +13,28 @@ const USUAL_CELLS: f64 = 96.0;
 const MOST_CELLS: f64 = 512.0;
 
 /// The depth of wear, in cells: if the recipe does not say, and at most. Deeper, a round would overshoot.
-const USUAL_DEPTH: f64 = 2.0;
+const USUAL_DEPTH: f64 = 6.0;
 const MOST_DEPTH: f64 = 16.0;
 
 node! {
     /// Droplets of rain run downhill, cut gullies, and drop their soil where the slope eases.
     ///
     /// All soil is accounted for: `wear` is `deposit` plus `outflow`, in sum. A window needs a margin of
-    /// five and a half times `distance`.
+    /// six times `distance`.
     pub struct DropletErosion("droplet_erosion", version 1, Local) {
         /// The ground.
         height: Field => unit("m"),
         /// How much the rain takes from an even slope of 45°. Gullies gather it, and are deeper. Left out,
-        /// it is 2 cells' width, and it can be 16.
+        /// it is 6 cells' width, and it can be 16.
         depth: Option<f64> => unit("m") usual(2, 200) hard(0, 1e9),
         /// How far a droplet runs before it dries. Left out, it is 96 cells, and it can be 512.
         distance: Option<f64> => unit("m") usual(200, 5000) hard(0, 1e9),
         /// The share of that distance in which it takes up all that it can carry. Less makes more fans.
-        capacity: f32 = 0.5 => usual(0.1, 1) hard(0.01, 2),
+        capacity: f32 = 0.3 => usual(0.1, 1) hard(0.01, 2),
         /// The share of that distance in which it drops what it can no longer carry.
-        settling: f32 = 0.1 => usual(0.02, 0.3) hard(0, 1),
+        settling: f32 = 0.15 => usual(0.02, 0.3) hard(0, 1),
         /// The share of its speed that it keeps from cell to cell. More makes straighter gullies.
-        inertia: f32 = 0.3 => hard(0, 0.95),
+        inertia: f32 = 0.5 => hard(0, 0.95),
         /// Droplets for each cell. More take longer and wear no more, but more evenly.
         droplets: f32 = 1 => usual(0.25, 4) hard(0.01, 16),
         /// Multiplies what the droplets that start here can move.
@@ -62,12 +62,14 @@ node! {
         op = "simplex"
         wavelength = 4000
         amplitude = 400
+        gain = 0.4
 
         [nodes.rained]
         op = "droplet_erosion"
         height = "hills + 500"
-        cell_size = 32
-        distance = 1000
+        cell_size = 24
+        distance = 800
+        depth = 80
 
         [outputs]
         height = "rained"

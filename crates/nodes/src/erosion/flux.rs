@@ -19,11 +19,11 @@ node! {
         /// The ground.
         height: Field => unit("m"),
         /// a, which cuts valleys.
-        river_rate: Field = 120 => unit("m") usual(20, 500) hard(0, 1e6),
+        river_rate: Field = 60 => unit("m") usual(20, 500) hard(0, 1e6),
         /// b, which wears down steep slopes.
-        creep_rate: Field = 10 => unit("m") usual(0, 100) hard(0, 1e6),
+        creep_rate: Field = 3 => unit("m") usual(0, 100) hard(0, 1e6),
         /// The most that a cell is lowered in one step.
-        cap: f32 = 15 => unit("m") usual(2, 100) hard(0, 1e6),
+        cap: f32 = 10 => unit("m") usual(2, 100) hard(0, 1e6),
         /// The number of steps. With 0, it only fills.
         steps: usize = 12 => usual(3, 40) hard(0, 10_000),
         /// The rise of a filled hollow for each metre.

@@ -48,7 +48,7 @@ impl<P: Process> Stage for Around<P> {
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let wide = self.reach(grid);
         let part = |raster: Raster| raster.crop(grid.rect.relative_to(&wide.rect));
-Ok(self.process.run(&wide, inputs, engine)?.into_iter().map(part).collect())
+        Ok(self.process.run(&wide, inputs, engine)?.into_iter().map(part).collect())
     }
 }
 

@@ -58,7 +58,7 @@ node! {
 
         [nodes.cliffs]
         op = "thermal_erosion"
-        height = "1.5 * hills"
+        height = "1.5 * hills + 900"
         strata = "beds"
         angle = 20
         cell_size = 32

@@ -77,7 +77,8 @@ impl Build for ThermalErosion {
         let [change, after] = own_lattice::fields(cx, grid, process, inputs);
         // Detail that is finer than the lattice does not outlast sliding.
         let has_slid = change.unary(Unary::Abs).smoothstep(0.0, 0.1 * grid.spacing_m() as f32);
-        let change = change.or_finer(&change.mix(&(after - &self.height), &has_slid)) * self.masked.mask;
+        let change =
+            change.or_finer(&change.mix(&(after - &self.height), &has_slid)) * self.masked.mask;
         Ok((self.height + &change, (Field::from(0.0) - &change).max(0.0), change.max(0.0)))
     }
 }

@@ -47,7 +47,7 @@ node! {
     example r#"
         [nodes]
         plain = { op = "simplex", wavelength = 2000, amplitude = 15 }
-        peak = { op = "stamp", height = "plain + 40", center = [3000, 5200], radius = 2900 }
+        peak = { op = "stamp", height = "plain + 300", center = [3000, 5200], radius = 2900 }
         hole = { op = "stamp", height = "peak", shape = "crater", center = [6300, 2200], radius = 1700 }
         butte = { op = "stamp", height = "hole", shape = "mesa", center = [2000, 1500], radius = [1800, 1200] }
 

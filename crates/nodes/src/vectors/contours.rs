@@ -41,7 +41,7 @@ node! {
         [nodes.levels]
         op = "contours"
         input = "hills"
-        interval = 100
+        interval = 200
         resolution = 256
 
         [nodes.ink]

@@ -43,7 +43,7 @@ impl Example {
         let node = node.unwrap_or_else(|| panic!("{}: its example does not use it", spec.op)).0;
         let node = node.to_owned();
         for port in &spec.outputs {
-            if matches!(port.kind, Type::Field | Type::Image | Type::Paths) {
+            if port.kind.extension().is_some() {
                 document["outputs"][format!("own_{}", port.name)] =
                     toml_edit::value(format!("{node}.{}", port.name));
             }
@@ -73,19 +73,19 @@ impl Example {
         self.try_build(&[], engine).unwrap_or_else(|error| panic!("{error}"))
     }
 
-    /// The text of each output that is paths, which have no samples.
+    /// The text of each output that is made of vectors, which have no samples.
     pub fn paths(&self, options: &Options) -> Vec<String> {
         let built = self.build(Engine::default());
         let outputs = built.evaluator.graph().outputs.iter();
-        let write = |name: &str| {
+        let write = |name: &str, extension: &str| {
             let recipe = landwright::Recipe::open(self.folder.path().join(RECIPE)).unwrap();
             let (world, out) = (World::with_options(&recipe, options), TempDir::new().unwrap());
             world.unwrap().write(&Request::new().size(SIZE).only([name]), &out).unwrap();
-            fs::read_to_string(out.path().join(format!("{name}.geojson"))).unwrap()
+            fs::read_to_string(out.path().join(format!("{name}.{extension}"))).unwrap()
         };
         outputs
-            .filter(|output| output.kind == Type::Paths)
-            .map(|output| write(&output.name))
+            .filter(|output| matches!(output.kind, Type::Paths | Type::Regions | Type::Svg))
+            .map(|output| write(&output.name, output.kind.extension().unwrap()))
             .collect()
     }
 }

@@ -1,7 +1,10 @@
 //! What nodes compute, against answers that are worked out without them.
 
 mod amplify;
+mod classics;
 mod depth;
+mod drawing;
+mod drawing_files;
 mod formulas;
 mod noise;
 mod shaping;
@@ -58,4 +61,21 @@ fn from_centre(x: f64, y: f64) -> f64 {
 fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
     let t = ((value - from) / (to - from)).clamp(0.0, 1.0);
     3.0 * t * t - 2.0 * t * t * t
+}
+
+/// The features of a vector output.
+fn features(world: &World, name: &str, size: usize) -> Vec<serde_json::Value> {
+    let folder = tempfile::TempDir::new().unwrap();
+    world.write(&Request::new().size(size).only([name]), &folder).unwrap();
+    let text = std::fs::read(folder.path().join(format!("{name}.geojson"))).unwrap();
+    serde_json::from_slice::<serde_json::Value>(&text).unwrap()["features"]
+        .as_array()
+        .unwrap()
+        .clone()
+}
+
+/// The sample under a place.
+fn at(layer: &Layer, x: f64, y: f64) -> f32 {
+    let [column, row] = [x, EXTENT_M - y].map(|metres| (metres / layer.cell_size_m) as usize);
+    layer.values[row * layer.width + column]
 }

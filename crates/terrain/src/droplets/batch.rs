@@ -153,8 +153,8 @@ impl Batch {
             let slope =
                 min(max(0.0, -(east[lane] * heading[0] + south[lane] * heading[1])), STEEPEST);
             // Water that has to climb is in a hollow, which it would otherwise dig by swinging to and fro.
-self.water[lane] *= if slope > 0.0 { 1.0 } else { POOLING };
-let room = self.water[lane] * wetness * slope * known(land[lane]) * law.filling
+            self.water[lane] *= if slope > 0.0 { 1.0 } else { POOLING };
+            let room = self.water[lane] * wetness * slope * known(land[lane]) * law.filling
                 - self.load[lane];
             let taken = room * if room > 0.0 { softness[lane] / law.filling } else { settling };
             let rounded = min(known(taken), max(room, 0.0)) + ROUNDER;

@@ -21,9 +21,9 @@ pub(super) struct Ground {
     /// With the border, as all here is.
     pub width: usize,
     pub z: Vec<f32>,
-/// What the last round added, and room for the next heights.
-change: Vec<f32>,
-next: Vec<f32>,
+    /// What the last round added, and room for the next heights.
+    change: Vec<f32>,
+    next: Vec<f32>,
     /// The rise east and south, the erodibility, and 1 on land or 0 at sea.
     pub nodes: Vec<[f32; 4]>,
 }
@@ -37,7 +37,13 @@ impl Ground {
         {
             row[BORDER..][..values.len()].copy_from_slice(values);
         }
-        Self { width, nodes: vec![[f32::NAN; 4]; z.len()], change: vec![0.0; z.len()], next: z.clone(), z }
+        Self {
+            width,
+            nodes: vec![[f32::NAN; 4]; z.len()],
+            change: vec![0.0; z.len()],
+            next: z.clone(),
+            z,
+        }
     }
 
     pub fn cells(&self) -> usize {

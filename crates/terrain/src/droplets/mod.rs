@@ -153,7 +153,7 @@ impl Droplets {
                 lost[cell] += i64::from(load);
             }
             ground.settle(cpu, &mut sums, self.unit_m());
-ground.slump(cpu, self.cell_m);
+            ground.slump(cpu, self.cell_m);
         }
         *heights = ground.cropped(|cell| ground.z[cell]);
         Ok(ground.cropped(|cell| lost[cell] as f32 * self.unit_m()))

@@ -34,8 +34,8 @@ pub struct Steering {
     /// Each comes after the one that it flows into. They share no cell but a mouth.
     pub channels: Vec<Channel>,
     /// Each cell of a channel, with each neighbour that is dry land.
-pub banks: Vec<[usize; 2]>,
-/// Cells that no water enters, in order.
+    pub banks: Vec<[usize; 2]>,
+    /// Cells that no water enters, in order.
     pub shunned: Vec<usize>,
 }
 
@@ -60,9 +60,9 @@ impl Steering {
         let fall_m = CHANNEL_SLOPE * min(spacing_m as f32, 240.0);
         let is_sea = |cell: usize| is_sea.is_some_and(|is_sea| is_sea[cell]);
         for &[cell, bank] in &self.banks {
-z[cell] = min(z[cell], z[bank] - fall_m);
-}
-for [cell, next] in self.links().filter(|&[_, next]| !is_sea(next)) {
+            z[cell] = min(z[cell], z[bank] - fall_m);
+        }
+        for [cell, next] in self.links().filter(|&[_, next]| !is_sea(next)) {
             z[next] = min(z[next], z[cell] - fall_m);
         }
         for [cell, next] in self.links().rev() {

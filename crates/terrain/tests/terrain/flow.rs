@@ -1,7 +1,7 @@
-use crate::{is_rim, neighbours, seeded, white};
+use crate::{grid_of, is_rim, neighbours, seeded, white};
 use landwright_core::{Cpu, Raster};
-use landwright_terrain::flow::{Drainage, Network, Routing};
-use landwright_terrain::{fill, sea};
+use landwright_terrain::flow::{Network, Routing};
+use landwright_terrain::{Topology, fill, sea};
 use proptest::prelude::*;
 
 /// Rough ground of any shape, with few or many distinct heights, and sometimes holes.
@@ -52,12 +52,12 @@ proptest! {
 
     #[test]
     fn fill_equals_a_plain_flood(ground in ground()) {
-        prop_assert!(same(&fill::level(Cpu::best(), &ground).values, &plain_fill(&ground)));
+        prop_assert!(same(&grid_of(&ground, 1.0).filled(Cpu::best(), &ground).values, &plain_fill(&ground)));
     }
 
     #[test]
     fn a_sloped_fill_leaves_every_cell_a_lower_neighbour(ground in ground(), rise in prop::sample::select(vec![0.0f32, 1e-3])) {
-        let (z, level) = (fill::sloped(Cpu::best(), &ground, rise).values, plain_fill(&ground));
+        let (z, level) = (fill::sloped(&grid_of(&ground, 1.0), Cpu::best(), &ground, rise).values, plain_fill(&ground));
         for cell in (0..z.len()).filter(|&cell| !is_rim(&ground, cell) && !z[cell].is_nan()) {
             prop_assert!(neighbours(&ground, cell).any(|other| z[other] < z[cell]));
             prop_assert!(z[cell] >= level[cell] && z[cell] - level[cell] < 0.2 + level[cell].abs() * 1e-4);
@@ -67,7 +67,7 @@ proptest! {
     #[test]
     fn water_leaves_by_the_lowest_way_and_none_is_lost(ground in ground(), jitter in prop::sample::select(vec![0.0f32, 0.5])) {
         let routing = Routing { jitter, ..Routing::default() };
-        let drainage = Drainage::route(Cpu::best(), &ground, &routing);
+        let drainage = grid_of(&ground, 1.0).route(Cpu::best(), &ground, &routing);
         let (z, level) = (&ground.values, plain_fill(&ground));
         let mut counts = vec![0; z.len()];
         for start in 0..z.len() {
@@ -83,8 +83,8 @@ proptest! {
             prop_assert!(is_rim(&ground, cell) || z[cell].is_nan());
             prop_assert!(same(&[highest], &[level[start]]));
         }
-        prop_assert_eq!(drainage.cell_counts(), counts);
-        prop_assert_eq!(Drainage::route(Cpu::scalar(), &ground, &routing).order, drainage.order);
+        prop_assert_eq!(drainage.accumulate(vec![1; z.len()]), counts);
+        prop_assert_eq!(grid_of(&ground, 1.0).route(Cpu::scalar(), &ground, &routing).order, drainage.order);
     }
 
     #[test]
@@ -97,9 +97,10 @@ proptest! {
 #[test]
 fn a_tilted_plane_drains_straight_down() {
     let plane = Raster::from_fn(5, 6, |_, y| -(y as f32));
-    let area = Drainage::route(Cpu::best(), &plane, &Routing::default()).area(10.0);
+    let grid = grid_of(&plane, 10.0);
+    let area = grid.drained_m2(&grid.route(Cpu::best(), &plane, &Routing::default()));
     assert_eq!(
-        (0..6).map(|y| area.at(2, y)).collect::<Vec<_>>(),
+        (0..6).map(|y| area[5 * y + 2]).collect::<Vec<_>>(),
         [100.0, 100.0, 200.0, 300.0, 400.0, 500.0]
     );
 }

@@ -1,11 +1,16 @@
 //! Terrain algorithms against plain versions and known answers.
 
+mod automaton;
+mod diamond_square;
+mod erosion;
 mod filters;
 mod flow;
+mod lattices;
+mod plain_droplets;
 mod rivers;
 mod stream_power;
 
-use landwright_core::{Raster, hash};
+use landwright_core::{Grid, Raster, hash};
 use proptest::test_runner::{Config, RngSeed};
 
 fn seeded(cases: u32) -> Config {
@@ -29,4 +34,8 @@ fn neighbours(raster: &Raster, cell: usize) -> impl Iterator<Item = usize> + use
 /// Whether water can leave here: on the edge, or beside what lies outside.
 fn is_rim(raster: &Raster, cell: usize) -> bool {
     neighbours(raster, cell).filter(|&other| !raster.values[other].is_nan()).count() < 8
+}
+
+fn grid_of(raster: &Raster, cell_m: f64) -> Grid {
+    Grid::covering([raster.width, raster.height].map(|side| side as f64 * cell_m), raster.width)
 }

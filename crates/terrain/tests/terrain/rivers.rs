@@ -1,8 +1,8 @@
 use crate::{seeded, white};
 use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Rect, SegmentIndex};
-use landwright_terrain::flow::{Drainage, Routing};
+use landwright_terrain::flow::Routing;
 use landwright_terrain::rivers::{Beds, INTO, Settings, clip, trace};
-use landwright_terrain::sea;
+use landwright_terrain::{Topology, sea};
 use proptest::prelude::*;
 use std::sync::Arc;
 
@@ -22,13 +22,18 @@ fn whole(heights: &Raster, size: usize) -> Grid {
 
 fn rivers(heights: &Raster) -> Paths {
     let is_sea = sea::find(heights);
-    let drainage = Drainage::route(
+    let drainage = whole(heights, heights.width).route(
         Cpu::best(),
         heights,
         &Routing { sea: Some(&is_sea), deepest_hollow_m: Some(100.0), ..Routing::default() },
     );
     let runoff = vec![1000.0; is_sea.len()];
-    let settings = Settings { catchment_m2: 2e5, runoff_mm_per_year: &runoff, width_factor: 1.0 };
+    let settings = Settings {
+        catchment_m2: 2e5,
+        runoff_mm_per_year: &runoff,
+        width_factor: 1.0,
+        channels: &[],
+    };
     trace(heights, &whole(heights, heights.width), &drainage, &is_sea, &settings)
 }
 

@@ -1,7 +1,13 @@
-use crate::white;
+use crate::{grid_of, white};
 use landwright_core::{Cpu, Raster};
-use landwright_terrain::flow::{Drainage, Network, Routing};
+use landwright_terrain::Topology;
+use landwright_terrain::flow::{Network, Routing};
 use landwright_terrain::stream_power::StreamPower;
+
+pub fn step(law: &StreamPower, lattice: &impl Topology, heights: &mut Raster) {
+    let rises_m = law.rises_m(lattice, &heights.values, &vec![false; lattice.cells()]);
+    law.step((lattice, Cpu::best()), heights, &rises_m, &Routing::default(), &mut Vec::new());
+}
 
 #[test]
 fn steady_slopes_balance_uplift() {
@@ -15,13 +21,12 @@ fn steady_slopes_balance_uplift() {
             greatest_slope: 10.0,
             fills_hollows: n > 1.0,
             step_years: 1e5,
-            cell_size_m: 200.0,
+            strata: None,
         };
-        (0..300).for_each(|_| {
-            law.step(Cpu::best(), &mut heights, &Routing::default(), &mut Vec::new())
-        });
-        let drainage = Drainage::route(Cpu::best(), &heights, &Routing::default());
-        let (z, area) = (&heights.values, drainage.area(200.0).values);
+        let grid = grid_of(&heights, 200.0);
+        (0..300).for_each(|_| step(&law, &grid, &mut heights));
+        let drainage = grid.route(Cpu::best(), &heights, &Routing::default());
+        let (z, area) = (&heights.values, grid.drained_m2(&drainage));
         for (cell, receiver) in drainage.links() {
             let slope = (z[cell] - z[receiver]) / (200.0 * drainage.network.run(cell));
             let erosion = k * libm::powf(area[cell], m) * libm::powf(slope, n);
@@ -45,9 +50,9 @@ fn a_lake_shields_its_floor_unless_sediment_fills_it() {
             greatest_slope: 10.0,
             fills_hollows,
             step_years: 1e3,
-            cell_size_m: 100.0,
+            strata: None,
         };
-        law.step(Cpu::best(), &mut heights, &Routing::default(), &mut Vec::new());
+        step(&law, &grid_of(&heights, 100.0), &mut heights);
         let z = heights.row(1);
         assert!(z[2] < 3.0, "the sill is cut");
         assert_eq!(z.is_sorted(), fills_hollows);
