@@ -26,7 +26,7 @@ pub fn run(Arguments { op, json, example }: &Arguments) -> Result<String> {
         ),
         Some(spec) if *example => example_recipe(spec),
         Some(spec) => to_text(spec),
-        None => NODES.iter().map(|spec| format!("{:<14}{}\n", spec.op, summary(spec))).collect(),
+        None => NODES.iter().map(|spec| format!("{:<17}{}\n", spec.op, summary(spec))).collect(),
     })
 }
 
@@ -53,7 +53,7 @@ fn reach(spec: &NodeSpec) -> &'static str {
         Reach::Point => "point",
         Reach::Local => "local",
         Reach::Global(_) => "global",
-        Reach::Regional => "regional",
+        Reach::Regional | Reach::Flat => "regional",
         Reach::File => "file",
     }
 }

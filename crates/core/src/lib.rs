@@ -4,6 +4,7 @@
 //! Sample indices run east and south from its north-west corner.
 
 mod aligned;
+mod classes;
 mod cpu;
 mod error;
 mod feature;
@@ -14,17 +15,20 @@ pub mod limits;
 pub mod maths;
 mod paths;
 mod place;
+mod planet;
 mod raster;
 mod regions;
 mod segment;
 
 pub use aligned::Aligned;
+pub use classes::{Class, Row};
 pub use cpu::Cpu;
 pub use error::{Error, ErrorKind, Location, Result, suggest};
 pub use feature::{Feature, FeatureKind};
 pub use grid::{Grid, Lattice, Rect};
 pub use paths::{Attribute, Path, Paths, Vertex};
 pub use place::{Crs, Place};
+pub use planet::{Direction, Planet, dot};
 pub use raster::Raster;
 pub use regions::{Point, Region, Regions, edges};
 pub use segment::{Segment, SegmentIndex};

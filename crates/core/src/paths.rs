@@ -28,6 +28,17 @@ pub struct Path {
 }
 
 impl Path {
+    pub fn attribute(&self, name: &str) -> Option<&Attribute> {
+        self.attributes.iter().find(|(own, _)| *own == name).map(|(_, value)| value)
+    }
+
+    /// Replaces an attribute, if it has one of that name.
+    pub fn set(&mut self, name: &str, value: Attribute) {
+        if let Some((_, own)) = self.attributes.iter_mut().find(|(own, _)| *own == name) {
+            *own = value;
+        }
+    }
+
     pub fn segments(&self) -> impl Iterator<Item = Segment> {
         self.vertices.windows(2).map(|pair| Segment { from: pair[0], to: pair[1] })
     }

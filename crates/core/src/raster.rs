@@ -1,6 +1,7 @@
 //! Samples in rows.
 
-use crate::Rect;
+use crate::maths::lerp;
+use crate::{Grid, Rect};
 use rayon::prelude::*;
 
 /// Samples in rows from north to south. NaN marks a sample that lies outside the data.
@@ -56,6 +57,28 @@ impl Raster {
     #[inline]
     pub fn row(&self, y: usize) -> &[f32] {
         &self.values[y * self.width..][..self.width]
+    }
+
+    /// The value at a fractional column and row, from the four samples around it.
+    #[inline]
+    pub fn bilinear(&self, at: [f64; 2]) -> f32 {
+        let [x, y] = at.map(|at| at.floor().clamp(-2.0, 1e9) as i64);
+        let row = |y: i64| {
+            lerp(self.clamped(x, y), self.clamped(x + 1, y), (at[0] - at[0].floor()) as f32)
+        };
+        lerp(row(y), row(y + 1), (at[1] - at[1].floor()) as f32)
+    }
+
+    /// The value at a position, if these samples lie on `grid`. It is NaN beyond that.
+    #[inline]
+    pub fn within(&self, grid: &Grid, position_m: [f64; 2]) -> f32 {
+        let [x, y] = grid.lattice.index(position_m);
+        let at = [x - grid.rect.x as f64, y - grid.rect.y as f64];
+        let is_inside = at
+            .iter()
+            .zip([self.width, self.height])
+            .all(|(at, count)| (-0.5..=count as f64 - 0.5).contains(at));
+        if is_inside { self.bilinear(at) } else { f32::NAN }
     }
 
     /// Copies row `y` from column `x` on into `out`, repeating the edges where it runs past them.

@@ -54,7 +54,7 @@ impl Guides {
         ground: &mut Raster,
         sea: impl FnOnce(&Raster) -> Vec<bool>,
     ) -> Self {
-        let inland_m = drawing.coast.as_ref().map(|coast| coast.inland_m(lattice));
+        let inland_m = drawing.inland_m(lattice);
         let pads =
             drawing.sites.iter().map(|site| Pad(site.cells(lattice), site.height_m)).collect();
         let mut guides = Self {

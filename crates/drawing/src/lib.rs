@@ -29,6 +29,13 @@ pub struct Drawing {
     pub sites: Vec<Site>,
 }
 
+impl Drawing {
+    /// Each cell's distance from the coast, which is negative at sea, if a coast was drawn.
+    pub fn inland_m(&self, lattice: &impl landwright_terrain::Topology) -> Option<Vec<f32>> {
+        self.coast.as_ref().map(|coast| coast.inland_m(lattice))
+    }
+}
+
 /// A place, for a message.
 fn show([x, y]: Point) -> String {
     format!("({x:.0}, {y:.0})")

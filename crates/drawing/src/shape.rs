@@ -48,7 +48,7 @@ pub fn draw(
     let mut drawing = check(&mut features, hand, grid)?;
     let (cell_m, of) = (grid.spacing_m(), |kind| of_kind(&features, kind));
     let site_features = of(FeatureKind::Site);
-    let inland_m = drawing.coast.as_ref().map(|coast| coast.inland_m(grid));
+    let inland_m = drawing.inland_m(grid);
     for (z, &inland_m) in ground.values.iter_mut().zip(inland_m.iter().flatten()) {
         *z = coast::shaped(*z, inland_m, cell_m as f32);
     }

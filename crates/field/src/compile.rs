@@ -37,6 +37,7 @@ struct Compiler {
     fuse: bool,
     program: Program,
     done: HashMap<(*const Node, usize), usize>,
+    warps: HashMap<([*const Node; 2], usize), Scope>,
     scopes: usize,
     owner: Option<Arc<str>>,
 }
@@ -48,6 +49,7 @@ pub(crate) fn compile(fields: &[Field], lattice: Lattice, fuse: bool) -> Result<
         fuse,
         program: Program::default(),
         done: HashMap::new(),
+        warps: HashMap::new(),
         scopes: 0,
         owner: None,
     };
@@ -101,18 +103,22 @@ impl Compiler {
                 self.emit(Op::Position(scope.space(), *axis), vec![offset])
             }
             Expr::Noise(noise) => self.noise(noise, operands, scope)?,
+            Expr::Solid(noise) => {
+                let sampler = Box::new(Sampler::new(noise, self.spacing_m(scope)));
+                let map = Affine { matrix: [[0.0; 2]; 2], ..Affine::IDENTITY };
+                let anchor_m = vec![0.0; operands.len() - 2];
+                self.apply(
+                    Op::Noise(sampler, Space { map, is_scattered: true }, anchor_m),
+                    operands,
+                    scope,
+                )?
+            }
             Expr::Unary(operation) => self.apply(Op::Unary(*operation), operands, scope)?,
             Expr::Binary(operation) => self.apply(Op::Binary(*operation), operands, scope)?,
             Expr::Select => self.apply(Op::Select, operands, scope)?,
             Expr::Curve(curve) => self.apply(Op::Curve(curve.clone()), operands, scope)?,
             Expr::Warp => {
-                let mut offsets = [0; 2];
-                for (axis, moved) in offsets.iter_mut().enumerate() {
-                    let terms =
-                        vec![self.offset(scope, axis), self.field(&operands[1 + axis], scope)?];
-                    *moved = self.emit(Op::Binary(Binary::Add), terms);
-                }
-                let inner = self.scope(scope.map, Some(offsets));
+                let inner = self.warped(scope, [&operands[1], &operands[2]])?;
                 self.field(&operands[0], &inner)?
             }
             Expr::Transform(map) if *map == Affine::IDENTITY => self.field(&operands[0], scope)?,
@@ -168,6 +174,22 @@ impl Compiler {
             Some(offsets) => offsets[axis],
             None => self.emit(Op::Offset(scope.space(), axis), vec![]),
         }
+    }
+
+    /// Warps by the same fields share a scope, and so whatever their inputs share.
+    fn warped(&mut self, scope: &Scope, by: [&Field; 2]) -> Result<Scope> {
+        let key = (by.map(|field| Arc::as_ptr(&field.0)), scope.id);
+        if let Some(&inner) = self.warps.get(&key) {
+            return Ok(inner);
+        }
+        let mut offsets = [0; 2];
+        for (axis, moved) in offsets.iter_mut().enumerate() {
+            let terms = vec![self.offset(scope, axis), self.field(by[axis], scope)?];
+            *moved = self.emit(Op::Binary(Binary::Add), terms);
+        }
+        let inner = self.scope(scope.map, Some(offsets));
+        self.warps.insert(key, inner);
+        Ok(inner)
     }
 
     fn transformed(&mut self, scope: &Scope, map: &Affine) -> Scope {

@@ -23,6 +23,8 @@ pub(crate) enum Expr {
     Position(usize),
     /// Its operands are the third and fourth coordinates.
     Noise(Noise),
+    /// Its operands are all of its coordinates.
+    Solid(Noise),
     Unary(Unary),
     Binary(Binary),
     /// The second operand where the first is not 0, or else the third.
@@ -107,6 +109,11 @@ impl Field {
     /// `slice` gives a coordinate for each dimension past the second.
     pub fn noise(noise: Noise, slice: Vec<Self>) -> Self {
         Self::new(Expr::Noise(Noise { dimensions: 2 + slice.len(), ..noise }), slice)
+    }
+
+    /// A noise that is read at three or four coordinates, such as those of a planet's surface.
+    pub fn solid_noise(noise: Noise, coordinates_m: Vec<Self>) -> Self {
+        Self::new(Expr::Solid(Noise { dimensions: coordinates_m.len(), ..noise }), coordinates_m)
     }
 
     pub fn layer(layer: Layer) -> Self {

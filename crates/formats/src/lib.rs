@@ -28,6 +28,9 @@ pub use geojson::{write_geojson, write_geojson_regions};
 pub use geotiff::{GeoTiff, write_geotiff};
 pub use options::{ByteOrder, Encoding, RawSample, ReadOptions};
 pub use picture::read_png_colours;
-pub use picture_write::{stream_png_colour, stream_png_grey16, write_png_colour, write_png_grey16};
+pub use picture_write::{
+    copy_from, stream_png_colour, stream_png_grey16, stream_png_indexed, write_png_colour,
+    write_png_grey16,
+};
 pub use read::{is_elevation_name, read_elevation, sidecar_extensions};
 pub use tiles::{Cell, Tiles};

@@ -28,7 +28,9 @@ pub fn stream_png_grey16(
     let levels_per_unit = if span == 0.0 { 0.0 } else { f64::from(u16::MAX) / span };
     // The cast saturates, and takes NaN to 0.
     let level = |value: f32| ((f64::from(value) - f64::from(low)) * levels_per_unit + 0.5) as u16;
-    stream(out, size, (ColorType::Grayscale, BitDepth::Sixteen), fill, |v| level(v).to_be_bytes())
+    stream(out, size, (ColorType::Grayscale, BitDepth::Sixteen, &[]), fill, |v| {
+        level(v).to_be_bytes()
+    })
 }
 
 /// Writes four bytes a pixel, leaving alpha out if every pixel is opaque.
@@ -51,12 +53,30 @@ pub fn stream_png_colour(
     fill: impl FnMut(usize, &mut [[u8; 4]]) -> io::Result<()>,
 ) -> io::Result<()> {
     if has_alpha {
-        return stream(out, size, (ColorType::Rgba, BitDepth::Eight), fill, |rgba| rgba);
+        return stream(out, size, (ColorType::Rgba, BitDepth::Eight, &[]), fill, |rgba| rgba);
     }
-    stream(out, size, (ColorType::Rgb, BitDepth::Eight), fill, |[r, g, b, _]| [r, g, b])
+    stream(out, size, (ColorType::Rgb, BitDepth::Eight, &[]), fill, |[r, g, b, _]| [r, g, b])
 }
 
-fn copy_from<T: Copy>(values: &[T], width: usize) -> impl Fn(usize, &mut [T]) -> io::Result<()> {
+/// Writes indexed colour. `fill(y, band)` gives whole rows of pixels, whose first byte is the index.
+/// A pixel that is clear, if `has_gaps`, gets one more entry of the palette.
+pub fn stream_png_indexed(
+    out: impl Write,
+    size: [usize; 2],
+    (colours, has_gaps): (&[[u8; 4]], bool),
+    fill: impl FnMut(usize, &mut [[u8; 4]]) -> io::Result<()>,
+) -> io::Result<()> {
+    let palette: Vec<[u8; 4]> = colours.iter().copied().chain(has_gaps.then_some([0; 4])).collect();
+    let index =
+        |[index, .., alpha]: [u8; 4]| [if alpha == 0 { colours.len() as u8 } else { index }];
+    stream(out, size, (ColorType::Indexed, BitDepth::Eight, &palette), fill, index)
+}
+
+/// Rows for one of the writers here, from memory.
+pub fn copy_from<T: Copy>(
+    values: &[T],
+    width: usize,
+) -> impl Fn(usize, &mut [T]) -> io::Result<()> {
     move |y, band| {
         band.copy_from_slice(&values[y * width..][..band.len()]);
         Ok(())
@@ -66,7 +86,7 @@ fn copy_from<T: Copy>(values: &[T], width: usize) -> impl Fn(usize, &mut [T]) ->
 fn stream<T: Copy + Default, const N: usize>(
     out: impl Write,
     [width, height]: [usize; 2],
-    (colour, depth): (ColorType, BitDepth),
+    (colour, depth, palette): (ColorType, BitDepth, &[[u8; 4]]),
     mut fill: impl FnMut(usize, &mut [T]) -> io::Result<()>,
     to_bytes: impl Fn(T) -> [u8; N],
 ) -> io::Result<()> {
@@ -76,6 +96,14 @@ fn stream<T: Copy + Default, const N: usize>(
     let mut encoder = png::Encoder::new(Sink { out, fault: &fault }, side(width)?, side(height)?);
     encoder.set_color(colour);
     encoder.set_depth(depth);
+    if !palette.is_empty() {
+        encoder.set_palette(
+            palette.iter().flat_map(|colour| &colour[..3]).copied().collect::<Vec<_>>(),
+        );
+    }
+    if palette.iter().any(|&[.., alpha]| alpha != u8::MAX) {
+        encoder.set_trns(palette.iter().map(|&[.., alpha]| alpha).collect::<Vec<_>>());
+    }
     encoder.set_compression(png::Compression::Fast);
     let mut writer = encoder.write_header()?;
     let mut rows = writer.stream_writer_with_size(CHUNK_BYTES)?;

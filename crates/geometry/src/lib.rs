@@ -1,13 +1,15 @@
-//! Plane geometry in world metres, as plain functions: Voronoi meshes, contours and outlines.
+//! Geometry in world metres, as plain functions: Voronoi meshes, spheres, contours and outlines.
 
 pub mod contours;
 pub mod line;
 mod mesh;
 pub mod rasterize;
 pub mod roughen;
+mod sphere;
 pub mod voronoi;
 
 pub use mesh::Mesh;
+pub use sphere::{Sphere, SphereValues};
 
 use landwright_core::Point;
 

@@ -97,6 +97,13 @@ impl Pieces {
         Nearest { piece: found.data, point, distance: distance(point, to) }
     }
 
+    /// The distance to the nearest piece that `counts`, or `limit` if that is less.
+    pub fn distance_to(&self, to: Point, limit: f64, counts: impl Fn(usize) -> bool) -> f64 {
+        let near =
+            self.0.locate_within_distance(to, limit * limit).filter(|piece| counts(piece.data));
+        near.map(|piece| distance(piece.geom().nearest_point(&to), to)).fold(limit, f64::min)
+    }
+
     /// Whether a point lies within `margin` of the bounds of all the pieces.
     pub fn is_near(&self, point: Point, margin: f64) -> bool {
         let bounds = self.0.root().envelope();

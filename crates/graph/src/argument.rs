@@ -79,7 +79,7 @@ pub(crate) fn points(entry: &Entry, hard: Range) -> Result<Vec<[f64; 2]>> {
     Ok(pairs.into_iter().map(Into::into).collect())
 }
 
-fn colour(entry: &Entry, value: Option<&Value>) -> Result<[u8; 4]> {
+pub(crate) fn colour(entry: &Entry, value: Option<&Value>) -> Result<[u8; 4]> {
     let digits = value.and_then(Value::as_str).and_then(|text| text.strip_prefix('#'));
     let digits = digits.filter(|digits| {
         matches!(digits.len(), 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
@@ -119,6 +119,7 @@ pub(crate) fn plain(entry: &Entry, param: &Param) -> Result<Arg> {
         Kind::Colour => Arg::Colours(vec![(0.0, colour(entry, value)?)]),
         Kind::Text => Arg::Text(entry.text(&kind.describe())?.into()),
         Kind::Features => Arg::Features(crate::features::read(entry)?),
+        Kind::Table => Arg::Table(crate::table::read(entry)?),
         Kind::Salt | Kind::File(_) | Kind::Input(_) => return Err(wrong()),
     })
 }

@@ -1,8 +1,9 @@
 //! What a node can use while it builds.
 
 use crate::graph::Node;
-use landwright_core::{Error, Grid, Place, Raster, Result, limits};
+use landwright_core::{Error, Grid, Place, Planet, Raster, Result, limits};
 use landwright_field::{Engine, Field, Key, Layer, Resampling, Stage};
+use landwright_noise::Noise;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
@@ -17,11 +18,24 @@ pub struct Frame {
     pub is_endless: bool,
     /// How far beyond the edges the land is simulated.
     pub margin_m: f64,
+    /// The sphere that the map shows, whole or in part.
+    pub planet: Option<Planet>,
 }
 
 impl Frame {
-    pub(crate) const DEFAULT: Self =
-        Self { extent_m: [61_440.0; 2], size: 1024, place: None, is_endless: false, margin_m: 0.0 };
+    pub(crate) const DEFAULT: Self = Self {
+        extent_m: [61_440.0; 2],
+        size: 1024,
+        place: None,
+        is_endless: false,
+        margin_m: 0.0,
+        planet: None,
+    };
+
+    /// The planet, if the map shows all of one.
+    pub fn sphere(&self) -> Option<Planet> {
+        self.planet.filter(Planet::is_whole)
+    }
 
     pub fn centre_m(&self) -> [f64; 2] {
         self.extent_m.map(|side| 0.5 * side)
@@ -52,6 +66,8 @@ pub(crate) struct Record {
 pub struct Context<'a> {
     pub engine: &'a Engine,
     pub frame: &'a Frame,
+    /// On a whole planet, each place's three coordinates.
+    pub(crate) surface_m: Option<&'a [Field; 3]>,
     pub(crate) may_set_frame: bool,
     pub(crate) node: &'a Node,
     pub(crate) key: Key,
@@ -62,6 +78,7 @@ impl Context<'_> {
     /// The lattice of a simulation: `resolution` samples across if that is given, or else that of
     /// the file or simulation that `input` comes from, or else the world's default. It covers the world's margin too.
     pub fn lattice(&self, resolution: Option<usize>, input: &Field) -> Result<Grid> {
+        self.takes_as_flat();
         let size = resolution
             .or(input.home().map(|home| self.frame.size_of(&home)))
             .unwrap_or(self.frame.size);
@@ -79,6 +96,25 @@ impl Context<'_> {
             ));
         }
         Ok(grid)
+    }
+
+    /// On a whole planet, tells the user that this node knows nothing of the sphere.
+    pub fn takes_as_flat(&self) {
+        let note = format!(
+            "{}: takes the planet's map as flat, so it has a seam and is pinched at the poles",
+            self.node.name
+        );
+        if self.frame.sphere().is_some() && !self.record.notes.borrow().contains(&note) {
+            self.record.notes.borrow_mut().push(note);
+        }
+    }
+
+    /// A noise with further coordinates `slice`. On a whole planet it is solid, and read on the sphere.
+    pub fn noise(&self, noise: Noise, slice: Vec<Field>) -> Field {
+        let Some([x, y, z]) = self.surface_m else { return Field::noise(noise, slice) };
+        let z = slice.first().map_or(z.clone(), |shift| z + shift);
+        let coordinates = [x.clone(), y.clone(), z].into_iter().chain(slice.into_iter().skip(1));
+        Field::solid_noise(Noise { period_m: None, ..noise }, coordinates.collect())
     }
 
     pub fn layer(

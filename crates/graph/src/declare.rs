@@ -1,7 +1,9 @@
 //! The macros that declare a node once, and the Rust types that its parameters can have.
 
-use crate::{Areas, Beds, Context, Flow, Image, InputFile, Kind, Lines, Param, Payload, Value};
-use landwright_core::{Feature, Result};
+use crate::{
+    Areas, Beds, Classes, Context, Flow, Image, InputFile, Kind, Lines, Param, Payload, Value,
+};
+use landwright_core::{Feature, Result, Row};
 use landwright_drawing::Drawing;
 use landwright_field::Field;
 use landwright_geometry::Mesh;
@@ -18,6 +20,7 @@ pub enum Arg {
     Points(Vec<[f64; 2]>),
     Colours(Vec<(f64, [u8; 4])>),
     Features(Vec<Feature>),
+    Table(Vec<Row>),
     File(Arc<InputFile>),
     Value(Value),
 }
@@ -83,6 +86,8 @@ parameter_types! {
     [] [u8; 4]: Kind::Colour, Arg::Colours(colours) => colours.first()?.1;
     [] String: Kind::Text, Arg::Text(text) => text;
     [] Vec<Feature>: Kind::Features, Arg::Features(features) => features;
+    [] Vec<Row>: Kind::Table, Arg::Table(rows) => rows;
+    [] Classes: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Arc<InputFile>: Kind::File(|_| &[]), Arg::File(file) => file;
     [] Field: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Image: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;

@@ -3,7 +3,8 @@
 use crate::context::Record;
 use crate::formula::Step;
 use crate::graph::{Input, Link, Node, Setting};
-use crate::{Arg, Args, Context, Frame, Graph, Image, Output, Payload, Reach, Type, Value};
+use crate::planet::{Globe, surface_m};
+use crate::{Arg, Args, Context, Frame, Graph, Output, Payload, Reach, Type, Value};
 use landwright_core::{Feature, Result};
 use landwright_field::{Engine, Field, Key};
 use std::sync::{Arc, OnceLock};
@@ -22,6 +23,8 @@ struct Built {
 pub struct Evaluator {
     graph: Graph,
     frame: Frame,
+    globe: Option<Globe>,
+    surface_m: Option<[Field; 3]>,
     built: Vec<OnceLock<Arc<Built>>>,
 }
 
@@ -36,10 +39,26 @@ impl Evaluator {
             margin_m: world.margin_m,
             ..Frame::DEFAULT
         };
-        let mut evaluator = Self { built: vec![OnceLock::new(); graph.nodes.len()], graph, frame };
+        let planet = world.planet_frames();
+        let surface_m = planet.as_ref().and_then(|(whole, _)| whole.planet).map(surface_m);
+        let (frame, globe) = match planet {
+            Some((whole, Some(region @ Frame { planet: Some(map), .. }))) => {
+                (region, Some(Globe::new(&graph, whole, map)?))
+            }
+            Some((whole, _)) => (whole, None),
+            None => (frame, None),
+        };
+        let mut evaluator = Self {
+            built: vec![OnceLock::new(); graph.nodes.len()],
+            graph,
+            frame,
+            globe,
+            surface_m,
+        };
         let first_file =
             evaluator.graph.nodes.iter().position(|node| node.spec.reach == Reach::File);
-        if let Some(node) = first_file.filter(|_| world.extent_m.is_none())
+        if let Some(node) =
+            first_file.filter(|_| world.extent_m.is_none() && world.radius_m.is_none())
             && let Some(frame) = evaluator.build(node, true, engine)?.frame.clone()
         {
             evaluator.frame =
@@ -63,7 +82,7 @@ impl Evaluator {
                 self.build(node, false, engine)?;
             }
         }
-        Ok(self.output(output.link).1)
+        Ok(self.value_in(&self.frame, output.link))
     }
 
     /// Finds the faults that only a node itself can see, such as a cut file or a curve that turns
@@ -78,8 +97,8 @@ impl Evaluator {
                         (port.kind == Type::Field).then(|| Value::Field(Field::position(0)))
                     };
                     let (mut args, cx) = (
-                        self.args(node, stand_in),
-                        self.context(node, Key::default(), false, engine),
+                        self.args(index, stand_in),
+                        self.context(index, Key::default(), false, engine),
                     );
                     match reach {
                         Reach::Point => (node.spec.build)(&mut args, &cx).map(drop),
@@ -102,14 +121,32 @@ impl Evaluator {
         (built.key.with([b'o', link.port as u8]), built.values[link.port].clone())
     }
 
+    /// The frame that a node runs in.
+    fn frame_of(&self, node: usize) -> &Frame {
+        self.globe
+            .as_ref()
+            .filter(|globe| globe.holds[node])
+            .map_or(&self.frame, |globe| &globe.frame)
+    }
+
+    fn value_in(&self, frame: &Frame, link: Link) -> Value {
+        let (_, value) = self.output(link);
+        match &self.globe {
+            Some(globe) if self.frame_of(link.node) != frame => globe.carry(value),
+            _ => value,
+        }
+    }
+
     fn context<'a>(
         &'a self,
-        node: &'a Node,
+        index: usize,
         key: Key,
         may_set_frame: bool,
         engine: &'a Engine,
     ) -> Context<'a> {
-        Context { engine, frame: &self.frame, may_set_frame, node, key, record: Record::default() }
+        let (node, frame) = (&self.graph.nodes[index], self.frame_of(index));
+        let surface_m = frame.sphere().and(self.surface_m.as_ref());
+        Context { engine, frame, surface_m, may_set_frame, node, key, record: Record::default() }
     }
 
     fn build(&self, index: usize, may_set_frame: bool, engine: &Engine) -> Result<&Built> {
@@ -118,13 +155,13 @@ impl Evaluator {
         }
         // No lock is held while a node runs: a thread that waits on it might be needed by it.
         let node = &self.graph.nodes[index];
-        let key = self.key(node, may_set_frame);
+        let key = self.key(index, may_set_frame);
         let built = match engine.cache.get(key) {
             Some(built) => built,
             None => {
-                let cx = self.context(node, key, may_set_frame, engine);
+                let cx = self.context(index, key, may_set_frame, engine);
                 cx.progress(0.0)?;
-                let mut args = self.args(node, |link| Some(self.output(link).1));
+                let mut args = self.args(index, |link| Some(self.value_in(cx.frame, link)));
                 // A node may sample its inputs, and a formula can make them deeper than any output.
                 for arg in args.values() {
                     if let Arg::Value(Value::Field(field)) = arg {
@@ -152,7 +189,7 @@ impl Evaluator {
     }
 
     /// An input for which `output` has no value is left out.
-    fn args(&self, node: &Node, output: impl Fn(Link) -> Option<Value>) -> Args {
+    fn args(&self, index: usize, output: impl Fn(Link) -> Option<Value>) -> Args {
         let arg = |Setting { param, input, .. }: &Setting| match input {
             Input::Plain(arg) => Some(arg.clone()),
             Input::Link(link) => output(*link).map(Arg::Value),
@@ -162,22 +199,27 @@ impl Evaluator {
                         .and_then(Field::from_value)
                         .expect("formulas are checked to name fields")
                 };
-                let field = formula.field(self.frame.extent_m, field);
+                let field = formula.field(self.frame_of(index).extent_m, field);
                 let clamped = param.hard.map(|(low, high)| field.clamp(low as f32, high as f32));
                 Some(Arg::Value(Value::Field(clamped.unwrap_or(field))))
             }
         };
-        node.settings
+        self.graph.nodes[index]
+            .settings
             .iter()
             .filter_map(|setting| Some((setting.param.name, arg(setting)?)))
             .collect()
     }
 
     /// Hashes all that a node's outputs depend on. Its name is there for notes and timings.
-    fn key(&self, node: &Node, may_set_frame: bool) -> Key {
+    fn key(&self, index: usize, may_set_frame: bool) -> Key {
+        let node = &self.graph.nodes[index];
         let head = format!(
             "{} {} {} {:?} {may_set_frame}",
-            node.spec.op, node.spec.version, node.name, self.frame
+            node.spec.op,
+            node.spec.version,
+            node.name,
+            self.frame_of(index)
         );
         node.settings.iter().fold(Key::default().with(head), |key, Setting { param, input, .. }| {
             let key = key.with(param.name);
@@ -205,6 +247,9 @@ impl Evaluator {
                         key.with(format!("{name:?} {kind} {points_m:?} {height_m:?} {width_m:?}"))
                     })
                 }
+                Input::Plain(Arg::Table(rows)) => rows
+                    .iter()
+                    .fold(key, |key, row| key.with(format!("{:?} {:?}", row.class, row.ranges))),
                 Input::Plain(Arg::Value(_)) => unreachable!("values come by links"),
             }
         })
@@ -224,18 +269,8 @@ fn check_depth(field: &Field, node: &Node) -> Result<()> {
 
 /// Marks a value's fields as the node's own.
 fn label(value: Value, node: &Node, key: Key) -> Result<Value> {
-    let label = |field: &Field, channel: u8| {
-        check_depth(field, node)
-            .map(|()| field.output_of(node.name.as_str().into(), key.with([channel])))
-    };
-    Ok(match value {
-        Value::Field(field) => Value::Field(label(&field, 0)?),
-        Value::Image(Image([red, green, blue, opacity])) => Value::Image(Image([
-            label(&red, 0)?,
-            label(&green, 1)?,
-            label(&blue, 2)?,
-            label(&opacity, 3)?,
-        ])),
-        other => other,
-    })
+    value.fields().iter().try_for_each(|field| check_depth(field, node))?;
+    Ok(value.map_fields(|field, channel| {
+        field.output_of(node.name.as_str().into(), key.with([channel]))
+    }))
 }

@@ -15,10 +15,12 @@ mod formula;
 mod graph;
 mod inputs;
 mod links;
+mod planet;
 mod recipe;
 mod regions;
 mod settings;
 mod spec;
+mod table;
 mod value;
 
 pub use argument::show_number;
@@ -33,4 +35,6 @@ pub use recipe::{AsBuilt, FORMAT, Recipe};
 pub use regions::{Regional, Solver};
 pub use settings::{BuildSettings, check_size};
 pub use spec::{Kind, NodeSpec, Param, Port, Reach};
-pub use value::{Areas, Beds, Flow, Image, Lines, PathSource, Payload, Routed, Svg, Type, Value};
+pub use value::{
+    Areas, Beds, Classes, Flow, Image, Lines, PathSource, Payload, Routed, Svg, Type, Value,
+};

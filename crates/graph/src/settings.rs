@@ -15,6 +15,9 @@ pub(crate) struct WorldSettings {
     pub extent_m: Option<[f64; 2]>,
     pub is_endless: bool,
     pub margin_m: f64,
+    /// A planet's radius, and the longitude and latitude of a flat region of it.
+    pub radius_m: Option<f64>,
+    pub centre: Option<[f64; 2]>,
 }
 
 /// What `[build]` says: the request to use where the caller gives none. Each part has its place.
@@ -69,7 +72,7 @@ pub(crate) fn seed(entry: &Entry) -> Result<u64> {
 }
 
 pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
-    table.allow("[world]", &["extent", "endless", "margin"])?;
+    table.allow("[world]", &["extent", "endless", "margin", "planet", "center"])?;
     let flag = |entry: &Entry| entry.item.as_bool().ok_or_else(|| entry.expected("true or false"));
     let margin = |entry: &Entry| {
         let metres = entry
@@ -79,7 +82,10 @@ pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
             .filter(|metres| (0.0..=EXTENT_M.1).contains(metres));
         metres.ok_or_else(|| entry.expected(&format!("a length from 0 to {} metres", EXTENT_M.1)))
     };
+    let (radius_m, centre) = crate::planet::settings(table)?;
     Ok(WorldSettings {
+        radius_m,
+        centre,
         margin_m: table.get("margin").map(margin).transpose()?.unwrap_or(0.0),
         extent_m: table.get("extent").map(|entry| pair(entry, Some(EXTENT_M))).transpose()?,
         is_endless: table.get("endless").map(flag).transpose()?.unwrap_or(false),

@@ -15,6 +15,9 @@ pub enum Reach {
     Global(&'static str),
     /// As `Global`, but in an endless world it runs once for each region.
     Regional,
+    /// As `Regional`, but where the world is a region of a planet, it and the nodes after it run on that
+    /// region's flat map. All others run on the whole planet.
+    Flat,
     /// It reads a file, which sets the world's extent if the recipe does not.
     File,
 }
@@ -38,6 +41,8 @@ pub enum Kind {
     Text,
     /// A table of drawn things, by name.
     Features,
+    /// A table of biomes, by name.
+    Table,
     /// A path. The function names the extensions of files beside it that belong to it.
     File(fn(&str) -> &'static [&'static str]),
     /// Another node's output. A field may also be a number or a formula.
@@ -58,6 +63,7 @@ impl Kind {
             Self::Colour => "color",
             Self::Text => "text",
             Self::Features => "features",
+            Self::Table => "table",
             Self::File(_) => "file",
             Self::Input(kind) => kind.name(),
         }
@@ -77,6 +83,7 @@ impl Kind {
             Self::Colour => "\"#rrggbb\"".into(),
             Self::Text => "text".into(),
             Self::Features => "a table for each feature, under its name".into(),
+            Self::Table => "a table for each biome, under its name".into(),
             Self::File(_) => "a path, relative to the recipe".into(),
             Self::Input(Type::Field) => "a number, a node or a formula".into(),
             Self::Input(other) => format!("a node that gives {}", other.name()),

@@ -1,11 +1,12 @@
 //! What travels between nodes.
 
-use landwright_core::{Grid, Paths, Raster, Regions, Result};
+use landwright_core::{Class, Grid, Paths, Raster, Regions, Result};
 use landwright_drawing::Drawing;
 use landwright_field::{Engine, Field};
-use landwright_geometry::Mesh;
+use landwright_geometry::{Mesh, Sphere};
 use landwright_terrain::Topology;
 use landwright_terrain::flow::{Channel, Drainage};
+use landwright_terrain::lakes::{Shores, Water};
 use landwright_terrain::rock::{Sequence, Strata};
 use std::sync::Arc;
 
@@ -27,16 +28,25 @@ impl PathSource for Arc<Paths> {
 
 pub type Lines = Arc<dyn PathSource>;
 
-/// Regions, made when they are asked for.
-pub type Areas = Arc<dyn Fn() -> Arc<Regions> + Send + Sync>;
+/// At least the regions that touch a window, each of them whole.
+pub type Areas = Arc<dyn Fn(&Grid, &Engine) -> Result<Arc<Regions>> + Send + Sync>;
+
+/// One of some named kinds at every position.
+#[derive(Clone)]
+pub struct Classes {
+    /// A whole number, which counts from 0 along the legend.
+    pub index: Field,
+    pub legend: Arc<[Class]>,
+}
 
 /// The text of an SVG picture of any window.
 pub type Svg = Arc<dyn Fn(&Grid, &Engine) -> Result<String> + Send + Sync>;
 
-/// A drainage on either kind of lattice.
+/// A drainage on any kind of lattice.
 pub enum Flow {
     Raster(Routed<Grid>),
     Mesh(Routed<Arc<Mesh>>),
+    Sphere(Routed<Arc<Sphere>>),
 }
 
 /// A drainage with the lattice that it was routed on.
@@ -46,6 +56,9 @@ pub struct Routed<T: Topology> {
     pub is_sea: Vec<bool>,
     /// The drawn rivers that it follows.
     pub channels: Vec<Channel>,
+    /// Its discharge and its lakes, if those have been worked out.
+    pub water: Option<Water>,
+    pub shores: Option<Arc<Shores>>,
 }
 
 /// Beds of rock, anywhere.
@@ -107,6 +120,7 @@ macro_rules! values {
 values! {
     Field(Field) "field",
     Image(Image) "image",
+    Classes(Classes) "biomes",
     Paths(Lines) "paths",
     Regions(Areas) "regions",
     Svg(Svg) "svg",
@@ -121,7 +135,7 @@ impl Type {
     pub fn extension(self) -> Option<&'static str> {
         match self {
             Self::Field => Some("tif"),
-            Self::Image => Some("png"),
+            Self::Image | Self::Classes => Some("png"),
             Self::Paths | Self::Regions => Some("geojson"),
             Self::Svg => Some("svg"),
             Self::Drainage | Self::Cells | Self::Strata | Self::Drawing => None,
@@ -133,9 +147,25 @@ impl Value {
     /// The fields that hold its samples, if it has any.
     pub fn fields(&self) -> &[Field] {
         match self {
-            Self::Field(field) => std::slice::from_ref(field),
+            Self::Field(field) | Self::Classes(Classes { index: field, .. }) => {
+                std::slice::from_ref(field)
+            }
             Self::Image(Image(channels)) => channels,
             _ => &[],
+        }
+    }
+
+    /// The same, with each of its fields changed. `change` is also given that field's number.
+    pub(crate) fn map_fields(self, change: impl Fn(&Field, u8) -> Field) -> Self {
+        match self {
+            Self::Field(field) => Self::Field(change(&field, 0)),
+            Self::Image(Image(channels)) => {
+                Self::Image(Image([0, 1, 2, 3].map(|at| change(&channels[usize::from(at)], at))))
+            }
+            Self::Classes(classes) => {
+                Self::Classes(Classes { index: change(&classes.index, 0), ..classes })
+            }
+            other => other,
         }
     }
 }

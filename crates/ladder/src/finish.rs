@@ -13,7 +13,7 @@ pub const REACH: usize = 1 + ROUND_REACH;
 /// The share of the way to a blur that the last rung goes.
 const SOFTENING: f32 = 0.27;
 
-/// How far waves have cut into the hardest headland.
+/// How far waves have cut into the hardest headland, if the root's cells are wider than that.
 const RETREAT_M: f32 = 170.0;
 const CLIFF_SLOPE: f32 = 2.5;
 /// The rock platform under the waves falls at this slope, to this depth.
@@ -35,14 +35,16 @@ pub fn heights(rung: &Rung, land: &Land) -> Plane {
     if land.ground.strata.values.iter().any(|&strata| strata > 0.0) {
         z = stratified(rung, land, &z);
     }
-    if rung.style.has_sea { with_coast(rung.style.freedom, land, &z) } else { z }
+    if rung.style.has_sea { with_coast(rung, land, &z) } else { z }
 }
 
 /// Heaps a berm behind beaches, and cuts hard ground back to a cliff.
-fn with_coast(freedom: f32, land: &Land, z: &Plane) -> Plane {
+fn with_coast(rung: &Rung, land: &Land, z: &Plane) -> Plane {
+    let root_cell_m = rung.guard.cell_m * (1u32 << rung.level) as f32;
+    let (freedom, retreat_m) = (rung.style.freedom, min(RETREAT_M, 0.75 * root_cell_m));
     each([z, &land.inland_m, &land.ground.hardness], |[z, inland, hardness]| {
         let beach = z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(12.0, 0.0, z.abs());
-        let behind = inland - RETREAT_M * (2.0 * hardness - 0.6);
+        let behind = inland - retreat_m * (2.0 * hardness - 0.6);
         let ceiling = max(CLIFF_SLOPE * behind, max(PLATFORM.0 * behind, -PLATFORM.1));
         min(beach, lerp(beach, ceiling, smoothstep(0.3, 0.5, hardness * freedom)))
     })

@@ -4,7 +4,7 @@ use crate::request::find_output;
 use crate::{Options, Recipe, Request};
 use landwright_core::{Error, Result};
 use landwright_field::Engine;
-use landwright_graph::{Evaluator, Graph, Value};
+use landwright_graph::{Classes, Evaluator, Graph, Value};
 use landwright_nodes::NODES;
 use rayon::ThreadPool;
 use std::collections::BTreeMap;
@@ -71,13 +71,15 @@ impl World {
         request.outputs(self.evaluator.graph()).map(drop)
     }
 
-    /// The samples of the output `name`, which must be a field.
+    /// The samples of the output `name`, which must be a field, or biomes. Those give their indices.
     pub fn layer(&self, name: &str, request: &Request) -> Result<Layer> {
         let graph = self.evaluator.graph();
         let (output, grid) =
             (find_output(graph, name)?, request.layer_view(graph, self.evaluator.frame())?.grid);
         let [raster] = self.work(|| match self.evaluator.value(output, &self.engine)? {
-            Value::Field(field) => self.engine.sample([&field], &grid),
+            Value::Field(field) | Value::Classes(Classes { index: field, .. }) => {
+                self.engine.sample([&field], &grid)
+            }
             _ => Err(Error::input(
                 format!("`{name}` has the type `{}`", output.kind.name()),
                 "ask for a field, such as `height`",

@@ -13,7 +13,7 @@ mod whole;
 use crate::folder::{Folder, failed};
 use crate::request::View;
 use crate::{Request, World};
-use landwright_core::{Error, Location, Place, Result};
+use landwright_core::{Class, Error, Location, Place, Result};
 use landwright_field::Engine;
 use landwright_formats::{write_geojson, write_geojson_regions};
 use landwright_graph::{AsBuilt, FORMAT, Output, Value};
@@ -55,6 +55,7 @@ struct Build<'a> {
 struct Outcome {
     /// The range of `height`, if that is among them.
     heights_m: Option<(f32, f32)>,
+    legends: serde_json::Value,
     resumed: f64,
 }
 
@@ -68,7 +69,7 @@ impl Build<'_> {
                 self.folder.write(name, |out| write_geojson(out, &paths, &self.place))
             }
             Value::Regions(areas) => {
-                let regions = areas();
+                let regions = areas(grid, engine)?;
                 let near = regions.0.iter().filter(|region| region.is_near(grid));
                 self.folder.write(name, |out| write_geojson_regions(out, near, &self.place))
             }
@@ -79,6 +80,19 @@ impl Build<'_> {
             _ => unreachable!("it has samples, or no file"),
         }
     }
+}
+
+/// For each output of classes, what the indices of its picture stand for.
+fn legends(values: &[Named]) -> serde_json::Value {
+    let entry = |(index, Class { name, colour: [red, green, blue, _] }): (usize, &Class)| json!({ "index": index, "name": name, "color": format!("#{red:02x}{green:02x}{blue:02x}") });
+    let legend = |(output, value): &Named| {
+        let Value::Classes(classes) = value else { return None };
+        Some((
+            output.name.clone(),
+            classes.legend.iter().enumerate().map(entry).collect::<serde_json::Value>(),
+        ))
+    };
+    values.iter().filter_map(legend).collect()
 }
 
 /// Each file to write, with the index of its output.
@@ -118,7 +132,7 @@ impl World {
         let build = Build { world: self, folder: &folder, view: &view, outputs: &outputs, place };
         let fields = outputs.iter().map(|output| samples::field_count(output.kind)).sum();
         let blocks = blocks::split(view.grid.rect, side, fields);
-        let Outcome { heights_m, resumed } = self.work(|| match blocks.len() {
+        let Outcome { heights_m, legends, resumed } = self.work(|| match blocks.len() {
             1 => build.whole(),
             _ => build.streamed(&blocks, &recipe),
         })?;
@@ -133,6 +147,7 @@ impl World {
             "height_min_m": heights_m.map(|(low, _)| f64::from(low)),
             "height_max_m": heights_m.map(|(_, high)| f64::from(high)),
             "files": files,
+            "legends": legends,
             "notes": self.notes(),
         });
         folder.write(RECIPE, |out| out.write_all(recipe.as_bytes()))?;

@@ -1,9 +1,9 @@
-//! Runs a node on either kind of lattice: a raster or a Voronoi mesh.
+//! Runs a node on any kind of lattice: a raster, a Voronoi mesh or a sphere.
 
 use crate::shared::Whole;
 use landwright_core::{Grid, Lattice, Raster, Rect, Result};
-use landwright_field::{Field, Layer, Resampling};
-use landwright_geometry::Mesh;
+use landwright_field::{Engine, Field, Key, Layer, Resampling, Stage, resample};
+use landwright_geometry::{Mesh, Sphere, SphereValues};
 use landwright_graph::{Context, Flow, Routed, params};
 use landwright_terrain::{Topology, sea};
 use std::sync::Arc;
@@ -12,7 +12,7 @@ use std::sync::Arc;
 pub const SHORE_MARGIN: usize = 2;
 
 params! {
-    /// The lattice of a node that runs on either kind.
+    /// The lattice of a node that runs on any kind.
     pub struct AnyLattice {
         whole: Whole,
         /// A `voronoi` mesh to run on, in place of a raster. The result is then interpolated between its sites.
@@ -23,12 +23,38 @@ params! {
 pub enum Domain {
     Raster(Grid),
     Mesh(Arc<Mesh>),
+    Sphere(Arc<Sphere>),
+}
+
+/// The cells around a planet's equator: where nothing else says, and at most.
+const AROUND: [usize; 2] = [768, 4096];
+
+impl Domain {
+    /// The sphere of a whole planet, or else a raster. `resolution` is as in [`Context::lattice`].
+    pub fn of(resolution: Option<usize>, input: &Field, cx: &Context) -> Result<Self> {
+        let Some(planet) = cx.frame.sphere() else {
+            return cx.lattice(resolution, input).map(Self::Raster);
+        };
+        let home = input.home().map(|home| cx.frame.size_of(&home).min(AROUND[1]));
+        let around = resolution.or(home).unwrap_or(AROUND[0]);
+        if around > AROUND[1] {
+            let message = format!("a planet cannot have {around} cells around it");
+            return Err(cx.invalid("resolution", message, format!("use at most {}", AROUND[1])));
+        }
+        let side = (around / 4).max(Sphere::LEAST_SIDE);
+        let key = Key::default().with(format!("sphere {planet:?} {side}"));
+        Ok(Self::Sphere(cx.engine.cache.get(key).unwrap_or_else(|| {
+            let sphere = Arc::new(Sphere::new(planet, side));
+            cx.engine.cache.put(key, sphere.clone(), sphere.bytes());
+            sphere
+        })))
+    }
 }
 
 impl AnyLattice {
     pub fn choose(&self, input: &Field, cx: &Context) -> Result<Domain> {
         match (&self.cells, self.whole.resolution) {
-            (None, resolution) => cx.lattice(resolution, input).map(Domain::Raster),
+            (None, resolution) => Domain::of(resolution, input, cx),
             (Some(mesh), None) => Ok(Domain::Mesh(mesh.clone())),
             (Some(_), Some(_)) => Err(cx.invalid(
                 "resolution",
@@ -45,10 +71,54 @@ macro_rules! on_lattice {
         match $domain {
             $crate::cells::Domain::Raster($lattice) => $work,
             $crate::cells::Domain::Mesh($lattice) => $work,
+            $crate::cells::Domain::Sphere($lattice) => $work,
         }
     };
 }
 pub(crate) use on_lattice;
+
+/// Smooth fields, worked out only at the cells of a lattice, and interpolated between them.
+pub fn settled<const N: usize>(
+    fields: [Field; N],
+    domain: Domain,
+    cx: &Context,
+) -> Result<[Field; N]> {
+    if let (Domain::Raster(grid), true) = (&domain, cx.frame.is_endless) {
+        return Ok(cx.stage(Interpolated(grid.lattice), fields.into()));
+    }
+    on_lattice!(domain, |lattice| {
+        let samples = lattice.sample(&fields, cx)?;
+        Ok(std::array::from_fn(|index| {
+            lattice.field(samples[index].clone(), Resampling::Smooth, cx)
+        }))
+    })
+}
+
+struct Interpolated(Lattice);
+
+impl Stage for Interpolated {
+    fn reach(&self, grid: &Grid) -> Grid {
+        if grid.spacing_m() < self.0.spacing_m {
+            resample::source_grid(grid, self.0)
+        } else {
+            *grid
+        }
+    }
+
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
+        let source = self.reach(grid);
+        Ok(inputs
+            .iter()
+            .map(|input| {
+                if source == *grid {
+                    Raster::clone(input)
+                } else {
+                    resample::onto(grid, input, &source)
+                }
+            })
+            .collect())
+    }
+}
 
 /// A lattice that fields are sampled on, and whose samples become fields.
 pub trait Cells: Topology + Sized {
@@ -60,7 +130,16 @@ pub trait Cells: Topology + Sized {
     fn changed(&self, input: &Field, samples: [Arc<Raster>; 2], cx: &Context) -> Field;
 
     /// 1 on the sea and wherever a finer shore may lie, and 0 elsewhere.
-    fn seaside(&self, is_sea: &[bool]) -> Raster;
+    fn seaside(&self, is_sea: &[bool]) -> Raster {
+        let is_near =
+            |cell: usize| is_sea[cell] || self.neighbours(cell).any(|(other, _)| is_sea[other]);
+        Raster::from_fn(is_sea.len(), 1, |cell, _| f32::from(is_near(cell)))
+    }
+
+    /// A smooth field of one value a cell, in the shape of `like`.
+    fn smooth(&self, values: Vec<f32>, like: &Raster, cx: &Context) -> Field {
+        self.field(Raster::new(like.width, like.height, values).into(), Resampling::Smooth, cx)
+    }
 
     fn flow(routed: Routed<Self>) -> Flow;
 
@@ -91,24 +170,38 @@ impl Cells for Grid {
     }
 }
 
-impl Cells for Arc<Mesh> {
-    /// Sites lie near the samples of a raster, so the fields are warped from those onto them.
-    fn sample(&self, fields: &[Field], cx: &Context) -> Result<Vec<Arc<Raster>>> {
-        let (count, columns, [width_m, height_m]) = (self.cells(), self.columns(), self.extent_m());
-        let lattice = Lattice { origin_m: [0.0, height_m], spacing_m: width_m / columns as f64 };
-        let grid = Grid { lattice, rect: Rect::sized(columns, count.div_ceil(columns)) };
-        let offsets = [0, 1].map(|axis| {
-            let offsets = Raster::from_fn(columns, grid.rect.height, |x, y| {
-                let site = self.site((y * columns + x).min(count - 1));
-                (site[axis] - lattice.position([x as f64, y as f64])[axis]) as f32
-            });
-            Field::layer(Layer::new(grid, offsets, Resampling::Peaks))
+/// Samples cells that are numbered roughly as those of a raster with so many `columns`, by warping
+/// the fields from its samples onto them.
+fn sample_scattered(
+    cells: &impl Topology,
+    (columns, spacing_m): (usize, f64),
+    fields: &[Field],
+    cx: &Context,
+) -> Result<Vec<Arc<Raster>>> {
+    let (count, lattice) =
+        (cells.cells(), Lattice { origin_m: [0.0, cx.frame.extent_m[1]], spacing_m });
+    let grid = Grid { lattice, rect: Rect::sized(columns, count.div_ceil(columns)) };
+    let offsets = [0, 1].map(|axis| {
+        let offsets = Raster::from_fn(columns, grid.rect.height, |x, y| {
+            let site = cells.position_m((y * columns + x).min(count - 1));
+            (site[axis] - lattice.position([x as f64, y as f64])[axis]) as f32
         });
-        let moved: Vec<Field> = fields.iter().map(|field| field.warped(offsets.clone())).collect();
-        let in_a_row = |samples: Arc<Raster>| {
-            Arc::new(Raster::new(count, 1, samples.values[..count].to_vec()))
-        };
-        Ok(cx.engine.sample_all(&moved, &grid)?.into_iter().map(in_a_row).collect())
+        Field::layer(Layer::new(grid, offsets, Resampling::Peaks))
+    });
+    let moved: Vec<Field> = fields.iter().map(|field| field.warped(offsets.clone())).collect();
+    let in_a_row =
+        |samples: Arc<Raster>| Arc::new(Raster::new(count, 1, samples.values[..count].to_vec()));
+    Ok(cx.engine.sample_all(&moved, &grid)?.into_iter().map(in_a_row).collect())
+}
+
+impl Cells for Arc<Mesh> {
+    fn sample(&self, fields: &[Field], cx: &Context) -> Result<Vec<Arc<Raster>>> {
+        sample_scattered(
+            self,
+            (self.columns(), self.extent_m()[0] / self.columns() as f64),
+            fields,
+            cx,
+        )
     }
 
     fn field(&self, samples: Arc<Raster>, resampling: Resampling, cx: &Context) -> Field {
@@ -124,13 +217,38 @@ impl Cells for Arc<Mesh> {
         self.field(after, Resampling::Smooth, cx)
     }
 
-    fn seaside(&self, is_sea: &[bool]) -> Raster {
-        let is_near =
-            |cell: usize| is_sea[cell] || Mesh::neighbours(self, cell).any(|other| is_sea[other]);
-        Raster::from_fn(is_sea.len(), 1, |cell, _| f32::from(is_near(cell)))
+    fn flow(routed: Routed<Self>) -> Flow {
+        Flow::Mesh(routed)
+    }
+}
+
+impl Cells for Arc<Sphere> {
+    fn sample(&self, fields: &[Field], cx: &Context) -> Result<Vec<Arc<Raster>>> {
+        sample_scattered(self, (self.side(), self.spacing_m()), fields, cx)
+    }
+
+    fn field(&self, samples: Arc<Raster>, resampling: Resampling, cx: &Context) -> Field {
+        cx.holds(samples.bytes());
+        let sphere = self.clone();
+        let field = match resampling {
+            Resampling::Smooth => {
+                let values = SphereValues::new(self, &samples.values);
+                Field::function(move |point| values.at(&sphere, sphere.planet.direction(point)))
+            }
+            Resampling::Peaks => {
+                Field::function(move |point| samples.values[sphere.cell_at(point)])
+            }
+        };
+        field.at_home_on(cx.frame.grid(4 * self.side()))
+    }
+
+    /// The input's finer detail stays, and hides the cells.
+    fn changed(&self, input: &Field, [before, after]: [Arc<Raster>; 2], cx: &Context) -> Field {
+        let change = after.values.iter().zip(&before.values).map(|(after, before)| after - before);
+        input + self.smooth(change.collect(), &before, cx)
     }
 
     fn flow(routed: Routed<Self>) -> Flow {
-        Flow::Mesh(routed)
+        Flow::Sphere(routed)
     }
 }

@@ -55,7 +55,14 @@ impl Build for Import {
         let Ground { heights, cell_size_m, place, notes, .. } = self.read()?;
         notes.iter().for_each(|note| cx.note(note));
         let extent_m = [heights.width, heights.height].map(|cells| cells as f64 * cell_size_m);
-        let own = Frame { extent_m, size: heights.width, place, is_endless: false, margin_m: 0.0 };
+        let own = Frame {
+            extent_m,
+            size: heights.width,
+            place,
+            is_endless: false,
+            margin_m: 0.0,
+            planet: None,
+        };
         let world = cx.offer_frame(own.clone());
         let (laid_m, map) = match (&own.place, &world.place) {
             (Some(here), Some(origin)) if here.crs == origin.crs => {

@@ -2,6 +2,7 @@
 
 mod amplify;
 mod cells;
+mod climate;
 mod erosion;
 mod import;
 mod noise;
@@ -40,6 +41,7 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         shaping::normalize::spec(),
         shaping::distance::spec(),
         shaping::stamp::spec(),
+        shaping::plates::spec(),
         vectors::draw::spec(),
         vectors::contours::spec(),
         vectors::roughen::spec(),
@@ -55,11 +57,22 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         erosion::droplet::spec(),
         erosion::thermal::spec(),
         erosion::strata::spec(),
+        erosion::coastal::spec(),
+        erosion::dunes::spec(),
+        water::lakes::spec(),
         water::rivers::spec(),
+        water::river_from::spec(),
+        water::meander::spec(),
+        water::delta::spec(),
         amplify::spec(),
+        climate::weather::spec(),
+        climate::snow::spec(),
+        climate::biomes::spec(),
+        climate::paint::spec(),
         pictures::hillshade::spec(),
         pictures::colorize::spec(),
         pictures::relief::spec(),
+        pictures::globe::spec(),
         pictures::svg::spec(),
         landwright_graph::recipe_spec(),
     ]
@@ -68,7 +81,11 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
 /// A node's example as a whole recipe.
 pub fn example_recipe(spec: &NodeSpec) -> String {
     // An imported file sets its own extent.
-    let world = if spec.op == "import" { "" } else { "[world]\nextent = 8192\n\n" };
+    let world = if spec.op == "import" || spec.example.contains("[world]") {
+        ""
+    } else {
+        "[world]\nextent = 8192\n\n"
+    };
     let body: Vec<&str> = spec.example.trim().lines().map(str::trim).collect();
     format!("format = 1\nseed = 1\n\n{world}{}\n", body.join("\n"))
 }

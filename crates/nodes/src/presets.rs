@@ -24,7 +24,9 @@ pub const PRESETS: &[Preset] = presets![
     "valley",
     "endless",
     "polygons",
-    "sketch"
+    "sketch",
+    "desert",
+    "planet"
 ];
 
 impl Preset {

@@ -1,10 +1,11 @@
 //! Parameters that many nodes have.
 
 use landwright_core::limits::{MAX_SIDE, MAX_SIZE};
-use landwright_core::{Grid, Raster, Result};
+use landwright_core::{Grid, Raster, Result, hash};
 use landwright_drawing::{Drawing, Guides};
 use landwright_field::Field;
 use landwright_graph::{Beds, Context, params};
+use landwright_noise::{Basis, Noise};
 use landwright_terrain::Topology;
 use landwright_terrain::rock::Strata;
 use std::sync::Arc;
@@ -54,6 +55,7 @@ impl OwnCells {
     /// The whole world with its margin, or the default view of an endless one.
     pub fn grid(&self, input: &Field, cx: &Context) -> Result<Grid> {
         let Some(cell_m) = self.cell_size else { return cx.lattice(None, input) };
+        cx.takes_as_flat();
         let widest_m = cx.frame.extent_m[0].max(cx.frame.extent_m[1]) + 2.0 * cx.frame.margin_m;
         if widest_m / cell_m > MAX_SIZE as f64 {
             let help = format!("use cells of at least {} m", widest_m / MAX_SIZE as f64);
@@ -102,4 +104,23 @@ impl Guided {
     ) -> Guides {
         Guides::new(self.drawing.as_deref().unwrap_or(&Drawing::default()), lattice, ground, sea)
     }
+}
+
+/// Simplex noise of about ±1 for a node's own use. `draw` tells its noises apart.
+pub fn own_noise(
+    cx: &Context,
+    (seed, draw): (u64, u64),
+    wavelength_m: f64,
+    octaves: usize,
+    gain: f32,
+) -> Field {
+    let noise =
+        Noise::fbm(Basis::Simplex, hash::derive(seed, draw), wavelength_m.max(1e-3), octaves);
+    cx.noise(Noise { gain, ..noise }, vec![])
+}
+
+/// Noise of about ±1 that makes a border ragged at every size. It is Perlin's, which is fastest.
+pub fn raggedness(cx: &Context, (seed, draw): (u64, u64), wavelength_m: f64) -> Field {
+    let noise = Noise::fbm(Basis::Perlin, hash::derive(seed, draw), wavelength_m, 17);
+    cx.noise(Noise { gain: 0.7, lacunarity: 2.13, amplitude: 1.3, ..noise }, vec![])
 }

@@ -43,8 +43,8 @@ const SNOW: Colour = rgb(0xf4f6f8);
 const SHADOW: Colour = [0.33, 0.38, 0.50];
 const SUNLIT: Colour = [1.27, 1.22, 1.12];
 
-/// The depth at which the sea has its darkest colour.
-const DEEP_M: f32 = 400.0;
+/// The first indices of a palette are those of water.
+const WATERS: usize = 2;
 /// Low country keeps the colours of lowland: the ramp spans at least this.
 const LEAST_SPAN_M: f32 = 700.0;
 const BAND_ROWS: usize = 32;
@@ -65,7 +65,10 @@ fn ramp(colours: &[Colour], share: f32) -> Colour {
 pub struct Relief {
     /// The heights of the lowest and the highest land.
     pub range_m: [f32; 2],
-    pub snow_line_m: f32,
+    /// The colours of the biomes. If there are none, the land is coloured by its height.
+    pub palette: Vec<[u8; 4]>,
+    /// The depth at which the sea has its darkest colour.
+    pub deep_m: f32,
     /// From 0 for green land to 1 for desert.
     pub dryness: f32,
     /// Multiplies slopes for the shading.
@@ -78,7 +81,7 @@ impl Relief {
     pub fn paint(
         &self,
         grid: &Grid,
-        [heights, water]: [&Raster; 2],
+        [heights, water, snow, biomes]: [&Raster; 4],
         rivers: Option<&SegmentIndex>,
     ) -> Vec<Raster> {
         let (width, pixel_m) = (grid.rect.width, grid.spacing_m() as f32);
@@ -97,13 +100,23 @@ impl Relief {
                     let (z, depth_m) = (heights.at(x + 1, y + 1), water.at(x + 1, y + 1));
                     if !z.is_nan() {
                         let to_stroke = strokes.as_ref().map_or(FRINGE, |strokes| strokes[pixel]);
-                        let colour = self.pixel(
-                            &Patch::at(heights, pixel_m, x, y),
-                            pixel_m,
-                            z,
-                            depth_m,
-                            to_stroke,
-                        );
+                        // Water on every side is a lake, even beside a river's stroke.
+                        let is_open = depth_m > 0.0
+                            && (y..y + 3)
+                                .flat_map(|y| &water.row(y)[x..x + 3])
+                                .filter(|&&depth_m| depth_m > 0.0)
+                                .count()
+                                > 6;
+                        let to_stroke = if is_open { FRINGE } else { to_stroke };
+                        let patch = Patch::at(heights, pixel_m, x, y);
+                        let ground = || {
+                            let tint = self.by_height(z);
+                            let bare = self
+                                .blend(biomes, x, y)
+                                .map_or(tint, |colour| mix(colour, tint, Self::tint_share(colour)));
+                            self.covered(bare, patch.slope(), max(0.0, snow.at(x + 1, y + 1)))
+                        };
+                        let colour = self.pixel(&patch, pixel_m, [z, depth_m, to_stroke], ground);
                         [red[pixel], green[pixel], blue[pixel]] =
                             colour.map(|channel| clamp(channel, 0.0, 1.0));
                         opacity[pixel] = 1.0;
@@ -115,40 +128,77 @@ impl Relief {
     }
 
     #[inline]
-    fn pixel(&self, patch: &Patch, pixel_m: f32, z: f32, depth_m: f32, to_stroke: f32) -> Colour {
+    fn pixel(
+        &self,
+        patch: &Patch,
+        pixel_m: f32,
+        [z, depth_m, to_stroke]: [f32; 3],
+        ground: impl Fn() -> (Colour, f32),
+    ) -> Colour {
         let gradient = patch.gradient().map(|rise| rise * self.exaggeration);
         let light = self.sun.light(gradient) / max(self.sun.light([0.0; 2]), 0.1);
-        let land = || self.land(z, patch.slope(), light);
+        let land = || Self::lit(ground(), light);
         if depth_m > 0.0 && z + depth_m < 0.02 && z <= 0.0 {
-            let sea = ramp(&SEA, (depth_m / DEEP_M).sqrt())
+            let sea = ramp(&SEA, (depth_m / self.deep_m).sqrt())
                 .map(|channel| channel * lerp(1.0, light, 0.12));
             // The share of a shore pixel that lies above the water softens the coast.
             let dry = 0.5 + z / (patch.slope() * pixel_m + 1e-6);
             return if dry > 0.0 && patch.slope() > 1e-4 { mix(sea, land(), dry) } else { sea };
         }
         // A river's own wet cells would show as steps, so its stroke stands for them.
-        let wet = if depth_m > 0.0 && to_stroke >= FRINGE {
-            1.0
-        } else {
-            clamp(0.5 - to_stroke, 0.0, 1.0)
-        };
-        mix(land(), FRESH_WATER, wet)
+        let is_lake = depth_m > 0.0 && to_stroke >= FRINGE;
+        let water = mix(FRESH_WATER, SEA[3], smoothstep(5.0, 80.0, depth_m));
+        let (colour, snow) = ground();
+        mix(
+            Self::lit((colour, snow), light),
+            water,
+            if is_lake { 1.0 } else { clamp(0.5 - to_stroke, 0.0, 1.0) * (1.0 - snow) },
+        )
+    }
+
+    /// The colour of the land's biomes around a sample, whose own counts most.
+    #[inline]
+    fn blend(&self, biomes: &Raster, x: usize, y: usize) -> Option<Colour> {
+        self.palette.first()?;
+        let (mut sum, mut total) = ([0.0; 3], 0.0);
+        for (row, row_weight) in [(y, 1.0), (y + 1, 1.5), (y + 2, 1.0)] {
+            for (&index, weight) in biomes.row(row)[x..x + 3].iter().zip([1.0, 1.5, 1.0]) {
+                if let Some(colour) =
+                    self.palette.get(index as usize).filter(|_| index as usize >= WATERS)
+                {
+                    (0..3).for_each(|channel| {
+                        sum[channel] += f32::from(colour[channel]) * weight * row_weight
+                    });
+                    total += 255.0 * weight * row_weight;
+                }
+            }
+        }
+        (total > 0.0).then(|| sum.map(|sum| sum / total))
+    }
+
+    /// Green biomes take some of the height's colour, which keeps the relief readable.
+    #[inline]
+    fn tint_share([red, green, _]: Colour) -> f32 {
+        0.3 * smoothstep(0.0, 0.08, green - red)
     }
 
     #[inline]
-    fn land(&self, z: f32, slope: f32, light: f32) -> Colour {
-        let [low_m, high_m] = self.range_m;
-        let share = (z - low_m) / max(high_m - low_m, LEAST_SPAN_M);
-        let ground = mix(ramp(&LAND, share), ROCK, 0.8 * smoothstep(0.45, 1.0, slope));
-        let ground = if self.dryness > 0.0 {
-            mix(ground, ramp(&DRY_LAND, share), self.dryness)
-        } else {
-            ground
-        };
-        // Snow slides off steep faces.
-        let snow = smoothstep(-120.0, 160.0, z - self.snow_line_m)
-            * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));
-        let colour = mix(ground, SNOW, snow);
+    fn by_height(&self, z: f32) -> Colour {
+        let share = (z - self.range_m[0]) / max(self.range_m[1] - self.range_m[0], LEAST_SPAN_M);
+        let ground = ramp(&LAND, share);
+        if self.dryness > 0.0 { mix(ground, ramp(&DRY_LAND, share), self.dryness) } else { ground }
+    }
+
+    /// With rock on steep ground, and snow on the rest. Also gives the share of snow.
+    #[inline]
+    fn covered(&self, ground: Colour, slope: f32, snow: f32) -> (Colour, f32) {
+        let ground = mix(ground, ROCK, 0.8 * (1.0 - self.dryness) * smoothstep(0.45, 1.0, slope));
+        let snow = snow * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));
+        (mix(ground, SNOW, snow), snow)
+    }
+
+    #[inline]
+    fn lit((colour, snow): (Colour, f32), light: f32) -> Colour {
         let tint = if light < 1.0 {
             mix(SHADOW, [1.0; 3], light)
         } else {

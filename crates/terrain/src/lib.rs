@@ -4,12 +4,16 @@
 
 pub mod automaton;
 pub mod blur;
+pub mod coast;
 pub mod diamond_square;
 pub mod distance;
 pub mod droplets;
+pub mod dunes;
 pub mod fill;
 pub mod flow;
 pub mod flux;
+pub mod lakes;
+pub mod plates;
 pub mod rivers;
 pub mod rock;
 pub mod sea;

@@ -1,17 +1,17 @@
-//! What flow needs to know of a lattice, so that it is written once for rasters and meshes.
+//! What flow needs to know of a lattice, so that it is written once for rasters, meshes and spheres.
 //!
-//! A mesh's values lie in a raster of one row.
+//! The values of the last two lie in a raster of one row.
 
 use crate::flow::{self, Drainage, Links, Network, Receivers, Routing, STEPS};
 use crate::sea;
-use landwright_core::{Cpu, Grid, Point, Raster};
-use landwright_geometry::Mesh;
+use landwright_core::{Cpu, Grid, Point, Raster, dot};
 use landwright_geometry::line::distance;
+use landwright_geometry::{Mesh, Sphere};
 use std::f32::consts::SQRT_2;
 use std::sync::Arc;
 
 /// Numbered cells with neighbours.
-pub trait Topology: Sync {
+pub trait Topology: Clone + Send + Sync + 'static {
     type Network: Network + Send + Sync;
 
     /// The mean of [`Self::weights`].
@@ -49,6 +49,19 @@ pub trait Topology: Sync {
 
     /// Marks the ground at or below 0 that joins the edge of the data.
     fn sea(&self, heights: &Raster) -> Vec<bool>;
+
+    /// The way east and north from a point to each cell near it.
+    fn ways_m(&self, from: Point) -> impl Fn(usize) -> Point {
+        move |cell| {
+            let to = self.position_m(cell);
+            [to[0] - from[0], to[1] - from[1]]
+        }
+    }
+
+    /// On a map whose ends meet, the copy of a point that lies nearest to another.
+    fn beside(&self, point_m: Point, _other_m: Point) -> Point {
+        point_m
+    }
 
     /// The area of a weight of 1.
     fn unit_m2(&self) -> f64 {
@@ -200,5 +213,71 @@ impl Topology for Arc<Mesh> {
             }
         }
         is_sea
+    }
+}
+
+/// It has no edge, so all its low ground is sea. Without a sea, water ends at its lowest point.
+impl Topology for Arc<Sphere> {
+    type Network = Links;
+    const MEAN_WEIGHT: u32 = 64;
+    const PLAY: f64 = 0.4;
+
+    fn cells(&self) -> usize {
+        Sphere::cells(self)
+    }
+
+    fn spacing_m(&self) -> f64 {
+        Sphere::spacing_m(self)
+    }
+
+    fn neighbours(&self, cell: usize) -> impl Iterator<Item = (usize, f32)> {
+        Sphere::neighbours(self, cell)
+    }
+
+    fn is_edge(&self, _: usize) -> bool {
+        false
+    }
+
+    fn position_m(&self, cell: usize) -> Point {
+        Sphere::position_m(self, cell)
+    }
+
+    fn cell_at(&self, point_m: Point) -> usize {
+        Sphere::cell_at(self, self.planet.direction(point_m))
+    }
+
+    fn id(&self, cell: usize) -> u64 {
+        cell as u64
+    }
+
+    fn weights(&self) -> Vec<u32> {
+        let weight = |cell| (self.area(cell) * f64::from(Self::MEAN_WEIGHT) + 0.5) as u32;
+        // The faces are alike.
+        (0..self.side() * self.side()).map(weight).collect::<Vec<_>>().repeat(6)
+    }
+
+    fn route(&self, _: Cpu, heights: &Raster, routing: &Routing) -> Drainage<Links> {
+        flow::route_any(self, &routing.steered(self, heights).values, routing)
+    }
+
+    fn filled(&self, _: Cpu, heights: &Raster) -> Raster {
+        Raster::new(heights.width, 1, flow::filled_any(self, &heights.values))
+    }
+
+    fn sea(&self, heights: &Raster) -> Vec<bool> {
+        heights.values.iter().map(|&z| z <= 0.0).collect()
+    }
+
+    fn ways_m(&self, from: Point) -> impl Fn(usize) -> Point {
+        let [east, north, _] = self.planet.axes_at(from);
+        move |cell| {
+            let to = self.centre(cell);
+            [east, north].map(|axis| dot(axis, to) * self.planet.radius_m)
+        }
+    }
+
+    fn beside(&self, [x, y]: Point, other_m: Point) -> Point {
+        let width_m = self.planet.extent_m()[0];
+        [x - width_m * ((x - other_m[0]) / width_m).round(), y]
     }
 }

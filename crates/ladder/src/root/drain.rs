@@ -76,7 +76,7 @@ impl Survey<'_> {
     }
 
     /// The drained area, in cells of the usual rain.
-    pub(super) fn area(&self, drainage: &Drainage) -> Plane {
+    pub(super) fn area(&self, drainage: &Drainage<impl Network>) -> Plane {
         // Whole numbers add up alike in any order, and so in any region.
         let drops = self.ground.rain.values.iter().map(|&rain| (rain * 1024.0) as i64).collect();
         let values = drainage.accumulate(drops).into_iter().map(|drops| drops as f32 / 1024.0);

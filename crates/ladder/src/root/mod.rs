@@ -16,6 +16,7 @@ use floors::Floors;
 use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Result, Segment, Vertex};
 use landwright_terrain::flow::{Drainage, STEPS, Steering};
+use landwright_terrain::lakes::{Budget, Shores, Water};
 use landwright_terrain::rivers::{INTO, Settings, trace};
 
 /// Heights are kept within this, so that no power of a slope overflows.
@@ -23,9 +24,6 @@ pub const HIGHEST_M: f32 = 1e5;
 
 /// The cells over which the land goes on beyond its edges.
 const APRON_CELLS: usize = 8;
-
-/// The part of the usual rain that reaches rivers, in millimetres a year.
-const RUNOFF_MM: f32 = 600.0;
 
 /// The deviation of the noise that opens and narrows a valley along its length, and its grain in cells.
 const NARROWS: (f32, usize) = (0.45, 12);
@@ -37,6 +35,7 @@ pub struct Survey<'a> {
     pub height_m: &'a Raster,
     pub is_sea: &'a [bool],
     pub ground: Ground,
+    pub budget: Budget<'a>,
     pub hold: Option<Hold>,
     /// Lines that the land must follow.
     pub lines: Option<&'a [Segment]>,
@@ -56,6 +55,7 @@ pub struct Root {
     /// It reaches a little beyond the survey.
     pub land: Land,
     pub rivers: Paths,
+    pub shores: Option<Shores>,
 }
 
 impl Survey<'_> {
@@ -83,10 +83,16 @@ impl Survey<'_> {
             drainage = self.drain(&rung, &mut z);
         }
         let mut area = self.area(&drainage);
+        if self.budget.has_lakes {
+            // The valley below a lake carries all that drains to that.
+            let through = self.area(&self.water(&z, &drainage).drainage);
+            area = each([&area, &through], |[own, through]| max(own, through));
+        }
         let Floors { rock_m, plain_m, terrace_m, inland_m } =
             self.lay_floors(&mut z, &drainage, &area, &apron);
-        let rivers =
-            if self.lines.is_none() { self.rivers(&z, &drainage) } else { Paths::default() };
+        let water = self.water(&z, &drainage);
+        let rivers = if self.lines.is_none() { self.rivers(&z, &water) } else { Paths::default() };
+        let shores = water.shores(&self.grid);
         let segments: Vec<Segment> = rivers.0.iter().flat_map(Path::segments).collect();
         self.constrain(&mut z, &mut pinned);
         banks::pin(&self.grid.lattice, &segments, [&mut z, &mut area, &mut pinned]);
@@ -103,7 +109,7 @@ impl Survey<'_> {
             ground,
         };
         sediment::settle(rung.guard.cell_m, &mut land);
-        Ok(Root { land: apron.extend(&land, rung.guard.cell_m), rivers })
+        Ok(Root { land: apron.extend(&land, rung.guard.cell_m), rivers, shores })
     }
 
     fn cell_m(&self) -> f32 {
@@ -152,16 +158,18 @@ impl Survey<'_> {
         Ok(each([&worn[0], z], |[after, before]| if before.is_nan() { before } else { after }))
     }
 
-    fn rivers(&self, z: &Plane, drainage: &Drainage) -> Paths {
-        let runoff = each([&self.ground.rain], |[rain]| RUNOFF_MM * rain);
+    fn water(&self, z: &Plane, drainage: &Drainage) -> Water {
+        Water::new(&self.grid, &z.values, &drainage.network, self.is_sea, self.budget)
+    }
+
+    fn rivers(&self, z: &Plane, water: &Water) -> Paths {
         let settings = Settings {
             catchment_m2: self.catchment_m2,
-            runoff_mm_per_year: &runoff.values,
             width_factor: self.width_factor,
             channels: self.steering.map_or(&[], |steering| &steering.channels),
+            springs: &[],
         };
-        let mut rivers =
-            trace(&z.clone().into_raster(), &self.grid, drainage, self.is_sea, &settings);
+        let mut rivers = trace(&z.values, &self.grid, water, self.is_sea, &settings);
         rivers.0.iter_mut().for_each(|river| self.lead_out(z, river));
         rivers
     }

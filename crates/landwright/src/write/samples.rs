@@ -4,13 +4,13 @@ use super::Named;
 use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Grid, Raster, Result};
 use landwright_field::Engine;
-use landwright_graph::Type;
+use landwright_graph::{Classes, Type};
 use std::sync::Arc;
 
 /// The fields that an output of this type is sampled as.
 pub(super) fn field_count(kind: Type) -> usize {
     match kind {
-        Type::Field => 1,
+        Type::Field | Type::Classes => 1,
         Type::Image => 4,
         _ => 0,
     }
@@ -28,8 +28,15 @@ pub(super) fn sample(
     Ok(values.iter().map(own).collect())
 }
 
-/// Packs four channels into bytes. A pixel outside the data is clear.
+/// Packs four channels into bytes, or puts one of indices into the first. A pixel outside the data is clear.
 pub(super) fn pixels(channels: &[Arc<Raster>]) -> Vec<[u8; 4]> {
+    if let [indices] = channels {
+        return indices
+            .values
+            .iter()
+            .map(|&index| [index as u8, 0, 0, if index.is_nan() { 0 } else { u8::MAX }])
+            .collect();
+    }
     let mut pixels = vec![[0; 4]; channels[0].values.len()];
     for (index, channel) in channels.iter().enumerate() {
         for (pixel, &value) in pixels.iter_mut().zip(&channel.values) {
@@ -40,6 +47,10 @@ pub(super) fn pixels(channels: &[Arc<Raster>]) -> Vec<[u8; 4]> {
         pixel[3] = if red.is_nan() { 0 } else { pixel[3] };
     }
     pixels
+}
+
+pub(super) fn palette(classes: &Classes) -> Vec<[u8; 4]> {
+    classes.legend.iter().map(|class| class.colour).collect()
 }
 
 /// The least and greatest sample. A zero is always positive, whichever of the two is met first.

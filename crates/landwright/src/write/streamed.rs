@@ -5,12 +5,12 @@
 
 use super::journal::{self, Journal};
 use super::progress::Progress;
-use super::samples::{field_count, sample};
+use super::samples::{field_count, palette, sample};
 use super::sheet::{Receipt, Sheet};
-use super::{Build, Named, Outcome, files_of};
+use super::{Build, Named, Outcome, files_of, legends};
 use blake3::{Hash, Hasher};
 use landwright_core::{Rect, Result};
-use landwright_formats::{Cell, stream_png_colour, stream_png_grey16};
+use landwright_formats::{Cell, stream_png_colour, stream_png_grey16, stream_png_indexed};
 use landwright_graph::Value;
 use rayon::prelude::*;
 use std::collections::BTreeMap;
@@ -46,12 +46,22 @@ impl Build<'_> {
             Value::Field(_) if name.ends_with(".tif") => sheets[&index].finish(),
             Value::Field(_) => self.write_grey(&name, &sheets[&index], &progress),
             Value::Image(_) => self.write_colour(&name, &sheets[&index], &progress),
+            Value::Classes(classes) => self.folder.write(&name, |out| {
+                let (sheet, colours) = (&sheets[&index], palette(classes));
+                stream_png_indexed(
+                    out,
+                    self.size(),
+                    (&colours, sheet.summary.has_gaps),
+                    rows(sheet, &progress),
+                )
+            }),
             other => self.write_vectors(&name, other),
         })?;
         let heights = self.outputs.iter().position(|output| output.name == "height");
         let made: u64 = missing.iter().map(|(_, block)| area(block)).sum();
         Ok(Outcome {
             heights_m: heights.and_then(|index| sheets[&index].summary.range),
+            legends: legends(&values),
             resumed: (samples - made) as f64 / samples as f64,
         })
     }

@@ -1,9 +1,11 @@
 //! Writes a build of one block straight from memory.
 
-use super::samples::{pixels, range, sample};
-use super::{Build, Outcome, files_of};
+use super::samples::{Summary, palette, pixels, range, sample};
+use super::{Build, Outcome, files_of, legends};
 use landwright_core::Result;
-use landwright_formats::{write_geotiff, write_png_colour, write_png_grey16};
+use landwright_formats::{
+    copy_from, stream_png_indexed, write_geotiff, write_png_colour, write_png_grey16,
+};
 use landwright_graph::Value;
 use rayon::prelude::*;
 
@@ -31,9 +33,19 @@ impl Build<'_> {
                     let pixels = pixels(samples);
                     write_png_colour(out, grid.rect.width, grid.rect.height, pixels.as_flattened())
                 }),
+                Value::Classes(classes) => folder.write(&name, |out| {
+                    let (pixels, size) = (pixels(samples), [grid.rect.width, grid.rect.height]);
+                    let has_gaps = Summary::of_image(&pixels).has_gaps;
+                    stream_png_indexed(
+                        out,
+                        size,
+                        (&palette(classes), has_gaps),
+                        copy_from(&pixels, size[0]),
+                    )
+                }),
                 other => self.write_vectors(&name, other),
             }
         })?;
-        Ok(Outcome { heights_m, resumed: 0.0 })
+        Ok(Outcome { heights_m, legends: legends(&values), resumed: 0.0 })
     }
 }

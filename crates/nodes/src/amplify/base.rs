@@ -1,12 +1,13 @@
 //! What the ladder stands on: the root of each region, its rivers and the held ground.
 
 use crate::cells::SHORE_MARGIN;
-use crate::water::Outlets;
-use landwright_core::{Grid, Paths, Raster, Rect, Result, Segment, Vertex, hash};
+use crate::water::{Outlets, budget, outlines};
+use landwright_core::{Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, Vertex, hash};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Lines, PathSource, Regional, Solver};
 use landwright_ladder::{Courses, Ground, Hold, Ladder, Land, Plane, Root, Source, Style, Survey};
 use landwright_terrain::flow::Steering;
+use landwright_terrain::lakes::{Flooded, Shores};
 use landwright_terrain::sea;
 use rayon::prelude::*;
 use std::collections::HashSet;
@@ -15,7 +16,10 @@ use std::sync::Arc;
 /// A river's reach strays less than this many root cells from its first vertex, banks included.
 const REACH_CELLS: usize = 8;
 
-/// Makes roots. Its inputs are the heights, the [`Ground`], and perhaps a [`Hold`].
+/// In an endless world, a lake is outlined only if its middle lies within this many root cells of the window.
+const LAKE_CELLS: usize = 48;
+
+/// Makes roots. Its inputs are the heights, the [`Ground`], the water's [`budget`], and perhaps a [`Hold`].
 pub struct Preparation {
     pub seed: u64,
     pub freedom: f32,
@@ -26,19 +30,22 @@ pub struct Preparation {
     pub lines: Option<Lines>,
     pub outlets: Outlets,
     pub steering: Option<Steering>,
+    pub seepage_m: f32,
+    pub has_lakes: bool,
 }
 
 /// The root of a region, or of a whole world.
 pub struct Patch {
     land: Land,
     courses: Courses,
+    shores: Option<Shores>,
     /// 1 on and near the sea, 0 on other land, and NaN outside the data.
     seaside: Plane,
     has_sea: bool,
 }
 
-fn lies_in(grid: &Grid, vertex: &Vertex) -> bool {
-    let [x, y] = grid.lattice.index(vertex.position_m).map(|at| at.round() as i64);
+fn lies_in(grid: &Grid, position_m: Point) -> bool {
+    let [x, y] = grid.lattice.index(position_m).map(|at| at.round() as i64);
     grid.rect.columns().contains(&x) && grid.rect.rows().contains(&y)
 }
 
@@ -66,7 +73,7 @@ impl Solver for Preparation {
         engine: &Engine,
     ) -> Result<Patch> {
         let (rect, height_m) = (grid.rect, &*inputs[0]);
-        let hold = inputs.get(7..9).map(|held| Hold::new(rect, &held[0], &held[1]));
+        let hold = inputs.get(10..12).map(|held| Hold::new(rect, &held[0], &held[1]));
         // Held ground can let the sea in, or keep it out.
         let held_m = hold.as_ref().map(|hold| hold.blend(height_m));
         let height_m = held_m.as_ref().unwrap_or(height_m);
@@ -86,6 +93,7 @@ impl Solver for Preparation {
             height_m,
             is_sea: &is_sea,
             ground: Ground::from_planes(&mut next),
+            budget: budget(&inputs[7..], self.seepage_m, self.has_lakes),
             hold,
             lines: lines.as_deref(),
             steering: self.steering.as_ref(),
@@ -94,7 +102,7 @@ impl Solver for Preparation {
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,
         };
-        let Root { land, mut rivers } =
+        let Root { land, mut rivers, shores } =
             survey.prepare(Style { has_sea, ..self.style() }, engine.cpu)?;
         let mut seaside =
             Plane { rect, values: sea::surroundings(rect.width, &is_sea, SHORE_MARGIN).values };
@@ -103,7 +111,7 @@ impl Solver for Preparation {
         }
         if let Some(region) = region {
             // Further out, rivers may be cut short by the margin.
-            let is_inside = |vertex: &Vertex| lies_in(&grid.with_rect(region), vertex);
+            let is_inside = |vertex: &Vertex| lies_in(&grid.with_rect(region), vertex.position_m);
             rivers.0.retain(|river| river.vertices.iter().any(is_inside));
         }
         let courses =
@@ -112,6 +120,7 @@ impl Solver for Preparation {
         Ok(Patch {
             land,
             courses,
+            shores,
             seaside: region.map(|region| seaside.crop(region)).unwrap_or(seaside),
             has_sea,
         })
@@ -121,6 +130,7 @@ impl Solver for Preparation {
         let planes = patch.land.planes().into_iter().chain([&patch.seaside]);
         planes.map(|plane| size_of_val(&plane.values[..])).sum::<usize>()
             + patch.courses.paths.bytes()
+            + patch.shores.as_ref().map_or(0, |shores| shores.bytes)
     }
 }
 
@@ -192,11 +202,47 @@ impl Base {
     fn segments(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
         let mut segments = Vec::new();
         for (region, patch) in self.patches_near(grid, margin_m, engine)? {
-            let region = self.roots.grid.with_rect(region);
-            let is_own = |vertex: &Vertex| self.roots.whole.is_some() || lies_in(&region, vertex);
+            let is_own = |vertex: &Vertex| self.owns(region, vertex.position_m);
             patch.courses.segments((grid, margin_m), is_own, &mut segments);
         }
         Ok(segments)
+    }
+
+    /// Whether a region answers for a place.
+    fn owns(&self, region: Rect, position_m: Point) -> bool {
+        self.roots.whole.is_some() || lies_in(&self.roots.grid.with_rect(region), position_m)
+    }
+
+    /// Banks up `ground` around the lakes, and finds their levels.
+    pub fn flood(&self, grid: &Grid, ground: &mut Raster, engine: &Engine) -> Result<Flooded> {
+        let mut flooded = Flooded::dry(grid.rect);
+        for (region, patch) in self.roots.covering(self.under(grid, 0.0), engine)? {
+            patch.shores.iter().for_each(|shores| {
+                shores.flood(grid, |at| self.owns(region, at), ground, &mut flooded)
+            });
+        }
+        Ok(flooded)
+    }
+
+    /// The outlines of the lakes that touch a window, each from the region that its middle lies in.
+    pub fn lakes(&self, depth: &Field, window: &Grid, engine: &Engine) -> Result<Regions> {
+        let (mut lakes, origin_m) = (Vec::new(), self.roots.grid.lattice.origin_m);
+        for (region, patch) in
+            self.roots.covering(self.under(window, 0.0).padded(LAKE_CELLS), engine)?
+        {
+            if let Some(shores) = &patch.shores {
+                lakes.extend(
+                    outlines::lakes(
+                        shores,
+                        origin_m,
+                        |at| self.owns(region, at),
+                        (depth, window, engine),
+                    )?
+                    .0,
+                );
+            }
+        }
+        Ok(Regions(lakes))
     }
 
     /// For each cell of `grid`: 1 on and near the sea, 0 on other land, and NaN outside the data.

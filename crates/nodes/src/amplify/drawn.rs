@@ -2,13 +2,27 @@
 
 use super::Amplify;
 use crate::cells::Cells;
+use crate::shared::own_noise;
 use landwright_core::maths::max;
-use landwright_core::{Grid, Raster, Result};
-use landwright_field::{Binary, Field};
+use landwright_core::{Grid, Raster, Rect, Result};
+use landwright_field::{Binary, Field, Resampling};
 use landwright_graph::Context;
 use landwright_terrain::flow::Steering;
 
 impl Amplify {
+    /// The distance inland from a drawn coast in root cells, a little ragged.
+    pub(super) fn drawn_coast(&self, root: Grid, cx: &Context) -> Option<Field> {
+        let Rect { x, y, width, height } = root.rect;
+        let grid = Grid {
+            lattice: root.lattice.scaled(0.5),
+            rect: Rect { x: 2 * x, y: 2 * y, width: 2 * width, height: 2 * height },
+        };
+        let inland_m =
+            Raster::new(2 * width, 2 * height, self.guided.drawing.as_ref()?.inland_m(&grid)?);
+        let ragged = own_noise(cx, (self.salt.0, 0), 2.0 * root.spacing_m(), 10, 0.55) * 0.16;
+        Some(grid.field(inland_m.into(), Resampling::Smooth, cx) / root.spacing_m() as f32 + ragged)
+    }
+
     /// Gives the root the drawing's coast, and adds its sites to the level areas. Returns its rivers.
     pub(super) fn keep_to_drawing(&mut self, grid: Grid, cx: &Context) -> Result<Option<Steering>> {
         let Some(drawing) = self.guided.drawing.clone() else { return Ok(None) };

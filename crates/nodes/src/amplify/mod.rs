@@ -2,29 +2,33 @@
 
 mod base;
 mod drawn;
+mod planet;
 mod stages;
 
 use crate::shared::Guided;
-use crate::water::Outlets;
+use crate::water::{Losses, Outlets};
 use base::{Base, Preparation};
 use landwright_core::Result;
 use landwright_core::limits::MAX_SIDE;
 use landwright_field::{Binary, Field};
-use landwright_graph::{Build, Context, Lines, Regional, Seed, node};
+use landwright_graph::{Areas, Build, Context, Lines, Regional, Seed, node};
 use stages::{Maps, Surface};
 use std::sync::Arc;
 
 /// The root's cells across the world, for heights that have no lattice of their own.
 const USUAL_RESOLUTION: usize = 256;
 
+const SHALLOWEST_LAKE_M: f32 = 20.0;
+
 node! {
-    /// Gives coarse heights the detail of eroded land, down to cells of 10 cm, with rivers.
+    /// Gives coarse heights the detail of eroded land, down to cells of 10 cm, with rivers and lakes.
     ///
     /// Only the root, at `resolution`, is routed whole. Each rung above it halves the cells by local
     /// erosion, so any window is exact and a smaller size is the same land. Any heights can be the
     /// root: a simulation, noise or a file. The fields that describe the ground are read at the root's
-    /// cells, and those that hold it at every size. See docs/ladder.md.
-    pub struct Amplify("amplify", version 1, Regional) {
+    /// cells, and those that hold it at every size. See docs/ladder.md. On a whole planet it adds
+    /// no detail, and finds the water on the lattice that its heights come from.
+    pub struct Amplify("amplify", version 1, Flat) {
         /// The root.
         height: Field => unit("m"),
         /// The root's cells across the world. Left out, they are those of the file or simulation that the
@@ -41,8 +45,11 @@ node! {
         hardness: Field = 0.5 => hard(0, 1),
         /// More makes rounder hills with fewer gullies, and deeper soil.
         softness: Field = 1 => usual(0.3, 3) hard(0.05, 10),
-        /// It cuts gullies, and 60% of it reaches the rivers.
+        /// It cuts gullies, and feeds the rivers and lakes.
         rain: Field = 1000 => unit("mm/yr") usual(200, 3000) hard(10, 20_000),
+        losses: Losses,
+        /// Whether lakes fill the hollows that are deeper than `deepest_hollow`, as in the node `lakes`.
+        lakes: bool = false,
         /// How strongly level beds show as cliffs and benches.
         strata: Field = 0 => hard(0, 1),
         /// Multiplies the sediment that floors large valleys with plains, terraces and fans.
@@ -53,7 +60,7 @@ node! {
         /// Multiplies the natural width of rivers, which is 7 m × √discharge.
         width: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
         /// A river ends in a hollow deeper than this, or in one well below the sea, and cuts or silts its way
-        /// out of any other. Left out, it is 1000 m. In an endless world it is a quarter of a root cell's
+        /// out of any other. Left out, it is 20 m with `lakes`, or else 1000 m, or in an endless world a quarter of a root cell's
         /// width, which keeps basins small where there is no sea.
         deepest_hollow: Option<f32> => unit("m") usual(50, 1000) hard(0, 1e6),
         /// Lines that the land follows, at their own heights, in place of the rivers that it would find.
@@ -72,7 +79,7 @@ node! {
     outputs {
         /// The ground with its river beds, in metres.
         height: Field,
-        /// The depth of sea or river, in metres; 0 on dry land.
+        /// The depth of sea, lake or river, in metres; 0 on dry land.
         water: Field,
         /// The rivers, downstream, with as many bends as the cells can show.
         rivers: Lines,
@@ -84,6 +91,14 @@ node! {
         flow: Field,
         /// The depth of soil, in metres; 0 on bare rock.
         soil: Field,
+        /// The outlines of the lakes, with the level and the balance of each.
+        lakes: Areas,
+        /// The depth of lakes alone, in metres.
+        lake_depth: Field,
+        /// 1 on the floor of a basin that has no outlet.
+        salt_pan: Field,
+        /// The ground without its river beds, for `meander` and `delta`, in metres.
+        bare: Field,
     }
     example r#"
         [nodes.hills]
@@ -108,13 +123,16 @@ node! {
 }
 
 impl Build for Amplify {
-    type Output = (Field, Field, Lines, Field, Field, Field, Field);
+    type Output = (Field, Field, Lines, Field, Field, Field, Field, Areas, Field, Field, Field);
 
     fn build(mut self, cx: &Context) -> Result<Self::Output> {
+        if cx.frame.sphere().is_some() {
+            return self.on_planet(cx);
+        }
         let resolution =
             self.resolution.or(self.height.home().is_none().then_some(USUAL_RESOLUTION));
         let grid = cx.lattice(resolution, &self.height)?;
-        let steering = self.keep_to_drawing(grid, cx)?;
+        let (coast, steering) = (self.drawn_coast(grid, cx), self.keep_to_drawing(grid, cx)?);
         let is_held =
             [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
         let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
@@ -125,15 +143,22 @@ impl Build for Amplify {
             self.steepness,
             self.hardness,
             self.softness,
-            self.rain / 1000.0,
+            &self.rain / 1000.0,
             self.strata,
             self.valley_floors,
         ];
-        let inputs = [self.height].into_iter().chain(ground).chain(hold.iter().flatten().cloned());
+        let inputs = [self.height]
+            .into_iter()
+            .chain(ground)
+            .chain(self.losses.fields(&self.rain))
+            .chain(hold.iter().flatten().cloned());
 
         let cells = if cx.frame.is_endless { 0.0 } else { grid.rect.area() as f64 / 2000.0 };
-        let usual_hollow_m =
-            if cx.frame.is_endless { 0.25 * grid.spacing_m() as f32 } else { 1000.0 };
+        let usual_hollow_m = match (self.lakes, cx.frame.is_endless) {
+            (true, _) => SHALLOWEST_LAKE_M,
+            (false, true) => 0.25 * grid.spacing_m() as f32,
+            (false, false) => 1000.0,
+        };
         let preparation = Preparation {
             seed: self.salt.0,
             freedom: self.freedom,
@@ -146,12 +171,34 @@ impl Build for Amplify {
             lines: self.rivers.clone(),
             outlets: self.outlets,
             steering,
+            seepage_m: self.losses.seepage,
+            has_lakes: self.lakes,
         };
         let style = preparation.style();
         let roots = Regional::new(cx, grid, inputs.collect(), preparation)?;
         let base = Arc::new(Base::new(roots, style, self.rivers.clone(), hold, cx.name()));
-        let [height, water] = cx.stage(Surface(base.clone()), vec![]);
+        let surface = |has_beds| Surface { base: base.clone(), has_beds, has_lakes: self.lakes };
+        let [height, water, lake_depth, salt] =
+            cx.stage(surface(true), coast.iter().cloned().collect());
+        let [lake_depth, salt] =
+            if self.lakes { [lake_depth, salt] } else { [0.0.into(), 0.0.into()] };
+        let [bare] = cx.stage(surface(false), coast.into_iter().collect());
         let [wear, deposit, flow, soil] = cx.stage(Maps(base.clone()), vec![]);
-        Ok((height, water, self.rivers.unwrap_or(base), wear, deposit, flow, soil))
+        let (outlined, depth) = (base.clone(), lake_depth.clone());
+        let lakes: Areas =
+            Arc::new(move |window, engine| outlined.lakes(&depth, window, engine).map(Arc::new));
+        Ok((
+            height,
+            water,
+            self.rivers.unwrap_or(base),
+            wear,
+            deposit,
+            flow,
+            soil,
+            lakes,
+            lake_depth,
+            salt,
+            bare,
+        ))
     }
 }

@@ -1,6 +1,7 @@
 //! The two stages of `amplify`: the surface with its water, and the maps for masks.
 
 use super::base::Base;
+use landwright_core::maths::{max, min};
 use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Stage};
 use landwright_ladder::Plane;
@@ -22,29 +23,61 @@ fn within_data(plane: Plane, seaside: &Raster) -> Raster {
     raster
 }
 
-/// Height and water.
-pub struct Surface(pub Arc<Base>);
+/// The shore may stray this many root cells from a drawn coast.
+const COAST_PLAY: f32 = 0.3;
+
+/// Cuts back land that lies at sea, and raises a sea that lies inland.
+fn keep_coast(ground: &mut Raster, inland_cells: &Raster, cell_m: f32) {
+    ground.values.par_iter_mut().zip(&inland_cells.values).with_min_len(1 << 16).for_each(
+        |(z, inland)| {
+            let (ashore_m, behind_m) =
+                ((inland - COAST_PLAY) * cell_m, (inland + COAST_PLAY) * cell_m);
+            let floor_m = if ashore_m > 0.0 { min(0.002 * ashore_m, 0.04) } else { f32::MIN };
+            let ceiling_m = max(2.5 * behind_m, max(0.02 * behind_m, -0.5));
+            *z = max(if *inland < 2.0 { min(*z, ceiling_m) } else { *z }, floor_m);
+        },
+    );
+}
+
+/// The height, and with beds the water. With lakes too, their depth and the salt.
+/// Its one input, if it has any, is the distance inland from a drawn coast.
+pub struct Surface {
+    pub base: Arc<Base>,
+    pub has_beds: bool,
+    pub has_lakes: bool,
+}
 
 impl Stage for Surface {
     fn reach(&self, grid: &Grid) -> Grid {
         *grid
     }
 
-    fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let ground = self.0.climb(engine, |ladder| ladder.heights(grid))?;
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        let (base, cell_m) = (&self.base, self.base.roots.grid.spacing_m() as f32);
+        let ground = base.climb(engine, |ladder| ladder.heights(grid))?;
         let (seaside, rivers) = rayon::join(
-            || self.0.seaside(grid, engine),
-            || self.0.beds(grid, engine).map(SegmentIndex::of_segments),
+            || base.seaside(grid, engine),
+            || base.beds(grid, engine).map(SegmentIndex::of_segments),
         );
         let (seaside, rivers) = (seaside?, rivers?);
-        let bank_m = BANK_M.min(0.25 * self.0.roots.grid.spacing_m() as f32);
-        Ok(Beds { rivers: &rivers, bank_m }
-            .cut(grid, within_data(ground, &seaside), &seaside)
-            .into())
+        let mut ground = within_data(ground, &seaside);
+        inputs.iter().for_each(|inland| keep_coast(&mut ground, inland, cell_m));
+        let flooded = self.has_lakes.then(|| base.flood(grid, &mut ground, engine)).transpose()?;
+        if !self.has_beds {
+            return Ok(vec![ground]);
+        }
+        let cutter = Beds {
+            rivers: &rivers,
+            bank_m: BANK_M.min(0.25 * cell_m),
+            keeps_coast: !inputs.is_empty(),
+        };
+        let [beds, mut water] = cutter.cut(grid, ground, &seaside);
+        let lakes = flooded.map(|flooded| flooded.over(&beds, &mut water));
+        Ok([beds, water].into_iter().chain(lakes.into_iter().flatten()).collect())
     }
 
     fn samples(&self) -> &[Field] {
-        &self.0.roots.inputs
+        &self.base.roots.inputs
     }
 }
 

@@ -9,12 +9,10 @@ use landwright_terrain::droplets::{Droplets, ROUND_STEPS, Surface};
 use std::sync::Arc;
 
 /// How far a droplet runs, in cells: if the recipe does not say, and at most.
-const USUAL_CELLS: f64 = 96.0;
-const MOST_CELLS: f64 = 512.0;
+const DISTANCE_CELLS: [f64; 2] = [96.0, 512.0];
 
 /// The depth of wear, in cells: if the recipe does not say, and at most. Deeper, a round would overshoot.
-const USUAL_DEPTH: f64 = 6.0;
-const MOST_DEPTH: f64 = 16.0;
+const DEPTH_CELLS: [f64; 2] = [6.0, 16.0];
 
 node! {
     /// Droplets of rain run downhill, cut gullies, and drop their soil where the slope eases.
@@ -82,28 +80,16 @@ impl Build for DropletErosion {
     fn build(self, cx: &Context) -> Result<Self::Output> {
         let grid = self.cells.grid(&self.height, cx)?;
         let cell_m = grid.spacing_m();
-        let in_cells = |name: &str, metres: Option<f64>, usual: f64, most: f64| match metres {
-            Some(metres) if metres > most * cell_m => {
-                let help = format!(
-                    "use at most {:.0} m, or a larger `cell_size`",
-                    (most * cell_m).floor()
-                );
-                Err(cx.invalid(
-                    name,
-                    format!("`{name}` is more than {most} cells of {cell_m:.2} m"),
-                    help,
-                ))
-            }
-            _ => Ok(metres.map_or(usual, |metres| metres / cell_m)),
-        };
-        let steps = in_cells("distance", self.distance, USUAL_CELLS, MOST_CELLS)?;
+        let in_cells =
+            |name, metres, limits| own_lattice::in_cells(name, metres, limits, &grid, cx);
+        let steps = in_cells("distance", self.distance, DISTANCE_CELLS)?;
         let life = (steps / ROUND_STEPS as f64).round().max(1.0) as usize;
         let steps_in = |share: f32| (share * (life * ROUND_STEPS) as f32).clamp(1.0, 300.0);
         let droplets = Droplets {
             cell_m: cell_m as f32,
             life,
             density: self.droplets,
-            wear_m: (in_cells("depth", self.depth, USUAL_DEPTH, MOST_DEPTH)? * cell_m) as f32,
+            wear_m: (in_cells("depth", self.depth, DEPTH_CELLS)? * cell_m) as f32,
             filling: steps_in(self.capacity),
             settling: steps_in(self.settling),
             inertia: self.inertia,

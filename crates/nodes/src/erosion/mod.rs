@@ -1,7 +1,9 @@
 //! The classic kinds of erosion, and the rock that steers them.
 
+pub mod coastal;
 pub mod droplet;
+pub mod dunes;
 pub mod flux;
-mod own_lattice;
+pub mod own_lattice;
 pub mod strata;
 pub mod thermal;

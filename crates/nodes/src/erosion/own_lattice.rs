@@ -120,3 +120,23 @@ pub fn change(mut after: Raster, before: &Raster) -> Raster {
     after.values.iter_mut().zip(&before.values).for_each(|(after, before)| *after -= before);
     after
 }
+
+/// A parameter in metres, counted in cells of `grid`: the usual number if it is left out, and no more than the most.
+pub fn in_cells(
+    name: &str,
+    metres: Option<f64>,
+    [usual, most]: [f64; 2],
+    grid: &Grid,
+    cx: &Context,
+) -> Result<f64> {
+    let cell_m = grid.spacing_m();
+    if metres.is_some_and(|metres| metres > most * cell_m) {
+        let help = format!("use at most {:.0} m, or a larger `cell_size`", (most * cell_m).floor());
+        return Err(cx.invalid(
+            name,
+            format!("`{name}` is more than {most} cells of {cell_m:.2} m"),
+            help,
+        ));
+    }
+    Ok(metres.map_or(usual, |metres| metres / cell_m))
+}

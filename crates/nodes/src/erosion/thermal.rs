@@ -9,8 +9,7 @@ use landwright_terrain::thermal::{Thermal, steps_for};
 use std::sync::Arc;
 
 /// How far debris slides, in cells: if the recipe does not say, and at most.
-const USUAL_CELLS: f64 = 6.0;
-const MOST_CELLS: f64 = 32.0;
+const DISTANCE_CELLS: [f64; 2] = [6.0, 32.0];
 
 node! {
     /// Ground that is steeper than a talus angle crumbles, and heaps up below as scree.
@@ -59,18 +58,7 @@ impl Build for ThermalErosion {
 
     fn build(self, cx: &Context) -> Result<Self::Output> {
         let grid = self.cells.grid(&self.height, cx)?;
-        let cells = self.distance.map_or(USUAL_CELLS, |distance_m| distance_m / grid.spacing_m());
-        if cells > MOST_CELLS {
-            let help = format!(
-                "use at most {:.0} m, or a larger `cell_size`",
-                (MOST_CELLS * grid.spacing_m()).floor()
-            );
-            return Err(cx.invalid(
-                "distance",
-                format!("debris cannot slide more than {MOST_CELLS} cells"),
-                help,
-            ));
-        }
+        let cells = own_lattice::in_cells("distance", self.distance, DISTANCE_CELLS, &grid, cx)?;
         let talus_m = (self.angle * 1f32.to_radians()).unary(Unary::Tan) * grid.spacing_m() as f32;
         let inputs = self.rock.after([self.height.clone(), talus_m]);
         let process = Sliding { steps: steps_for(cells), rock: self.rock, name: cx.name() };

@@ -40,9 +40,9 @@ node! {
 impl Build for Cellular {
     type Output = Field;
 
-    fn build(self, _: &Context) -> Result<Field> {
+    fn build(self, cx: &Context) -> Result<Field> {
         let basis =
             Basis::Cellular { feature: self.feature.0, metric: self.metric.0, jitter: self.jitter };
-        Ok(self.octaves.field(basis, None))
+        Ok(self.octaves.field(basis, None, cx))
     }
 }

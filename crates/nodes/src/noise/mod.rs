@@ -9,7 +9,7 @@ pub mod value_noise;
 pub mod white_noise;
 
 use landwright_field::Field;
-use landwright_graph::{Choice, Seed, params};
+use landwright_graph::{Choice, Context, Seed, params};
 use landwright_noise::{Basis, Fractal, Noise};
 
 params! {
@@ -48,9 +48,9 @@ params! {
 
 impl Domain {
     /// `w` is a fourth coordinate, if the noise has one.
-    fn field(self, noise: Noise, w: Option<Field>) -> Field {
+    fn field(self, noise: Noise, w: Option<Field>, cx: &Context) -> Field {
         let z = self.z.or_else(|| w.as_ref().map(|_| 0.0.into()));
-        Field::noise(
+        cx.noise(
             Noise { seed: self.salt.0, period_m: self.period, ..noise },
             z.into_iter().chain(w).collect(),
         )
@@ -58,7 +58,7 @@ impl Domain {
 }
 
 impl Octaves {
-    fn field(self, basis: Basis, w: Option<Field>) -> Field {
+    fn field(self, basis: Basis, w: Option<Field>, cx: &Context) -> Field {
         let Self { wavelength, amplitude, octaves, lacunarity, gain, fractal, offset, domain } =
             self;
         let noise = Noise {
@@ -68,6 +68,6 @@ impl Octaves {
             offset,
             ..Noise::fbm(basis, 0, wavelength, octaves)
         };
-        domain.field(noise, w) * amplitude
+        domain.field(noise, w, cx) * amplitude
     }
 }

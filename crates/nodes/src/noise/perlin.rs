@@ -30,7 +30,7 @@ node! {
 impl Build for Perlin {
     type Output = Field;
 
-    fn build(self, _: &Context) -> Result<Field> {
-        Ok(self.octaves.field(Basis::Perlin, None))
+    fn build(self, cx: &Context) -> Result<Field> {
+        Ok(self.octaves.field(Basis::Perlin, None, cx))
     }
 }

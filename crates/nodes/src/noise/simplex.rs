@@ -34,7 +34,7 @@ node! {
 impl Build for Simplex {
     type Output = Field;
 
-    fn build(self, _: &Context) -> Result<Field> {
-        Ok(self.octaves.field(Basis::Simplex, self.w))
+    fn build(self, cx: &Context) -> Result<Field> {
+        Ok(self.octaves.field(Basis::Simplex, self.w, cx))
     }
 }

@@ -31,7 +31,7 @@ node! {
 impl Build for ValueNoise {
     type Output = Field;
 
-    fn build(self, _: &Context) -> Result<Field> {
-        Ok(self.octaves.field(Basis::Value(self.interpolation.0), None))
+    fn build(self, cx: &Context) -> Result<Field> {
+        Ok(self.octaves.field(Basis::Value(self.interpolation.0), None, cx))
     }
 }

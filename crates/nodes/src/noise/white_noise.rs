@@ -35,6 +35,7 @@ impl Build for WhiteNoise {
 
     fn build(self, cx: &Context) -> Result<Field> {
         let cell_size_m = self.cell_size.unwrap_or(cx.frame.grid(cx.frame.size).spacing_m());
-        Ok(self.domain.field(Noise::fbm(Basis::White, 0, cell_size_m, 1), None) * self.amplitude)
+        Ok(self.domain.field(Noise::fbm(Basis::White, 0, cell_size_m, 1), None, cx)
+            * self.amplitude)
     }
 }

@@ -1,6 +1,7 @@
 //! Nodes that make pictures.
 
 pub mod colorize;
+pub mod globe;
 pub mod hillshade;
 pub mod relief;
 pub mod svg;

@@ -4,7 +4,7 @@ use super::Light;
 use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Stage};
-use landwright_graph::{Build, Context, Image, Lines, node};
+use landwright_graph::{Build, Classes, Context, Image, Lines, node};
 use landwright_terrain::surface;
 use std::sync::Arc;
 
@@ -19,6 +19,10 @@ node! {
         rivers: Option<Lines>,
         /// The heights of the lowest and highest land, for its colours. Left out, they are measured.
         range: Option<[f64; 2]> => unit("m"),
+        /// Biomes to take the land's colours from, in place of its height.
+        biomes: Option<Classes>,
+        /// The cover of snow from 0 to 1, in place of `snow_line`.
+        snow: Option<Field> => hard(0, 1),
         /// The height above which snow lies.
         snow_line: f32 = 2600 => unit("m") usual(1000, 5000),
         /// From 0 for green land to 1 for desert.
@@ -63,13 +67,22 @@ impl Build for Relief {
 
         let look = landwright_render::Relief {
             range_m,
-            snow_line_m: self.snow_line,
+            palette: self
+                .biomes
+                .iter()
+                .flat_map(|biomes| biomes.legend.iter().map(|class| class.colour))
+                .collect(),
+            deep_m: if cx.frame.planet.is_some() { 5000.0 } else { 400.0 },
             dryness: self.dryness,
             exaggeration,
             sun: self.light.sun(),
         };
         let water = self.water.unwrap_or_else(|| (&self.height * -1.0).max(0.0));
-        Ok(Image(cx.stage(Painter(look, self.rivers), vec![self.height, water])))
+        let snow = self.snow.unwrap_or_else(|| {
+            self.height.smoothstep(self.snow_line - 120.0, self.snow_line + 160.0)
+        });
+        let biomes = self.biomes.map_or(0.0.into(), |biomes| biomes.index);
+        Ok(Image(cx.stage(Painter(look, self.rivers), vec![self.height, water, snow, biomes])))
     }
 }
 
@@ -84,8 +97,10 @@ fn survey(height: &Field, cx: &Context) -> Result<([f32; 2], f32)> {
     let slopes = surface::measure(&padded, grid.spacing_m() as f32, |patch| patch.slope());
     let land = || ground.values.iter().zip(&slopes.values).filter(|(z, _)| **z > 0.0);
     let range_m = land().fold([f32::MAX, 0.0], |[low, high], (&z, _)| [min(low, z), max(high, z)]);
+    // Wide cells hide the slopes within them.
+    let most = max(5.0, 0.13 * (grid.spacing_m() as f32).sqrt());
     let mean_slope = land().map(|(_, slope)| slope).sum::<f32>() / land().count().max(1) as f32;
-    Ok(([min(range_m[0], range_m[1]), range_m[1]], clamp(GOOD_SLOPE / mean_slope, 1.0, 5.0)))
+    Ok(([min(range_m[0], range_m[1]), range_m[1]], clamp(GOOD_SLOPE / mean_slope, 1.0, most)))
 }
 
 struct Painter(landwright_render::Relief, Option<Lines>);
@@ -101,7 +116,7 @@ impl Stage for Painter {
             self.1.as_ref().map(|rivers| rivers.near(grid, margin_m, engine)).transpose()?;
         Ok(self.0.paint(
             grid,
-            [&inputs[0], &inputs[1]],
+            std::array::from_fn(|index| &*inputs[index]),
             rivers.as_deref().map(SegmentIndex::new).as_ref(),
         ))
     }

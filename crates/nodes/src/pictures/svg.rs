@@ -80,7 +80,7 @@ impl Build for VectorPicture {
                 .unwrap_or_default();
             Ok(inks.svg(
                 grid,
-                &regions.as_ref().map(|areas| areas()).unwrap_or_default(),
+                &regions.as_ref().map(|areas| areas(grid, engine)).transpose()?.unwrap_or_default(),
                 &clip(&paths, grid),
             ))
         }))

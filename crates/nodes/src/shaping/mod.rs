@@ -7,6 +7,7 @@ pub mod distance;
 pub mod expr;
 pub mod mask;
 pub mod normalize;
+pub mod plates;
 pub mod stamp;
 pub mod terrace;
 pub mod transform;

@@ -55,7 +55,7 @@ node! {
 impl Build for Warp {
     type Output = Field;
 
-    fn build(self, _: &Context) -> Result<Field> {
+    fn build(self, cx: &Context) -> Result<Field> {
         let noise = |axis| {
             let plain = Noise::fbm(
                 Basis::Simplex,
@@ -63,7 +63,7 @@ impl Build for Warp {
                 self.wavelength,
                 self.octaves,
             );
-            Field::noise(Noise { gain: self.gain, period_m: self.period, ..plain }, vec![])
+            cx.noise(Noise { gain: self.gain, period_m: self.period, ..plain }, vec![])
         };
         let directions = match [self.east.clone(), self.north.clone()] {
             [None, None] => [noise(0), noise(1)],

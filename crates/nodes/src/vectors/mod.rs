@@ -13,5 +13,5 @@ use std::sync::Arc;
 fn shared(regions: Regions, paths: Paths, cx: &Context) -> (Areas, Lines) {
     cx.holds(regions.bytes() + paths.bytes());
     let regions = Arc::new(regions);
-    (Arc::new(move || regions.clone()), Arc::new(Arc::new(paths)))
+    (Arc::new(move |_, _| Ok(regions.clone())), Arc::new(Arc::new(paths)))
 }

@@ -2,7 +2,7 @@
 
 use crate::cells::Cells;
 use crate::shared::Masked;
-use landwright_core::{Grid, Raster, Regions, Result, SegmentIndex};
+use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Resampling, Stage};
 use landwright_geometry::{Mesh, rasterize};
 use landwright_graph::{Areas, Build, Context, Lines, node};
@@ -71,7 +71,7 @@ impl Build for Rasterize {
             }
         };
         let cover = Cover {
-            regions: self.regions.map(|areas| areas()).unwrap_or_default(),
+            regions: self.regions.map(|areas| fixed(areas, cx)).transpose()?,
             paths: self.paths,
             width_m: self.width,
         };
@@ -80,8 +80,17 @@ impl Build for Rasterize {
     }
 }
 
+/// Makes a bounded world's regions once, and not for each window.
+fn fixed(areas: Areas, cx: &Context) -> Result<Areas> {
+    if cx.frame.is_endless {
+        return Ok(areas);
+    }
+    let regions = areas(&cx.frame.grid(cx.frame.size), cx.engine)?;
+    Ok(Arc::new(move |_, _| Ok(regions.clone())))
+}
+
 struct Cover {
-    regions: Arc<Regions>,
+    regions: Option<Areas>,
     paths: Option<Lines>,
     width_m: f32,
 }
@@ -92,7 +101,8 @@ impl Stage for Cover {
     }
 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let mut cover = rasterize::regions(&self.regions, grid);
+        let regions = self.regions.as_ref().map(|areas| areas(grid, engine)).transpose()?;
+        let mut cover = rasterize::regions(&regions.unwrap_or_default(), grid);
         if let Some(lines) = &self.paths {
             let paths = lines.near(grid, f64::from(self.width_m) + grid.spacing_m(), engine)?;
             rasterize::lines(&SegmentIndex::new(&paths), self.width_m, grid, &mut cover);

@@ -82,7 +82,8 @@ impl Build for Roughen {
             &self.roughness,
         )?;
         let [roughness] = cx.engine.sample([&(self.roughness * self.masked.mask)], &grid)?;
-        let mut regions = self.regions.map(|areas| Regions::clone(&areas())).unwrap_or_default();
+        let regions = self.regions.map(|areas| areas(&grid, cx.engine)).transpose()?;
+        let mut regions = Regions::clone(&regions.unwrap_or_default());
         let paths = self.paths.map(|lines| lines.near(&grid, 0.0, cx.engine)).transpose()?;
 
         let rings = regions

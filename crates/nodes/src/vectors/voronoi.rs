@@ -52,6 +52,7 @@ impl Build for Voronoi {
     type Output = (Areas, Arc<Mesh>, Field);
 
     fn build(self, cx: &Context) -> Result<Self::Output> {
+        cx.takes_as_flat();
         let Some(sites) = voronoi::scatter(cx.frame.extent_m, self.count, self.salt.0) else {
             return Err(cx.invalid(
                 "count",
@@ -68,6 +69,6 @@ impl Build for Voronoi {
         let mesh = Arc::new(mesh);
         let (outlined, measured) = (mesh.clone(), mesh.clone());
         let area = Field::function(move |point| measured.areas_m2()[measured.cell_at(point)]);
-        Ok((Arc::new(move || Arc::new(outlined.polygons())), mesh, area))
+        Ok((Arc::new(move |_, _| Ok(Arc::new(outlined.polygons()))), mesh, area))
     }
 }

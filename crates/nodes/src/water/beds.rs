@@ -1,29 +1,37 @@
-//! The stage that cuts rivers into the ground of any request, and measures the water.
+//! The stage that floods lakes and cuts rivers into the ground of any request, and measures the water.
 
-use crate::cells::Cells;
+use crate::cells::{Cells, Domain, on_lattice};
 use landwright_core::{Grid, Paths, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Resampling, Stage};
-use landwright_graph::Context;
+use landwright_graph::{Context, params};
+use landwright_terrain::Topology;
+use landwright_terrain::lakes::{Flooded, Shores};
 use landwright_terrain::rivers::Beds;
 use std::sync::Arc;
 
-/// The cut ground and the depth of water. `is_sea` lies on `lattice`, where the rivers were traced.
+/// The cut ground, the depth of all water, that of lakes, and the salt. `is_sea` lies on `lattice`.
 pub fn cut_beds(
     cx: &Context,
     ground: Field,
-    rivers: &Paths,
+    (rivers, shores): (&Paths, Option<Arc<Shores>>),
     lattice: &impl Cells,
     is_sea: &[bool],
-) -> [Field; 2] {
+) -> [Field; 4] {
     let near_sea = lattice.field(lattice.seaside(is_sea).into(), Resampling::Peaks, cx);
-    let stage =
-        Cutter { rivers: SegmentIndex::new(rivers), bank_m: 0.5 * lattice.spacing_m() as f32 };
-    cx.stage(stage, vec![ground, near_sea])
+    let has_lakes = shores.is_some();
+    let stage = Cutter {
+        rivers: SegmentIndex::new(rivers),
+        bank_m: 0.5 * lattice.spacing_m() as f32,
+        shores,
+    };
+    let [ground, water, depth, salt] = cx.stage(stage, vec![ground, near_sea]);
+    if has_lakes { [ground, water, depth, salt] } else { [ground, water, 0.0.into(), 0.0.into()] }
 }
 
 struct Cutter {
     rivers: SegmentIndex,
     bank_m: f32,
+    shores: Option<Arc<Shores>>,
 }
 
 impl Stage for Cutter {
@@ -32,8 +40,40 @@ impl Stage for Cutter {
     }
 
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(Beds { rivers: &self.rivers, bank_m: self.bank_m }
-            .cut(grid, Raster::clone(&inputs[0]), &inputs[1])
-            .into())
+        let mut ground = Raster::clone(&inputs[0]);
+        let flooded = self.shores.as_ref().map(|shores| {
+            let mut flooded = Flooded::dry(grid.rect);
+            shores.flood(grid, |_| true, &mut ground, &mut flooded);
+            flooded
+        });
+        let [beds, mut water] =
+            Beds { rivers: &self.rivers, bank_m: self.bank_m, keeps_coast: false }
+                .cut(grid, ground, &inputs[1]);
+        let lakes = flooded.map(|flooded| flooded.over(&beds, &mut water));
+        Ok([beds, water].into_iter().chain(lakes.into_iter().flatten()).collect())
+    }
+}
+
+params! {
+    /// The ground under rivers that a node moves.
+    pub struct Valleys {
+        /// The ground without its river beds: the `bare` of `amplify`, or what `rivers` was given.
+        height: Field => unit("m"),
+        /// The depth of lakes on it, which is kept in `water`.
+        lakes: Field = 0 => unit("m"),
+        whole: crate::shared::Whole,
+    }
+}
+
+impl Valleys {
+    /// Cuts `rivers` into `ground`, which is this ground or has risen from it. Gives the heights and the water.
+    pub fn cut(&self, ground: Field, rivers: &Paths, cx: &Context) -> Result<[Field; 2]> {
+        let [beds, water, ..] =
+            on_lattice!(Domain::of(self.whole.resolution, &self.height, cx)?, |lattice| {
+                let is_sea = lattice.sea(&*lattice.sample_one(&self.height, cx)?);
+                cut_beds(cx, ground, (rivers, None), &lattice, &is_sea)
+            });
+        let in_lakes = self.lakes.select(&(&self.lakes + &self.height - &beds), &0.0.into());
+        Ok([beds, water.max(in_lakes)])
     }
 }

@@ -4,13 +4,13 @@
 //! difference fades across the border.
 
 use landwright_core::maths::smoothstep;
-use landwright_core::{Grid, Raster, Result};
-use landwright_field::{Engine, Field, Stage, resample};
-use landwright_graph::{Regional, Solver};
+use landwright_core::{Grid, Raster, Rect, Result};
+use landwright_field::{Engine, Field, Layer, Resampling, Stage, resample};
+use landwright_graph::{Context, Regional, Solver};
 use std::sync::Arc;
 
 /// The cells on each side of a border over which regions fade. Their rasters reach this far.
-pub const OVERLAP: usize = 24;
+const OVERLAP: usize = 24;
 
 /// A stage with a channel for each raster of a solution.
 pub struct Blend<S: Solver>(pub Regional<S>);
@@ -55,4 +55,25 @@ impl<const N: usize, S: Solver<Solution = [Arc<Raster>; N]>> Stage for Blend<S> 
     fn samples(&self) -> &[Field] {
         &self.0.inputs
     }
+}
+
+/// A field for each raster of a solution, in a bounded world or an endless one.
+pub fn fields<const N: usize, S: Solver<Solution = [Arc<Raster>; N]>>(
+    regional: Regional<S>,
+    cx: &Context,
+) -> [Field; N] {
+    let grid = regional.grid;
+    match regional.whole.as_deref() {
+        Some(rasters) => {
+            rasters.clone().map(|raster| Field::layer(Layer::new(grid, raster, Resampling::Smooth)))
+        }
+        None => cx.stage(Blend(regional), vec![]).map(|field| field.at_home_on(grid)),
+    }
+}
+
+/// The part of a solution on `grid` that [`Blend`] reads, or all of it in a bounded world.
+pub fn kept(raster: Arc<Raster>, grid: &Grid, region: Option<Rect>) -> Arc<Raster> {
+    region.map_or(raster.clone(), |region| {
+        raster.crop(region.padded(OVERLAP).relative_to(&grid.rect)).into()
+    })
 }

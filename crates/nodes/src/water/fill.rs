@@ -65,7 +65,7 @@ impl Fill {
         };
         let [before, after] =
             [ground, filled.into()].map(|raster| lattice.field(raster, Resampling::Smooth, cx));
-        if self.lattice.cells.is_some() {
+        if self.lattice.cells.is_some() || cx.frame.sphere().is_some() {
             return Ok((
                 self.masked.apply(&self.height, &after),
                 (after - before).max(0.0) * &self.masked.mask,

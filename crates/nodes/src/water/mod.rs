@@ -1,17 +1,25 @@
 //! Nodes in which water flows over the whole world.
 
 pub mod beds;
-mod blend_regions;
+pub mod blend_regions;
+pub mod delta;
 pub mod drainage;
 pub mod fill;
+pub mod lakes;
+pub mod meander;
+pub mod outlines;
+pub mod river_from;
 pub mod rivers;
 pub mod stream_power;
 
 use crate::shared::Guided;
 use landwright_core::Raster;
+use landwright_field::Field;
 use landwright_graph::{Context, Routed, params};
 use landwright_terrain::Topology;
 use landwright_terrain::flow::Routing;
+use landwright_terrain::lakes::Budget;
+use std::sync::Arc;
 
 params! {
     /// Where water ends, besides the edge.
@@ -32,7 +40,7 @@ impl Outlets {
     }
 }
 
-fn route<T: Topology>(
+pub fn route<T: Topology>(
     cx: &Context,
     lattice: T,
     ground: &Raster,
@@ -52,5 +60,45 @@ fn route<T: Topology>(
         ..Routing::default()
     };
     let channels = steering.map(|steering| steering.channels.clone()).unwrap_or_default();
-    Routed { drainage: lattice.route(cx.engine.cpu, ground, &routing), lattice, is_sea, channels }
+    Routed {
+        drainage: lattice.route(cx.engine.cpu, ground, &routing),
+        lattice,
+        is_sea,
+        channels,
+        water: None,
+        shores: None,
+    }
+}
+
+/// The share of the rain that reaches rivers, where nothing is known of evaporation.
+const USUAL_RUNOFF: f32 = 0.6;
+
+params! {
+    /// What takes water away.
+    pub struct Losses {
+        /// From open water. With `rain`, it sets what dry land gives to rivers. Left out, 40% of the rain
+        /// evaporates everywhere, and every lake spills.
+        evaporation: Option<Field> => unit("mm/yr") usual(300, 2500) hard(0, 20_000),
+        /// The depth of water that sinks through a river's bed, where evaporation far exceeds the rain. With it
+        /// a river may dry up on its way.
+        seepage: f32 = 0 => unit("m/yr") usual(0, 500) hard(0, 1e5),
+    }
+}
+
+impl Losses {
+    /// The runoff, the rain and the evaporation.
+    pub fn fields(&self, rain: &Field) -> [Field; 3] {
+        match &self.evaporation {
+            Some(evaporation) => {
+                [crate::climate::runoff(rain, evaporation), rain.clone(), evaporation.clone()]
+            }
+            None => [rain * USUAL_RUNOFF, rain.clone(), rain * (1.0 - USUAL_RUNOFF)],
+        }
+    }
+}
+
+/// From the samples of [`Losses::fields`].
+pub fn budget(samples: &[Arc<Raster>], seepage_m: f32, has_lakes: bool) -> Budget<'_> {
+    let [runoff_mm, rain_mm, evaporation_mm] = [0, 1, 2].map(|index| &samples[index].values[..]);
+    Budget { runoff_mm, rain_mm, evaporation_mm, seepage_m, has_lakes }
 }

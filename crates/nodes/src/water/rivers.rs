@@ -1,13 +1,14 @@
 //! `rivers`: a river network, cut into the ground.
 
 use super::beds::cut_beds;
-use super::{Outlets, route};
+use super::{Outlets, budget, route};
 use crate::cells::{AnyLattice, Cells, on_lattice};
 use crate::shared::Guided;
-use landwright_core::{Raster, Result};
+use landwright_core::{Paths, Raster, Result};
 use landwright_field::Field;
 use landwright_graph::{Build, Context, Flow, Lines, Routed, node};
-use landwright_terrain::rivers::{Settings, subdivide, trace};
+use landwright_terrain::lakes::Water;
+use landwright_terrain::rivers::{Settings, subdivide, trace, wrap};
 use std::sync::Arc;
 
 node! {
@@ -18,7 +19,8 @@ node! {
     pub struct Rivers("rivers", version 1, Global("use `amplify`, which finds rivers region by region")) {
         /// The ground.
         height: Field => unit("m"),
-        /// A network to follow, on its own lattice. Left out, the node routes the water itself.
+        /// A network to follow, on its own lattice. One from `lakes` brings its lakes and its discharge.
+        /// Left out, the node routes the water itself.
         drainage: Option<Arc<Flow>>,
         /// The area that must drain to a place for a river to start there. Left out, it is a thousandth of
         /// the world's, and at least 40 cells.
@@ -37,7 +39,7 @@ node! {
     outputs {
         /// The ground with the beds cut into it, in metres.
         height: Field,
-        /// The depth of sea or river, in metres; 0 on dry land.
+        /// The depth of sea, lake or river, in metres; 0 on dry land.
         water: Field,
         /// The lines, downstream, with `discharge_m3s` at their mouths and what they flow `into`.
         rivers: Lines,
@@ -79,6 +81,9 @@ impl Build for Rivers {
             Some(Flow::Mesh(flow)) => {
                 self.follow(flow, &*flow.lattice.sample_one(&self.height, cx)?, cx)
             }
+            Some(Flow::Sphere(flow)) => {
+                self.follow(flow, &*flow.lattice.sample_one(&self.height, cx)?, cx)
+            }
             None => on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| {
                 let (ground, ends) =
                     (lattice.sample_one(&self.height, cx)?, (&self.outlets, &self.guided));
@@ -99,21 +104,63 @@ impl Rivers {
         ground: &Raster,
         cx: &Context,
     ) -> Result<(Field, Field, Lines)> {
-        let Routed { lattice, drainage, is_sea, channels } = flow;
-        let runoff = lattice.sample_one(&self.runoff, cx)?;
-        let usual_m2 =
-            (lattice.cells() as f64 / 1000.0).max(40.0) * lattice.spacing_m() * lattice.spacing_m();
-        let settings = Settings {
-            catchment_m2: self.catchment.unwrap_or(usual_m2),
-            runoff_mm_per_year: &runoff.values,
-            width_factor: self.width,
-            channels,
+        let dry_land;
+        let water = match &flow.water {
+            Some(water) => water,
+            None => {
+                dry_land = without_lakes(flow, ground, &self.runoff, cx)?;
+                &dry_land
+            }
         };
-        let mut rivers = trace(ground, lattice, drainage, is_sea, &settings);
-        rivers.0.iter_mut().for_each(|river| river.vertices = subdivide(&river.vertices));
-        let rivers = Arc::new(rivers);
-        cx.holds(rivers.bytes());
-        let [height, water] = cut_beds(cx, self.height.clone(), &rivers, lattice, is_sea);
+        let settings = Settings {
+            catchment_m2: self.catchment.unwrap_or(usual_catchment_m2(&flow.lattice)),
+            width_factor: self.width,
+            channels: &flow.channels,
+            springs: &[],
+        };
+        let ([height, water, ..], rivers) =
+            cut_rivers(flow, (&self.height, ground), water, &settings, cx);
         Ok((height, water, Arc::new(rivers)))
     }
+}
+
+pub fn usual_catchment_m2(lattice: &impl Cells) -> f64 {
+    (lattice.cells() as f64 / 1000.0).max(40.0) * lattice.spacing_m() * lattice.spacing_m()
+}
+
+/// The water of a drainage that loses none.
+pub fn without_lakes<T: Cells>(
+    flow: &Routed<T>,
+    ground: &Raster,
+    runoff: &Field,
+    cx: &Context,
+) -> Result<Water> {
+    let samples = vec![flow.lattice.sample_one(runoff, cx)?; 3];
+    Ok(Water::new(
+        &flow.lattice,
+        &ground.values,
+        &flow.drainage.network,
+        &flow.is_sea,
+        budget(&samples, 0.0, false),
+    ))
+}
+
+/// Traces rivers over `ground`, and gives them with what [`cut_beds`] makes of `height`.
+pub fn cut_rivers<T: Cells>(
+    flow: &Routed<T>,
+    (height, ground): (&Field, &Raster),
+    water: &Water,
+    settings: &Settings,
+    cx: &Context,
+) -> ([Field; 4], Arc<Paths>) {
+    let mut rivers = trace(&ground.values, &flow.lattice, water, &flow.is_sea, settings);
+    rivers.0.iter_mut().for_each(|river| river.vertices = subdivide(&river.vertices));
+    if cx.frame.sphere().is_some() {
+        wrap(&mut rivers, cx.frame.extent_m[0]);
+    }
+    cx.holds(rivers.bytes());
+    (
+        cut_beds(cx, height.clone(), (&rivers, flow.shores.clone()), &flow.lattice, &flow.is_sea),
+        Arc::new(rivers),
+    )
 }

@@ -1,8 +1,8 @@
 //! `stream_power`: uplift against erosion by rivers (Braun and Willett 2013).
 
 use super::Outlets;
-use super::blend_regions::{Blend, OVERLAP};
-use crate::cells::{AnyLattice, Cells, Domain};
+use super::blend_regions::{Blend, kept};
+use crate::cells::{AnyLattice, Cells, Domain, on_lattice};
 use crate::shared::{Guided, Masked, Rock};
 use landwright_core::{Grid, Raster, Rect, Result};
 use landwright_field::{Engine, Field};
@@ -81,14 +81,14 @@ impl Build for StreamPower {
             self.rock.after([height.clone(), self.uplift.clone(), self.erodibility.clone()]);
         let grid = match self.lattice.choose(&height, cx)? {
             Domain::Raster(grid) => grid,
-            Domain::Mesh(mesh) => {
-                let samples = Simulation(self, cx.name()).run(
-                    &mesh,
-                    false,
-                    &mesh.sample(&inputs, cx)?,
-                    cx.engine,
-                )?;
-                return Ok(masked.apply(&height, &mesh.changed(&height, samples, cx)));
+            other => {
+                let simulation = Simulation(self, cx.name());
+                let eroded = on_lattice!(other, |cells| {
+                    let samples =
+                        simulation.run(&cells, false, &cells.sample(&inputs, cx)?, cx.engine)?;
+                    cells.changed(&height, samples, cx)
+                });
+                return Ok(masked.apply(&height, &eroded));
             }
         };
         let regional = Regional::new(cx, grid, inputs, Simulation(self, cx.name()))?;
@@ -153,10 +153,9 @@ impl Solver for Simulation {
         inputs: &[Arc<Raster>],
         engine: &Engine,
     ) -> Result<Self::Solution> {
-        Ok(self.run(grid, region.is_some(), inputs, engine)?.map(|raster| match region {
-            Some(region) => raster.crop(region.padded(OVERLAP).relative_to(&grid.rect)).into(),
-            None => raster,
-        }))
+        Ok(self
+            .run(grid, region.is_some(), inputs, engine)?
+            .map(|raster| kept(raster, grid, region)))
     }
 
     fn bytes([before, after]: &Self::Solution) -> usize {

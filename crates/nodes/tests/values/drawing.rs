@@ -43,10 +43,7 @@ fn the_coast_lies_where_it_was_drawn_and_a_site_is_flat() {
     for size in [200, 333, 512] {
         for (x, y, z) in samples(&world.layer("result", &Request::new().size(size)).unwrap()) {
             let inland_m = 400.0 - (x - 500.0).abs().max((y - 500.0).abs());
-            assert!(
-                inland_m.abs() < 2.0 * CELL_M || (z > 0.0) == (inland_m > 0.0),
-                "{z} at {x}, {y}"
-            );
+            assert!(inland_m.abs() < CELL_M || (z > 0.0) == (inland_m > 0.0), "{z} at {x}, {y}");
             assert!(from_centre(x, y) > 60.0 || z == 14.0, "{z} at {x}, {y}");
         }
     }
@@ -85,8 +82,10 @@ fn a_drawing_that_cannot_be_met_is_refused_with_its_name_and_the_cause() {
         ),
     ];
     for (keys, cause) in cases {
-        let world = drawn(&format!("odd = {{ kind = {keys} }}"), "land");
-        let error = world.layer("result", &Request::new().size(8)).unwrap_err();
+        let nodes = nodes(&format!("{ISLE}\nodd = {{ kind = {keys} }}"), "");
+        let built =
+            world(&nodes, "land").and_then(|world| world.layer("result", &Request::new().size(8)));
+        let error = built.unwrap_err();
         let text = error.to_string();
         assert!(
             error.kind() == ErrorKind::Input && text.contains("`odd`") && text.contains(cause),

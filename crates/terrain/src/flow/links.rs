@@ -85,6 +85,10 @@ impl Links {
             link
         };
         let mut network = Self((0..z.len()).into_par_iter().map(steepest).collect());
+        if (0..z.len()).all(|cell| network.receiver(cell) != cell) {
+            let lowest = (0..z.len()).min_by_key(|&cell| order_key(z[cell])).unwrap_or(0);
+            network.0[lowest].0 = lowest as u32;
+        }
         for [cell, next] in routing.forced_links() {
             if network.receiver(cell) != cell {
                 network.join(lattice, cell, next);
@@ -109,7 +113,15 @@ impl Links {
         network
     }
 
-    fn join(&mut self, lattice: &impl Topology, cell: usize, receiver: usize) {
+    pub(crate) fn copy_of(network: &impl Network) -> Self {
+        Self(
+            (0..network.cells())
+                .map(|cell| (network.receiver(cell) as u32, network.run(cell)))
+                .collect(),
+        )
+    }
+
+    pub(crate) fn join(&mut self, lattice: &impl Topology, cell: usize, receiver: usize) {
         let run = lattice
             .neighbours(cell)
             .find(|&(other, _)| other == receiver)
@@ -139,7 +151,7 @@ impl Links {
         (floors, labels)
     }
 
-    fn order(&self) -> Vec<u32> {
+    pub(crate) fn order(&self) -> Vec<u32> {
         let drains = |cell: &usize| self.receiver(*cell) != *cell;
         let (mut donors, mut order) = (vec![0u32; self.0.len()], Vec::with_capacity(self.0.len()));
         (0..self.0.len()).for_each(|cell| donors[self.receiver(cell)] += 1);

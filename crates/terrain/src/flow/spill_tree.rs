@@ -123,7 +123,7 @@ fn sinks(floors_m: &[f32], passes: &[Pass], is_closed: impl Fn(f32, &Pass) -> bo
 }
 
 /// The basin that stands for a joined group. Halves the way there as it goes.
-fn leader(leaders: &mut [u32], mut basin: u32) -> u32 {
+pub(crate) fn leader(leaders: &mut [u32], mut basin: u32) -> u32 {
     while leaders[basin as usize] != basin {
         let above = leaders[leaders[basin as usize] as usize];
         leaders[basin as usize] = above;

@@ -26,6 +26,8 @@ pub struct Beds<'a> {
     pub rivers: &'a SegmentIndex,
     /// The least reach of a bank from the water. A wide river's banks reach as far as it is wide.
     pub bank_m: f32,
+    /// Whether beds grow shallow toward the sea, so that no estuary moves the coast.
+    pub keeps_coast: bool,
 }
 
 impl Beds<'_> {
@@ -89,6 +91,11 @@ impl Beds<'_> {
             if crossed.is_some() || distance_m < half_width_m {
                 let across = clamp(off_centre / max(half_width_m, 1e-6), 0.0, 1.0);
                 let bed_m = level_m - depth_m(here.width_m) * (1.0 - across * across);
+                let bed_m = if self.keeps_coast && level_m > 0.0 {
+                    max(bed_m, 0.3 * level_m)
+                } else {
+                    bed_m
+                };
                 beds[cell] = min(beds[cell], bed_m);
                 levels[cell] = min(levels[cell], level_m);
             } else {

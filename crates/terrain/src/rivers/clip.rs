@@ -34,14 +34,12 @@ pub fn clip(paths: &Paths, grid: &Grid) -> Paths {
         for (earlier, part) in (0..).zip(parts[first..].iter_mut().rev()) {
             part.id += earlier << 40;
             if earlier > 0 || !is_inside {
-                set_into(part, Attribute::Text("edge".into()));
+                part.set(INTO, Attribute::Text("edge".into()));
             }
         }
     }
     for index in 0..parts.len() {
-        if let Some(&(_, Attribute::Integer(id))) =
-            parts[index].attributes.iter().find(|(name, _)| *name == INTO)
-        {
+        if let Some(&Attribute::Integer(id)) = parts[index].attribute(INTO) {
             let mouth = parts[index].vertices.last().map(|vertex| vertex.position_m);
             let is_joined = |part: &&Path| {
                 part.id % (1 << 40) == id as u64
@@ -51,14 +49,25 @@ pub fn clip(paths: &Paths, grid: &Grid) -> Paths {
                 .iter()
                 .find(is_joined)
                 .map_or(Attribute::Text("edge".into()), |part| Attribute::Integer(part.id as i64));
-            set_into(&mut parts[index], into);
+            parts[index].set(INTO, into);
         }
     }
     Paths(parts)
 }
 
-fn set_into(path: &mut Path, into: Attribute) {
-    if let Some((_, value)) = path.attributes.iter_mut().find(|(name, _)| *name == INTO) {
-        *value = into;
+/// Adds a copy of each river that runs past an end of a map `width_m` wide, at the other end.
+pub fn wrap(paths: &mut Paths, width_m: f64) {
+    const COPY: u64 = 1 << 39;
+    let mut copies = Vec::new();
+    for path in &paths.0 {
+        let xs = path.vertices.iter().map(|vertex| vertex.position_m[0]);
+        let Some(x) = xs.into_iter().find(|x| !(0.0..=width_m).contains(x)) else { continue };
+        let mut copy = Path { id: path.id | COPY, ..path.clone() };
+        copy.vertices.iter_mut().for_each(|vertex| vertex.position_m[0] -= width_m.copysign(x));
+        if let Some(&Attribute::Integer(id)) = path.attribute(INTO) {
+            copy.set(INTO, Attribute::Integer(id | COPY as i64));
+        }
+        copies.push(copy);
     }
+    paths.0.extend(copies);
 }

@@ -1,82 +1,117 @@
 //! Traces rivers over a drainage. At each confluence the larger stream keeps its name.
 
-use super::INTO;
 use super::smooth::relax;
+use super::{DISCHARGE, INTO, width_m};
 use crate::Topology;
-use crate::flow::{Channel, Drainage, Network};
+use crate::flow::{Channel, Network};
+use crate::lakes::{SECONDS_IN_A_YEAR, Water};
 use landwright_core::maths::{max, min};
-use landwright_core::{Attribute, Path, Paths, Point, Raster, Vertex};
+use landwright_core::{Attribute, Path, Paths, Point, Vertex};
 use std::collections::BTreeMap;
-
-const SECONDS_IN_A_YEAR: f64 = 365.25 * 86_400.0;
-
-/// Width in metres over √discharge: rivers widen so (Leopold and Maddock 1953).
-const WIDTH_COEFFICIENT: f32 = 7.0;
 
 /// A shorter stream is a stub on the side of another, or on the shore.
 const LEAST_CELLS: usize = 4;
+
+/// No river starts until it carries this depth a year from the least catchment.
+const LEAST_RUNOFF_M: f64 = 0.04;
 
 /// What makes a river.
 pub struct Settings<'a> {
     /// The area that must drain through a cell for a river to start there.
     pub catchment_m2: f64,
-    /// For each cell, the part of its rain that reaches rivers.
-    pub runoff_mm_per_year: &'a [f32],
     /// Multiplies the natural width.
     pub width_factor: f32,
     /// Drawn rivers, which the drainage follows.
     pub channels: &'a [Channel],
+    /// Cells where a river starts, whatever its catchment.
+    pub springs: &'a [usize],
 }
 
-/// The rivers of `heights`, each before those that flow into it.
+/// The links that rivers run along, from the sources down.
+struct Reaches {
+    links: Vec<(usize, usize)>,
+    /// The cells below a spring, a lake or a drawn source, whose rivers are kept however short.
+    is_fed: Vec<bool>,
+}
+
+impl Settings<'_> {
+    fn reaches<T: Topology>(
+        &self,
+        z: &[f32],
+        lattice: &T,
+        water: &Water,
+        drawn: &Drawn,
+    ) -> Reaches {
+        let least_count = ((self.catchment_m2 / lattice.unit_m2()) as u32).max(2 * T::MEAN_WEIGHT);
+        let least_m3s = self.catchment_m2 * LEAST_RUNOFF_M / SECONDS_IN_A_YEAR;
+        let counts = water.drainage.accumulate(lattice.weights());
+        let (mut is_river, mut is_fed) = (vec![false; z.len()], vec![false; z.len()]);
+        let sills = water.lakes.iter().filter_map(|lake| lake.outlet).map(|[_, sill]| sill);
+        sills
+            .chain(drawn.0.keys().chain(self.springs).copied())
+            .for_each(|cell| is_fed[cell] = true);
+        let mut links = Vec::new();
+        for (cell, receiver) in water.drainage.links() {
+            let starts = counts[cell] >= least_count && water.discharge_m3s(cell) >= least_m3s;
+            if !(starts || is_river[cell] || is_fed[cell]) || z[receiver].is_nan() {
+                continue;
+            }
+            let flows = match water.lake_at(cell) {
+                Some(lake) => lake.outlet.is_some_and(|[_, sill]| sill == cell),
+                None => water.discharge_m3s(cell) > 0.0 || drawn.0.contains_key(&cell),
+            };
+            if flows {
+                is_river[receiver] = true;
+                is_fed[receiver] |= is_fed[cell];
+                links.push((cell, receiver));
+            }
+        }
+        Reaches { links, is_fed }
+    }
+}
+
+/// The rivers over ground `z`, each before those that flow into it.
 /// A line has a vertex in each of its cells. Its id is made of the indices of its last, so that it
 /// depends on place alone.
 pub fn trace<T: Topology>(
-    heights: &Raster,
+    z: &[f32],
     lattice: &T,
-    drainage: &Drainage<T::Network>,
+    water: &Water,
     is_sea: &[bool],
     settings: &Settings,
 ) -> Paths {
-    let (z, unit_m2, weights) = (&heights.values, lattice.unit_m2(), lattice.weights());
-    let least_count = ((settings.catchment_m2 / unit_m2) as u32).max(2 * T::MEAN_WEIGHT);
-    let to_m3s = unit_m2 / 1000.0 / SECONDS_IN_A_YEAR;
-    let runoff = settings.runoff_mm_per_year.iter().zip(&weights);
-    let discharges = drainage.accumulate(
-        runoff.map(|(&mm, &weight)| f64::from(mm) * to_m3s * f64::from(weight)).collect(),
-    );
     let drawn = Drawn::new(settings.channels);
-    let counts = drainage.accumulate(weights);
-    let mut is_river: Vec<bool> = counts.iter().map(|&count| count >= least_count).collect();
-    drawn.0.keys().for_each(|&cell| is_river[cell] = true);
-    let mut links = Vec::new();
-    for (cell, receiver) in drainage.links() {
-        if is_river[cell] && !z[receiver].is_nan() {
-            is_river[receiver] = true;
-            links.push((cell, receiver));
-        }
-    }
-    let levels = water_levels(&links, z, is_sea);
+    let Reaches { links, is_fed } = settings.reaches(z, lattice, water, &drawn);
+    let levels = water_levels(&links, z, is_sea, water);
     let mut main_donor = BTreeMap::new();
-    for &(cell, receiver) in
-        links.iter().filter(|&&(cell, receiver)| drawn.may_continue(cell, receiver))
-    {
-        let main = main_donor.entry(receiver).or_insert(cell);
-        let rank = |cell: usize| (drawn.0.contains_key(&cell), counts[cell], cell);
-        *main = if rank(cell) > rank(*main) { cell } else { *main };
+    for &(cell, receiver) in &links {
+        if drawn.may_continue(cell, receiver) && water.lake_at(receiver).is_none() {
+            let main = main_donor.entry(receiver).or_insert(cell);
+            let rank = |cell: usize| (drawn.0.contains_key(&cell), water.discharge_m3s(cell), cell);
+            *main = if rank(cell) > rank(*main) { cell } else { *main };
+        }
     }
 
     let mut rivers = Vec::new();
     // For each cell of a river, that river's id and the line's place there.
     let mut joins: BTreeMap<usize, (u64, Point)> = BTreeMap::new();
     for &(last, mouth) in links.iter().rev() {
-        let (beyond, id) = (drainage.network.receiver(mouth), lattice.id(last));
+        let (beyond, id) = (water.drainage.network.receiver(mouth), lattice.id(last));
         let mut end_m = lattice.position_m(mouth);
-        let into = match joins.get(&mouth) {
+        let is_dry = water.discharge_m3s(mouth) == 0.0 && !drawn.0.contains_key(&mouth);
+        let into = match (water.lake_at(mouth), joins.get(&mouth)) {
             _ if is_sea[mouth] => Attribute::Text("sea".into()),
+            (Some(lake), _)
+                if lake.outlet.is_some()
+                    || lake.area_m2 >= lattice.unit_m2() * f64::from(T::MEAN_WEIGHT) =>
+            {
+                Attribute::Text("lake".into())
+            }
             _ if lattice.is_edge(mouth) || z[beyond].is_nan() => Attribute::Text("edge".into()),
-            _ if beyond == mouth => Attribute::Text("sink".into()),
-            Some(&(id, at)) if main_donor.get(&mouth) != Some(&last) => {
+            (lake, _) if beyond == mouth || is_dry || lake.is_some() => {
+                Attribute::Text("sink".into())
+            }
+            (_, Some(&(id, at))) if main_donor.get(&mouth) != Some(&last) => {
                 end_m = at;
                 Attribute::Integer(id as i64)
             }
@@ -84,32 +119,46 @@ pub fn trace<T: Topology>(
         };
         let mut cells: Vec<usize> =
             std::iter::successors(Some(last), |cell| main_donor.get(cell).copied()).collect();
-        cells.reverse();
-        let channel = drawn.0.get(&cells[0]).map(|&(channel, _)| channel);
-        if cells.len() < LEAST_CELLS && channel.is_none() {
+        let source = cells[cells.len() - 1];
+        if cells.len() < LEAST_CELLS && !is_fed[last] {
             continue;
         }
-        let centres = cells.iter().map(|&cell| lattice.position_m(cell));
-        let mut line =
-            relax(&centres.chain([end_m]).collect::<Vec<_>>(), T::PLAY * lattice.spacing_m());
+        // An outlet starts in its lake's water.
+        cells.extend(
+            water
+                .lake_at(source)
+                .and_then(|lake| lake.outlet)
+                .map(|[within, _]| within)
+                .filter(|&within| within != source),
+        );
+        let mut centres = vec![end_m];
+        for &cell in &cells {
+            centres.push(lattice.beside(lattice.position_m(cell), centres[centres.len() - 1]));
+        }
+        cells.reverse();
+        centres.reverse();
+        let mut line = relax(&centres, T::PLAY * lattice.spacing_m());
         for (at, cell) in line.iter_mut().zip(&cells) {
             *at = drawn.0.get(cell).map_or(*at, |&(channel, index)| channel.cells[index].1);
         }
         joins.extend(cells.iter().zip(&line).map(|(&cell, &at)| (cell, (id, at))));
         let natural_m = |cell: usize| {
-            settings.width_factor * WIDTH_COEFFICIENT * discharges[cell].sqrt() as f32
+            let cell = if water.lake_at(cell).is_some() { source } else { cell };
+            settings.width_factor * width_m(water.discharge_m3s(cell))
         };
+        let channel = drawn.0.get(&source).map(|&(channel, _)| channel);
         let widening =
             channel.map_or(1.0, |channel| max(1.0, channel.width_m / (natural_m(last) + 1e-6)));
+        let level_m = |cell: usize| water.lake_at(cell).map_or(levels[cell], |lake| lake.level_m);
         let vertex =
             |(&position_m, (&level_cell, &flow_cell)): (&Point, (&usize, &usize))| Vertex {
                 position_m,
-                height_m: levels[level_cell],
+                height_m: level_m(level_cell),
                 width_m: widening * natural_m(flow_cell),
             };
         let sources = cells.iter().chain([&mouth]).zip(cells.iter().chain([&last]));
         let mut attributes =
-            vec![("discharge_m3s", Attribute::Number(discharges[last] as f32)), (INTO, into)];
+            vec![(DISCHARGE, Attribute::Number(water.discharge_m3s(last) as f32)), (INTO, into)];
         attributes.extend(channel.map(|channel| ("name", Attribute::Text(channel.name.clone()))));
         rivers.push(Path {
             id,
@@ -141,13 +190,16 @@ impl<'a> Drawn<'a> {
 }
 
 /// Water cuts through whatever would dam it, so its level is that of the lowest ground upstream.
-fn water_levels(links: &[(usize, usize)], z: &[f32], is_sea: &[bool]) -> Vec<f32> {
+fn water_levels(links: &[(usize, usize)], z: &[f32], is_sea: &[bool], water: &Water) -> Vec<f32> {
+    let standing_m = |cell: usize| {
+        if is_sea[cell] { Some(0.0) } else { water.lake_at(cell).map(|lake| lake.level_m) }
+    };
     let mut levels: Vec<f32> =
-        z.iter().zip(is_sea).map(|(&z, &is_sea)| if is_sea { 0.0 } else { z }).collect();
-    for &(cell, receiver) in links.iter().filter(|&&(_, receiver)| !is_sea[receiver]) {
+        (0..z.len()).map(|cell| standing_m(cell).unwrap_or(z[cell])).collect();
+    for &(cell, receiver) in links.iter().filter(|&&(_, receiver)| standing_m(receiver).is_none()) {
         levels[receiver] = min(levels[cell], levels[receiver]);
     }
-    // The sea backs up into ground that lies just below it.
+    // Standing water backs up into ground that lies just below it.
     for &(cell, receiver) in links.iter().rev() {
         levels[cell] = max(levels[cell], levels[receiver]);
     }

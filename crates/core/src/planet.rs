@@ -1,0 +1,95 @@
+//! How a world's map lies on a sphere.
+
+use crate::Point;
+use std::f64::consts::{FRAC_PI_2, PI};
+
+/// A unit vector from a planet's centre. The third axis points north.
+pub type Direction = [f64; 3];
+
+pub fn dot(a: Direction, b: Direction) -> f64 {
+    a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
+}
+
+/// A sphere with its map: equirectangular for the whole, or azimuthal equidistant for a region.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub struct Planet {
+    pub radius_m: f64,
+    /// For a region: the map's middle, and the directions east, north and up there.
+    region: Option<(Point, [Direction; 3])>,
+}
+
+/// East, north and up, at a longitude and a latitude in radians.
+fn axes(longitude: f64, latitude: f64) -> [Direction; 3] {
+    let ((y, x), (z, out)) = (libm::sincos(longitude), libm::sincos(latitude));
+    [[-y, x, 0.0], [-z * x, -z * y, out], [out * x, out * y, z]]
+}
+
+impl Planet {
+    pub fn whole(radius_m: f64) -> Self {
+        Self { radius_m, region: None }
+    }
+
+    /// The flat map whose point `middle_m` lies at this longitude and latitude.
+    #[must_use]
+    pub fn region(self, [longitude, latitude]: [f64; 2], middle_m: Point) -> Self {
+        Self {
+            region: Some((middle_m, axes(longitude.to_radians(), latitude.to_radians()))),
+            ..self
+        }
+    }
+
+    pub fn is_whole(&self) -> bool {
+        self.region.is_none()
+    }
+
+    /// That of the whole planet's map.
+    pub fn extent_m(&self) -> [f64; 2] {
+        [2.0 * PI * self.radius_m, PI * self.radius_m]
+    }
+
+    /// East, north and up at a point of the whole planet's map.
+    pub fn axes_at(&self, [x, y]: Point) -> [Direction; 3] {
+        axes(x / self.radius_m - PI, y / self.radius_m - FRAC_PI_2)
+    }
+
+    /// Where a point of the map lies. Beyond its edges the map carries on around the sphere.
+    pub fn direction(&self, point_m: Point) -> Direction {
+        let Some((middle_m, [east, north, up])) = self.region else {
+            return self.axes_at(point_m)[2];
+        };
+        let [x, y] = [0, 1].map(|axis| (point_m[axis] - middle_m[axis]) / self.radius_m);
+        let angle = (x * x + y * y).sqrt().max(1e-30);
+        let (sin, cos) = libm::sincos(angle);
+        [0, 1, 2].map(|axis| up[axis] * cos + (east[axis] * x + north[axis] * y) * (sin / angle))
+    }
+
+    /// The inverse of [`Self::direction`].
+    pub fn position_m(&self, direction: Direction) -> Point {
+        let [x, y, z] =
+            self.region.map_or(direction, |(_, axes)| axes.map(|axis| dot(axis, direction)));
+        let aside = (x * x + y * y).sqrt();
+        match self.region {
+            None => [libm::atan2(y, x) + PI, libm::atan2(z, aside) + FRAC_PI_2]
+                .map(|angle| angle * self.radius_m),
+            Some((middle_m, _)) => {
+                let scale = libm::atan2(aside, z) * self.radius_m / aside.max(1e-30);
+                [middle_m[0] + x * scale, middle_m[1] + y * scale]
+            }
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_region_keeps_distances_from_its_middle_and_has_north_up() {
+        let whole = Planet::whole(180.0 / PI);
+        let region = whole.region([20.0, 50.0], [7.0, 9.0]);
+        let is_near = |a: Point, b: Point| (a[0] - b[0]).abs() + (a[1] - b[1]).abs() < 1e-9;
+        assert!(is_near(whole.position_m(region.direction([7.0, 19.0])), [200.0, 150.0]));
+        assert!(is_near(whole.position_m(region.direction([7.0, 59.0])), [20.0, 170.0]));
+        assert!(is_near(region.position_m(region.direction([-3.0, 30.0])), [-3.0, 30.0]));
+    }
+}

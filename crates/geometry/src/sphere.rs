@@ -1,0 +1,204 @@
+//! A lattice on a sphere, with no seam and no pole: the six faces of a cube, blown up.
+
+use landwright_core::maths::{clamp, max, min, smoothstep};
+use landwright_core::{Direction, Planet, Point, Raster, dot};
+use rayon::prelude::*;
+
+/// (4/π)², with which cells span nearly equal angles and need no arc tangent.
+const BULGE: f64 = 1.621;
+
+/// The cells that interpolation reads beyond a face.
+const APRON: usize = 2;
+
+const NO_CELL: u32 = u32::MAX;
+
+/// Six faces of `side` rows of `side` cells. Faces 2n and 2n + 1 lie at the ends of axis n.
+pub struct Sphere {
+    pub planet: Planet,
+    side: usize,
+    /// With their distances in spacings. A cell at a corner of the cube has only seven.
+    around: Vec<[(u32, f32); 8]>,
+    positions_m: Vec<Point>,
+}
+
+/// From a face's plane to its even measure. Both run from −1 to 1.
+fn evened(flat: f64) -> f64 {
+    flat * (BULGE / (1.0 + (BULGE - 1.0) * flat * flat)).sqrt()
+}
+
+fn flattened(even: f64) -> f64 {
+    even / (BULGE - (BULGE - 1.0) * even * even).sqrt()
+}
+
+impl Sphere {
+    /// Fewer cells would not leave room for the apron.
+    pub const LEAST_SIDE: usize = 8;
+
+    pub fn new(planet: Planet, side: usize) -> Self {
+        let mut sphere = Self { planet, side, around: Vec::new(), positions_m: Vec::new() };
+        let cells = || (0..6 * side * side).into_par_iter();
+        let centres: Vec<Direction> = cells().map(|cell| sphere.centre(cell)).collect();
+        let scale = planet.radius_m / sphere.spacing_m();
+        let around = |cell: usize| {
+            [[-1, 0], [1, 0], [0, -1], [0, 1], [-1, -1], [1, 1], [1, -1], [-1, 1]].map(|step| {
+                let Some(other) = sphere.beside(cell, step) else { return (NO_CELL, 0.0) };
+                (
+                    other as u32,
+                    ((2.0 - 2.0 * dot(centres[cell], centres[other])).sqrt() * scale) as f32,
+                )
+            })
+        };
+        sphere.around = cells().map(around).collect();
+        sphere.positions_m = centres.par_iter().map(|&centre| planet.position_m(centre)).collect();
+        sphere
+    }
+
+    pub fn side(&self) -> usize {
+        self.side
+    }
+
+    pub fn cells(&self) -> usize {
+        6 * self.side * self.side
+    }
+
+    /// The side of a square as large as the mean cell.
+    pub fn spacing_m(&self) -> f64 {
+        self.planet.radius_m * (4.0 * std::f64::consts::PI / self.cells() as f64).sqrt()
+    }
+
+    pub fn bytes(&self) -> usize {
+        size_of_val(&self.around[..]) + size_of_val(&self.positions_m[..])
+    }
+
+    /// On the equirectangular map.
+    pub fn position_m(&self, cell: usize) -> Point {
+        self.positions_m[cell]
+    }
+
+    pub fn neighbours(&self, cell: usize) -> impl Iterator<Item = (usize, f32)> {
+        let known = self.around[cell].iter().filter(|(other, _)| *other != NO_CELL);
+        known.map(|&(other, run)| (other as usize, run))
+    }
+
+    pub fn centre(&self, cell: usize) -> Direction {
+        let (face, place) = self.place(cell);
+        self.direction(face, place.map(|at| at as f64))
+    }
+
+    /// Over the mean cell's.
+    pub fn area(&self, cell: usize) -> f64 {
+        let (face, [x, y]) = self.place(cell);
+        let corner =
+            |east: f64, south: f64| self.direction(face, [x as f64 + east, y as f64 + south]);
+        let [a, b] = [0.5, -0.5].map(|south| {
+            let (from, to) = (corner(-0.5, -south), corner(0.5, south));
+            [0, 1, 2].map(|axis| to[axis] - from[axis])
+        });
+        0.5 * (dot(a, a) * dot(b, b) - dot(a, b) * dot(a, b)).sqrt() * self.cells() as f64
+            / (4.0 * std::f64::consts::PI)
+    }
+
+    pub fn cell_at(&self, direction: Direction) -> usize {
+        let (face, place) = self.nearest_face(direction);
+        let [x, y] = place.map(|at| ((at + 0.5) as usize).min(self.side - 1));
+        (face * self.side + y) * self.side + x
+    }
+
+    fn place(&self, cell: usize) -> (usize, [usize; 2]) {
+        (cell / (self.side * self.side), [cell % self.side, cell / self.side % self.side])
+    }
+
+    /// Of a fractional column and row, which may lie a little beyond the face.
+    fn direction(&self, face: usize, place: Point) -> Direction {
+        let [u, v] = place.map(|at| flattened((2.0 * at + 1.0) / self.side as f64 - 1.0));
+        let (out, scale) =
+            (if face.is_multiple_of(2) { 1.0 } else { -1.0 }, 1.0 / (1.0 + u * u + v * v).sqrt());
+        let mut direction = [out, u, v].map(|part| part * scale);
+        direction.rotate_right(face / 2);
+        direction
+    }
+
+    /// The face that `direction` meets along an axis, and its fractional column and row there.
+    fn on_face(&self, direction: Direction, axis: usize) -> (usize, Point) {
+        let even = |step: usize| evened(direction[(axis + step) % 3] / direction[axis].abs());
+        let place = [1, 2].map(|step| (even(step) + 1.0) * 0.5 * self.side as f64 - 0.5);
+        (2 * axis + usize::from(direction[axis] < 0.0), place)
+    }
+
+    fn nearest_face(&self, direction: Direction) -> (usize, Point) {
+        let further =
+            |a: usize, b: usize| if direction[b].abs() > direction[a].abs() { b } else { a };
+        self.on_face(direction, further(further(0, 1), 2))
+    }
+
+    /// Steps in whole numbers on the cube itself, so that neighbours are mutual.
+    fn beside(&self, cell: usize, step: [i64; 2]) -> Option<usize> {
+        let ((face, place), side) = (self.place(cell), self.side as i64);
+        let [u, v] = [0, 1].map(|axis| 2 * (place[axis] as i64 + step[axis]) + 1 - side);
+        if u.abs() > side && v.abs() > side {
+            return None;
+        }
+        let depth = side - i64::from(u.abs().max(v.abs()) > side);
+        let mut at = [
+            if face % 2 == 0 { depth } else { -depth },
+            u.clamp(-side, side),
+            v.clamp(-side, side),
+        ];
+        at.rotate_right(face / 2);
+        let axis = at.iter().position(|at| at.abs() == side)?;
+        let [x, y] = [1, 2].map(|step| (at[(axis + step) % 3] + side - 1) as usize / 2);
+        Some(((2 * axis + usize::from(at[axis] < 0)) * self.side + y) * self.side + x)
+    }
+}
+
+/// One value a cell, ready to be read between the cells: each face with an apron from its neighbours.
+pub struct SphereValues(Vec<Raster>);
+
+impl SphereValues {
+    pub fn new(sphere: &Sphere, values: &[f32]) -> Self {
+        let side = sphere.side;
+        let faces: Vec<Raster> =
+            values.chunks(side * side).map(|face| Raster::new(side, side, face.to_vec())).collect();
+        let padded = |face: usize| {
+            Raster::from_fn(side + 2 * APRON, side + 2 * APRON, |x, y| {
+                if [x, y].iter().all(|at| (APRON..side + APRON).contains(at)) {
+                    return faces[face].at(x - APRON, y - APRON);
+                }
+                let direction = sphere.direction(face, [x, y].map(|at| at as f64 - APRON as f64));
+                let (other, place) = sphere.nearest_face(direction);
+                faces[other].bilinear(place)
+            })
+        };
+        Self((0..6).map(padded).collect())
+    }
+
+    /// Cubic within a face. Faces fade into each other between their outermost cells.
+    pub fn at(&self, sphere: &Sphere, direction: Direction) -> f32 {
+        let (mut mean, mut total) = (0.0, 0.0);
+        for axis in (0..3).filter(|&axis| direction[axis].abs() > 0.4) {
+            let (face, place) = sphere.on_face(direction, axis);
+            let depth = place.map(|at| at.min((sphere.side - 1) as f64 - at) as f32);
+            let weight = smoothstep(-1.0, 0.0, min(depth[0], depth[1]));
+            if weight > 0.0 {
+                // The first of four, counted from the apron's edge.
+                let [x, y] = place.map(|at| ((at + 1.0) as usize).min(sphere.side));
+                let row = |y: usize| {
+                    let row = &self.0[face].row(y)[x..x + 4];
+                    cubic([row[0], row[1], row[2], row[3]], (place[0] + 1.0 - x as f64) as f32)
+                };
+                let value =
+                    cubic([y, y + 1, y + 2, y + 3].map(row), (place[1] + 1.0 - y as f64) as f32);
+                total += weight;
+                mean += (value - mean) * (weight / total);
+            }
+        }
+        mean
+    }
+}
+
+/// Catmull-Rom's, kept between the two middle values so that it makes no new pit or shore.
+fn cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
+    let [a, c, d] = [a - b, c - b, d - b];
+    let rise = 0.5 * t * (c - a + t * (2.0 * a + 4.0 * c - d + t * (d - a - 3.0 * c)));
+    b + clamp(rise, min(0.0, c), max(0.0, c))
+}

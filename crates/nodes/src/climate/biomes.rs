@@ -1,0 +1,209 @@
+//! `biomes`: what grows where, by a table.
+
+use super::units;
+use crate::erosion::own_lattice::{self, Process};
+use crate::shared::{OwnCells, raggedness};
+use landwright_climate::biomes;
+use landwright_climate::table::Table;
+use landwright_core::{Class, Grid, Raster, Result, Row};
+use landwright_field::{Binary, Curve, Engine, Field};
+use landwright_graph::{Build, Choice, Classes, Context, Seed, node};
+use landwright_terrain::distance::to_marked;
+use std::sync::Arc;
+
+/// Water moistens the land this many cells away.
+const DAMP_CELLS: usize = 48;
+
+/// How far noise moves each of a table's axes: by a share of its value, and by an amount.
+const RAGGEDNESS: [(f32, f32); 4] = [(0.08, 0.0), (0.0, 0.08), (0.0, 0.9), (0.12, 0.0)];
+
+node! {
+    /// Biomes by height, by height and moisture, or by temperature and rain, or from your own table.
+    ///
+    /// As an output it is an indexed PNG, with its legend in `world.json`. The legend starts with `sea` and
+    /// `lake`. Borders are ragged at every size. See docs/climate.md.
+    pub struct Biomes("biomes", version 1, Local) {
+        /// The ground.
+        height: Field => unit("m"),
+        /// The built-in table: by `height`, by height and `moisture`, or `whittaker`'s by temperature and rain.
+        /// Left out, it is the last of these whose inputs are given.
+        method: Option<Choice<Method>>,
+        /// Your own table. Each biome has a `color`, and ranges of `height`, `moisture`, `temperature` or `rain`.
+        table: Option<Vec<Row>>,
+        /// The year's mean on that ground.
+        temperature: Option<Field> => unit("°C"),
+        /// Rain and snow in a year.
+        rain: Option<Field> => unit("mm/yr"),
+        /// From 0 to 1. Left out, it is 1 beside `water`, and falls to 0 over 48 cells.
+        moisture: Option<Field> => hard(0, 1),
+        /// The depth of all water, which tells the sea from dry ground below 0. Left out, all such ground is sea.
+        water: Option<Field> => unit("m"),
+        /// The depth of lakes.
+        lakes: Field = 0 => unit("m"),
+        /// The height of the highest land, for the tables that go by height.
+        top: f32 = 2000 => unit("m") usual(500, 5000) hard(1, 1e5),
+        /// Multiplies the noise along the borders. At 0 they follow the table exactly.
+        roughness: f32 = 1 => usual(0, 2) hard(0, 5),
+        cells: OwnCells,
+        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
+        salt: Seed,
+    }
+    outputs {
+        /// The biome at each place.
+        biomes: Classes,
+        /// Its number in the legend, for formulas.
+        index: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 4000
+        amplitude = 700
+
+        [nodes.cover]
+        op = "biomes"
+        height = "hills + 400"
+        temperature = "26 - 0.004 * y - 0.0065 * hills"
+        rain = "100 + 0.3 * x"
+
+        [outputs]
+        biomes = "cover"
+    "#
+}
+
+/// A built-in table.
+#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
+#[strum(serialize_all = "snake_case")]
+pub enum Method {
+    Height,
+    Moisture,
+    Whittaker,
+}
+
+impl Build for Biomes {
+    type Output = (Classes, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let (rows, table) = self.choose(false, cx)?;
+        let mut legend: Vec<Class> =
+            ["sea", "lake"].into_iter().filter_map(biomes::class).collect();
+        let numbers: Vec<usize> =
+            rows.iter().map(|row| super::paint::enter(&mut legend, &row.class)).collect();
+
+        // Two noises serve all four axes, since tables seldom use more.
+        let wavelength_m =
+            cx.frame.planet.map_or(cx.frame.extent_m[0] / 24.0, |planet| planet.radius_m / 12.0);
+        let noises =
+            [0, 1].map(|draw| raggedness(cx, (self.salt.0, draw), wavelength_m) * self.roughness);
+        let mut bin = Field::from(0.0);
+        for (axis, cuts) in table.cuts.iter().enumerate().filter(|(_, cuts)| !cuts.is_empty()) {
+            let ((share, amount), value) = (RAGGEDNESS[axis], self.axis(axis, cx)?);
+            let ragged = &value + (&value * share + amount) * &noises[axis % 2];
+            bin = cuts.iter().fold(bin * (cuts.len() + 1) as f32, |bin, &cut| {
+                bin + Field::from(cut).binary(Binary::LessOrEqual, &ragged)
+            });
+        }
+        let points = table
+            .rows
+            .iter()
+            .chain(table.rows.last())
+            .enumerate()
+            .map(|(bin, &row)| [bin as f32, numbers[row] as f32]);
+        let on_land =
+            bin.through(Curve::new(points.collect(), false).expect("the bins are in order"));
+
+        let is_wet = |depth: &Field| Field::from(0.0).binary(Binary::Less, depth);
+        let is_sea = self.height.binary(Binary::LessOrEqual, 0.0)
+            * self.water.as_ref().map_or(1.0.into(), is_wet);
+        let index = is_wet(&self.lakes).select(&1.0.into(), &is_sea.select(&0.0.into(), &on_land));
+        Ok((Classes { index: index.clone(), legend: legend.into() }, index))
+    }
+
+    fn rehearse(self, cx: &Context) -> Result<()> {
+        self.choose(true, cx).map(drop)
+    }
+}
+
+impl Biomes {
+    /// The table, once it and its inputs are found sound.
+    fn choose(&self, is_rehearsal: bool, cx: &Context) -> Result<(Vec<Row>, Table)> {
+        units::check([self.temperature.as_ref(), self.rain.as_ref()], is_rehearsal, cx)?;
+        let usual = match (
+            self.temperature.as_ref().or(self.rain.as_ref()),
+            self.moisture.as_ref().or(self.water.as_ref()),
+        ) {
+            (Some(_), _) => Method::Whittaker,
+            (None, Some(_)) => Method::Moisture,
+            (None, None) => Method::Height,
+        };
+        let rows = match (&self.table, self.method.map_or(usual, |method| method.0)) {
+            (Some(_), _) if self.method.is_some() => {
+                return Err(cx.invalid(
+                    "method",
+                    "this node has two tables",
+                    "give either `method` or `table`",
+                ));
+            }
+            (Some(rows), _) => rows.clone(),
+            (None, Method::Height) => biomes::by_height(self.top),
+            (None, Method::Moisture) => biomes::by_moisture(self.top),
+            (None, Method::Whittaker) => biomes::by_climate(),
+        };
+        let table = Table::new(&rows)?;
+        if let Some(&most) =
+            table.cuts[3].last().filter(|&&most| most > 0.0 && most < units::RAIN_MM[0])
+        {
+            let message = format!(
+                "the table's `rain` ends at {most}: it is in mm a year, and this looks like metres"
+            );
+            return Err(cx.invalid("table", message, "multiply by 1000"));
+        }
+        for (axis, input) in [(2, &self.temperature), (3, &self.rain)] {
+            if input.is_none() && !table.cuts[axis].is_empty() {
+                let (name, ..) = Row::AXES[axis];
+                return Err(cx.invalid(
+                    "table",
+                    format!("this table needs `{name}`"),
+                    format!("add `{name} = ...`, from a `climate` node"),
+                ));
+            }
+        }
+        Ok((rows, table))
+    }
+
+    /// The field along one of [`Row::AXES`].
+    fn axis(&self, axis: usize, cx: &Context) -> Result<Field> {
+        if let Some(given) = [
+            Some(&self.height),
+            self.moisture.as_ref(),
+            self.temperature.as_ref(),
+            self.rain.as_ref(),
+        ][axis]
+        {
+            return Ok(given.clone());
+        }
+        let depth = self.water.clone().unwrap_or_else(|| &self.height * -1.0).max(&self.lakes);
+        let [moisture] =
+            own_lattice::fields(cx, self.cells.grid(&self.height, cx)?, Damp, vec![depth]);
+        Ok(moisture)
+    }
+}
+
+/// Moisture, from the depth of water.
+struct Damp;
+
+impl Process for Damp {
+    fn reach(&self) -> usize {
+        DAMP_CELLS
+    }
+
+    fn run(&self, _: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
+        let is_wet: Vec<bool> = inputs[0].values.iter().map(|&depth| depth > 0.0).collect();
+        let mut cells = to_marked(inputs[0].width, inputs[0].height, &is_wet);
+        cells
+            .values
+            .iter_mut()
+            .for_each(|cells| *cells = 1.0 - (*cells / DAMP_CELLS as f32).min(1.0));
+        Ok(vec![cells])
+    }
+}

@@ -1,0 +1,122 @@
+//! `coastal_erosion`: cliffs, platforms and beaches, by how open the shore lies to waves.
+
+use super::own_lattice::{self, Process};
+use crate::shared::{Masked, OwnCells, own_noise};
+use landwright_core::{Grid, Raster, Result};
+use landwright_field::{Engine, Field, Unary};
+use landwright_graph::{Build, Context, Seed, node};
+use landwright_terrain::coast::{SHORE_CELLS, Waves, inland};
+use std::sync::Arc;
+
+/// Waves grow over this many cells: if the recipe does not say, and at most.
+const FETCH_CELLS: [f64; 2] = [64.0, 512.0];
+
+/// Cliffs retreat, and beaches grow, by this many cells: if the recipe does not say, and at most.
+const RETREAT_CELLS: [f64; 2] = [3.0, 6.0];
+const BEACH_CELLS: [f64; 2] = [1.5, 6.0];
+
+const CLIFF_SLOPE: f32 = 3.0;
+
+/// The platform falls at this slope from the foot of the cliff, to this depth.
+const PLATFORM: (f32, f32) = (0.02, 6.0);
+
+/// A beach's slope, and the height of its back.
+const BEACH: (f32, f32) = (0.03, 2.0);
+
+node! {
+    /// Waves cut open shores back to cliffs above rock platforms, and sand builds beaches in shelter.
+    ///
+    /// All ground at or below 0 is sea. Cliffs are as sharp as the request's cells allow. Find rivers after
+    /// this node, since it moves their mouths.
+    pub struct CoastalErosion("coastal_erosion", version 1, Local) {
+        /// The ground.
+        height: Field => unit("m"),
+        /// Where the waves mostly come from, clockwise from north.
+        waves: f32 = 270 => unit("°") hard(0, 360),
+        /// The open water over which they grow to their full height. Left out, it is 64 cells, and it can be 512.
+        fetch: Option<f64> => unit("m") usual(1000, 50_000) hard(0, 1e9),
+        /// How far they cut into the most open shore, in the softest rock. Left out, it is 3 cells, and it can be 6.
+        retreat: Option<f64> => unit("m") usual(50, 500) hard(0, 1e9),
+        /// The width of the most sheltered beach. Left out, it is 1.5 cells, and it can be 6.
+        beach: Option<f64> => unit("m") usual(20, 200) hard(0, 1e9),
+        /// The hardest rock retreats a quarter as far, and so stands as headlands.
+        hardness: Field = 0.3 => hard(0, 1),
+        cells: OwnCells,
+        masked: Masked,
+        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
+        salt: Seed,
+    }
+    outputs {
+        /// The ground, in metres.
+        height: Field,
+        /// Near the shore: from 0 in a cove to 1 on a headland that faces the waves.
+        exposure: Field,
+        /// How far the ground was lowered, in metres.
+        wear: Field,
+        /// The depth of new sand, in metres.
+        sand: Field,
+    }
+    example r#"
+        [nodes.hills]
+        op = "simplex"
+        wavelength = 3500
+        amplitude = 160
+
+        [nodes.shore]
+        op = "coastal_erosion"
+        height = "hills + 0.03 * (x - 4000)"
+        cell_size = 64
+
+        [outputs]
+        height = "shore"
+    "#
+}
+
+impl Build for CoastalErosion {
+    type Output = (Field, Field, Field, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let grid = self.cells.grid(&self.height, cx)?;
+        let (cell_m, in_cells) = (grid.spacing_m() as f32, |name, metres, limits| {
+            own_lattice::in_cells(name, metres, limits, &grid, cx)
+        });
+        let waves = Waves {
+            from_degrees: self.waves,
+            fetch: in_cells("fetch", self.fetch, FETCH_CELLS)?.max(1.0) as usize,
+        };
+        let [inland, exposure] =
+            own_lattice::fields(cx, grid, Shore(waves), vec![self.height.clone()]);
+        let ragged = own_noise(cx, (self.salt.0, 0), 4.0 * grid.spacing_m(), 10, 0.6);
+        let (open, z) = (exposure.smoothstep(0.1, 0.6), &self.height);
+
+        let retreat = in_cells("retreat", self.retreat, RETREAT_CELLS)? as f32;
+        let retreat = &open * (self.hardness * -0.75 + 1.0) * (ragged * 0.3 + 1.0) * retreat;
+        // In shelter the cliff's line lies out at sea, where it cuts nothing.
+        let behind_m = (&inland - retreat + (&open * -1.5 + 1.5)) * cell_m;
+        let ceiling = (&behind_m * CLIFF_SLOPE).max((behind_m * PLATFORM.0).max(-PLATFORM.1));
+        let is_near =
+            inland.unary(Unary::Abs).smoothstep(SHORE_CELLS as f32 - 1.0, SHORE_CELLS as f32 - 5.0)
+                * self.masked.mask;
+        let wear = (z - ceiling).max(0.0) * &is_near;
+
+        let beach = in_cells("beach", self.beach, BEACH_CELLS)? as f32;
+        let ashore_m = (inland + exposure.smoothstep(0.45, 0.1) * (beach + 3.0) - 3.0) * cell_m;
+        let under_water = ashore_m.min(0.0) / cell_m;
+        let surface =
+            (ashore_m * BEACH.0).min(BEACH.1) - &under_water * &under_water * (0.05 * cell_m);
+        let sand = (surface - (z - &wear)).max(0.0) * is_near;
+        Ok((z - &wear + &sand, exposure, wear, sand))
+    }
+}
+
+struct Shore(Waves);
+
+impl Process for Shore {
+    fn reach(&self) -> usize {
+        self.0.reach()
+    }
+
+    fn run(&self, _: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
+        Ok(vec![inland(&inputs[0]), self.0.exposure(&inputs[0])])
+    }
+}

@@ -1,0 +1,124 @@
+//! `dunes`: wind on dry land (after Werner 1995).
+
+use crate::shared::{Masked, OwnCells, own_noise};
+use crate::water::blend_regions::{self, kept};
+use landwright_core::{Grid, Raster, Rect, Result};
+use landwright_field::{Affine, Engine, Field};
+use landwright_graph::{Build, Context, Regional, Seed, Solver, node};
+use landwright_terrain::dunes::{Desert, Wind};
+use std::sync::Arc;
+
+/// Sand moves freely under the first rain, and not at all under the second.
+const RAIN_MM: [f32; 2] = [150.0, 350.0];
+
+/// The cells that it can simulate: a step takes a dozen passes over them.
+const MOST_CELLS: usize = 4096 * 4096;
+
+node! {
+    /// Wind moves loose sand into dunes, and wears bare rock into ridges along its way.
+    ///
+    /// Dunes lie about twelve cells apart. Sand half a cell deep makes long ridges across the wind, and less
+    /// makes crescents. Sand that reaches damp ground, the sea or where the mask is 0 is lost.
+    pub struct Dunes("dunes", version 1, Regional) {
+        /// The rock.
+        height: Field => unit("m"),
+        /// The depth of loose sand at the start. Left out, it is half a cell.
+        sand: Option<Field> => unit("m") usual(1, 30) hard(0, 1e4),
+        /// Where the wind comes from, clockwise from north.
+        wind: f32 = 270 => unit("°") hard(0, 360),
+        /// Sand moves freely under 150 mm, and not at all over 350 mm.
+        rain: Field = 0 => unit("mm/yr") hard(0, 20_000),
+        /// How much the wind takes from level, bare rock. Slopes that face it lose more.
+        wear: Field = 2 => unit("m") usual(0, 20) hard(0, 1e4),
+        /// The time that it blows for.
+        steps: usize = 140 => usual(80, 400) hard(0, 10_000),
+        /// Whether ground at or below 0 is sea.
+        sea: bool = true,
+        cells: OwnCells,
+        masked: Masked,
+        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
+        salt: Seed,
+    }
+    outputs {
+        /// The worn rock with its sand, in metres.
+        height: Field,
+        /// The depth of sand, in metres.
+        sand: Field,
+        /// How far the rock was worn, in metres.
+        wear: Field,
+    }
+    example r#"
+        [nodes.erg]
+        op = "dunes"
+        height = 100
+        sand = "0.003 * y"
+        wind = 250
+        steps = 100
+        cell_size = 40
+
+        [outputs]
+        height = "erg"
+    "#
+}
+
+impl Build for Dunes {
+    type Output = (Field, Field, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let grid = self.cells.grid(&self.height, cx)?;
+        if !cx.frame.is_endless && grid.rect.area() > MOST_CELLS {
+            let message =
+                format!("{} by {} cells of sand are too many", grid.rect.width, grid.rect.height);
+            return Err(cx.invalid(
+                "cell_size",
+                message,
+                format!("use larger cells, at most {MOST_CELLS} in all"),
+            ));
+        }
+        let cell_m = grid.spacing_m() as f32;
+        let dryness = self.rain.smoothstep(RAIN_MM[1], RAIN_MM[0])
+            * if self.sea { self.height.smoothstep(0.0, 0.01) } else { 1.0.into() }
+            * self.masked.mask;
+        let along_wind = Affine::placing([0.0; 2], [0.0; 2], [1.0, 5.0], -f64::from(self.wind));
+        let grooves =
+            own_noise(cx, (self.salt.0, 0), 6.0 * grid.spacing_m(), 2, 0.5).transformed(along_wind);
+        let wear = self.wear * (grooves * 1.5 + 1.0).max(0.0);
+        let inputs =
+            vec![self.height.clone(), self.sand.unwrap_or((0.5 * cell_m).into()), dryness, wear];
+        let wind = Wind { from_degrees: self.wind, steps: self.steps, cell_m, seed: self.salt.0 };
+        let [sand, wear] =
+            blend_regions::fields(Regional::new(cx, grid, inputs, Blowing(wind, cx.name()))?, cx);
+        Ok((self.height + &sand - &wear, sand, wear))
+    }
+}
+
+/// With the node's name.
+struct Blowing(Wind, Arc<str>);
+
+impl Solver for Blowing {
+    type Solution = [Arc<Raster>; 2];
+
+    fn solve(
+        &self,
+        grid: &Grid,
+        region: Option<Rect>,
+        inputs: &[Arc<Raster>],
+        engine: &Engine,
+    ) -> Result<Self::Solution> {
+        let desert = Desert {
+            rect: grid.rect,
+            rock_m: &inputs[0],
+            sand_m: &inputs[1],
+            dryness: &inputs[2],
+            wear_m: &inputs[3],
+        };
+        Ok(self
+            .0
+            .blow(&desert, |done| engine.report(&self.1, done))?
+            .map(|raster| kept(raster.into(), grid, region)))
+    }
+
+    fn bytes(solution: &Self::Solution) -> usize {
+        2 * solution[0].bytes()
+    }
+}

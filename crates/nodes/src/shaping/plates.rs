@@ -1,0 +1,152 @@
+//! `plates`: continents and ocean floor, with the relief of their borders.
+
+use crate::cells::{AnyLattice, Cells, on_lattice};
+use crate::shared::own_noise;
+use landwright_core::maths::order_key;
+use landwright_core::{Raster, Result, dot};
+use landwright_field::{Curve, Field, Resampling, Unary};
+use landwright_graph::{Build, Context, Seed, node};
+use landwright_terrain::plates::{Plates, Tectonics};
+use rayon::prelude::*;
+
+/// The height of the crust, by how far its lightness lies above that of the shore: plain, shelf, slope and abyss.
+const CRUST_M: [[f32; 2]; 8] = [
+    [-2.0, -5400.0],
+    [-0.55, -4500.0],
+    [-0.27, -3500.0],
+    [-0.13, -260.0],
+    [-0.09, -130.0],
+    [0.0, 0.0],
+    [0.35, 260.0],
+    [1.5, 800.0],
+];
+
+/// A plate's width in half-widths of a range, and in moves of its borders by noise.
+const BELTS_A_PLATE: f64 = 26.0;
+const BENDS_A_PLATE: f64 = 4.2;
+
+/// The uplift of a range that is as high as they come, and of a plain, in metres a year.
+const UPLIFT: [f32; 2] = [2e-3, 5e-5];
+
+node! {
+    /// Continents and ocean floor on moving plates, with ranges, trenches, arcs and rifts where those meet.
+    ///
+    /// It works on a planet or a plane. Plates that close raise a range on land, or an arc of islands beside a
+    /// trench. Those that part leave a rift, or a ridge under the sea. Give `uplift` to `stream_power`.
+    pub struct Tectonic("plates", version 1, Global("make continents and ranges from noise, as the preset `endless` does")) {
+        /// The number of plates.
+        count: usize = 14 => usual(6, 30) hard(2, 200),
+        /// About the share of the world that is land.
+        land: f32 = 0.3 => usual(0.2, 0.6) hard(0, 1),
+        /// Multiplies the relief at the borders.
+        relief: Field = 1 => usual(0.5, 1.5) hard(0, 10),
+        /// Added to the lightness of the crust: 1 makes a continent likely, and −1 an ocean.
+        bias: Field = 0 => hard(-10, 10),
+        lattice: AnyLattice,
+        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
+        salt: Seed,
+    }
+    outputs {
+        /// The ground, in metres.
+        height: Field,
+        /// The rate at which the land rises, in metres a year.
+        uplift: Field,
+        /// The number of the plate at each place.
+        plate: Field,
+        /// Up to 1 along borders where plates close, and down to −1 where they part.
+        closing: Field,
+    }
+    example r#"
+        [world]
+        extent = 12_000_000
+
+        [nodes.crust]
+        op = "plates"
+        count = 7
+        land = 0.45
+        resolution = 128
+
+        [outputs]
+        height = "crust"
+    "#
+}
+
+impl Build for Tectonic {
+    type Output = (Field, Field, Field, Field);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        on_lattice!(self.lattice.choose(&self.bias, cx)?, |lattice| self.run(&lattice, cx))
+    }
+}
+
+impl Tectonic {
+    fn run(&self, lattice: &impl Cells, cx: &Context) -> Result<(Field, Field, Field, Field)> {
+        let plate_m = lattice.spacing_m() * (lattice.cells() as f64 / self.count as f64).sqrt();
+        let noise = |draw: u64, plates: f64, octaves: usize, gain: f32| {
+            own_noise(cx, (self.salt.0, draw), plates * plate_m, octaves, gain)
+        };
+        let lightness = noise(3, 1.1, 16, 0.55) * 0.62 + &self.bias;
+        let samples = lattice.sample(
+            &[
+                noise(0, 0.9, 6, 0.52),
+                noise(1, 0.9, 6, 0.52),
+                noise(2, 0.9, 6, 0.52),
+                lightness.clone(),
+            ],
+            cx,
+        )?;
+
+        let (sphere, [width_m, height_m]) = (cx.frame.sphere(), cx.frame.extent_m);
+        let unit_m = sphere.map_or(width_m, |planet| planet.radius_m);
+        let extent = sphere.is_none().then_some([1.0, height_m / width_m]);
+        let plates = Plates::new(self.count, extent, plate_m / BELTS_A_PLATE / unit_m, self.salt.0);
+        let at = |cell: usize| {
+            let ([x, y], bend) = (lattice.position_m(cell), |axis: usize| {
+                f64::from(samples[axis].values[cell]) * plate_m / BENDS_A_PLATE / unit_m
+            });
+            let Some(planet) = sphere else {
+                return plates.at([x / unit_m + bend(0), y / unit_m + bend(1), 0.0]);
+            };
+            let direction = planet.direction([x, y]);
+            let bent = [0, 1, 2].map(|axis| direction[axis] + bend(axis));
+            plates.at(bent.map(|part| part / dot(bent, bent).sqrt()))
+        };
+        let cells: Vec<Tectonics> = (0..lattice.cells()).into_par_iter().map(at).collect();
+        let field = |of: &dyn Fn(&Tectonics) -> f32| {
+            lattice.smooth(cells.iter().map(of).collect(), &samples[0], cx)
+        };
+
+        // Plates that close thicken the crust, so coasts tend to follow ranges.
+        let own = |cell: &Tectonics| 0.36 * cell.buoyancy + 6e-5 * cell.on_land_m;
+        let mut all: Vec<f32> =
+            cells.iter().zip(&samples[3].values).map(|(cell, noise)| own(cell) + noise).collect();
+        let rank = ((1.0 - self.land) * (all.len() - 1) as f32) as usize;
+        let shore =
+            *all.select_nth_unstable_by_key(rank.min(cells.len() - 1), |&value| order_key(value)).1;
+        let lightness = field(&|cell| own(cell) - shore) + lightness;
+
+        let crests = (noise(4, 0.1, 12, 0.55).unary(Unary::Abs) * -0.9 + 1.3)
+            * (noise(5, 0.35, 2, 0.5) * 0.45 + 0.85)
+            * &self.relief;
+        let (ranges_m, is_continent) =
+            (field(&|cell| cell.on_land_m) * &crests, lightness.smoothstep(-0.28, 0.02));
+        let hills_m = noise(6, 0.2, 13, 0.6)
+            * (lightness.smoothstep(0.0, 0.5) * 210.0 + lightness.smoothstep(-0.15, -0.4) * 260.0);
+        let crust = Curve::new(CRUST_M.into(), true).expect("its points are in order");
+        let height = lightness.through(crust)
+            + hills_m
+            + (field(&|cell| cell.at_sea_m) * crests).mix(&ranges_m, &is_continent);
+        let uplift = (ranges_m.max(0.0) * (UPLIFT[0] / 5000.0) + UPLIFT[1]) * is_continent;
+        let numbers = Raster::new(
+            samples[0].width,
+            samples[0].height,
+            cells.iter().map(|cell| cell.plate as f32).collect(),
+        );
+        Ok((
+            height,
+            uplift,
+            lattice.field(numbers.into(), Resampling::Peaks, cx),
+            field(&|cell| cell.closing).clamp(-1.0, 1.0),
+        ))
+    }
+}
