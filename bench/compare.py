@@ -1,6 +1,7 @@
 """Time Landwright and its peers in turns, and print a table of the best times. Run it by ./run."""
 
 import json
+import os
 import subprocess
 import sys
 import tempfile
@@ -186,8 +187,24 @@ def classics(_: Path) -> list[str]:
     return []
 
 
+def world(folder: Path) -> list[str]:
+    def cpu_seconds(*command: object) -> float:
+        before = os.times()
+        output_of(*command)
+        after = os.times()
+        return sum(after[2:4]) - sum(before[2:4])
+
+    worldengine = Path(sys.executable).with_name("worldengine")
+    peer = cpu_seconds(worldengine, "-x", 1024, "-y", 1024, "-s", 1, "-o", folder / "peer")
+    ours = min(cpu_seconds(LANDWRIGHT, "generate", "--out", folder / "out") for _ in range(5))
+    row("`island`, 1024², CPU time", ours, peer, "s", "WorldEngine", 50)
+    return []
+
+
 def main() -> None:
-    groups = {group.__name__: group for group in (noise, flow, stream_power, ladder, classics)}
+    groups = {
+        group.__name__: group for group in (noise, flow, stream_power, ladder, classics, world)
+    }
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {unknown.pop()}; choose from {', '.join(groups)}")
     print("| Work | Landwright | Peer | | Times as fast | Target |\n|---|---|---|---|---|---|")

@@ -8,6 +8,7 @@ from pathlib import Path
 
 import numpy as np
 import topotoolbox
+from numpy.typing import NDArray
 
 from world import Floats
 
@@ -42,9 +43,9 @@ def rms(values: Floats) -> float:
     return float(np.sqrt(np.mean(values**2)))
 
 
-def share_in_hollows(heights: Floats) -> float:
-    """The share of the land from which water cannot reach the sea or the edge."""
-    is_land = heights > 0
+def share_in_hollows(heights: Floats, is_lake: NDArray[np.bool_] | np.bool_ = np.False_) -> float:
+    """The share of the land from which water cannot reach the sea, a lake or the edge."""
+    is_land = (heights > 0) & ~is_lake
     grid = topotoolbox.GridObject()
     grid.z, grid.cellsize = np.where(is_land, heights, 0).astype(np.float32), 1.0
     outlets = np.pad(~is_land[1:-1, 1:-1], 1, constant_values=True).astype(np.uint8)

@@ -102,3 +102,16 @@ def test_rivers_run_down_a_mesh(landwright: Program, seed: int) -> None:
     assert len(world.rivers) >= 10
     world.assert_rivers_overlay_the_ground()
     world.assert_rivers_run_down_to({"sea"})
+
+
+@pytest.mark.parametrize(
+    ("op", "most"), [("voronoi", "mesh.count=4e6"), ("roughen", "coast.detail=0.05")]
+)
+def test_the_heaviest_limits_give_a_result(
+    landwright: Program, tmp_path: Path, op: str, most: str
+) -> None:
+    recipe = landwright.run("nodes", op, "--example")
+    (tmp_path / "example.toml").write_text(recipe)
+    name = next(iter(tomllib.loads(recipe)["outputs"]))
+    folder = landwright.generate(tmp_path / "example.toml", "--set", most, "--only", name)
+    assert np.ptp(Raster(folder / f"{name}.tif").values) > 0

@@ -55,7 +55,7 @@ def test_it_is_mostly_land_with_a_long_walk_and_a_long_river(country: World) -> 
 
 def test_its_rivers_run_unbroken_to_the_sea(country: World) -> None:
     country.assert_rivers_overlay_the_ground()
-    country.assert_rivers_run_down_to({"sea", "edge"})
+    country.assert_rivers_run_down_to({"sea", "lake", "edge"})
 
 
 def test_region_borders_are_like_any_other_line(country: World) -> None:

@@ -42,11 +42,11 @@ def test_land_drains_and_rivers_keep_their_beds(
     landwright: Program, preset: str, size: int
 ) -> None:
     world = World(landwright.generate(preset, "--seed", size, "--size", size))
-    hollows = share_in_hollows(world.ground.values)
+    hollows = share_in_hollows(world.ground.values, world.is_lake())
     print(f"{preset} at {size}: {hollows:.4%} in hollows")
     assert hollows < 0.001
     world.assert_rivers_overlay_the_ground()
-    world.assert_rivers_run_down_to({"sea", "edge"})
+    world.assert_rivers_run_down_to({"sea", "edge", "lake"})
 
 
 @pytest.mark.parametrize(

@@ -1,5 +1,6 @@
 """A build's files as GDAL reads them, and what must hold for the rivers of any world."""
 
+import json
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -42,6 +43,7 @@ class River:
 
 class World:
     def __init__(self, folder: Path) -> None:
+        self.folder = folder
         self.ground, self.water = Raster(folder / "height.tif"), Raster(folder / "water.tif")
         facts, _, shapes, columns = pyogrio.raw.read(folder / "rivers.geojson")
         column = dict(zip(facts["fields"], columns, strict=True))
@@ -54,6 +56,20 @@ class World:
         }
         assert len(self.rivers) == len(shapes), "two rivers share an id"
         self.rivers_crs = rasterio.CRS.from_user_input(facts["crs"])
+
+    def lakes(self) -> list[tuple[dict[str, float], shapely.Polygon]]:
+        """The properties and the outline of each."""
+        path = self.folder / "lakes.geojson"
+        features = json.loads(path.read_text())["features"] if path.exists() else []
+        return [(f["properties"], shapely.geometry.shape(f["geometry"])) for f in features]
+
+    def is_lake(self) -> NDArray[np.bool_]:
+        """Where water stands at the level of a lake."""
+        levels = [facts["level_m"] for facts, _ in self.lakes()]
+        is_level = np.zeros(self.water.values.shape, bool)
+        for level in levels:
+            is_level |= np.abs(self.ground.values + self.water.values - level) < 0.01
+        return is_level & (self.water.values > 0)
 
     def river_points(self) -> Floats:
         return np.concatenate([river.points for river in self.rivers.values()])

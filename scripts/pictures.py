@@ -41,19 +41,27 @@ def example(op: str, folder: Path) -> Image.Image:
     return Image.open(picture) if picture.exists() else grey(picture.with_suffix(".tif"))
 
 
+def save(picture: Image.Image, path: Path) -> None:
+    paper = Image.new("RGBA", picture.size, "white")
+    Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB").save(path, quality=80)
+
+
 def main() -> None:
     presets = [line.split()[0] for line in run("presets").splitlines()]
     ops = [node["op"] for node in json.loads(run("nodes", "--json")) if node["op"] != "import"]
     (PICTURES / "nodes").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
+        picture: Image.Image
         for name in sys.argv[1:] or presets + ops:
             if name in presets:
-                run("generate", name, "--only", "preview", "--out", folder)
+                run("generate", name, "--out", folder)
+                if name == "planet":
+                    save(Image.open(folder / "globe.png"), PICTURES / "planet_globe.jpg")
                 picture, path = Image.open(folder / "preview.png"), PICTURES
             else:
                 picture, path = example(name, folder), PICTURES / "nodes"
-            picture.convert("RGB").save(path / f"{name}.jpg", quality=80)
+            save(picture, path / f"{name}.jpg")
 
 
 if __name__ == "__main__":

@@ -61,6 +61,14 @@ impl OwnCells {
             let help = format!("use cells of at least {} m", widest_m / MAX_SIZE as f64);
             return Err(cx.invalid("cell_size", "these cells are too small for this world", help));
         }
+        let narrowest_m = cx.frame.extent_m[0].min(cx.frame.extent_m[1]);
+        if cell_m > narrowest_m {
+            return Err(cx.invalid(
+                "cell_size",
+                "these cells are wider than the world",
+                format!("use at most {narrowest_m} m"),
+            ));
+        }
         let grid = cx.frame.grid((cx.frame.extent_m[0] / cell_m).round().max(1.0) as usize);
         Ok(grid.padded((cx.frame.margin_m / grid.spacing_m()).ceil() as usize))
     }

@@ -10,9 +10,12 @@ use landwright_core::{Raster, Rect, Result, hash};
 /// Sand is counted in this share of a cell's width, with which slip faces stand near 33°.
 const UNIT: f32 = 0.4;
 
+/// The cells from one dune to the next, at the start.
+const SPACING: f64 = 14.0;
+
 /// What a step lifts from level sand, and how that grows with the slope and with height above the mean.
 const SLAB: f32 = 0.12;
-const GAINS: [f32; 2] = [4.0, 1.4];
+const GAINS: [f32; 2] = [4.0, 1.05];
 
 /// The cells that sand flies in a step, and the share that then settles on rock and on sand.
 const HOP: f32 = 2.0;
@@ -81,9 +84,7 @@ impl Wind {
             each([desert.dryness, desert.rock_m], |[dryness, z]| known(dryness + 0.0 * z));
         let mut sand = each(
             [desert.sand_m, &self.ripples(desert.rect), &dryness],
-            |[depth, ripple, dryness]| {
-                min(max(0.0, depth) / unit_m, 1e3) * clamp(1.0 + ripple, 0.0, 3.0) * dryness
-            },
+            |[depth, ripple, dryness]| min(max(0.0, depth) / unit_m, 1e3) * ripple * dryness,
         );
         let (mut mean, mut lee) = (sand.clone(), each([&rock, &sand], |[rock, sand]| rock + sand));
         let (mut air, mut worn) = (each([&sand], |_| 0.0), each([&sand], |_| 0.0));
@@ -126,19 +127,27 @@ impl Wind {
         ])
     }
 
-    /// Smooth noise, from which the dunes grow.
+    /// Wavy ridges across the wind, with a mean of 1. From level sand, dunes would take ten times the steps.
     fn ripples(&self, rect: Rect) -> Raster {
-        const GRAIN: f64 = 2.5;
-        let wide = rect.padded(blur::halo(GRAIN));
-        let white = Raster::from_fn(wide.width, wide.height, |x, y| {
-            14.0 * (hash::unit(
-                [wide.x + x as i64, wide.y + y as i64]
-                    .map(|at| at as u64)
-                    .into_iter()
-                    .fold(self.seed, hash::derive),
-            ) - 0.5)
-        });
-        blur::gaussian(&white, GRAIN)
+        let noise = |draw: u64, grain: f64| {
+            let (wide, seed) = (rect.padded(blur::halo(grain)), hash::derive(self.seed, draw));
+            // The blur divides the deviation by 2√π × grain, and that of an even draw is 1/√12.
+            let white = Raster::from_fn(wide.width, wide.height, |x, y| {
+                let place = [wide.x + x as i64, wide.y + y as i64].map(|at| at as u64);
+                12.3 * grain as f32 * (hash::unit(place.into_iter().fold(seed, hash::derive)) - 0.5)
+            });
+            blur::gaussian(&white, grain)
+        };
+        let (bends, kinks, heaps) = (noise(0, 7.0), noise(1, 2.5), noise(2, 5.0));
+        let (east, north) = libm::sincos(f64::from(self.from_degrees).to_radians());
+        Raster::from_fn(rect.width, rect.height, |x, y| {
+            let downwind = (rect.y + y as i64) as f64 * north - (rect.x + x as i64) as f64 * east;
+            let phase =
+                downwind / SPACING + f64::from(0.35 * bends.at(x, y) + 0.12 * kinks.at(x, y));
+            let within = (phase - phase.floor()) as f32;
+            max(0.0, 1.0 + 0.25 * heaps.at(x, y))
+                * (0.2 + 1.6 * min(within / 0.7, (1.0 - within) / 0.3))
+        })
     }
 
     /// What lies so many cells upwind of each.

@@ -126,7 +126,7 @@ impl Plates {
                 );
                 here.add(
                     inside,
-                    clamp(1.4 * closing as f32, -1.0, 1.0) * weight,
+                    clamp(2.2 * closing as f32, -1.0, 1.0) * weight,
                     other.buoyancy > 0.0,
                 );
             }

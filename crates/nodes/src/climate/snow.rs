@@ -48,14 +48,13 @@ node! {
         [nodes.crags]
         op = "simplex"
         wavelength = 5000
-        amplitude = 800
-        fractal = "ridged"
-        gain = 0.42
+        amplitude = 600
+        gain = 0.38
 
         [nodes.drifts]
         op = "snow"
         height = "crags + 1500"
-        temperature = "2 - 0.0065 * crags"
+        temperature = "0.5 - 0.0065 * crags"
         cell_size = 32
 
         [nodes.picture]
@@ -94,7 +93,7 @@ impl Build for Snow {
             warmth * (sun * (1.0 - BY_AIR) + BY_AIR) * (MELT_M * self.season * self.season);
         let is_land = self.height.smoothstep(-0.01, 0.0) * self.masked.mask;
         let depth = (fallen_m - melted_m).max(0.0) * slope.smoothstep(1.7, 0.9) * is_land / DENSITY;
-        Ok((depth.smoothstep(0.0, 0.3), depth.clone(), self.height + depth))
+        Ok((depth.smoothstep(0.0, 0.15), depth.clone(), self.height + depth))
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {

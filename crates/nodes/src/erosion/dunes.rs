@@ -17,7 +17,7 @@ const MOST_CELLS: usize = 4096 * 4096;
 node! {
     /// Wind moves loose sand into dunes, and wears bare rock into ridges along its way.
     ///
-    /// Dunes lie about twelve cells apart. Sand half a cell deep makes long ridges across the wind, and less
+    /// Dunes lie about fourteen cells apart, and move half a cell in a step. Sand half a cell deep makes long ridges across the wind, and less
     /// makes crescents. Sand that reaches damp ground, the sea or where the mask is 0 is lost.
     pub struct Dunes("dunes", version 1, Regional) {
         /// The rock.
@@ -31,7 +31,7 @@ node! {
         /// How much the wind takes from level, bare rock. Slopes that face it lose more.
         wear: Field = 2 => unit("m") usual(0, 20) hard(0, 1e4),
         /// The time that it blows for.
-        steps: usize = 140 => usual(80, 400) hard(0, 10_000),
+        steps: usize = 50 => usual(30, 200) hard(0, 10_000),
         /// Whether ground at or below 0 is sea.
         sea: bool = true,
         cells: OwnCells,
@@ -53,11 +53,15 @@ node! {
         height = 100
         sand = "0.003 * y"
         wind = 250
-        steps = 100
         cell_size = 40
 
-        [outputs]
+        [nodes.picture]
+        op = "relief"
         height = "erg"
+        dryness = 1
+
+        [outputs]
+        preview = "picture"
     "#
 }
 

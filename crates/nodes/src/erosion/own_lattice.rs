@@ -6,8 +6,8 @@ use landwright_graph::Context;
 use std::ops::Range;
 use std::sync::Arc;
 
-/// Windows are widened to multiples of this many cells, so that neighbouring ones share the work.
-const BLOCK: i64 = 256;
+/// Windows are widened to multiples of about the reach, or this many cells, so that neighbouring ones share the work.
+const LARGEST_BLOCK: usize = 256;
 
 /// A coarser request sees the mean of at most this many cells along each side.
 const MOST_HALVINGS: u32 = 4;
@@ -29,8 +29,9 @@ pub fn fields<const CHANNELS: usize>(
     inputs: Vec<Field>,
 ) -> [Field; CHANNELS] {
     let bounds = (!cx.frame.is_endless).then_some(world.rect);
+    let block = process.reach().next_power_of_two().min(LARGEST_BLOCK) as i64;
     let own: [Field; CHANNELS] = cx.stage(Around { process, bounds }, inputs);
-    cx.stage(Resized { world, bounds }, own.into()).map(|field| field.at_home_on(world))
+    cx.stage(Resized { world, bounds, block }, own.into()).map(|field| field.at_home_on(world))
 }
 
 /// The process, for a window of its own lattice.
@@ -56,6 +57,7 @@ impl<P: Process> Stage for Around<P> {
 struct Resized {
     world: Grid,
     bounds: Option<Rect>,
+    block: i64,
 }
 
 impl Resized {
@@ -65,8 +67,19 @@ impl Resized {
             .max(1)
             .ilog2()
             .min(MOST_HALVINGS);
-        let coarse =
+        let mut coarse =
             resample::source_grid(grid, self.world.lattice.scaled(f64::from(1 << halvings)));
+        if let Some(all) = self.bounds {
+            // Beyond the world its edge repeats, so a cell or two of that is enough.
+            let near = |cells: Range<i64>, all: Range<i64>| {
+                let (first, last) = ((all.start >> halvings) - 1, (all.end >> halvings) + 1);
+                cells.start.clamp(first, last)..cells.end.clamp(first + 1, last + 1)
+            };
+            coarse.rect = Rect::spanning(
+                near(coarse.rect.columns(), all.columns()),
+                near(coarse.rect.rows(), all.rows()),
+            );
+        }
         let Rect { x, y, width, height } = coarse.rect;
         (
             halvings,
@@ -86,8 +99,8 @@ impl Stage for Resized {
         let cells = self.source(grid).2;
         let widened = |cells: Range<i64>, bounds: Option<Range<i64>>| {
             let (start, end) = (
-                cells.start.div_euclid(BLOCK) * BLOCK,
-                (cells.end + BLOCK - 1).div_euclid(BLOCK) * BLOCK,
+                cells.start.div_euclid(self.block) * self.block,
+                (cells.end + self.block - 1).div_euclid(self.block) * self.block,
             );
             bounds.map_or(start..end, |all| {
                 start.clamp(all.start, all.end - 1)..end.clamp(all.start + 1, all.end)

@@ -62,7 +62,7 @@ node! {
 
         [nodes.crust]
         op = "plates"
-        count = 7
+        count = 10
         land = 0.45
         resolution = 128
 

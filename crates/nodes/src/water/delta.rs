@@ -48,12 +48,12 @@ node! {
 
         [nodes.coast]
         op = "expr"
-        expr = "0.006 * (y - 5500) + hills * smoothstep(4500, 7500, y)"
+        expr = "0.006 * (y - 5500) + 0.5 * hills * smoothstep(4500, 7500, y)"
 
         [nodes.river]
         op = "river_from"
         height = "coast"
-        springs = [[4096, 8000]]
+        springs = [[4096, 7600]]
         discharge = 30
         resolution = 128
 
@@ -93,7 +93,8 @@ impl Build for Delta {
         let deltas = deposition.build(&mut rivers);
         cx.holds(3 * rivers.bytes());
         let grain_m = deltas.first().map_or(1.0, |largest| 0.3 * largest.radius_m);
-        let spread = (own_noise(cx, (self.salt.0, 0), grain_m, 9, 0.6) * 0.6 + 1.0).clamp(0.3, 1.7);
+        let spread =
+            (own_noise(cx, (self.salt.0, 0), grain_m, 9, 0.52) * 0.55 + 1.0).clamp(0.3, 1.7);
         let [built] = cx.stage(NewLand(deltas), vec![self.valleys.height.clone(), spread]);
         let deposit = &built - &self.valleys.height;
         let [height, water] = self.valleys.cut(built, &rivers, cx)?;

@@ -24,8 +24,8 @@ node! {
         valley_height: f32 = 6 => unit("m") usual(2, 20) hard(0, 1e4),
         /// From one bend to the next on the same side, in widths of the river.
         wavelength: f64 = 11 => usual(8, 16) hard(8, 40),
-        /// The age of the bends. The first loops are cut off after about 300.
-        steps: usize = 500 => usual(150, 1500) hard(0, 10_000),
+        /// The age of the bends. The first loops are cut off after about 350.
+        steps: usize = 550 => usual(250, 1500) hard(0, 10_000),
         masked: Masked,
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
@@ -43,13 +43,14 @@ node! {
     example r#"
         [nodes.plain]
         op = "expr"
-        expr = "0.001 * y + 0.00002 * abs(x - 4096) + 0.08 * max(abs(x - 4096) - 1500, 0) - 0.3"
+        expr = "5 + 0.001 * y + 0.00002 * abs(x - 4096) + 0.08 * max(abs(x - 4096 - 300 * sin(y / 900)) - 1200, 0)"
 
         [nodes.straight]
         op = "river_from"
         height = "plain"
         springs = [[4096, 8000]]
-        discharge = 30
+        discharge = 60
+        runoff = 0
         resolution = 64
 
         [nodes.winding]

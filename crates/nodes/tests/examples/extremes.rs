@@ -68,6 +68,8 @@ fn each_parameter_at_its_limits_gives_a_result_or_an_error() {
             let case = |value| (format!("{}.{}={value}", example.node, param.name), SIZE);
             cases.extend(extremes(param).into_iter().map(case));
         }
+        // These take half a minute each, so the long checks run them.
+        cases.retain(|(case, _)| !["mesh.count=4e6", "coast.detail=5e-2"].contains(&case.as_str()));
         assert_results_or_errors(&example, cases);
     }
 }

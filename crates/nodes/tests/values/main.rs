@@ -1,13 +1,17 @@
 //! What nodes compute, against answers that are worked out without them.
 
 mod amplify;
+mod biomes;
 mod classics;
+mod climate;
 mod depth;
 mod drawing;
 mod drawing_files;
 mod formulas;
 mod noise;
+mod planet;
 mod shaping;
+mod shores;
 mod surface;
 mod water;
 
@@ -78,4 +82,19 @@ fn features(world: &World, name: &str, size: usize) -> Vec<serde_json::Value> {
 fn at(layer: &Layer, x: f64, y: f64) -> f32 {
     let [column, row] = [x, EXTENT_M - y].map(|metres| (metres / layer.cell_size_m) as usize);
     layer.values[row * layer.width + column]
+}
+
+/// The output `result` of a whole recipe, less its first line, at a size.
+fn built(recipe: &str, size: usize) -> Result<Layer> {
+    World::new(&Recipe::parse(&format!("format = 1\n{recipe}"))?)?
+        .layer("result", &Request::new().size(size))
+}
+
+#[track_caller]
+fn refusal(nodes: &str) -> String {
+    let error = world(nodes, "it")
+        .and_then(|world| world.layer("result", &Request::new().size(8)))
+        .unwrap_err();
+    assert_eq!(error.kind(), landwright::ErrorKind::Input);
+    error.to_string()
 }

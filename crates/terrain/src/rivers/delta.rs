@@ -23,6 +23,9 @@ const LEAST_WIDTH_M: f32 = 5.0;
 /// The land's reach from a channel, over the radius: in calm water, and under strong waves.
 const REACHES: [f32; 2] = [0.06, 0.22];
 
+/// At the old mouth the land reaches this much further, since its bays have had time to fill.
+const INFILL: f32 = 2.5;
+
 /// The height of the levees at the old mouth, and at the tips.
 const CRESTS_M: [f32; 2] = [2.0, 0.5];
 
@@ -30,7 +33,7 @@ const CRESTS_M: [f32; 2] = [2.0, 0.5];
 const RADII: [f64; 2] = [8.0, 400.0];
 
 /// A distributary's id is its river's, plus its own number shifted by this.
-const ID_SHIFT: u32 = 44;
+const ID_SHIFT: u32 = 46;
 
 /// What rivers bring, and where to.
 pub struct Deposition<'a> {
@@ -75,7 +78,7 @@ impl Delta {
         self.profile_m(
             lerp(CRESTS_M[0], CRESTS_M[1], out),
             self.levees.nearest(at).distance,
-            self.reach_m * f64::from(spread),
+            self.reach_m * f64::from(spread * (1.0 + INFILL * (1.0 - out) * (1.0 - out))),
         )
     }
 
@@ -226,8 +229,13 @@ fn fork(
     const PIECES: usize = 12;
     let draw = |index: u64| f64::from(hash::unit(hash::derive(seed, index)));
     let splits = to - from > LEAST_SECTOR && width_m * (0.4 * share).sqrt() > LEAST_WIDTH_M;
-    let radius = start[0]
-        + (1.0 - start[0]) * if splits { 0.15 + 0.27 * draw(0) } else { 0.45 + 0.55 * draw(0) };
+    // A wide sector splits soon, so that its branches fan out and do not turn aside.
+    let (least, more) = if splits {
+        (0.2 / (to - from).max(0.8), 0.2 / (to - from).max(0.8))
+    } else {
+        (0.55, 0.45)
+    };
+    let radius = start[0] + (1.0 - start[0]) * (least + more * draw(0));
     let part = 0.3 + 0.4 * draw(1);
     let angle = from + (to - from) * part;
     let point = |piece: usize| {

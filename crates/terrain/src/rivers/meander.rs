@@ -15,7 +15,7 @@ use std::ops::Range;
 const WEIGHTS: [f64; 2] = [-1.0, 2.5];
 
 /// A wavelength along the valley, over the distance upstream that a bend is felt.
-const WAVELENGTH_IN_LAGS: f64 = 7.0;
+const WAVELENGTH_IN_LAGS: f64 = 5.0;
 
 /// All that follows is in widths. A step's move for a curvature of 1; any more would be unstable.
 const RATE: f64 = 0.17;
@@ -23,6 +23,9 @@ const GREATEST_MOVE: f64 = 0.1;
 
 /// The random move of each step, from which bends grow.
 const KICK: f64 = 0.04;
+
+/// Bends move downstream as they grow, which would leave the head of a reach straight. So that is swayed.
+const SWAY: f64 = 0.025;
 
 /// Knots lie this far apart, at least and at most.
 const GAPS: [f64; 2] = [0.65, 1.4];
@@ -32,8 +35,11 @@ const NECK: f64 = 2.0;
 const STEPS_A_LOOK: usize = 4;
 const SHORTEST_LOOP: usize = 8;
 
-/// How far a channel may stray from its old line, and from where its room was last measured.
-const BELT: f64 = 12.0;
+/// A channel that lies this many wavelengths from its old line is drawn back by this much a step. The pull
+/// grows with the square of the distance, as the flood plain's older, firmer ground would resist.
+const BELT: (f64, f64) = (0.5, 0.02);
+
+/// How far a knot may stray from where its room was last measured.
 const LEASH: f64 = 1.5;
 
 /// Rivers meander freely on the first slope, and not at all on the second.
@@ -64,6 +70,8 @@ struct Knot {
     /// It may lie anywhere within a radius of this point, before its room is measured again.
     room: (Point, f64),
     speed: f64,
+    /// The nearest point of the old line.
+    home: Point,
 }
 
 impl Knot {
@@ -168,7 +176,11 @@ impl Reach<'_> {
             Vec::new(),
         );
         for step in 0..self.law.steps {
-            self.migrate(&mut knots, hash::derive(seed, step as u64));
+            self.migrate(
+                &mut knots,
+                hash::derive(seed, step as u64),
+                f64::from(hash::unit(seed)) + step as f64 / self.period(),
+            );
             if step % STEPS_A_LOOK == STEPS_A_LOOK - 1 || step + 1 == self.law.steps {
                 let is_recent = (self.law.steps - step) as f32 <= OXBOW_AGE * self.law.steps as f32;
                 loops.extend(cut_necks(&mut knots).into_iter().filter(|_| is_recent));
@@ -193,6 +205,7 @@ impl Reach<'_> {
             vertex: Vertex { position_m: at, ..part.at(part.nearest(at).0) },
             room: (at, 0.0),
             speed: 0.0,
+            home: nearest.point,
         };
         let width_m = knot.width_m();
         let run_m = distance(part.from.position_m, part.to.position_m).max(1e-6) as f32;
@@ -200,8 +213,7 @@ impl Reach<'_> {
             smoothstep(SLOPES[1], SLOPES[0], (part.from.height_m - part.to.height_m) / run_m);
         let limit_m = nearest.distance + 2.0 * (1.0 + LEASH) * width_m;
         let other_m = self.all.distance_to(at, limit_m, |piece| !self.numbers.contains(&piece));
-        knot.room.1 =
-            (0.5 * (other_m - nearest.distance) - width_m).min(BELT * width_m - nearest.distance);
+        knot.room.1 = 0.5 * (other_m - nearest.distance) - width_m;
         // Slowing before the end of its room keeps a bend round.
         let ease = smoothstep(-0.3, LEASH as f32, (knot.room.1 / width_m) as f32);
         knot.speed = f64::from(max(0.0, gentleness * ease * (self.law.freedom)(at)));
@@ -210,15 +222,23 @@ impl Reach<'_> {
 
     /// How far the ground at a point is from being the floor of the valley.
     fn misfit_m(&self, at: Point, knot: &Knot) -> f32 {
-        let above_m = (self.law.ground_m)(at) - knot.vertex.height_m;
-        if above_m.is_nan() {
+        let (ground_m, Vertex { height_m, width_m, .. }) = ((self.law.ground_m)(at), knot.vertex);
+        // Above the sea's level, it does not wander out to sea.
+        let lowest_m = max(height_m - depth_m(width_m), min(height_m, 0.0));
+        if ground_m.is_nan() {
             f32::MAX
         } else {
-            max(max(above_m - self.law.valley_m, -above_m - depth_m(knot.vertex.width_m)), 0.0)
+            max(max(ground_m - height_m - self.law.valley_m, lowest_m - ground_m), 0.0)
         }
     }
 
-    fn migrate(&self, knots: &mut [Knot], seed: u64) {
+    /// The steps in which bends move downstream by one wavelength.
+    fn period(&self) -> f64 {
+        2.0 * self.law.wavelength * self.law.wavelength
+    }
+
+    /// `phase` counts the periods so far.
+    fn migrate(&self, knots: &mut [Knot], seed: u64, phase: f64) {
         let (mut before, mut upstream, count) = (knots[0].at(), 0.0, knots.len());
         for index in 1..count - 1 {
             let (knot, after) = (knots[index], knots[index + 1].at());
@@ -237,9 +257,21 @@ impl Reach<'_> {
             if knot.speed == 0.0 {
                 continue;
             }
-            let kick = KICK * f64::from(hash::unit(hash::mix(seed ^ index as u64)) - 0.5);
+            let mut kick = KICK * f64::from(hash::unit(hash::mix(seed ^ index as u64)) - 0.5);
+            let bends = index as f64 / (1.5 * self.law.wavelength);
+            if bends < 2.0 {
+                kick +=
+                    SWAY * (1.0 - 0.5 * bends) * libm::sin(std::f64::consts::TAU * (bends - phase));
+            }
             let taper = f64::from(smoothstep(0.0, 5.0, index.min(count - 1 - index) as f32));
-            let outward = (RATE * (WEIGHTS[0] * bend + WEIGHTS[1] * upstream) + kick)
+            let away = [0, 1].map(|axis| {
+                (here[axis] - knot.home[axis]) / (BELT.0 * self.law.wavelength * width_m)
+            });
+            let pull = BELT.1
+                * distance(away, [0.0; 2])
+                * (away[0] * (a[1] + b[1]) - away[1] * (a[0] + b[0]))
+                / across_m;
+            let outward = (RATE * (WEIGHTS[0] * bend + WEIGHTS[1] * upstream) + kick - pull)
                 .clamp(-GREATEST_MOVE, GREATEST_MOVE);
             let scale = outward * knot.speed * taper * width_m / across_m;
             let to = [here[0] + (a[1] + b[1]) * scale, here[1] - (a[0] + b[0]) * scale];

@@ -1,8 +1,8 @@
-//! The same flow code on a raster and on a Voronoi mesh.
+//! The same flow code on a raster, a Voronoi mesh and a sphere.
 
 use crate::{seeded, stream_power::step, white};
-use landwright_core::{Cpu, Grid, Raster};
-use landwright_geometry::{Mesh, voronoi};
+use landwright_core::{Cpu, Grid, Planet, Raster};
+use landwright_geometry::{Mesh, Sphere, SphereValues, voronoi};
 use landwright_terrain::flow::{Network, Routing};
 use landwright_terrain::flux::FluxErosion;
 use landwright_terrain::stream_power::StreamPower;
@@ -13,8 +13,12 @@ use std::sync::Arc;
 const EXTENT_M: [f64; 2] = [3000.0, 2000.0];
 const CELLS: usize = 600;
 
-fn mesh(seed: u64) -> Arc<Mesh> {
+pub fn mesh(seed: u64) -> Arc<Mesh> {
     Arc::new(Mesh::new(EXTENT_M, voronoi::scatter(EXTENT_M, CELLS, seed).unwrap()))
+}
+
+pub fn sphere() -> Arc<Sphere> {
+    Arc::new(Sphere::new(Planet::whole(700.0), 10))
 }
 
 fn rough(seed: u64, width: usize) -> Raster {
@@ -117,4 +121,39 @@ fn steady_slopes_balance_uplift_on_a_mesh() {
     let mut balances: Vec<f32> = drainage.links().map(balance).collect();
     balances.sort_by(f32::total_cmp);
     assert!((balances[balances.len() / 2] - 1.0).abs() < 0.01, "{balances:?}");
+}
+
+#[test]
+fn a_sphere_has_mutual_neighbours_even_cells_and_no_seam() {
+    let sphere = sphere();
+    for cell in 0..CELLS {
+        assert_eq!(sphere.cell_at(sphere.position_m(cell)), cell);
+        assert!(sphere.neighbours(cell).count() >= 7);
+        for (other, run) in sphere.neighbours(cell) {
+            assert!(
+                sphere.neighbours(other).any(|back| back == (cell, run))
+                    && (0.6..1.9).contains(&run)
+            );
+        }
+    }
+    let total_m2 = f64::from(sphere.weights().iter().sum::<u32>()) * sphere.unit_m2();
+    assert!((total_m2 / (4.0 * std::f64::consts::PI * 700.0 * 700.0) - 1.0).abs() < 0.01);
+
+    let smooth = |[x, y, z]: [f64; 3]| (x - 2.0 * y + 0.5 * z) as f32;
+    let values = SphereValues::new(
+        &sphere,
+        &(0..CELLS).map(|cell| smooth(sphere.centre(cell))).collect::<Vec<_>>(),
+    );
+    for step in 0..5000 {
+        let direction = sphere.planet.direction([f64::from(step) * 37.0, f64::from(step) * 0.44]);
+        assert!((values.at(&sphere, direction) - smooth(direction)).abs() < 0.04, "{direction:?}");
+    }
+}
+
+#[test]
+fn a_planet_without_a_sea_drains_to_its_lowest_point() {
+    let (sphere, ground) = (sphere(), rough(3, CELLS));
+    let drainage = sphere.route(Cpu::best(), &ground, &Routing::default());
+    let lowest = ground.values.iter().position(|&z| z == ground.range().unwrap().0).unwrap();
+    assert_eq!(drainage.accumulate(vec![1; CELLS])[lowest], CELLS);
 }

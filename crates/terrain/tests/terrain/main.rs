@@ -5,10 +5,14 @@ mod diamond_square;
 mod erosion;
 mod filters;
 mod flow;
+mod lakes;
 mod lattices;
+mod meanders;
+mod mouths;
 mod plain_droplets;
 mod rivers;
 mod stream_power;
+mod wind_and_waves;
 
 use landwright_core::{Grid, Raster, hash};
 use proptest::test_runner::{Config, RngSeed};

@@ -1,6 +1,7 @@
 use crate::{seeded, white};
 use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Rect, SegmentIndex};
 use landwright_terrain::flow::Routing;
+use landwright_terrain::lakes::{Budget, Water};
 use landwright_terrain::rivers::{Beds, INTO, Settings, clip, trace};
 use landwright_terrain::{Topology, sea};
 use proptest::prelude::*;
@@ -27,21 +28,24 @@ fn rivers(heights: &Raster) -> Paths {
         heights,
         &Routing { sea: Some(&is_sea), deepest_hollow_m: Some(100.0), ..Routing::default() },
     );
-    let runoff = vec![1000.0; is_sea.len()];
-    let settings = Settings {
-        catchment_m2: 2e5,
-        runoff_mm_per_year: &runoff,
-        width_factor: 1.0,
-        channels: &[],
+    let (grid, rain) = (whole(heights, heights.width), vec![1000.0; is_sea.len()]);
+    let budget = Budget {
+        runoff_mm: &rain,
+        rain_mm: &rain,
+        evaporation_mm: &rain,
+        seepage_m: 0.0,
+        has_lakes: false,
     };
-    trace(heights, &whole(heights, heights.width), &drainage, &is_sea, &settings)
+    let water = Water::new(&grid, &heights.values, &drainage.network, &is_sea, budget);
+    let settings = Settings { catchment_m2: 2e5, width_factor: 1.0, channels: &[], springs: &[] };
+    trace(&heights.values, &grid, &water, &is_sea, &settings)
 }
 
-fn end(river: &Path) -> &Attribute {
+pub fn end(river: &Path) -> &Attribute {
     &river.attributes.iter().find(|(name, _)| *name == INTO).unwrap().1
 }
 
-fn assert_sound(rivers: &Paths) {
+pub fn assert_sound(rivers: &Paths) {
     for river in &rivers.0 {
         assert!(
             river
@@ -73,7 +77,7 @@ proptest! {
         assert_sound(&rivers);
         let grid = whole(&heights, size);
         let ground = Raster::from_fn(size, size, |x, y| heights.at(x * 96 / size, y * 96 / size));
-        let beds = Beds { rivers: &SegmentIndex::new(&rivers), bank_m: 50.0 };
+        let beds = Beds { rivers: &SegmentIndex::new(&rivers), bank_m: 50.0, keeps_coast: false };
         let [cut, water] = beds.cut(&grid, ground.clone(), &Raster::filled(size, size, 1.0));
         prop_assert!(cut.values.iter().zip(&ground.values).all(|(cut, ground)| cut <= ground));
         for segment in rivers.0.iter().flat_map(Path::segments) {
