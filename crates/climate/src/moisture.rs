@@ -44,7 +44,7 @@ pub struct Land<'a, T> {
     lattice: &'a T,
     is_sea: Vec<bool>,
     /// Smoothed, and 0 at sea.
-    z: Vec<f32>,
+    pub z: Vec<f32>,
     /// What air over each cell holds, over that at sea level.
     capacities: Vec<f32>,
     /// What air comes to deep inland.

@@ -164,6 +164,11 @@ impl Field {
         self.0.depth
     }
 
+    /// Whether sampling it may run a simulation, as it does in each new region of an endless world.
+    pub fn may_simulate(&self) -> bool {
+        self.0.depth >= NESTED_DEPTH
+    }
+
     /// The finest lattice that it holds samples on, if it comes from a file or a simulation.
     pub fn home(&self) -> Option<Grid> {
         self.0.home

@@ -82,7 +82,9 @@ impl Build for Snow {
             let grid = self.cells.grid(&self.height, cx)?;
             let [moved_m] =
                 own_lattice::fields(cx, grid, Sliding, vec![self.height.clone(), fallen_m.clone()]);
-            fallen_m = fallen_m + moved_m;
+            // Sliding loses no snow, so wider samples would hardly show it, and need not pay for it.
+            let wider = Grid { lattice: grid.lattice.scaled(1.75), ..grid };
+            fallen_m = fallen_m + Field::from(0.0).at_home_on(wider).or_finer(&moved_m);
         }
         let slope = measure(cx, self.height.clone(), |patch| patch.slope());
         let northward = measure(cx, self.height.clone(), |patch| patch.gradient()[1]);

@@ -14,9 +14,11 @@ const HOTTEST_C: f32 = 50.0;
 /// Even the driest desert has places with more rain, and no region has so much everywhere.
 pub const RAIN_MM: [f32; 2] = [12.0, 30_000.0];
 
-/// The least and greatest of a field in the default view. A rehearsal knows them only of a constant.
+/// The least and greatest of a field in the default view. A rehearsal knows them only of a constant,
+/// and an endless world does not simulate that view just for a look.
 fn range(field: &Field, is_rehearsal: bool, cx: &Context) -> Result<Option<(f32, f32)>> {
-    if is_rehearsal || field.as_constant().is_some() {
+    if is_rehearsal || field.as_constant().is_some() || cx.frame.is_endless && field.may_simulate()
+    {
         return Ok(field.as_constant().map(|value| (value, value)));
     }
     let [width_m, height_m] = cx.frame.extent_m;

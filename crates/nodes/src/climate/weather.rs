@@ -128,7 +128,7 @@ impl Build for Climate {
         let domain = self.lattice(cx)?;
         // Wet forest gives its rain back to the air.
         let humidity = (&july + &january).smoothstep(900.0, 2000.0) * 0.3 + 0.48;
-        let [wet_july, wet_january, mildness] = self.carry(
+        let [wet_july, wet_january, mildness, land_m] = self.carry(
             [&[self.height.clone(), humidity][..], winds.as_flattened()].concat(),
             &domain,
             cx,
@@ -140,7 +140,7 @@ impl Build for Climate {
                 (latitude.unary(Unary::Abs) - 26.0).unary(Unary::Abs).smoothstep(16.0, 5.0);
             let monsoon = is_subtropical
                 * mildness.smoothstep(0.45, 0.85)
-                * self.height.smoothstep(-100.0, 0.0)
+                * land_m.smoothstep(0.0, 20.0)
                 * belts::MONSOON_MM;
             (july, january) =
                 (july + &monsoon * &summer_in_july, january + &monsoon - monsoon * &summer_in_july);
@@ -155,13 +155,12 @@ impl Build for Climate {
         let sea_level = by_the_sea
             + &interior * (&from_equator * belts::INTERIOR_C[1] + belts::INTERIOR_C[0])
             + chance(2, 2.5);
-        let cooling = self.height.max(0.0) * belts::LAPSE_C_PER_M;
+        let on_land = &sea_level - land_m * belts::LAPSE_C_PER_M;
         let swing = Field::from(belts::SWINGS_C[0]).mix(&belts::SWINGS_C[1].into(), &interior)
             * from_equator
             * self.seasons;
         // It grows with the warmth above freezing, and in dry air.
-        let warmth =
-            (&sea_level - &cooling + &swing).max(0.0) + (&sea_level - &cooling - &swing).max(0.0);
+        let warmth = (&on_land + &swing).max(0.0) + (on_land - &swing).max(0.0);
         let evaporation = (warmth * 24.0 + 110.0) * (rain.smoothstep(800.0, 100.0) * 0.7 + 1.0);
 
         let [rain, summer_rain, evaporation, sea_level, swing] =
@@ -169,8 +168,11 @@ impl Build for Climate {
         let [east, north] = [0, 1].map(|axis| &winds[0][axis] + &winds[1][axis]);
         let wind = (east.binary(Binary::Atan2, north) * 1f32.to_degrees() + 180.0)
             .binary(Binary::Modulo, 360.0);
-        let (mean, winter_rain, runoff) =
-            (&sea_level - cooling, (&rain - &summer_rain).max(0.0), runoff(&rain, &evaporation));
+        let (mean, winter_rain, runoff) = (
+            &sea_level - self.height.max(0.0) * belts::LAPSE_C_PER_M,
+            (&rain - &summer_rain).max(0.0),
+            runoff(&rain, &evaporation),
+        );
         let (summer, winter) = (&mean + &swing, &mean - &swing);
         Ok((
             rain,
@@ -235,7 +237,7 @@ impl Climate {
     }
 
     /// The results of [`Carrier`] as fields.
-    fn carry(&self, inputs: Vec<Field>, domain: &Domain, cx: &Context) -> Result<[Field; 3]> {
+    fn carry(&self, inputs: Vec<Field>, domain: &Domain, cx: &Context) -> Result<[Field; 4]> {
         let carrier = Carrier(Outlets { sea: self.outlets.sea });
         match domain {
             Domain::Raster(grid) => {
@@ -250,7 +252,8 @@ impl Climate {
     }
 }
 
-/// From the heights, the land's humidity and the winds of two seasons: the wetness of each, and the mildness.
+/// From the heights, the land's humidity and the winds of two seasons: the wetness of each, the mildness,
+/// and the heights as the air feels them, which are known even outside the data.
 struct Carrier(Outlets);
 
 impl Carrier {
@@ -259,7 +262,7 @@ impl Carrier {
         lattice: &impl Topology,
         is_region: bool,
         inputs: &[Arc<Raster>],
-    ) -> [Arc<Raster>; 3] {
+    ) -> [Arc<Raster>; 4] {
         let ground = &inputs[0];
         let known = |raster: &Raster| {
             raster
@@ -279,13 +282,13 @@ impl Carrier {
         };
         let mildness =
             july.mildness.iter().zip(january.mildness).map(|(a, b)| 0.5 * (a + b)).collect();
-        [july.wetness, january.wetness, mildness]
+        [july.wetness, january.wetness, mildness, land.z]
             .map(|values| Raster::new(ground.width, ground.height, values).into())
     }
 }
 
 impl Solver for Carrier {
-    type Solution = [Arc<Raster>; 3];
+    type Solution = [Arc<Raster>; 4];
 
     fn solve(
         &self,
@@ -298,6 +301,6 @@ impl Solver for Carrier {
     }
 
     fn bytes(solution: &Self::Solution) -> usize {
-        3 * solution[0].bytes()
+        4 * solution[0].bytes()
     }
 }

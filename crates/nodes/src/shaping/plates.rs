@@ -99,7 +99,9 @@ impl Tectonic {
         let (sphere, [width_m, height_m]) = (cx.frame.sphere(), cx.frame.extent_m);
         let unit_m = sphere.map_or(width_m, |planet| planet.radius_m);
         let extent = sphere.is_none().then_some([1.0, height_m / width_m]);
-        let plates = Plates::new(self.count, extent, plate_m / BELTS_A_PLATE / unit_m, self.salt.0);
+        // On fewer cells, rifts and trenches would break into beads.
+        let belt_m = (plate_m / BELTS_A_PLATE).max(3.0 * lattice.spacing_m()).min(0.125 * plate_m);
+        let plates = Plates::new(self.count, extent, belt_m / unit_m, self.salt.0);
         let at = |cell: usize| {
             let ([x, y], bend) = (lattice.position_m(cell), |axis: usize| {
                 f64::from(samples[axis].values[cell]) * plate_m / BENDS_A_PLATE / unit_m

@@ -106,3 +106,30 @@ fn snow_lies_in_the_cold_and_the_shade_and_slides_off_a_cliff() {
             .all(|&cover| cover == 0.0)
     );
 }
+
+#[test]
+fn rain_is_known_right_up_to_the_edge_of_an_import_s_data() {
+    let folder = tempfile::TempDir::new().unwrap();
+    let cell = |at: usize| if at % 200 + at / 200 < 170 { "-9999 " } else { "300 " };
+    let grid = format!(
+        "ncols 200\nnrows 200\nxllcorner 0\nyllcorner 0\ncellsize 100\nNODATA_value -9999\n{}",
+        (0..40_000).map(cell).collect::<String>()
+    );
+    let recipe = "format = 1\noutputs = { rain = 'it', evaporation = 'it' }
+        nodes.land = { op = 'import', path = 'land.asc' }\nnodes.it = { op = 'climate', height = 'land' }";
+    std::fs::write(folder.path().join("land.asc"), grid).unwrap();
+    std::fs::write(folder.path().join("rain.toml"), recipe).unwrap();
+    let world =
+        landwright::World::new(&landwright::Recipe::open(folder.path().join("rain.toml")).unwrap())
+            .unwrap();
+    for name in ["rain", "evaporation"] {
+        assert!(
+            world
+                .layer(name, &landwright::Request::new())
+                .unwrap()
+                .values
+                .iter()
+                .all(|&depth| depth > 100.0)
+        );
+    }
+}
