@@ -15,7 +15,8 @@ FAR = 10**9 // ROOT_M // REGION * REGION + REGION
 
 def window(landwright: Program, seed: int, size: int, rect: tuple[int, int, int, int]) -> World:
     place = ",".join(map(str, rect))
-    return World(landwright.generate("endless", "--seed", seed, "--size", size, "--window", place))
+    flags = ("--size", size, "--window", place, "--only", "height,water,rivers")
+    return World(landwright.generate("endless", "--seed", seed, *flags))
 
 
 @pytest.mark.parametrize("corner", [REGION // 2, FAR + REGION // 2, -FAR - REGION // 2])

@@ -53,6 +53,7 @@ def test_the_island_s_water_adds_up(landwright: Program, seed: int) -> None:
     world = World(landwright.generate("island", *flags))
     world.assert_rivers_overlay_the_ground()
     world.assert_rivers_run_down_to({"sea", "lake"})
+    print(f"seed {seed}: {len(world.lakes())} lakes")
     assert_lakes_are_level_and_balance(world)
     assert_discharge_adds_up(world)
 

@@ -3,6 +3,7 @@
 //! Each reach between confluences moves by itself, and stays nearer to its old line than to any
 //! other. So no two cross, and the network stays as it was.
 
+use super::untangle::untangled;
 use super::{Lookup, depth_m};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
 use landwright_core::{Attribute, Path, Paths, Point, Result, Segment, Vertex, hash};
@@ -110,6 +111,7 @@ impl Meandering<'_> {
         rivers: &Paths,
         report: impl Fn(f32) -> Result<()> + Sync,
     ) -> Result<[Paths; 2]> {
+        let rivers = &untangled(rivers);
         let key = |vertex: &Vertex| vertex.position_m.map(f64::to_bits);
         let ends: BTreeSet<_> = rivers
             .0
@@ -243,6 +245,10 @@ impl Reach<'_> {
         for index in 1..count - 1 {
             let (knot, after) = (knots[index], knots[index + 1].at());
             let (here, width_m) = (knot.at(), knot.width_m());
+            if knot.speed == 0.0 {
+                (before, upstream) = (here, 0.0);
+                continue;
+            }
             let (a, b) = (
                 [here[0] - before[0], here[1] - before[1]],
                 [after[0] - here[0], after[1] - here[1]],
@@ -254,9 +260,6 @@ impl Reach<'_> {
             upstream += (bend - upstream) * back_m
                 / (0.5 * back_m + self.law.wavelength / WAVELENGTH_IN_LAGS * width_m);
             before = here;
-            if knot.speed == 0.0 {
-                continue;
-            }
             let mut kick = KICK * f64::from(hash::unit(hash::mix(seed ^ index as u64)) - 0.5);
             let bends = index as f64 / (1.5 * self.law.wavelength);
             if bends < 2.0 {
@@ -324,7 +327,7 @@ fn cut_necks(knots: &mut Vec<Knot>) -> Vec<Vec<Knot>> {
     let (mut loops, mut from) = (Vec::new(), 0);
     while from + SHORTEST_LOOP < knots.len() {
         let mut to = from + SHORTEST_LOOP;
-        while to < knots.len() {
+        while to < knots.len() && knots[from].speed > 0.0 {
             let spare_m = distance(knots[from].at(), knots[to].at()) - NECK * knots[from].width_m();
             if spare_m < 0.0 && knots[to].speed > 0.0 {
                 loops.push(knots.drain(from + 1..to).collect());

@@ -6,6 +6,7 @@ mod delta;
 mod meander;
 mod network;
 mod smooth;
+mod untangle;
 
 pub use bed::{Beds, depth_m};
 pub use clip::{clip, wrap};

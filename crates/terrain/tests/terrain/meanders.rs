@@ -95,3 +95,15 @@ proptest! {
 fn a_steep_river_stays_as_it_is() {
     assert_eq!(meander(vec![trunk(0.03)], &|[_, y]| 0.03 * y as f32, 300, 1)[0].0, [trunk(0.03)]);
 }
+
+#[test]
+fn a_tributary_that_crosses_its_river_joins_it_there() {
+    let mut side = straight(2, [[900.0, 9000.0], [0.0, 3000.0]], 0.001, Attribute::Integer(1));
+    side.vertices[9].position_m[0] = -40.0;
+    let [rivers, _] = meander(vec![trunk(0.001), side], &plain, 0, 1);
+    assert_sound(&rivers);
+    assert!(
+        !any_cross(&rivers.0)
+            && points(&rivers.0[1]).iter().all(|at| at[0] >= 0.0 && at[1] > 3600.0)
+    );
+}
