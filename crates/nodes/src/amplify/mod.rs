@@ -109,10 +109,12 @@ node! {
 
         [nodes.land]
         op = "amplify"
-        height = "hills + 250"
+        height = "hills + 600"
         resolution = 48
         freedom = 1
         weathering = 12
+        lakes = true
+        deepest_hollow = 10
 
         [outputs]
         height = "land"

@@ -86,13 +86,13 @@ impl Build for CoastalErosion {
         };
         let [inland, exposure] =
             own_lattice::fields(cx, grid, Shore(waves), vec![self.height.clone()]);
-        let ragged = own_noise(cx, (self.salt.0, 0), 4.0 * grid.spacing_m(), 10, 0.6);
-        let (open, z) = (exposure.smoothstep(0.1, 0.6), &self.height);
+        let ragged = own_noise(cx, (self.salt.0, 0), 8.0 * grid.spacing_m(), 11, 0.55);
+        let (open, z) = (exposure.smoothstep(0.25, 0.7), &self.height);
 
         let retreat = in_cells("retreat", self.retreat, RETREAT_CELLS)? as f32;
-        let retreat = &open * (self.hardness * -0.75 + 1.0) * (ragged * 0.3 + 1.0) * retreat;
+        let retreat = &open * (self.hardness * -0.75 + 1.0) * (ragged * 0.2 + 1.0) * retreat;
         // In shelter the cliff's line lies out at sea, where it cuts nothing.
-        let behind_m = (&inland - retreat + (&open * -1.5 + 1.5)) * cell_m;
+        let behind_m = (&inland - &retreat + (&open * -1.5 + 1.5)) * cell_m;
         let ceiling = (&behind_m * CLIFF_SLOPE).max((behind_m * PLATFORM.0).max(-PLATFORM.1));
         let is_near =
             inland.unary(Unary::Abs).smoothstep(SHORE_CELLS as f32 - 1.0, SHORE_CELLS as f32 - 5.0)
@@ -100,7 +100,8 @@ impl Build for CoastalErosion {
         let wear = (z - ceiling).max(0.0) * &is_near;
 
         let beach = in_cells("beach", self.beach, BEACH_CELLS)? as f32;
-        let ashore_m = (inland + exposure.smoothstep(0.45, 0.1) * (beach + 3.0) - 3.0) * cell_m;
+        let ashore_m =
+            (inland - retreat + exposure.smoothstep(0.6, 0.3) * (beach + 3.0) - 3.0) * cell_m;
         let under_water = ashore_m.min(0.0) / cell_m;
         let surface =
             (ashore_m * BEACH.0).min(BEACH.1) - &under_water * &under_water * (0.05 * cell_m);

@@ -2,7 +2,7 @@
 
 use crate::cells::{AnyLattice, Cells, on_lattice};
 use crate::shared::own_noise;
-use landwright_core::maths::order_key;
+use landwright_core::maths::{lerp, smoothstep};
 use landwright_core::{Raster, Result, dot};
 use landwright_field::{Curve, Field, Resampling, Unary};
 use landwright_graph::{Build, Context, Seed, node};
@@ -20,6 +20,12 @@ const CRUST_M: [[f32; 2]; 8] = [
     [0.35, 260.0],
     [1.5, 800.0],
 ];
+
+/// The lightness over which the ocean's floor becomes a continent.
+const MARGIN: [f32; 2] = [-0.28, 0.02];
+
+/// The mean of the noise that multiplies the relief at the borders.
+const MEAN_CREST: f32 = 0.8;
 
 /// A plate's width in half-widths of a range, and in moves of its borders by noise.
 const BELTS_A_PLATE: f64 = 26.0;
@@ -120,21 +126,29 @@ impl Tectonic {
 
         // Plates that close thicken the crust, so coasts tend to follow ranges.
         let own = |cell: &Tectonics| 0.36 * cell.buoyancy + 6e-5 * cell.on_land_m;
-        let mut all: Vec<f32> =
-            cells.iter().zip(&samples[3].values).map(|(cell, noise)| own(cell) + noise).collect();
-        let rank = ((1.0 - self.land) * (all.len() - 1) as f32) as usize;
-        let shore =
-            *all.select_nth_unstable_by_key(rank.min(cells.len() - 1), |&value| order_key(value)).1;
+        let crust = Curve::new(CRUST_M.into(), true).expect("its points are in order");
+        let land_at = |shore: f32| {
+            let is_land = |(cell, noise): &(&Tectonics, &f32)| {
+                let lightness = own(cell) + *noise - shore;
+                let share = smoothstep(MARGIN[0], MARGIN[1], lightness);
+                crust.at(lightness) + MEAN_CREST * lerp(cell.at_sea_m, cell.on_land_m, share) > 0.0
+            };
+            cells.iter().zip(&samples[3].values).filter(is_land).count() as f32 / cells.len() as f32
+        };
+        // Ranges and arcs are land too, so the shore is found by bisection.
+        let [shore, _] = (0..14).fold([-12.0, 12.0], |[low, high], _| {
+            let middle = 0.5 * (low + high);
+            if land_at(middle) > self.land { [middle, high] } else { [low, middle] }
+        });
         let lightness = field(&|cell| own(cell) - shore) + lightness;
 
         let crests = (noise(4, 0.1, 12, 0.55).unary(Unary::Abs) * -0.9 + 1.3)
             * (noise(5, 0.35, 2, 0.5) * 0.45 + 0.85)
             * &self.relief;
         let (ranges_m, is_continent) =
-            (field(&|cell| cell.on_land_m) * &crests, lightness.smoothstep(-0.28, 0.02));
+            (field(&|cell| cell.on_land_m) * &crests, lightness.smoothstep(MARGIN[0], MARGIN[1]));
         let hills_m = noise(6, 0.2, 13, 0.6)
             * (lightness.smoothstep(0.0, 0.5) * 210.0 + lightness.smoothstep(-0.15, -0.4) * 260.0);
-        let crust = Curve::new(CRUST_M.into(), true).expect("its points are in order");
         let height = lightness.through(crust)
             + hills_m
             + (field(&|cell| cell.at_sea_m) * crests).mix(&ranges_m, &is_continent);

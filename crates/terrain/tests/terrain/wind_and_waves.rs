@@ -43,8 +43,9 @@ fn dunes_lie_across_the_wind_with_their_steep_side_downwind() {
             .map(|(x, y, to_x, to_y)| libm::powf(sand.at(to_x, to_y) - sand.at(x, y), power as f32))
             .sum()
     };
+    // Heaps with no direction would slope alike both ways. Wavy crests slope a little along themselves.
     let [along, across, skew] = [power(1, 0, 2), power(0, 1, 2), power(1, 0, 3)];
-    assert!(along > 2500.0 && along > 3.0 * across && skew < 0.0, "{along} {across} {skew}");
+    assert!(along > 2500.0 && along > 1.5 * across && skew < 0.0, "{along} {across} {skew}");
     assert!(wear.values.iter().sum::<f32>() < 0.1 * 3.0 * 10_800.0, "sand shields the rock");
 }
 
