@@ -53,7 +53,8 @@ def test_a_planet_is_like_earth(landwright: Program, tmp_path: Path, seed: int) 
     area = np.cos(np.radians(latitude))
 
     steps = np.abs(z - np.roll(z, 1, 1))
-    assert steps[:, 0].mean() < 1.3 * steps[:, [-2, -1, 1, 2]].mean(), "a seam"
+    # The median, since a steep coast may happen to run along the date line.
+    assert np.median(steps[:, 0]) < 1.3 * np.median(steps[:, [-2, -1, 1, 2]]), "a seam"
     assert max(steps[0].mean(), steps[-1].mean()) < 0.05 * steps[256].mean(), "a pinch"
 
     legend = json.loads((folder / "world.json").read_text())["legends"]["biomes"]

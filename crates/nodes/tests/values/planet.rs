@@ -37,7 +37,8 @@ fn plates_give_the_land_asked_for_with_ranges_where_they_close() {
             / (0..32_768).map(weight).sum::<f64>()
     };
     assert!((share(&|at| ground.values[at] > 0.0) - 0.3).abs() < 0.04);
-    let is_high = |at: usize| ground.values[at] > 2500.0;
+    // Above the plateaus, which reach far behind a border.
+    let is_high = |at: usize| ground.values[at] > 3500.0;
     assert!(
         share(&|at| is_high(at) && closing.values[at] > 0.02) > 0.9 * share(&is_high)
             && share(&is_high) > 0.001

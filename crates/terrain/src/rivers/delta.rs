@@ -3,6 +3,7 @@
 //! Each branch keeps to its own sector around the old mouth, so none crosses another. The whole
 //! grows until it holds the river's sediment, or has no more open water.
 
+use super::untangle::untangled;
 use super::{DISCHARGE, INTO, Lookup};
 use crate::lakes::SECONDS_IN_A_YEAR;
 use landwright_core::maths::{lerp, max, smoothstep};
@@ -151,6 +152,8 @@ impl Deposition<'_> {
                 deltas.push(delta);
             }
         }
+        // A river's last bend may lie where its delta starts.
+        *rivers = untangled(rivers);
         deltas
     }
 
