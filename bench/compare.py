@@ -266,8 +266,31 @@ def rooms_to_join() -> tuple[NDArray[np.uint8], list[tuple[int, ...]]]:
     return costs, [(*a, *b) for a, b in pairwise(middles)]
 
 
+def search(folder: Path) -> list[str]:
+    turns = [map(float, output_of(HERE / "target/release/trees").split()) for _ in range(3)]
+    fused, walked = map(min, zip(*turns, strict=True))
+    row("A sample of a tree", fused, walked, "ns", "walking it", 5)
+    evolved, goals = folder / "evolved.toml", folder / "goals.toml"
+    evolved.write_text('format = 1\nnodes.it.op = "evolve_terrain"\noutputs.winner = "it.winner"')
+    goals.write_text("trials = 80\nsize = 128\ngoals.land.at_least = 1")
+
+    def timed(command: list[object], threads: int) -> float:
+        words = map(str, [LANDWRIGHT, *command, "--threads", threads, "--out", folder / "out"])
+        return seconds(lambda: subprocess.run(list(words), capture_output=True, check=False))
+
+    commands: dict[str, list[object]] = {
+        "`evolve_terrain`": ["generate", evolved],
+        "`rts_map`": ["generate", "arena", "--only", "sites"],
+        "`fit`": ["fit", "island", "--goals", goals],
+    }
+    for name, command in commands.items():
+        two, one = best_in_turns(partial(timed, command, 2), partial(timed, command, 1), rounds=3)
+        row(f"{name} on two threads", two, one, "s", "one thread", 1.7)
+    return []
+
+
 def main() -> None:
-    every = (noise, flow, stream_power, ladder, classics, world, underground, scatter)
+    every = (noise, flow, stream_power, ladder, classics, world, underground, scatter, search)
     groups = {group.__name__: group for group in every}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {unknown.pop()}; choose from {', '.join(groups)}")

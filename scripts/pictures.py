@@ -16,7 +16,7 @@ PROGRAM = os.environ.get("LANDWRIGHT_BIN", "target/release/landwright")
 PICTURES = Path("docs/pictures")
 MARK = "#b0281c"
 SHOWN = {"dungeon": "level.png", "cavern": "level.png", "caves": "view.png"}
-SHOWN |= {"forest": "render.png", "town": "render.png"}
+SHOWN |= {"forest": "render.png", "town": "render.png", "arena": "level.png"}
 UNPICTURED = ("import", "markov_text", "gazetteer")
 
 
@@ -103,6 +103,8 @@ def preset(name: str, folder: Path) -> Image.Image:
     if name == "island":
         run("generate", name, "--seed", 4, "--export", "render", "--out", folder / name)
         save(Image.open(folder / name / "render/render.png"), PICTURES / "island_render.jpg")
+    if name == "arena":
+        save(Image.open(folder / "front.png"), PICTURES / "arena_front.jpg")
     if name == "town":
         save(Image.open(folder / "plan.png").reduce(2), PICTURES / "town_plan.jpg")
     picture = Image.open(folder / SHOWN.get(name, "preview.png"))
@@ -123,6 +125,8 @@ def main() -> None:
                 save(preset(name, folder), PICTURES / f"{name}.jpg")
             if name in ops:
                 save(example(name, folder), PICTURES / f"nodes/{name}.jpg")
+            if name == "evolve_terrain":
+                save(Image.open(folder / name / "brood.png"), PICTURES / "evolve_brood.jpg")
             if name == "splat":
                 materials(folder)
 

@@ -1,13 +1,10 @@
 //! `landwright generate`: the main job.
 
-use indicatif::{HumanBytes, ProgressBar, ProgressStyle};
+use crate::progress;
+use indicatif::HumanBytes;
 use landwright::{Error, Options, Recipe, Report, Request, Result, World};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
-
-/// Shorter work shows no bar.
-const BAR_DELAY: Duration = Duration::from_millis(300);
-const BAR_STEPS: u64 = 1000;
 
 #[derive(clap::Args)]
 pub struct Arguments {
@@ -46,7 +43,7 @@ pub struct Arguments {
     timings: Option<PathBuf>,
 }
 
-fn whole<T: std::str::FromStr>(text: &str) -> std::result::Result<T, &'static str> {
+pub fn whole<T: std::str::FromStr>(text: &str) -> std::result::Result<T, &'static str> {
     text.trim().parse().map_err(|_| "write a whole number in digits, not below 0 and under 2^64")
 }
 
@@ -93,18 +90,7 @@ impl Arguments {
 
 pub fn run(arguments: Arguments) -> Result<String> {
     let start = Instant::now();
-    // It draws on standard error, and only if that is a terminal.
-    let style = ProgressStyle::with_template("{msg:16!} {bar:40} {percent:>3}% {elapsed}")
-        .expect("a valid template");
-    let bar = ProgressBar::new(BAR_STEPS).with_style(style);
-    let shown = bar.clone();
-    let options = arguments.options().progress(move |task, done| {
-        if start.elapsed() > BAR_DELAY {
-            shown.set_message(task.to_owned());
-            shown.set_position((done * BAR_STEPS as f32) as u64);
-        }
-        true
-    });
+    let (options, bar) = progress::shown(arguments.options());
     let built = World::with_options(&arguments.recipe()?, &options)
         .and_then(|world| match &arguments.site {
             Some(id) => World::with_options(&world.site(id)?, &options),

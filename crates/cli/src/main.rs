@@ -1,8 +1,10 @@
 //! The `landwright` command.
 
 mod edit;
+mod fit;
 mod generate;
 mod inspect;
+mod progress;
 mod reference;
 
 use clap::{Parser, Subcommand};
@@ -42,6 +44,8 @@ enum Command {
     Inspect(inspect::Arguments),
     /// Shape a world in the browser
     Edit(edit::Arguments),
+    /// Search seeds and parameters for a recipe that meets your goals
+    Fit(fit::Arguments),
 }
 
 fn main() -> ExitCode {
@@ -80,6 +84,7 @@ fn run(command: Command) -> Result<String> {
         }
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Edit(arguments) => edit::run(arguments),
+        Command::Fit(arguments) => fit::run(&arguments),
     }
 }
 

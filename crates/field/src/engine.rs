@@ -5,7 +5,7 @@ use crate::plan::{self, Product};
 use crate::program::{Op, Program};
 use crate::stage::Bound;
 use crate::tile::{SIDE, Tile};
-use crate::{Cache, Field, Ledger};
+use crate::{Cache, Field, Ledger, Store};
 use fearless_simd::dispatch;
 use landwright_core::{Aligned, Cpu, Error, Grid, Raster, Rect, Result};
 use rayon::prelude::*;
@@ -26,12 +26,13 @@ pub struct Engine {
     pub fuse: bool,
     pub watcher: Option<Arc<Watcher>>,
     pub ledger: Option<Arc<Ledger>>,
+    pub store: Option<Arc<dyn Store>>,
 }
 
 impl Default for Engine {
     fn default() -> Self {
         let cache = Arc::new(Cache::new(Self::CACHE_BYTES));
-        Self { cpu: Cpu::best(), cache, fuse: true, watcher: None, ledger: None }
+        Self { cpu: Cpu::best(), cache, fuse: true, watcher: None, ledger: None, store: None }
     }
 }
 

@@ -15,7 +15,9 @@ mod ops;
 mod plan;
 mod program;
 pub mod resample;
+mod series;
 mod stage;
+mod store;
 mod tile;
 
 pub use cache::{Cache, Key};
@@ -26,3 +28,4 @@ pub use layer::{Layer, Resampling, halve};
 pub use ledger::Ledger;
 pub use ops::{Binary, Unary};
 pub use stage::Stage;
+pub use store::Store;

@@ -3,6 +3,7 @@
 //! Every operation gives a finite result from finite operands: it saturates, and gives 0 where it
 //! is undefined. NaN, which marks what lies outside the data, passes through them all.
 
+use crate::series;
 use fearless_simd::dispatch;
 use landwright_core::Cpu;
 use landwright_core::limits::MAX_VALUE;
@@ -62,14 +63,14 @@ operations! {
         Ceil => a.ceil(),
         Round => a.round_ties_even(),
         Sqrt => a.sqrt(),
-        Exp => libm::expf(a),
-        Ln => libm::logf(a),
-        Sin => libm::sinf(a),
-        Cos => libm::cosf(a),
+        Exp => series::exponential(a),
+        Ln => series::logarithm(a),
+        Sin => series::sine(a, 0.0),
+        Cos => series::sine(a, 1.0),
         Tan => libm::tanf(a),
         Asin => libm::asinf(a),
         Acos => libm::acosf(a),
-        Atan => libm::atanf(a),
+        Atan => series::arctangent(a),
         Tanh => libm::tanhf(a),
     }
 }

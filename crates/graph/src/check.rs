@@ -111,7 +111,9 @@ impl Checker<'_> {
                 }
             }
         }
-        Ok(Node { name, spec, settings, at: table.at.clone() })
+        let own_salt = table.get("salt").map_or(Ok(own_name.to_string()), salt_text)?;
+        let salt = self.all.scopes[*scope].salt.clone() + &own_salt;
+        Ok(Node { name, spec, settings, salt, at: table.at.clone() })
     }
 
     fn input(&self, entry: &Entry, param: &Param) -> Result<Input> {

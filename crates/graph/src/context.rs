@@ -76,6 +76,7 @@ pub struct Context<'a> {
     pub frame: &'a Frame,
     /// On a whole planet, each place's three coordinates.
     pub(crate) surface_m: Option<&'a [Field; 3]>,
+    pub(crate) seed: u64,
     pub(crate) may_set_frame: bool,
     pub(crate) node: &'a Node,
     pub(crate) key: Key,
@@ -161,6 +162,11 @@ impl Context<'_> {
 
     pub fn name(&self) -> Arc<str> {
         self.node.name.as_str().into()
+    }
+
+    /// The world's seed and the node's salt, with which another recipe draws the same numbers.
+    pub fn seeding(&self) -> (u64, &str) {
+        (self.seed, &self.node.salt)
     }
 
     /// A key for one more of the node's lazy parts.

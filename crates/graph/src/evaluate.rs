@@ -157,7 +157,8 @@ impl Evaluator {
     ) -> Context<'a> {
         let (node, frame) = (&self.graph.nodes[index], self.frame_of(index));
         let surface_m = frame.sphere().and(self.surface_m.as_ref());
-        Context { engine, frame, surface_m, may_set_frame, node, key, record: Record::default() }
+        let (seed, record) = (self.graph.seed, Record::default());
+        Context { engine, frame, surface_m, seed, may_set_frame, node, key, record }
     }
 
     fn build(&self, index: usize, may_set_frame: bool, engine: &Engine) -> Result<&Built> {

@@ -119,7 +119,7 @@ impl Graph {
             at: at.location(),
             link,
         };
-        self.nodes.push(Node { name, spec, settings, at });
+        self.nodes.push(Node { name, spec, settings, salt: String::new(), at });
         Ok(output)
     }
 }

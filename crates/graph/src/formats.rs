@@ -25,6 +25,7 @@ pub enum Format {
     Csv,
     Md,
     Txt,
+    Toml,
 }
 
 /// Gives each output the formats that `table` lists for it, or the usual ones.
@@ -46,12 +47,11 @@ pub(crate) fn choose(mut outputs: Vec<Output>, table: &Table) -> Result<Vec<Outp
             (None, _) => all.into(),
         };
         output.formats.extend(output.formats.contains(&Format::Tmj).then_some(Format::Tileset));
-        if output.name.eq_ignore_ascii_case("world") && output.formats.contains(&Format::Json) {
-            return Err(Error::input(
-                "this output would write over world.json",
-                "give it another name",
-            )
-            .at(output.at.clone()));
+        for (name, format) in [("world", Format::Json), ("recipe", Format::Toml)] {
+            if output.name.eq_ignore_ascii_case(name) && output.formats.contains(&format) {
+                let message = format!("this output would write over {name}.{format}");
+                return Err(Error::input(message, "give it another name").at(output.at.clone()));
+            }
         }
     }
     Ok(outputs)

@@ -3,7 +3,7 @@
 use crate::document::Origin;
 use crate::formula::Formula;
 use crate::settings::WorldSettings;
-use crate::{Arg, BuildSettings, Format, InputFile, NodeSpec, Param, Type};
+use crate::{Arg, BuildSettings, Format, InputFile, Kind, NodeSpec, Param, Type};
 use landwright_core::{Location, Result};
 use landwright_field::Key;
 use std::sync::Arc;
@@ -49,6 +49,8 @@ pub(crate) struct Node {
     pub name: String,
     pub spec: &'static NodeSpec,
     pub settings: Vec<Setting>,
+    /// The text that its random numbers derive from, with the world's seed.
+    pub salt: String,
     pub at: Origin,
 }
 
@@ -91,6 +93,12 @@ impl Graph {
     /// Each input file, with the keys that lead to its path if the recipe's own text holds that.
     pub fn files(&self) -> impl Iterator<Item = (Option<&[String]>, &InputFile)> {
         self.files.iter().map(|(keys, file)| (keys.as_deref(), &**file))
+    }
+
+    /// What a node's parameter takes, if there is such a node and parameter.
+    pub fn kind_of(&self, node: &str, param: &str) -> Option<Kind> {
+        let node = self.nodes.iter().find(|own| own.name == node)?;
+        node.spec.params.iter().find(|own| own.name == param).map(|param| param.kind)
     }
 
     /// `targets` and all that they need, each after its inputs. A cycle is an error.

@@ -15,6 +15,7 @@ mod export;
 mod features;
 mod formats;
 mod formula;
+pub mod goals;
 mod graph;
 mod inputs;
 mod links;
@@ -44,5 +45,6 @@ pub use spec::{Kind, NodeSpec, Param, Port, Reach};
 pub use standing::{Flora, Plants, Settled, Shape, Stand, squares};
 pub use value::{
     Areas, Atlas, Beds, Classes, Flow, Gazetteer, Hexes, Image, Levels, Lines, Map, Materials,
-    Order, PathSource, Payload, Picture, Press, Routed, Surface, Svg, Text, Triangles, Type, Value,
+    Order, PathSource, Payload, Picture, Press, Routed, Surface, Svg, Text, Tiles, Triangles, Type,
+    Value, Written,
 };

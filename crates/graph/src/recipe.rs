@@ -49,7 +49,7 @@ impl Recipe {
                 &String::from_utf8_lossy(bytes),
                 fault.valid_up_to()..fault.valid_up_to(),
             );
-            Error::input("this recipe is not UTF-8 text", "save it with the encoding UTF-8").at(at)
+            Error::input("this file is not UTF-8 text", "save it with the encoding UTF-8").at(at)
         })?;
         let source = Arc::new(Source {
             name: name.into(),
@@ -159,7 +159,7 @@ fn not_toml(source: &Arc<Source>, fault: &TomlError) -> Error {
     let is_unseen = |c: &char| (c.is_whitespace() && !c.is_ascii()) || *c == '\u{200b}';
     let help = match source.text.get(span.clone()).unwrap_or_default().chars().find(is_unseen) {
         Some(c) => format!("replace the invisible U+{:04X} here with a plain space", u32::from(c)),
-        None => "a recipe is TOML: `key = value` under [tables], each key once, with a point in \
+        None => "this file is TOML: `key = value` under [tables], each key once, with a point in \
                  decimals, and \"straight quotes\" around text and around a seed of 19 digits or more"
             .into(),
     };

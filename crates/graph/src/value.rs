@@ -90,6 +90,12 @@ pub struct Gazetteer(pub Press);
 pub struct Text(pub Press);
 #[derive(Clone)]
 pub struct Picture(pub Press);
+/// A map of square tiles, for Tiled.
+#[derive(Clone)]
+pub struct Tiles(pub Press);
+/// The text of a recipe that a node has written.
+#[derive(Clone)]
+pub struct Written(pub Press);
 
 /// Gives a level, which it may first have to make.
 pub type MakeLevel = Arc<dyn Fn(&Engine) -> Result<Arc<Level>> + Send + Sync>;
@@ -198,6 +204,8 @@ values! {
     Gazetteer(Gazetteer) "gazetteer",
     Text(Text) "text",
     Picture(Picture) "picture",
+    Tiles(Tiles) "tiles",
+    Recipe(Written) "recipe",
     Level(Levels) "level",
     Volume(Arc<Volume>) "volume",
     Surface(Surface) "surface",
@@ -230,6 +238,8 @@ impl Type {
             Self::Hexes => &[Json, Svg, Png, Tmj, Pdf],
             Self::Gazetteer => &[Csv, Md],
             Self::Text => &[Txt],
+            Self::Tiles => &[Tmj, Png],
+            Self::Recipe => &[Toml],
             Self::Atlas
             | Self::Volume
             | Self::Flora
@@ -251,6 +261,8 @@ impl Value {
             | Self::Hexes(Hexes(press))
             | Self::Gazetteer(Gazetteer(press))
             | Self::Picture(Picture(press))
+            | Self::Tiles(Tiles(press))
+            | Self::Recipe(Written(press))
             | Self::Level(Levels { press, .. })
             | Self::Surface(Surface { press, .. })
             | Self::Model(Shape { press, .. })

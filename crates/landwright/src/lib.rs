@@ -12,14 +12,18 @@
 //! # Ok::<(), landwright::Error>(())
 //! ```
 
+mod features;
+mod fit;
 mod folder;
 mod options;
 mod recipe;
 mod request;
+mod shelf;
 mod site;
 mod world;
 mod write;
 
+pub use fit::{Fit, Measured};
 pub use landwright_core::{Error, ErrorKind, Result};
 pub use options::Options;
 pub use recipe::Recipe;

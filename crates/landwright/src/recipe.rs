@@ -7,7 +7,7 @@ use landwright_nodes::{Preset, heightmap_recipe};
 use std::path::{Path, PathBuf};
 use std::{fs, io};
 
-const MAX_RECIPE_BYTES: u64 = 4 << 20;
+pub(crate) const MAX_RECIPE_BYTES: u64 = 4 << 20;
 
 /// A graph of nodes in TOML, with any overrides. [`World::new`](crate::World::new) checks it.
 #[derive(Clone, Debug)]

@@ -1,14 +1,17 @@
 //! A checked recipe that answers requests.
 
+use crate::features::write_features;
+use crate::folder::failed;
 use crate::request::find_output;
 use crate::{Options, Recipe, Request};
 use landwright_core::{Error, Result};
 use landwright_export::{Sources, check_settings};
 use landwright_field::Engine;
-use landwright_graph::{Classes, Evaluator, Graph, Value};
+use landwright_graph::{Classes, Evaluator, Format, Graph, Value};
 use landwright_nodes::NODES;
 use rayon::ThreadPool;
 use std::collections::BTreeMap;
+use std::path::Path;
 use std::sync::Arc;
 
 /// The world of one recipe and seed. It keeps what it has built, and any thread may use it.
@@ -44,7 +47,14 @@ impl World {
     }
 
     pub fn with_options(recipe: &Recipe, options: &Options) -> Result<Self> {
-        let (engine, pool) = (options.engine()?, options.pool()?);
+        Self::with_engine(recipe, options.engine()?, options.pool()?)
+    }
+
+    pub(crate) fn with_engine(
+        recipe: &Recipe,
+        engine: Engine,
+        pool: Option<ThreadPool>,
+    ) -> Result<Self> {
         let (evaluator, sources) = on(pool.as_ref(), || {
             let mut graph = Graph::check(&recipe.inner, &NODES, &|path| recipe.read_input(path))?;
             check_settings(&recipe.inner)?;
@@ -95,6 +105,25 @@ impl World {
             cell_size_m: grid.spacing_m(),
             values,
         })
+    }
+
+    /// The output `name`, which must be paths, regions or points, as the text of its GeoJSON file.
+    pub fn geojson(&self, name: &str, request: &Request) -> Result<String> {
+        let (graph, frame) = (self.evaluator.graph(), self.evaluator.frame());
+        let (output, grid) = (find_output(graph, name)?, request.view(graph, frame)?.grid);
+        if output.kind.formats() != [Format::Geojson] {
+            return Err(Error::input(
+                format!("`{name}` has the type `{}`", output.kind.name()),
+                "ask for paths, regions or points, such as `rivers`",
+            ));
+        }
+        let (place, mut text) = (frame.place.clone().unwrap_or_default(), Vec::new());
+        self.work(|| {
+            let value = self.evaluator.value(output, &self.engine)?;
+            write_features(&mut text, &value, (&grid, &place), &self.engine)
+                .map_err(failed(Path::new(name)))
+        })?;
+        Ok(String::from_utf8_lossy(&text).into_owned())
     }
 
     /// What was assumed or changed so far, such as voids that an import filled.

@@ -12,19 +12,20 @@ mod streamed;
 mod tests;
 mod whole;
 
+use crate::features::write_features;
 use crate::folder::{Folder, failed};
 use crate::request::View;
+use crate::shelf::Shelf;
 use crate::{Request, World};
 use landwright_core::{Class, Error, Location, Place, Result};
 use landwright_export::{Export, write_plain_mesh, write_plant_list};
 use landwright_field::Engine;
-use landwright_formats::{write_geojson, write_geojson_points, write_geojson_regions};
 use landwright_graph::{AsBuilt, FORMAT, Format, Order, Output, Type, Value};
 use landwright_nodes::check_mesh_size;
-use landwright_terrain::rivers::clip;
 use serde_json::json;
 use std::io::Write;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 const RECIPE: &str = "recipe.toml";
 /// Moved into place last.
@@ -73,6 +74,7 @@ struct Build<'a> {
     view: &'a View,
     outputs: &'a [&'a Output],
     place: Place,
+    shelf: Arc<Shelf>,
 }
 
 /// What is learnt by making the outputs.
@@ -83,7 +85,14 @@ struct Outcome {
     resumed: f64,
 }
 
-impl Build<'_> {
+impl<'a> Build<'a> {
+    /// The value of each output. Simulations and searches run now.
+    fn values(&self, engine: &Engine) -> Result<Vec<Named<'a>>> {
+        let engine = Engine { store: Some(self.shelf.clone()), ..engine.clone() };
+        let named = |&output| Ok((output, self.world.evaluator.value(output, &engine)?));
+        self.outputs.iter().map(named).collect()
+    }
+
     /// Writes a file of a value that has no samples. A document's first file brings all its others.
     fn write_vectors(&self, (name, format): (&str, Format), (output, value): &Named) -> Result<()> {
         let (grid, engine) = (&self.view.grid, &self.world.engine.quiet());
@@ -101,19 +110,9 @@ impl Build<'_> {
             });
         }
         match value {
-            Value::Paths(lines) => {
-                let paths = clip(&*lines.near(grid, 0.0, engine)?, grid);
-                self.folder.write(name, |out| write_geojson(out, &paths, &self.place))
-            }
-            Value::Regions(areas) => {
-                let regions = areas(grid, engine)?;
-                let near = regions.0.iter().filter(|region| region.is_near(grid));
-                self.folder.write(name, |out| write_geojson_regions(out, near, &self.place))
-            }
-            Value::Points(markers) => {
-                let inside = markers.iter().filter(|marker| grid.holds(marker.position_m));
-                self.folder.write(name, |out| write_geojson_points(out, inside, &self.place))
-            }
+            Value::Paths(_) | Value::Regions(_) | Value::Points(_) => self
+                .folder
+                .write(name, |out| write_features(out, value, (grid, &self.place), engine)),
             Value::Svg(picture) => {
                 let text = picture(grid, engine)?;
                 self.folder.write(name, |out| out.write_all(text.as_bytes()))
@@ -195,7 +194,8 @@ impl World {
         exports.iter().try_for_each(|export| folder.check_inner(export.name))?;
         let recipe = self.as_built(&folder, &plan)?;
         let place = self.evaluator.frame().place.clone().unwrap_or_default();
-        let build = Build { world: self, folder: &folder, view, outputs, place };
+        let shelf = Arc::new(Shelf::within(&folder));
+        let build = Build { world: self, folder: &folder, view, outputs, place, shelf };
         let fields = outputs.iter().map(|output| samples::field_count(output.kind)).sum();
         let blocks = blocks::split(view.grid.rect, side, fields);
         let Outcome { ranges, legends, resumed } = self.work(|| match blocks.len() {
@@ -236,16 +236,15 @@ impl World {
         self.spare_inputs(&folder, &[&all[..], &outdated].concat())?;
         folder.commit(&all)?;
         exports::remove(&outdated, &folder);
+        // The recipe of an unfinished search leaves that search to be carried on.
+        if !self.recipe.file.as_ref().is_some_and(|file| build.shelf.holds(file)) {
+            build.shelf.clear();
+        }
         Ok(Report { files, exports, width, height, cell_size_m, resumed })
     }
 
-    /// The value of each output. Simulations run now.
-    fn values<'a>(&self, outputs: &[&'a Output], engine: &Engine) -> Result<Vec<Named<'a>>> {
-        outputs.iter().map(|&output| Ok((output, self.evaluator.value(output, engine)?))).collect()
-    }
-
     /// Refuses to write over an imported file, or over a recipe that a build did not write.
-    fn spare_inputs(&self, folder: &Folder, files: &[String]) -> Result<()> {
+    pub(crate) fn spare_inputs(&self, folder: &Folder, files: &[String]) -> Result<()> {
         let graph = self.evaluator.graph();
         let imported = graph
             .files()
@@ -267,7 +266,11 @@ impl World {
         Ok(())
     }
 
-    fn as_built(&self, folder: &Folder, Plan { view, outputs, exports }: &Plan) -> Result<String> {
+    pub(crate) fn as_built(
+        &self,
+        folder: &Folder,
+        Plan { view, outputs, exports }: &Plan,
+    ) -> Result<String> {
         let graph = self.evaluator.graph();
         let (mut paths, mut hashes) = (Vec::new(), Vec::new());
         for (keys, file) in graph.files() {

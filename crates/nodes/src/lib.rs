@@ -13,6 +13,7 @@ mod noise;
 mod pictures;
 mod plants;
 mod presets;
+mod search;
 mod shaping;
 mod shared;
 mod surface;
@@ -54,6 +55,9 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         shaping::distance::spec(),
         shaping::stamp::spec(),
         shaping::plates::spec(),
+        search::terrain_agents::spec(),
+        search::evolve_terrain::spec(),
+        search::rts_map::spec(),
         vectors::draw::spec(),
         vectors::contours::spec(),
         vectors::roughen::spec(),

@@ -32,7 +32,9 @@ pub const PRESETS: &[Preset] = presets![
     "cavern",
     "caves",
     "forest",
-    "town"
+    "town",
+    "agents",
+    "arena"
 ];
 
 impl Preset {

@@ -1,7 +1,9 @@
-//! For the printed page and the table: maps, hex maps, gazetteers and plans of levels.
+//! For the printed page and the table: maps, hex maps, gazetteers, plans of levels and plots.
 //!
 //! Each picture is drawn once as SVG, from which its PNG and its PDF are made.
 
+pub mod arena;
+pub mod contact;
 pub mod figure;
 mod fonts;
 pub mod gazetteer;
@@ -9,9 +11,11 @@ pub mod hexes;
 pub mod level;
 mod lines;
 pub mod map;
+pub mod plot;
 mod print;
 mod svg;
 mod symbols;
+mod tiled;
 pub mod town;
 
 pub use fonts::{Fonts, OwnFont};

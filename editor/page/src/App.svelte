@@ -5,6 +5,7 @@
   import { studio } from "./link/studio.svelte";
   import Viewer from "./map/Viewer.svelte";
   import Banners from "./parts/Banners.svelte";
+  import BreedDialog from "./parts/BreedDialog.svelte";
   import ConflictDialog from "./parts/ConflictDialog.svelte";
   import ExportDialog from "./parts/ExportDialog.svelte";
   import Gallery from "./parts/Gallery.svelte";
@@ -93,6 +94,8 @@
     <Gallery onfile={open} />
   {:else if studio.dialog === "export" && world}
     <ExportDialog {world} />
+  {:else if studio.dialog === "breed" && world}
+    <BreedDialog {world} node={studio.selected[0]} />
   {/if}
 {/if}
 

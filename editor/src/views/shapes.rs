@@ -109,7 +109,7 @@ pub fn document(model: &Model, stamp: &str, window: &Window, engine: &Engine) ->
             head: json!({ "kind": "image/svg+xml" }),
             bytes: picture(&grid, engine)?.into(),
         },
-        Value::Hexes(_) | Value::Level(_) | Value::Picture(_) => {
+        Value::Hexes(_) | Value::Level(_) | Value::Picture(_) | Value::Tiles(_) => {
             Answer { head: json!({ "kind": "image/png" }), bytes: print(&[Format::Png])?.concat() }
         }
         Value::Map(_) => {

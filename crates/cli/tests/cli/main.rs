@@ -3,6 +3,7 @@
 mod bad_input;
 mod commands;
 mod exactness;
+mod fit;
 mod folder;
 mod generate;
 mod island;

@@ -35,7 +35,7 @@ impl Build<'_> {
             .count() as u64;
         let progress = Progress::new(&self.world.engine, samples * (SAMPLE_WORK + pictures));
         // Even with no block left to make, the nodes run: they give the notes and the paths.
-        let values = self.world.values(self.outputs, &progress.engine)?;
+        let values = self.values(&progress.engine)?;
 
         let sampled = self.outputs.iter().enumerate().filter(|(_, o)| field_count(o.kind) > 0);
         let mut sheets: Sheets = sampled

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 impl Build<'_> {
     pub(super) fn whole(&self) -> Result<Outcome> {
         let (folder, grid, engine) = (self.folder, &self.view.grid, &self.world.engine);
-        let values = self.world.values(self.outputs, engine)?;
+        let values = self.values(engine)?;
         let samples = sample(&values, grid, engine)?;
         let measured = self
             .outputs

@@ -32,6 +32,8 @@ fn each_example_is_finite_and_not_blank() {
                 "IDAT",
                 "species,model",
                 "F[+",
+                "[outputs]",
+                "<svg",
                 " -> ",
                 ". "
             ]

@@ -11,6 +11,7 @@ mod formulas;
 mod materials;
 mod noise;
 mod planet;
+mod search;
 mod shaping;
 mod shores;
 mod surface;
@@ -70,10 +71,8 @@ fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
 
 /// The features of a vector output.
 fn features(world: &World, name: &str, size: usize) -> Vec<serde_json::Value> {
-    let folder = tempfile::TempDir::new().unwrap();
-    world.write(&Request::new().size(size).only([name]), &folder).unwrap();
-    let text = std::fs::read(folder.path().join(format!("{name}.geojson"))).unwrap();
-    serde_json::from_slice::<serde_json::Value>(&text).unwrap()["features"]
+    let text = world.geojson(name, &Request::new().size(size)).unwrap();
+    serde_json::from_str::<serde_json::Value>(&text).unwrap()["features"]
         .as_array()
         .unwrap()
         .clone()

@@ -2,6 +2,7 @@
 
 use super::picture::{TILE, TOP};
 use super::{HexMap, Link, Terrain};
+use crate::tiled::{Tileset, object, objects, tiles};
 use landwright_society::Rank;
 use serde_json::{Value, json};
 use strum::VariantArray;
@@ -9,8 +10,7 @@ use strum::VariantArray;
 impl HexMap<'_> {
     /// `image` is the name of the file that holds [`Self::tileset`].
     pub fn tiled(&self, image: &str) -> Value {
-        let ([width, height], [tile_width, tile_height]) =
-            (self.shown.clone().map(|range| range.len()), TILE.map(|side| side as usize));
+        let [width, height] = self.shown.clone().map(|range| range.len());
         let names: Vec<String> = Terrain::VARIANTS
             .iter()
             .map(Terrain::to_string)
@@ -27,25 +27,11 @@ impl HexMap<'_> {
             })
             .collect();
 
-        let mut count = 0;
-        let mut object = |name: &str,
-                          kind: String,
-                          [x, y]: [f64; 2],
-                          (key, shape): (&str, Value)| {
-            count += 1;
-            json!({ "id": count, "name": name, "type": kind, "x": x, "y": y, "width": 0, "height": 0, "rotation": 0, "visible": true, key: shape })
-        };
-        let mut line = |kind: String, link: &Link| {
+        let line = |kind: String, link: &Link| {
             let [from, to] = link.map(|hex| self.middle(hex));
-            object(
-                "",
-                kind,
-                from,
-                (
-                    "polyline",
-                    json!([{ "x": 0, "y": 0 }, { "x": to[0] - from[0], "y": to[1] - from[1] }]),
-                ),
-            )
+            let points =
+                json!([{ "x": 0, "y": 0 }, { "x": to[0] - from[0], "y": to[1] - from[1] }]);
+            object("", &kind, from, ("polyline", points))
         };
         let rivers: Value = self
             .rivers
@@ -66,45 +52,27 @@ impl HexMap<'_> {
             .map(|(hex, site)| {
                 object(
                     site.name.text(),
-                    site.rank.to_string(),
+                    &site.rank.to_string(),
                     self.middle(hex),
                     ("point", true.into()),
                 )
             })
             .collect();
 
-        let tiles = |data: Vec<usize>| json!({ "type": "tilelayer", "width": width, "height": height, "data": data });
-        let objects = |objects: Value, colour: &str| json!({ "type": "objectgroup", "draworder": "topdown", "color": colour, "objects": objects });
-        let layers = [
-            ("terrain", tiles(terrain)),
+        let layers = vec![
+            ("terrain", tiles([width, height], terrain)),
             ("rivers", objects(rivers, "#3f7fa8")),
             ("roads", objects(roads, "#70452a")),
-            ("sites", tiles(sites)),
+            ("sites", tiles([width, height], sites)),
             ("places", objects(places, "#b2482f")),
         ];
-        let layers = (1..).zip(layers).map(|(id, (name, mut layer))| {
-            for (key, value) in [
-                ("id", json!(id)),
-                ("name", name.into()),
-                ("x", 0.into()),
-                ("y", 0.into()),
-                ("opacity", 1.into()),
-                ("visible", true.into()),
-            ] {
-                layer[key] = value;
-            }
-            layer
-        });
-        json!({
-            "type": "map", "version": "1.8", "orientation": "hexagonal", "renderorder": "right-down", "infinite": false,
-            "width": width, "height": height, "tilewidth": tile_width, "tileheight": tile_height,
-            "hexsidelength": TOP as usize, "staggeraxis": "x", "staggerindex": "odd",
-            "nextlayerid": 6, "nextobjectid": count + 1, "layers": layers.collect::<Value>(),
-            "tilesets": [{
-                "firstgid": 1, "name": "hexes", "image": image, "imagewidth": names.len() * tile_width, "imageheight": tile_height,
-                "tilewidth": tile_width, "tileheight": tile_height, "tilecount": names.len(), "columns": names.len(), "margin": 0, "spacing": 0,
-                "tiles": names.iter().enumerate().map(|(id, name)| json!({ "id": id, "type": name })).collect::<Value>(),
-            }],
-        })
+        let set =
+            Tileset { name: "hexes", image, tile: TILE.map(|side| side as usize), kinds: names };
+        let mut map = set.map([width, height], layers);
+        map["orientation"] = "hexagonal".into();
+        map["hexsidelength"] = (TOP as usize).into();
+        map["staggeraxis"] = "x".into();
+        map["staggerindex"] = "odd".into();
+        map
     }
 }

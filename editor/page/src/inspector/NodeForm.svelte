@@ -81,6 +81,9 @@
     </button>
   {/each}
 </div>
+{#if op?.op === "evolve_terrain"}
+  <button onclick={() => (studio.dialog = "breed")}>Breed by eye</button>
+{/if}
 <hr />
 {#each params as param (param.name)}<Entry owner={["nodes", node]} {param} sources={sources(param)} />{/each}
 

@@ -21,7 +21,7 @@ class Studio {
   recipe = $derived(new Recipe(this.state?.recipe ?? {}, this.catalogue.nodes, this.world?.ports ?? []));
 
   tab: "Map" | "3D" | "Text" = $state("Map");
-  dialog: "gallery" | "export" | null = $state(null);
+  dialog: "gallery" | "export" | "breed" | null = $state(null);
   selected: string[] = $state.raw([]);
   subject: Subject | null = $state.raw(null);
   /** The name of an output or a port. */

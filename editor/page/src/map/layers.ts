@@ -5,7 +5,7 @@ import { studio } from "../link/studio.svelte";
 
 export const SAMPLED = ["field", "image", "biomes", "materials"];
 export const SHAPED = ["paths", "regions", "points", "mesh"];
-export const PRINTED = ["map", "hexes", "svg", "gazetteer", "text", "level", "picture"];
+export const PRINTED = ["map", "hexes", "svg", "gazetteer", "text", "level", "picture", "tiles", "recipe"];
 /** These show in the 3D view. */
 export const SOLID = ["level", "volume", "surface", "model"];
 

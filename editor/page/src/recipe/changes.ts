@@ -130,3 +130,28 @@ export function paste(recipe: Recipe, text: string, read: (tables: Table) => Rec
   }
   return new Map([...pasted.nodes].map(([name, node]) => [names.get(name)!, node]));
 }
+
+/** Puts a recipe's last node in the place of one that searches for its `height`, with the others beside it. */
+export function settle(
+  recipe: Recipe,
+  node: string,
+  text: string,
+  read: (tables: Table) => Recipe,
+): Change[] {
+  const nodes = [...paste(recipe, text, read)];
+  const wires = recipe.wires.filter(({ from }) => from === node);
+  const kept = wires.filter(({ output }) => output === "height").map(({ to, input }) => inputKeys(to, input));
+  return [
+    ...nodes.map(([name, keys], index) => set(["nodes", index + 1 < nodes.length ? name : node], keys)),
+    ...kept.map((keys) =>
+      set(
+        keys,
+        recipe.rewrite(String(recipe.at(keys)), (from) => (from === node ? node : undefined)),
+      ),
+    ),
+    ...disconnect(
+      recipe,
+      wires.filter(({ output }) => output !== "height"),
+    ),
+  ];
+}

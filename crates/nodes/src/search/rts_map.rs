@@ -1,0 +1,291 @@
+//! `rts_map`: fair maps for strategy games (Togelius, Preuss and Yannakakis 2010).
+
+use super::{BOUNDED, card, cells, run};
+use crate::atlas::printed;
+use crate::shared::own_noise;
+use landwright_core::{Attribute, Marker, Result, hash};
+use landwright_field::{Engine, Field, Resampling};
+use landwright_graph::{Build, Context, Format, Map, Order, Seed, Tiles, node};
+use landwright_noise::{Basis, Fractal, Noise};
+use landwright_paper::contact::{self, Card};
+use landwright_paper::map::Style;
+use landwright_paper::{Fonts, arena, plot};
+use landwright_search::Canvas;
+use landwright_search::arena::{self as search, Arena, Ground, OBJECTIVES, Rules, Site};
+use landwright_search::nsga::{self, Member, Nsga};
+use landwright_search::walk::rise_at;
+use rayon::prelude::*;
+use std::sync::Arc;
+
+node! {
+    /// A map for a strategy game that is fair to every player, yet neither a mirror nor a rotation of itself.
+    ///
+    /// NSGA-II moves hills, ponds, bases and resources, and trades fair bases against fair resources and
+    /// asymmetry, by the lengths of real walks. In every map of the front, all sites can reach each other, and
+    /// the players' walks to their resources agree within `tolerance`. See docs/search.md.
+    pub struct RtsMap("rts_map", version 1, Global(BOUNDED)) {
+        /// Each has one base.
+        players: usize = 2 => hard(2, 8),
+        /// For each player.
+        resources: usize = 3 => usual(1, 4) hard(1, 8),
+        /// Gaussian hills, of which some are ponds.
+        hills: usize = 24 => usual(12, 40) hard(1, 64),
+        /// The share of the map that can be walked, to within 0.05.
+        open: f64 = 0.65 => usual(0.55, 0.8) hard(0.1, 1),
+        /// By what share the players' walks to their nearest resource may differ, and to their second, and so on.
+        tolerance: f64 = 0.04 => usual(0.02, 0.1) hard(0, 1),
+        /// The steepest ground that can be walked.
+        max_slope: f64 = 20 => unit("°") usual(10, 35) hard(0, 89),
+        /// About the height of the highest hills. Left out, it is a twentieth of the world's width.
+        relief: Option<f32> => unit("m") usual(20, 1000) hard(1e-3, 1e7),
+        /// The map to give, by its number on the sheet. The first strikes the best balance.
+        member: usize = 1 => usual(1, 20) hard(1, 500),
+        /// More give fairer maps.
+        generations: usize = 50 => usual(20, 300) hard(0, 100_000),
+        /// The maps in each, and the most on the front.
+        population: usize = 36 => usual(24, 100) hard(4, 500),
+        /// Tiles across the world.
+        resolution: usize = 96 => usual(64, 128) hard(16, 256),
+        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
+        salt: Seed,
+    }
+    outputs {
+        /// The ground, in metres. Ponds lie below 0.
+        height: Field,
+        /// 1 on the tiles that the players can reach.
+        walkable: Field,
+        /// The bases and the resources, with `kind`, `player` and `walk_m`, the walk from that player's base.
+        sites: Arc<[Marker]>,
+        /// A Tiled map, whose layer `floor` is what can be walked, and a picture with the sites.
+        tiles: Tiles,
+        /// A plot of the Pareto front.
+        front: Map,
+        /// A contact sheet of the Pareto front.
+        sheet: Map,
+    }
+    example r#"
+        [nodes.arena]
+        op = "rts_map"
+        resources = 2
+        generations = 6
+        population = 12
+        resolution = 48
+
+        [outputs]
+        height = "arena"
+        map = "arena.tiles"
+        sites = "arena.sites"
+    "#
+}
+
+/// The fields of a [`Ground`].
+fn ground(seed: u64, cx: &Context) -> Vec<Field> {
+    let extent_m = cx.frame.extent_m;
+    let noise =
+        |draw, share: f64, octaves| own_noise(cx, (seed, draw), share * extent_m[0], octaves, 0.45);
+    let [east, north] = [0, 1].map(|axis| {
+        Field::position(axis) * (2.0 / extent_m[axis]) as f32 - 1.0
+            + noise(axis as u64, 0.22, 4) * 0.045
+    });
+    let crags = Noise {
+        fractal: Fractal::Ridged,
+        ..Noise::fbm(Basis::Simplex, hash::derive(seed, 2), 0.13 * extent_m[0], 9)
+    };
+    vec![
+        east,
+        north,
+        cx.noise(crags, Vec::new()),
+        own_noise(cx, (seed, 3), 0.3 * extent_m[0], 10, 0.52),
+    ]
+}
+
+/// The Pareto front, the best balanced first. Fairness counts for more than asymmetry, which a rule secures.
+fn balanced(members: &[Member]) -> Vec<&Member> {
+    let mut front = nsga::front(members);
+    let cost = |scores: &[f64]| scores[0] + scores[1] + 0.25 * scores[2];
+    front.sort_by(|a, b| cost(&a.score.objectives).total_cmp(&cost(&b.score.objectives)));
+    front
+}
+
+/// The front's maps, each with its heights.
+struct Front {
+    maps: Vec<(search::Map, Field)>,
+    extent_m: [f64; 2],
+    relief_m: f32,
+}
+
+impl Front {
+    fn card(&self, member: usize, pixels: usize, engine: &Engine) -> Result<Card> {
+        let (map, height) = &self.maps[member];
+        let scores = &map.score.objectives;
+        let caption = format!(
+            "bases {:.3}, resources {:.3}, symmetry {:.2}",
+            scores[0], scores[1], scores[2]
+        );
+        Ok(arena::marked(
+            card(height, 1.3 * self.relief_m, &cells(self.extent_m, pixels), caption, engine)?,
+            map,
+        ))
+    }
+
+    fn tiles(self: Arc<Self>, member: usize) -> Tiles {
+        Tiles(Arc::new(move |&Order { name, formats, .. }, engine| {
+            let fonts = Fonts::new(Style::Political, None);
+            let file = |format: &Format| match format {
+                Format::Tmj => Ok(format!(
+                    "{}\n",
+                    arena::tiled(&self.maps[member].0, &format!("{name}.{}", Format::Tileset))
+                )
+                .into()),
+                Format::Tileset => arena::tileset(&fonts),
+                _ => self.card(member, 1024, engine)?.alone(&fonts).png(4.0),
+            };
+            formats.iter().map(file).collect()
+        }))
+    }
+
+    fn plot(self: Arc<Self>, member: usize) -> Map {
+        Map(Arc::new(move |order, _| {
+            let scores = Vec::from_iter(self.maps.iter().map(|(map, _)| &map.score.objectives[..]));
+            printed(
+                &plot::front(&scores, OBJECTIVES, member, &Fonts::new(Style::Political, None)),
+                order.formats,
+                2070,
+            )
+        }))
+    }
+
+    fn sheet(self: Arc<Self>) -> Map {
+        Map(Arc::new(move |order, engine| {
+            let (count, fonts) = (self.maps.len(), Fonts::new(Style::Political, None));
+            let cards = (0..count).into_par_iter().map(|member| self.card(member, 256, engine));
+            let columns = (count as f64).sqrt().ceil() as usize;
+            let sheet = contact::sheet(
+                &cards.collect::<Result<Vec<_>>>()?,
+                [columns, count.div_ceil(columns)],
+                &fonts,
+            );
+            printed(&sheet, order.formats, sheet.longer() as usize)
+        }))
+    }
+}
+
+impl RtsMap {
+    /// The recipe that gives the maps of a generation.
+    fn recipe(&self, generations: usize, cx: &Context) -> String {
+        let Self {
+            players,
+            resources,
+            hills,
+            open,
+            tolerance,
+            max_slope,
+            population,
+            resolution,
+            ..
+        } = self;
+        let ((seed, salt), name) = (cx.seeding(), toml_edit::Key::new(cx.name().replace('/', "_")));
+        format!(
+            "# The maps of an unfinished search. Built into the same folder, it needs no search.\nformat = 1\nseed = \"{seed}\"\n\n\
+             [world]\nextent = {:?}\n\n[nodes.{name}]\nop = \"rts_map\"\nplayers = {players}\nresources = {resources}\nhills = {hills}\n\
+             open = {open}\ntolerance = {tolerance}\nmax_slope = {max_slope}\nrelief = {}\ngenerations = {generations}\n\
+             population = {population}\nresolution = {resolution}\nsalt = {}\n\n[outputs]\nheight = \"{name}\"\n\
+             map = \"{name}.tiles\"\nsites = \"{name}.sites\"\nfront = \"{name}.front\"\nsheet = \"{name}.sheet\"\n",
+            cx.frame.extent_m,
+            self.relief_m(cx),
+            toml_edit::Value::from(salt),
+        )
+    }
+
+    fn relief_m(&self, cx: &Context) -> f32 {
+        self.relief.unwrap_or(cx.frame.extent_m[0] as f32 / 20.0)
+    }
+}
+
+impl Build for RtsMap {
+    type Output = (Field, Field, Arc<[Marker]>, Tiles, Map, Map);
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let Self {
+            players, resources, hills, open, tolerance, population, salt: Seed(seed), ..
+        } = self;
+        let (name, relief_m, fields) = (cx.name(), self.relief_m(cx), ground(seed, cx));
+        let rules = Rules {
+            players,
+            resources,
+            hills,
+            relief_m,
+            max_rise: rise_at(self.max_slope),
+            open,
+            tolerance,
+        };
+        cx.lattice(Some(self.resolution), &0.0.into())?;
+        let grid = cx.frame.grid(self.resolution);
+        let arena = Arena { rules, canvas: Canvas::new(&fields, grid, cx.engine)? };
+        let search = Nsga {
+            seed,
+            genes: rules.genes(),
+            population,
+            score: |genes: &[f64]| arena.score(genes),
+        };
+        let settings = format!("{:?}", (rules, seed, population, self.resolution));
+        let members =
+            run(cx, &name, settings, self.generations).finish(&search, |generation, _| {
+                cx.engine
+                    .store
+                    .iter()
+                    .try_for_each(|store| store.show(&name, &self.recipe(generation, cx)))
+            })?;
+
+        let built = |Member { genes, .. }: &Member| {
+            Ok(arena.map(genes)?.map(|map| (map, rules.terrain(genes, &Ground::of(&fields)))))
+        };
+        let maps = balanced(&members).into_par_iter().map(built).collect::<Result<Vec<_>>>()?;
+        let front = Arc::new(Front {
+            maps: maps.into_iter().flatten().collect(),
+            extent_m: cx.frame.extent_m,
+            relief_m,
+        });
+        let (member, count) = (self.member - 1, front.maps.len());
+        let Some((map, height)) = front.maps.get(member) else {
+            return Err(if count == 0 {
+                let help = "raise `generations`, `resolution` or `tolerance`, ask for fewer `resources`, or bring `open` and `relief` nearer their defaults";
+                cx.invalid("generations", "the search found no map that keeps every rule", help)
+            } else {
+                cx.invalid(
+                    "member",
+                    format!("the front has only {count} maps"),
+                    format!("use 1 to {count}"),
+                )
+            });
+        };
+        cx.holds(count * 5 * grid.rect.area());
+
+        let marker = |(id, (kind, site)): (u64, (&str, &Site))| Marker {
+            id,
+            position_m: grid.lattice.position(
+                [site.cell % grid.rect.width, site.cell / grid.rect.width].map(|at| at as f64),
+            ),
+            height_m: map.heights.values[site.cell],
+            attributes: vec![
+                ("kind", Attribute::Text(kind.into())),
+                ("player", Attribute::Integer(site.player as i64 + 1)),
+                ("walk_m", Attribute::Number((site.walk * grid.spacing_m()) as f32)),
+            ],
+        };
+        let sites = map
+            .bases
+            .iter()
+            .map(|site| ("base", site))
+            .chain(map.resources.iter().map(|site| ("resource", site)));
+        let walkable = Field::layer(cx.layer(grid, map.floor.mask(), Resampling::Peaks));
+        Ok((
+            height.clone(),
+            walkable,
+            (1..).zip(sites).map(marker).collect(),
+            front.clone().tiles(member),
+            front.clone().plot(member),
+            front.clone().sheet(),
+        ))
+    }
+}
