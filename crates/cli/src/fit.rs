@@ -27,7 +27,7 @@ pub struct Arguments {
 }
 
 pub fn run(arguments: &Arguments) -> Result<String> {
-    let recipe = arguments.seed.into_iter().fold(crate::open(&arguments.recipe)?, Recipe::seed);
+    let recipe = arguments.seed.into_iter().fold(Recipe::find(&arguments.recipe)?, Recipe::seed);
     let recipe = arguments.set.iter().try_fold(recipe, |recipe, set| recipe.set(set))?;
     let (options, bar) =
         progress::shown(arguments.threads.into_iter().fold(Options::new(), Options::threads));

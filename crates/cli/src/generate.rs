@@ -38,6 +38,12 @@ pub struct Arguments {
     /// Threads to use [default: all]
     #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     threads: Option<usize>,
+    /// cpu, or gpu if this program was built with that feature
+    #[arg(long, value_name = "NAME", default_value = "cpu")]
+    device: String,
+    /// Take a GPU without its self-test, though it may make other land than the CPU
+    #[arg(long)]
+    inexact: bool,
     /// Write each node's seconds to this file, as JSON
     #[arg(long, value_name = "FILE")]
     timings: Option<PathBuf>,
@@ -61,7 +67,7 @@ fn window(text: &str) -> std::result::Result<(i64, i64, usize, usize), &'static 
 
 impl Arguments {
     fn recipe(&self) -> Result<Recipe> {
-        let recipe = self.seed.into_iter().fold(crate::open(&self.source)?, Recipe::seed);
+        let recipe = self.seed.into_iter().fold(Recipe::find(&self.source)?, Recipe::seed);
         self.set.iter().try_fold(recipe, |recipe, assignment| recipe.set(assignment))
     }
 
@@ -84,6 +90,7 @@ impl Arguments {
         let options = std::env::var("LANDWRIGHT_SIMD")
             .iter()
             .fold(options, |options, name| options.simd(name));
+        let options = if self.inexact { options.inexact() } else { options }.device(&self.device);
         if self.timings.is_some() { options.timings() } else { options }
     }
 }

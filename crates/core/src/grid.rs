@@ -1,9 +1,10 @@
 //! Where samples lie.
 
+use serde::{Deserialize, Serialize};
 use std::ops::Range;
 
 /// An unbounded lattice of square cells, sampled at their centres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Lattice {
     /// The north-west corner of cell (0, 0).
     pub origin_m: [f64; 2],
@@ -36,7 +37,7 @@ impl Lattice {
 }
 
 /// A rectangle of sample indices.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Rect {
     pub x: i64,
     pub y: i64,
@@ -89,6 +90,16 @@ impl Rect {
         Self::spanning(common(self.columns(), other.columns()), common(self.rows(), other.rows()))
     }
 
+    /// Its parts, row by row, with sides of at most `side`.
+    pub fn blocks(&self, side: usize) -> Vec<Self> {
+        let row = |y| {
+            self.columns()
+                .step_by(side)
+                .map(move |x| Self { x, y, width: side, height: side }.intersection(self))
+        };
+        self.rows().step_by(side).flat_map(row).collect()
+    }
+
     pub fn contains(&self, other: &Self) -> bool {
         self.union(other) == *self
     }
@@ -101,7 +112,7 @@ impl Rect {
 }
 
 /// A rectangle of a lattice: what a request asks for.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Grid {
     pub lattice: Lattice,
     pub rect: Rect,

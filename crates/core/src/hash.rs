@@ -55,12 +55,10 @@ impl Dice {
     }
 }
 
-/// A 32-bit mixer, for loops that are vectorised (the constants of Wellons' `lowbias32`).
+/// For loops that are vectorised.
 #[inline(always)]
-pub fn mix32(mut bits: u32) -> u32 {
-    bits = (bits ^ (bits >> 16)).wrapping_mul(0x7feb_352d);
-    bits = (bits ^ (bits >> 15)).wrapping_mul(0x846c_a68b);
-    bits ^ (bits >> 16)
+pub fn mix32(bits: u32) -> u32 {
+    crate::real::Bits::<f32>::from(bits).mixed().0.to_bits()
 }
 
 #[cfg(test)]

@@ -20,6 +20,7 @@ mod paths;
 mod place;
 mod planet;
 mod raster;
+pub mod real;
 mod regions;
 mod segment;
 mod sets;

@@ -1,9 +1,11 @@
 //! Lines with attributes.
 
 use crate::Segment;
+use serde::{Deserialize, Deserializer, Serialize};
+use std::sync::{Mutex, PoisonError};
 
 /// A point of a path, in world metres.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Vertex {
     pub position_m: [f64; 2],
     /// For a river, its water level.
@@ -12,7 +14,7 @@ pub struct Vertex {
 }
 
 /// A value that describes a path.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub enum Attribute {
     Integer(i64),
     Number(f32),
@@ -20,11 +22,28 @@ pub enum Attribute {
 }
 
 /// A line of two or more vertices.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Path {
     pub id: u64,
     pub vertices: Vec<Vertex>,
+    #[serde(deserialize_with = "with_lasting_names")]
     pub attributes: Vec<(&'static str, Attribute)>,
+}
+
+/// Names are the few that nodes use, so each is kept for good when it is first read.
+fn with_lasting_names<'a, D: Deserializer<'a>>(
+    from: D,
+) -> Result<Vec<(&'static str, Attribute)>, D::Error> {
+    static NAMES: Mutex<Vec<&str>> = Mutex::new(Vec::new());
+    let mut names = NAMES.lock().unwrap_or_else(PoisonError::into_inner);
+    let lasting = |(name, value): (String, Attribute)| {
+        let at = names.iter().position(|known| *known == name).unwrap_or_else(|| {
+            names.push(name.leak());
+            names.len() - 1
+        });
+        (names[at], value)
+    };
+    Ok(Vec::deserialize(from)?.into_iter().map(lasting).collect())
 }
 
 impl Path {
@@ -45,7 +64,7 @@ impl Path {
 }
 
 /// A set of lines, such as a river network.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Paths(pub Vec<Path>);
 
 impl Paths {

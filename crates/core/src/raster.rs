@@ -3,9 +3,10 @@
 use crate::maths::lerp;
 use crate::{Grid, Rect};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// Samples in rows from north to south. NaN marks a sample that lies outside the data.
-#[derive(Clone, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Raster {
     pub width: usize,
     pub height: usize,
@@ -100,6 +101,13 @@ impl Raster {
         Self::from_rows(rect.width, rect.height, |y, row| {
             self.read_row(rect.x, rect.y + y as i64, row);
         })
+    }
+
+    /// Writes `part` over `rect`, which lies here and is of its size.
+    pub fn paste(&mut self, part: &Self, rect: Rect) {
+        let rows = self.values[rect.y as usize * self.width..].chunks_mut(self.width);
+        rows.zip(part.values.chunks(part.width))
+            .for_each(|(to, from)| to[rect.x as usize..][..from.len()].copy_from_slice(from));
     }
 
     /// The least and greatest sample, unless all lie outside.

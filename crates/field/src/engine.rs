@@ -1,6 +1,7 @@
 //! Samples fields on a grid, on all threads.
 
 use crate::compile::compile;
+use crate::on_device::Split;
 use crate::plan::{self, Product};
 use crate::program::{Op, Program};
 use crate::stage::Bound;
@@ -8,6 +9,7 @@ use crate::tile::{SIDE, Tile};
 use crate::{Cache, Field, Ledger, Store};
 use fearless_simd::dispatch;
 use landwright_core::{Aligned, Cpu, Error, Grid, Raster, Rect, Result};
+use landwright_device::Device;
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Arc;
@@ -21,6 +23,8 @@ pub type Watcher = dyn Fn(&str, f32) -> bool + Send + Sync;
 #[derive(Clone)]
 pub struct Engine {
     pub cpu: Cpu,
+    /// It takes the work that has kernels. One that is inexact needs a cache and a store of its own.
+    pub device: Option<Device>,
     pub cache: Arc<Cache>,
     /// Off, each node runs alone, which is slower and serves to check the fused result.
     pub fuse: bool,
@@ -32,7 +36,15 @@ pub struct Engine {
 impl Default for Engine {
     fn default() -> Self {
         let cache = Arc::new(Cache::new(Self::CACHE_BYTES));
-        Self { cpu: Cpu::best(), cache, fuse: true, watcher: None, ledger: None, store: None }
+        Self {
+            cpu: Cpu::best(),
+            device: None,
+            cache,
+            fuse: true,
+            watcher: None,
+            ledger: None,
+            store: None,
+        }
     }
 }
 
@@ -83,6 +95,19 @@ impl Engine {
     }
 
     pub(crate) fn execute(
+        &self,
+        program: &Program,
+        grid: &Grid,
+        planned: &[Product],
+    ) -> Result<Vec<Arc<Raster>>> {
+        match self.device.as_ref().and_then(|device| Some((device, Split::new(program)?))) {
+            Some((device, split)) => split.run((self, device), grid, planned),
+            None => self.execute_here(program, grid, planned),
+        }
+    }
+
+    /// On the CPU.
+    pub(crate) fn execute_here(
         &self,
         program: &Program,
         grid: &Grid,

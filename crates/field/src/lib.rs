@@ -11,6 +11,7 @@ mod engine;
 mod field;
 mod layer;
 mod ledger;
+mod on_device;
 mod ops;
 mod plan;
 mod program;

@@ -7,36 +7,49 @@ use crate::series;
 use fearless_simd::dispatch;
 use landwright_core::Cpu;
 use landwright_core::limits::MAX_VALUE;
-use landwright_core::maths::{clamp, max, min};
+use landwright_core::real::{Real, Scalar, clamp};
 
 /// Declares operations, with a way to apply one to single values and a loop for each over arrays.
+/// Those of the second list call `libm`, and so have no kernel for a device.
 macro_rules! operations {
-    ($(#[$doc:meta])* $name:ident $operands:tt { $($variant:ident => $formula:expr,)* }) => {
-        operations!(@ $(#[$doc])* $name $operands $operands { $($variant => $formula,)* });
+    ($(#[$doc:meta])* $name:ident $operands:tt $portable:tt $called:tt) => {
+        operations!(@ $(#[$doc])* $name $operands $operands $portable $called);
     };
-    (@ $(#[$doc:meta])* $name:ident ($($operand:ident),+) $all:tt { $($variant:ident => $formula:expr,)* }) => {
+    (@ $(#[$doc:meta])* $name:ident ($($operand:ident),+) $all:tt
+        { $($variant:ident => $formula:expr,)* } { $($other:ident => $call:expr,)* }
+    ) => {
         $(#[$doc])*
         #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-        pub enum $name { $($variant),* }
+        pub enum $name { $($variant,)* $($other),* }
 
         impl $name {
-            /// The result before it is made finite.
+            pub(crate) fn has_kernel(self) -> bool {
+                matches!(self, $(Self::$variant)|*)
+            }
+
             #[inline(always)]
-            pub fn unguarded(self, $($operand: f32),+) -> f32 {
-                match self { $(Self::$variant => $formula,)* }
+            pub(crate) fn of<T: Scalar>(self, $($operand: Real<T>),+) -> Real<T> {
+                let value = match self {
+                    $(Self::$variant => $formula,)*
+                    _ => unreachable!("it has no kernel"),
+                };
+                ($($operand.is_nan())|+).select(f32::NAN, finite(value))
             }
 
             #[inline(always)]
             pub fn apply(self, $($operand: f32),+) -> f32 {
-                let value = self.unguarded($($operand),+);
-                let value = if value.is_nan() || self.divides_by_zero($($operand),+) { 0.0 } else { value };
-                if $($operand.is_nan())|+ { f32::NAN } else { clamp(value, -MAX_VALUE, MAX_VALUE) }
+                let value = match self {
+                    $(Self::$other => $call,)*
+                    _ => return self.of($(Real($operand)),+).0,
+                };
+                if $($operand.is_nan())|+ { f32::NAN } else { finite(Real(value)).0 }
             }
 
             pub(crate) fn run(self, cpu: Cpu, $($operand: &[f32],)+ out: &mut [f32]) {
                 $(let $operand = &$operand[..out.len()];)+
                 match self {
                     $(Self::$variant => operations!(@each cpu, Self::$variant, $all, out),)*
+                    _ => (0..out.len()).for_each(|index| out[index] = self.apply($($operand[index]),+)),
                 }
             }
         }
@@ -51,8 +64,10 @@ macro_rules! operations {
     };
 }
 
-fn truth(is_true: bool) -> f32 {
-    if is_true { 1.0 } else { 0.0 }
+/// What is undefined becomes 0, as does what is so small that a device might lose it.
+#[inline(always)]
+fn finite<T: Scalar>(value: Real<T>) -> Real<T> {
+    value.abs().ge(f32::MIN_POSITIVE).select(clamp(value, -MAX_VALUE, MAX_VALUE), 0.0)
 }
 
 operations! {
@@ -60,17 +75,18 @@ operations! {
     Unary (a) {
         Abs => a.abs(),
         Floor => a.floor(),
-        Ceil => a.ceil(),
-        Round => a.round_ties_even(),
-        Sqrt => a.sqrt(),
+        Ceil => -(-a).floor(),
+        Round => a.round(),
+        Sqrt => a.max(0.0).sqrt(),
         Exp => series::exponential(a),
         Ln => series::logarithm(a),
         Sin => series::sine(a, 0.0),
         Cos => series::sine(a, 1.0),
+        Atan => series::arctangent(a),
+    } {
         Tan => libm::tanf(a),
         Asin => libm::asinf(a),
         Acos => libm::acosf(a),
-        Atan => series::arctangent(a),
         Tanh => libm::tanhf(a),
     }
 }
@@ -81,29 +97,16 @@ operations! {
         Add => a + b,
         Subtract => a - b,
         Multiply => a * b,
-        Divide => a / b,
-        Modulo => a - b * (a / b).floor(),
-        Power => libm::powf(a, b),
-        Min => min(a, b),
-        Max => max(a, b),
+        Divide => b.is(0.0).select(0.0, a / b),
+        Modulo => b.is(0.0).select(0.0, a - b * (a / b).floor()),
+        Min => a.min(b),
+        Max => a.max(b),
+        Less => a.lt(b).count(),
+        LessOrEqual => a.le(b).count(),
+        Equal => a.is(b).count(),
+    } {
+        Power => if a == 0.0 && b < 0.0 { 0.0 } else { libm::powf(a, b) },
         Atan2 => libm::atan2f(a, b),
-        Less => truth(a < b),
-        LessOrEqual => truth(a <= b),
-        Equal => truth(a == b),
-    }
-}
-
-impl Unary {
-    #[inline(always)]
-    fn divides_by_zero(self, a: f32) -> bool {
-        self == Self::Ln && a == 0.0
-    }
-}
-
-impl Binary {
-    #[inline(always)]
-    fn divides_by_zero(self, a: f32, b: f32) -> bool {
-        (self == Self::Divide && b == 0.0) || (self == Self::Power && a == 0.0 && b < 0.0)
     }
 }
 

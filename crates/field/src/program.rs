@@ -18,6 +18,7 @@ pub(crate) struct Space {
 
 /// What an instruction does. Those with a scattered [`Space`] take the offsets along x and y as
 /// their first two operands.
+#[derive(Clone)]
 pub(crate) enum Op {
     Constant(f32),
     /// The offsets along one axis of a space that is not scattered.
@@ -40,6 +41,7 @@ pub(crate) enum Op {
     Fetch(Arc<Bound>, usize, Lattice, Space),
 }
 
+#[derive(Clone)]
 pub(crate) struct Instruction {
     pub op: Op,
     pub operands: Vec<usize>,
@@ -48,7 +50,7 @@ pub(crate) struct Instruction {
     pub owner: Option<Arc<str>>,
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Program {
     pub instructions: Vec<Instruction>,
     pub registers: usize,
@@ -59,6 +61,50 @@ pub(crate) struct Program {
 }
 
 impl Program {
+    /// The inverse of [`Self::assign_registers`].
+    pub fn numbered(&self) -> Self {
+        let (mut program, mut writers) = (self.clone(), vec![0; self.registers]);
+        for (index, instruction) in program.instructions.iter_mut().enumerate() {
+            instruction.operands.iter_mut().for_each(|operand| *operand = writers[*operand]);
+            writers[instruction.target] = index;
+        }
+        program.results.iter_mut().for_each(|result| *result = writers[*result]);
+        program
+    }
+
+    /// Of a numbered program: the instructions that `results` read, through those that are `followed`.
+    pub fn needed_for(
+        &self,
+        results: &[usize],
+        followed: impl Fn(&Instruction) -> bool,
+    ) -> Vec<bool> {
+        let mut is_needed = vec![false; self.instructions.len()];
+        results.iter().for_each(|&result| is_needed[result] = true);
+        for (index, instruction) in self.instructions.iter().enumerate().rev() {
+            if is_needed[index] && followed(instruction) {
+                instruction.operands.iter().for_each(|&operand| is_needed[operand] = true);
+            }
+        }
+        is_needed
+    }
+
+    /// Of a numbered program: one that gives only `results`, ready to run.
+    pub fn part(&self, results: &[usize]) -> Self {
+        let (mut part, mut numbers) =
+            (Self { stages: self.stages.clone(), ..Self::default() }, Vec::new());
+        for (instruction, is_needed) in
+            self.instructions.iter().zip(self.needed_for(results, |_| true))
+        {
+            numbers.push(part.instructions.len());
+            let operands = instruction.operands.iter().map(|&operand| numbers[operand]).collect();
+            part.instructions
+                .extend(is_needed.then(|| Instruction { operands, ..instruction.clone() }));
+        }
+        part.results = results.iter().map(|&result| numbers[result]).collect();
+        part.assign_registers();
+        part
+    }
+
     /// Operands and results start as the numbers of the instructions that make them. This turns
     /// them into registers, each reused once its value is dead, so that a tile stays in cache.
     pub fn assign_registers(&mut self) {

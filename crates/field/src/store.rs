@@ -5,6 +5,9 @@ use landwright_core::Result;
 
 /// Whatever it loses or never had is worked out again.
 pub trait Store: Send + Sync {
+    /// Whether it takes the results of simulations, and not only the states of searches.
+    fn keeps_simulations(&self) -> bool;
+
     /// What `node` saved under this key, if that is still whole.
     fn load(&self, node: &str, key: Key) -> Option<Vec<u8>>;
 

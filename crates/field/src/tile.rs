@@ -49,15 +49,23 @@ impl<'a> Tile<'a> {
         }
     }
 
-    fn anchor_m(&self, space: &Space) -> [f64; 2] {
+    pub fn anchor_m(&self, space: &Space) -> [f64; 2] {
         space
             .map
             .apply(self.corner_m)
             .map(|at| if at.is_nan() { 0.0 } else { at.clamp(-1e18, 1e18) })
     }
 
+    /// `slice_m` is the anchor along z and w, as far as the noise has those.
+    pub fn noise_anchor_m(&self, space: &Space, slice_m: &[f64]) -> [f64; 4] {
+        let mut anchor_m = [0.0; 4];
+        anchor_m[..2].copy_from_slice(&self.anchor_m(space));
+        anchor_m[2..][..slice_m.len()].copy_from_slice(slice_m);
+        anchor_m
+    }
+
     /// The offsets of the columns, or of the rows, in a space that keeps the axes.
-    fn axis(&self, space: &Space, axis: usize) -> Vec<f32> {
+    pub fn axis(&self, space: &Space, axis: usize) -> Vec<f32> {
         let scale = space.map.matrix[axis][axis].clamp(-1e9, 1e9) as f32;
         self.offsets_m[axis].iter().map(|offset| offset * scale).collect()
     }
@@ -101,9 +109,7 @@ impl<'a> Tile<'a> {
                     .for_each(|(at, &offset)| *at = (anchor_m + f64::from(offset)) as f32);
             }
             Op::Noise(sampler, space, slice_m) => {
-                let mut anchor_m = [0.0; 4];
-                anchor_m[..2].copy_from_slice(&self.anchor_m(space));
-                anchor_m[2..][..slice_m.len()].copy_from_slice(slice_m);
+                let anchor_m = self.noise_anchor_m(space, slice_m);
                 if space.is_scattered {
                     sampler.points(cpu, anchor_m, &operands, out);
                     // Some noises would turn a position outside the data into a number.

@@ -4,6 +4,8 @@ use crate::graph::Node;
 use landwright_core::{Error, Grid, Place, Planet, Raster, Result, limits};
 use landwright_field::{Engine, Field, Key, Layer, Resampling, Stage};
 use landwright_noise::Noise;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
 
@@ -172,6 +174,25 @@ impl Context<'_> {
     /// A key for one more of the node's lazy parts.
     pub(crate) fn next_key(&self) -> Key {
         self.key.with([b's', self.record.stages.replace(self.record.stages.get() + 1)])
+    }
+
+    /// The result of a simulation, which another process may already have run.
+    pub fn shared<T: Serialize + DeserializeOwned>(
+        &self,
+        simulate: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let (key, name) = (self.next_key(), &self.node.name);
+        let Some(store) = self.engine.store.as_ref().filter(|store| store.keeps_simulations())
+        else {
+            return simulate();
+        };
+        let failed =
+            |fault| Error::failure(format!("cannot share the result of `{name}`: {fault}"));
+        if let Some(bytes) = store.load(name, key) {
+            return postcard::from_bytes(&bytes).map_err(failed);
+        }
+        let result = simulate()?;
+        store.save(name, key, &postcard::to_stdvec(&result).map_err(failed)?).map(|()| result)
     }
 
     /// Counts memory that an output holds against the cache's budget.

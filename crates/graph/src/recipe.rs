@@ -3,7 +3,7 @@
 use crate::document::{Entry, Origin, Source, Table};
 use landwright_core::{Error, Location, Rect, Result};
 use std::sync::Arc;
-use toml_edit::{Array, Document, DocumentMut, Item, TableLike, TomlError, Value};
+use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, TableLike, TomlError, Value};
 
 /// The version of the recipe syntax.
 pub const FORMAT: i64 = 1;
@@ -82,6 +82,19 @@ impl Recipe {
             item: Item::Value(value),
             at,
         });
+        Ok(())
+    }
+
+    /// Puts a node with these keys in the place of one, or beside the others.
+    pub fn replace(&mut self, node: &str, keys: InlineTable) -> Result<()> {
+        let mut document = self.document.clone().into_mut();
+        let nodes = document.entry("nodes").or_insert_with(toml_edit::table).as_table_like_mut();
+        nodes.into_iter().for_each(|nodes| {
+            drop((nodes.remove(node), nodes.insert(node, Item::Value(keys.clone().into()))))
+        });
+        let Self { source, document, .. } =
+            Self::parse(&self.source.name, document.to_string().as_bytes())?;
+        (self.source, self.document) = (source, document);
         Ok(())
     }
 
@@ -168,7 +181,7 @@ fn not_toml(source: &Arc<Source>, fault: &TomlError) -> Error {
 
 /// It can stand within a table of either kind.
 fn inline_table() -> Item {
-    Item::Value(toml_edit::InlineTable::new().into())
+    Item::Value(InlineTable::new().into())
 }
 
 /// Sets a value and keeps the comment beside the old one.

@@ -7,6 +7,8 @@ use crate::Context;
 use landwright_core::{Error, Grid, Raster, Rect, Result};
 use landwright_field::{Engine, Field, Key};
 use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
 /// Cells along a region's side. The origin lies in the middle of one.
@@ -20,7 +22,7 @@ const MOST_REGIONS: usize = 1024;
 
 /// A simulation that needs whole basins.
 pub trait Solver: Send + Sync + 'static {
-    type Solution: Send + Sync + 'static;
+    type Solution: Send + Sync + Serialize + DeserializeOwned + 'static;
 
     /// Runs on `grid`, where the inputs lie. `region` is the part that counts, in an endless world.
     fn solve(
@@ -49,8 +51,9 @@ impl<S: Solver> Regional<S> {
     /// A bounded world is solved at once.
     pub fn new(cx: &Context, grid: Grid, inputs: Vec<Field>, solver: S) -> Result<Self> {
         let solve = || -> Result<_> {
-            let solution =
-                solver.solve(&grid, None, &cx.engine.sample_all(&inputs, &grid)?, cx.engine)?;
+            let solution = cx.shared(|| {
+                solver.solve(&grid, None, &cx.engine.sample_all(&inputs, &grid)?, cx.engine)
+            })?;
             cx.holds(S::bytes(&solution));
             Ok(Arc::new(solution))
         };

@@ -1,8 +1,10 @@
 //! Holds the land to its rivers' lines on every rung.
 
 use crate::links::walk_river;
-use crate::plane::{Plane, each};
-use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+use crate::planar::{Keep, Planar, each};
+use crate::plane::{Plane, index_in};
+use landwright_core::maths::{clamp, lerp, max, min};
+use landwright_core::real::{self, smoothstep};
 use landwright_core::{Lattice, Rect, Segment, Vertex};
 
 /// The area that a river of its natural width drains, under the usual rain.
@@ -17,23 +19,39 @@ fn bank_m(vertex: &Vertex) -> f32 {
 }
 
 /// Lowers the cells of the rivers to their level, and marks them.
-pub fn pin(lattice: &Lattice, rivers: &[Segment], [z, area, pinned]: [&mut Plane; 3]) {
-    let cell_m2 = (lattice.spacing_m * lattice.spacing_m) as f32;
+pub fn pin<P: Planar>(lattice: &Lattice, rivers: &[Segment], [z, area, pinned]: [&mut P; 3]) {
+    let (cell_m2, rect, mut cells) =
+        ((lattice.spacing_m * lattice.spacing_m) as f32, z.rect(), Vec::new());
     for segment in rivers {
         walk_river(lattice, segment, |at, vertex| {
-            if let Some(cell) = z.index(at) {
-                z.values[cell] = min(z.values[cell], vertex.height_m);
-                area.values[cell] = max(area.values[cell], drained_m2(vertex.width_m) / cell_m2);
-                pinned.values[cell] = 1.0;
-            }
+            cells.extend(index_in(&rect, at).zip(Some(vertex)))
         });
     }
+    z.mark(Keep::Least, cells.iter().map(|(cell, vertex)| (*cell, vertex.height_m)));
+    area.mark(
+        Keep::Greatest,
+        cells.iter().map(|(cell, vertex)| (*cell, drained_m2(vertex.width_m) / cell_m2)),
+    );
+    pinned.mark(Keep::Greatest, cells.iter().map(|(cell, _)| (*cell, 1.0)));
 }
 
+/// How far from a river its banks shape the plain.
+const REACH_CELLS: f32 = 3.0;
+
 /// Brings the plain to the top of the banks beside each river, and the rock below that.
-pub fn level(lattice: &Lattice, rivers: &[Segment], plain: &mut Plane, rock: &mut Plane) {
-    const REACH_CELLS: f32 = 3.0;
-    let (mut distance, mut top_m) = (Plane::filled(plain.rect, REACH_CELLS), plain.clone());
+pub fn level<P: Planar>(lattice: &Lattice, rivers: &[Segment], plain: &mut P, rock: &mut P) {
+    let [distance, top_m] = nearest(lattice, rivers, plain.rect()).map(|plane| plain.adopt(plane));
+    *plain = each([plain, &distance, &top_m], |[plain, cells, top]| {
+        real::lerp(plain, top, smoothstep(REACH_CELLS, 0.5, cells))
+    });
+    *rock = each([rock, &distance, &top_m], |[rock, cells, top]| {
+        real::lerp(rock, rock.min(top), smoothstep(1.5, 0.3, cells))
+    });
+}
+
+/// The cells to the nearest river within reach, and the top of its bank.
+fn nearest(lattice: &Lattice, rivers: &[Segment], rect: Rect) -> [Plane; 2] {
+    let [mut distance, mut top_m] = [REACH_CELLS, 0.0].map(|blank| Plane::filled(rect, blank));
     for segment in rivers {
         // In cells from the one that it starts in, which is the same in any window.
         let start = lattice.index(segment.from.position_m).map(|at| at.round() as i64);
@@ -51,7 +69,7 @@ pub fn level(lattice: &Lattice, rivers: &[Segment], plain: &mut Plane, rock: &mu
                 (min(from[axis], to[axis]) - REACH_CELLS, max(from[axis], to[axis]) + REACH_CELLS);
             start[axis] + low as i64..start[axis] + high as i64 + 1
         };
-        let near = Rect::spanning(span(0), span(1)).intersection(&plain.rect);
+        let near = Rect::spanning(span(0), span(1)).intersection(&rect);
         for y in near.rows() {
             let Some(first) = distance.index([near.x, y]) else { continue };
             let cells =
@@ -67,10 +85,5 @@ pub fn level(lattice: &Lattice, rivers: &[Segment], plain: &mut Plane, rock: &mu
             }
         }
     }
-    *plain = each([plain, &distance, &top_m], |[plain, cells, top]| {
-        lerp(plain, top, smoothstep(REACH_CELLS, 0.5, cells))
-    });
-    *rock = each([rock, &distance, &top_m], |[rock, cells, top]| {
-        lerp(rock, min(rock, top), smoothstep(1.5, 0.3, cells))
-    });
+    [distance, top_m]
 }

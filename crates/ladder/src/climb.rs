@@ -2,17 +2,22 @@
 
 use crate::hold::Hold;
 use crate::land::Land;
-use crate::plane::{Plane, each};
+use crate::on_device::Remote;
+use crate::planar::{Planar, each};
+use crate::plane::Plane;
 use crate::rung::{Rung, Style};
 use crate::tiles::{split, tiled};
 use crate::{FINEST_M, finish, resize};
-use landwright_core::maths::max;
-use landwright_core::{Cpu, Grid, Lattice, Rect, Result, Segment, SegmentIndex};
+use landwright_core::{Cpu, Error, Grid, Lattice, Rect, Result, Segment, SegmentIndex};
+use landwright_device::Device;
 
 const MOST_RUNGS: u32 = 24;
 
 /// A larger window is built in blocks of this many cells a side, which bounds the memory.
 const BLOCK: f64 = 2304.0;
+
+/// More than all the halos along a side of a block, for which a device must have room.
+const HALOS: f64 = 144.0;
 
 /// What a ladder stands on.
 pub trait Source: Sync {
@@ -35,6 +40,23 @@ pub struct Ladder<'a> {
     pub lattice: Lattice,
     pub style: Style,
     pub cpu: Cpu,
+    pub device: Option<&'a Device>,
+}
+
+/// What is made of the last rung.
+#[derive(Clone, Copy)]
+enum Wanted {
+    Heights,
+    Maps,
+}
+
+impl Wanted {
+    fn of<P: Planar>(self, rung: &Rung, land: &Land<P>) -> Vec<P> {
+        match self {
+            Self::Heights => vec![unsigned_zeros(&finish::heights(rung, land))],
+            Self::Maps => finish::maps(rung, land).into(),
+        }
+    }
 }
 
 /// The share of a request's work that lies before a block, and the block's own.
@@ -44,11 +66,10 @@ impl Ladder<'_> {
     /// The ground on `grid`. Its rivers lie at the level of their water, with no bed.
     pub fn heights(&self, grid: &Grid) -> Result<Plane> {
         let rung = self.rung_for(grid);
-        let finish = |land: &Land| vec![unsigned_zeros(&finish::heights(&rung, land))];
         let resize = |planes: &[Plane], grid: &Grid| {
             vec![unsigned_zeros(&resize::heights(rung.guard, &planes[0], grid, &rung.lattice))]
         };
-        let z = self.build(grid, &finish, &resize)?.swap_remove(0);
+        let z = self.build(grid, Wanted::Heights, &resize)?.swap_remove(0);
         Ok(self.source.hold(grid)?.map(|hold| hold.impose(&z)).unwrap_or(z))
     }
 
@@ -57,13 +78,13 @@ impl Ladder<'_> {
         let rung = self.rung_for(grid);
         let resize = |planes: &[Plane], grid: &Grid| {
             let smooth = |plane| {
-                each([&resize::smoothly(plane, grid, &rung.lattice)], |[value]| max(0.0, value))
+                each([&resize::smoothly(plane, grid, &rung.lattice)], |[value]| value.max(0.0))
             };
             let negated = |plane: &Plane| each([plane], |[value]| -value);
             let flow = negated(&resize::least(&negated(&planes[2]), grid, &rung.lattice));
             vec![smooth(&planes[0]), smooth(&planes[1]), flow, smooth(&planes[3])]
         };
-        self.build(grid, &|land| finish::maps(&rung, land).into(), &resize)
+        self.build(grid, Wanted::Maps, &resize)
     }
 
     /// The lattice of the rung that a request shows.
@@ -82,21 +103,24 @@ impl Ladder<'_> {
     fn build(
         &self,
         grid: &Grid,
-        finish: &(dyn Fn(&Land) -> Vec<Plane> + Sync),
+        wanted: Wanted,
         resize: &(dyn Fn(&[Plane], &Grid) -> Vec<Plane> + Sync),
     ) -> Result<Vec<Plane>> {
         let rung = self.rung_for(grid);
-        let side = (BLOCK * rung.lattice.spacing_m / grid.spacing_m()).clamp(64.0, BLOCK);
+        let most = self
+            .device
+            .map_or(BLOCK, |device| BLOCK.min(device.most_words().isqrt() as f64 - HALOS));
+        let side = (most * rung.lattice.spacing_m / grid.spacing_m()).min(most).max(64.0);
         let blocks = split(grid.rect, side as usize, 1);
         let mut whole = Vec::new();
         for (index, &block) in blocks.iter().enumerate() {
             let span = (index as f32 / blocks.len() as f32, 1.0 / blocks.len() as f32);
             let planes = if grid.lattice == rung.lattice {
-                self.climb(rung.level, block, finish, span)?
+                self.climb(rung.level, block, wanted, span)?
             } else {
                 let around = |rect: Rect| grid.with_rect(rect).padded(resize::REACH);
                 let support = resize::support(&around(block), &rung.lattice);
-                let source = self.climb(rung.level, support, finish, span)?;
+                let source = self.climb(rung.level, support, wanted, span)?;
                 tiled(self.cpu, block, |tile| Ok(resize(&source, &around(tile))))?
             };
             if blocks.len() == 1 {
@@ -108,50 +132,96 @@ impl Ladder<'_> {
         Ok(whole)
     }
 
-    /// `finish` of the land of one level, in `rect`.
+    /// What is wanted of the land of one level, in `rect`.
     fn climb(
         &self,
         top: u32,
         rect: Rect,
-        finish: &(dyn Fn(&Land) -> Vec<Plane> + Sync),
+        wanted: Wanted,
         (before, share): Span,
     ) -> Result<Vec<Plane>> {
         let mut rects = vec![rect.padded(finish::REACH)];
         for level in (1..=top).rev() {
             rects.insert(0, self.rung(level).support(rects[0]));
         }
-        let mut land = self.source.root(rects[0])?;
         let (total, mut done) = (rects.iter().map(Rect::area).sum::<usize>() as f32, 0.0);
-        for (level, &wanted) in (1..).zip(&rects[1..]) {
+        let mut steps = (1..).zip(&rects[1..]).map(|(level, &rect)| {
             let rung = self.rung(level);
-            let canvas = Grid { lattice: rung.lattice, rect: rung.canvas(wanted) };
-            let rivers =
-                SegmentIndex::of_segments(self.source.rivers(&canvas, rung.river_margin_m())?);
-            let hold = self.source.hold(&canvas)?;
-            let ascend = |tile: Rect| {
-                self.source.progress(before + share * done / total)?;
-                let canvas = canvas.with_rect(rung.canvas(tile));
-                let rivers: Vec<Segment> = rivers.near(&canvas, rung.river_margin_m()).collect();
-                let hold = hold.as_ref().map(|hold| hold.crop(canvas.rect));
-                Ok(rung.ascend(&land, tile, &rivers, hold.as_ref()))
+            let canvas = Grid { lattice: rung.lattice, rect: rung.canvas(rect) };
+            let (rivers, hold) =
+                (self.source.rivers(&canvas, rung.river_margin_m())?, self.source.hold(&canvas)?);
+            let at = before + share * done / total;
+            done += rect.area() as f32;
+            Ok(Step {
+                rung,
+                rect,
+                canvas,
+                rivers: SegmentIndex::of_segments(rivers),
+                hold,
+                done: at,
+            })
+        });
+        let (mut land, last) = (self.source.root(rects[0])?, self.rung(top));
+        if let Some(device) = self.device.filter(|_| top > 0) {
+            let upload = |plane: &Plane| Remote::new(device, plane);
+            let land = steps.try_fold(land.map(&upload), |land, step: Result<Step>| {
+                let step = step?;
+                self.source.progress(step.done)?;
+                Ok::<_, Error>(step.ascend(&land, step.rect, upload))
+            })?;
+            return wanted.of(&last, &land).iter().map(|plane| plane.crop(rect).read()).collect();
+        }
+        for step in steps {
+            let step = step?;
+            let ascend = |tile| {
+                self.source.progress(step.done).map(|()| step.ascend(&land, tile, Plane::clone))
             };
-            if level == top {
+            if step.rung.level == top {
                 return tiled(self.cpu, rect, |tile| {
-                    Ok(finish(&ascend(tile.padded(finish::REACH))?))
+                    Ok(wanted.of(&last, &ascend(tile.padded(finish::REACH))?))
                 });
             }
-            let planes = tiled(self.cpu, wanted, |tile| Ok(ascend(tile)?.into_planes()))?;
-            land = Land::of_planes(planes);
-            done += wanted.area() as f32;
+            land =
+                Land::of_planes(tiled(
+                    self.cpu,
+                    step.rect,
+                    |tile| Ok(ascend(tile)?.into_planes()),
+                )?);
         }
         tiled(self.cpu, rect, |tile| {
-            Ok(finish(&land.map(&|plane| plane.crop(tile.padded(finish::REACH)))))
+            Ok(wanted.of(&last, &land.map(&|plane| plane.crop(tile.padded(finish::REACH)))))
         })
     }
 }
 
+/// One rung of one block, with what holds its land.
+struct Step {
+    rung: Rung,
+    rect: Rect,
+    canvas: Grid,
+    rivers: SegmentIndex,
+    hold: Option<Hold>,
+    /// The share of the request's work that lies before it.
+    done: f32,
+}
+
+impl Step {
+    /// The land of a part of its rectangle. `bring` takes a plane to where the land lies.
+    fn ascend<P: Planar>(
+        &self,
+        parent: &Land<P>,
+        part: Rect,
+        bring: impl Fn(&Plane) -> P,
+    ) -> Land<P> {
+        let canvas = self.canvas.with_rect(self.rung.canvas(part));
+        let rivers: Vec<Segment> = self.rivers.near(&canvas, self.rung.river_margin_m()).collect();
+        let hold = self.hold.as_ref().map(|hold| hold.map(|plane| bring(&plane.crop(canvas.rect))));
+        self.rung.ascend(parent, part, &rivers, hold.as_ref())
+    }
+}
+
 /// CPUs differ in which of 0 and −0 is the lesser.
-fn unsigned_zeros(plane: &Plane) -> Plane {
+fn unsigned_zeros<P: Planar>(plane: &P) -> P {
     each([plane], |[value]| value + 0.0)
 }
 

@@ -6,6 +6,7 @@
 
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Grid, Path, Paths, Segment, Vertex, hash};
+use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// The longest reach, in cells. The root's own diagonal steps are shorter, and stay whole.
@@ -18,7 +19,7 @@ const BEND: [f32; 2] = [0.13, 0.38];
 const MEANDER_WIDTHS: f32 = 11.0;
 
 /// A river network at any level of detail.
-#[derive(Clone)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Courses {
     pub paths: Arc<Paths>,
     /// The seed of the bends. Without it, the lines stay straight between their vertices.

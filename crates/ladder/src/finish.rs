@@ -2,10 +2,11 @@
 
 use crate::guard::ROUND_REACH;
 use crate::land::Land;
-use crate::plane::{Plane, each};
+use crate::planar::{Planar, each};
 use crate::rock::{bareness, stratified};
 use crate::rung::Rung;
-use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+use landwright_core::maths;
+use landwright_core::real::{clamp, lerp, max, min, smoothstep};
 
 /// The cells that either function reaches.
 pub const REACH: usize = 1 + ROUND_REACH;
@@ -22,26 +23,26 @@ const PLATFORM: (f32, f32) = (0.04, 5.0);
 const BERM_M: f32 = 1.4;
 
 /// The surface. No rung above sees these changes, so a cliff is as sharp as the cells allow.
-pub fn heights(rung: &Rung, land: &Land) -> Plane {
+pub fn heights<P: Planar>(rung: &Rung, land: &Land<P>) -> P {
     let mut z = land.height_m.clone();
     if rung.level == 0 {
         return z;
     }
     // Lines of single cells are the finest thing on a rung, and would look dotted.
     let target = each([&z, &z.blurred(1), &land.pinned], |[z, smooth, pinned]| {
-        if pinned > 0.0 { z } else { lerp(z, smooth, SOFTENING) }
+        pinned.gt(0.0).select(z, lerp(z, smooth, SOFTENING))
     });
     rung.guard.approach(&mut z, &target, 1);
-    if land.ground.strata.values.iter().any(|&strata| strata > 0.0) {
+    if land.ground.strata.may_be_positive() {
         z = stratified(rung, land, &z);
     }
     if rung.style.has_sea { with_coast(rung, land, &z) } else { z }
 }
 
 /// Heaps a berm behind beaches, and cuts hard ground back to a cliff.
-fn with_coast(rung: &Rung, land: &Land, z: &Plane) -> Plane {
+fn with_coast<P: Planar>(rung: &Rung, land: &Land<P>, z: &P) -> P {
     let root_cell_m = rung.guard.cell_m * (1u32 << rung.level) as f32;
-    let (freedom, retreat_m) = (rung.style.freedom, min(RETREAT_M, 0.75 * root_cell_m));
+    let (freedom, retreat_m) = (rung.style.freedom, maths::min(RETREAT_M, 0.75 * root_cell_m));
     each([z, &land.inland_m, &land.ground.hardness], |[z, inland, hardness]| {
         let beach = z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(12.0, 0.0, z.abs());
         let behind = inland - retreat_m * (2.0 * hardness - 0.6);
@@ -51,7 +52,7 @@ fn with_coast(rung: &Rung, land: &Land, z: &Plane) -> Plane {
 }
 
 /// Wear, deposit, flow and soil.
-pub fn maps(rung: &Rung, land: &Land) -> [Plane; 4] {
+pub fn maps<P: Planar>(rung: &Rung, land: &Land<P>) -> [P; 4] {
     let (cell_m, ground, z) = (rung.guard.cell_m, &land.ground, &land.height_m);
     let wear = each([z, &land.root_m], |[z, root]| max(0.0, root - z));
     let deposit = each([z, &land.rock_m], |[z, rock]| max(0.0, z - rock));

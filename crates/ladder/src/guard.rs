@@ -4,10 +4,10 @@
 //! rise, and each stays below the cells that drain to it.
 
 use crate::WIDEST_M;
-use crate::plane::{Plane, each};
-use crate::vector::{around, headroom, least, load, receiver, starts, store};
-use fearless_simd::{dispatch, prelude::*};
+use crate::descent::{headroom, least, receiver};
+use crate::planar::{Near, Planar, Stencil, each};
 use landwright_core::Cpu;
+use landwright_core::real::{Lanes, Real};
 
 /// The cells that one round of [`Guard::approach`] reaches.
 pub const ROUND_REACH: usize = 3;
@@ -30,74 +30,73 @@ pub struct Guard {
 impl Guard {
     /// The drop that a cell at this height must keep, so that rounding cannot close it.
     #[inline(always)]
-    pub fn least_drop<S: Simd>(&self, z: S::f32s) -> S::f32s {
+    pub fn least_drop<T: Lanes>(&self, z: Real<T>) -> Real<T> {
         z.abs() * (4.0 * f32::EPSILON) + LEAST_SLOPE * self.cell_m.min(WIDEST_M)
     }
 
     /// Moves `z` toward `target`. The sea's floor goes there at once, but stays under water.
-    pub fn approach(&self, z: &mut Plane, target: &Plane, rounds: usize) {
+    pub fn approach<P: Planar>(&self, z: &mut P, target: &P, rounds: usize) {
         let (mut lowered, mut receivers) = (z.clone(), z.clone());
-        let (lowered, receivers) = (&mut lowered.values[..], &mut receivers.values[..]);
-        let (width, target) = (z.rect.width, &target.values[..]);
         for _ in 0..rounds {
-            dispatch!(self.cpu.0, simd => {
-                self.lower(simd, width, &z.values, target, lowered);
-                find_receivers(simd, width, lowered, receivers);
-                self.raise(simd, width, [lowered, receivers, target], &mut z.values);
-            });
+            P::sweep(&Lower(*self), [z, target], 1, [&mut lowered]);
+            P::sweep(&FindReceivers, [&lowered], 1, [&mut receivers]);
+            P::sweep(&Raise(*self), [&lowered, &receivers, target], 1, [z]);
         }
     }
 
     /// Brings each cell where `z` is infinite down to `target`, or to just above its lowest
     /// neighbour. Reaches `passes` cells, and fills gaps twice as wide.
-    pub fn fill_between(&self, z: &mut Plane, target: &Plane, passes: usize) {
+    pub fn fill_between<P: Planar>(&self, z: &mut P, target: &P, passes: usize) {
         let (drawn, mut next) = (z.clone(), z.clone());
         for _ in 0..passes {
-            let planes = [&z.values[..], &drawn.values, &target.values];
-            dispatch!(self.cpu.0, simd => self.descend(simd, z.rect.width, planes, &mut next.values));
+            P::sweep(&Descend(*self), [z, &drawn, target], 1, [&mut next]);
             std::mem::swap(z, &mut next);
         }
         // The rim is rubbish, but must be finite.
-        *z = each([z, target], |[z, target]| if z < f32::INFINITY { z } else { target });
-    }
-
-    #[inline(always)]
-    fn descend<S: Simd>(&self, simd: S, width: usize, planes: [&[f32]; 3], out: &mut [f32]) {
-        let [z, drawn, target] = planes;
-        for at in starts::<S>(z.len(), width, 1) {
-            let (low, drawn) = (least::<S>(&around(simd, z, at, width)), load(simd, drawn, at));
-            let free = load(simd, target, at).max(low + self.least_drop::<S>(low) * 4.0);
-            store::<S>(drawn.simd_lt(f32::INFINITY).select(drawn, free), out, at);
-        }
-    }
-
-    #[inline(always)]
-    fn lower<S: Simd>(&self, simd: S, width: usize, z: &[f32], target: &[f32], out: &mut [f32]) {
-        for at in starts::<S>(z.len(), width, 1) {
-            let (here, target) = (load(simd, z, at), load(simd, target, at));
-            let spare = here - least::<S>(&around(simd, z, at, width)) - self.least_drop::<S>(here);
-            let land = target.max(here - spare * GREED).min(here);
-            store::<S>(here.simd_le(self.sea_m).select(target.min(here * 0.5), land), out, at);
-        }
-    }
-
-    #[inline(always)]
-    fn raise<S: Simd>(&self, simd: S, width: usize, planes: [&[f32]; 3], out: &mut [f32]) {
-        let [z, receivers, target] = planes;
-        for at in starts::<S>(z.len(), width, 1) {
-            let here = load(simd, z, at);
-            let (heights, receivers) =
-                (around(simd, z, at, width), around(simd, receivers, at, width));
-            let spare = headroom(simd, here, &heights, &receivers) - self.least_drop::<S>(here);
-            let land = load(simd, target, at).min(here + spare * GREED).max(here);
-            store::<S>(here.simd_le(self.sea_m).select(here, land), out, at);
-        }
+        *z = each([z, target], |[z, target]| z.lt(f32::INFINITY).select(z, target));
     }
 }
 
-#[inline(always)]
-fn find_receivers<S: Simd>(simd: S, width: usize, z: &[f32], out: &mut [f32]) {
-    for at in starts::<S>(z.len(), width, 1) {
-        store::<S>(receiver::<S>(load(simd, z, at), &around(simd, z, at, width)), out, at);
+struct Descend(Guard);
+
+impl Stencil<3, 1> for Descend {
+    #[inline(always)]
+    fn at<T: Lanes>(&self, [z, drawn, target]: [impl Near<T>; 3]) -> [Real<T>; 1] {
+        let (low, drawn) = (least(&z.around()), drawn.here());
+        [drawn
+            .lt(f32::INFINITY)
+            .select(drawn, target.here().max(low + self.0.least_drop(low) * 4.0))]
+    }
+}
+
+struct Lower(Guard);
+
+impl Stencil<2, 1> for Lower {
+    #[inline(always)]
+    fn at<T: Lanes>(&self, [z, target]: [impl Near<T>; 2]) -> [Real<T>; 1] {
+        let (here, target) = (z.here(), target.here());
+        let spare = here - least(&z.around()) - self.0.least_drop(here);
+        let land = target.max(here - spare * GREED).min(here);
+        [here.le(self.0.sea_m).select(target.min(here * 0.5), land)]
+    }
+}
+
+struct FindReceivers;
+
+impl Stencil<1, 1> for FindReceivers {
+    #[inline(always)]
+    fn at<T: Lanes>(&self, [z]: [impl Near<T>; 1]) -> [Real<T>; 1] {
+        [receiver(z.here(), &z.around())]
+    }
+}
+
+struct Raise(Guard);
+
+impl Stencil<3, 1> for Raise {
+    #[inline(always)]
+    fn at<T: Lanes>(&self, [z, receivers, target]: [impl Near<T>; 3]) -> [Real<T>; 1] {
+        let here = z.here();
+        let spare = headroom(here, &z.around(), &receivers.around()) - self.0.least_drop(here);
+        [here.le(self.0.sea_m).select(here, target.here().min(here + spare * GREED).max(here))]
     }
 }

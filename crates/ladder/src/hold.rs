@@ -1,15 +1,17 @@
 //! Level areas and fixed cells.
 
-use crate::plane::{Plane, each};
+use crate::planar::{Planar, each};
+use crate::plane::Plane;
 use crate::root::HIGHEST_M;
-use landwright_core::maths::{clamp, lerp, max};
+use landwright_core::maths::{clamp, max};
+use landwright_core::real::lerp;
 use landwright_core::{Raster, Rect};
 
 /// Where the land must have a given height.
-pub struct Hold {
+pub struct Hold<P = Plane> {
     /// From 0, where the land is free, to 1, where it is exactly at the height.
-    share: Plane,
-    height_m: Plane,
+    share: P,
+    height_m: P,
 }
 
 impl Hold {
@@ -29,38 +31,31 @@ impl Hold {
         z.into_raster()
     }
 
-    fn draw_toward(&self, z: &mut Plane) {
-        *z = each([z, &self.share, &self.height_m], |[free, share, held]| {
-            if share > 0.0 { lerp(held, free, 1.0 - share) } else { free }
-        });
-    }
-
     pub(crate) fn is_whole(&self, cell: usize) -> bool {
         self.share.values[cell] >= 1.0
     }
 
-    pub(crate) fn crop(&self, rect: Rect) -> Self {
-        Self { share: self.share.crop(rect), height_m: self.height_m.crop(rect) }
+    pub(crate) fn map<P>(&self, of: impl Fn(&Plane) -> P) -> Hold<P> {
+        Hold { share: of(&self.share), height_m: of(&self.height_m) }
+    }
+}
+
+impl<P: Planar> Hold<P> {
+    fn draw_toward(&self, z: &mut P) {
+        *z = each([z, &self.share, &self.height_m], |[free, share, held]| {
+            share.gt(0.0).select(lerp(held, free, 1.0 - share), free)
+        });
     }
 
     /// Moves `targets` by the share. Where that is 1, it sets `z` and marks it.
-    pub(crate) fn apply<const N: usize>(
-        &self,
-        targets: [&mut Plane; N],
-        z: &mut Plane,
-        pinned: &mut Plane,
-    ) {
+    pub(crate) fn apply<const N: usize>(&self, targets: [&mut P; N], z: &mut P, pinned: &mut P) {
         targets.into_iter().for_each(|target| self.draw_toward(target));
         *z = self.impose(z);
-        *pinned =
-            each([pinned, &self.share], |[pinned, share]| max(pinned, f32::from(share >= 1.0)));
+        *pinned = each([pinned, &self.share], |[pinned, share]| pinned.max(share.ge(1.0).count()));
     }
 
     /// `z`, but for where the share is 1.
-    pub(crate) fn impose(&self, z: &Plane) -> Plane {
-        each(
-            [z, &self.share, &self.height_m],
-            |[z, share, held]| if share >= 1.0 { held } else { z },
-        )
+    pub(crate) fn impose(&self, z: &P) -> P {
+        each([z, &self.share, &self.height_m], |[z, share, held]| share.ge(1.0).select(held, z))
     }
 }

@@ -1,34 +1,35 @@
 //! What one rung hands to the next.
 
+use crate::planar::Planar;
 use crate::plane::Plane;
 
 /// Declares a struct of planes on one rectangle, which can also be treated as a list.
 macro_rules! planes {
-    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident,)* } $($inner:ident: $type:ty)?) => {
+    ($(#[$doc:meta])* $name:ident { $($(#[$field_doc:meta])* $field:ident,)* } $($inner:ident: $type:ident)?) => {
         $(#[$doc])*
-        #[derive(Clone)]
-        pub struct $name {
-            $($(#[$field_doc])* pub $field: Plane,)*
-            $(pub $inner: $type,)?
+        #[derive(Clone, serde::Serialize, serde::Deserialize)]
+        pub struct $name<P = Plane> {
+            $($(#[$field_doc])* pub $field: P,)*
+            $(pub $inner: $type<P>,)?
         }
 
-        impl $name {
-            pub fn planes(&self) -> Vec<&Plane> {
+        impl<P> $name<P> {
+            pub fn planes(&self) -> Vec<&P> {
                 [$(&self.$field),*].into_iter()$(.chain(self.$inner.planes()))?.collect()
             }
 
-            pub(crate) fn into_planes(self) -> Vec<Plane> {
+            pub(crate) fn into_planes(self) -> Vec<P> {
                 [$(self.$field),*].into_iter()$(.chain(self.$inner.into_planes()))?.collect()
             }
 
             /// Takes its planes in the order of [`Self::planes`].
-            pub fn from_planes(next: &mut impl FnMut() -> Plane) -> Self {
-                Self { $($field: next(),)* $($inner: <$type>::from_planes(next),)? }
+            pub fn from_planes(next: &mut impl FnMut() -> P) -> Self {
+                Self { $($field: next(),)* $($inner: $type::from_planes(next),)? }
             }
 
             #[must_use]
-            pub fn map(&self, of: &impl Fn(&Plane) -> Plane) -> Self {
-                Self { $($field: of(&self.$field),)* $($inner: self.$inner.map(of),)? }
+            pub fn map<Q>(&self, of: &impl Fn(&P) -> Q) -> $name<Q> {
+                $name { $($field: of(&self.$field),)* $($inner: self.$inner.map(of),)? }
             }
         }
     };
@@ -81,8 +82,10 @@ impl Land {
         let mut planes = planes.into_iter();
         Self::from_planes(&mut || planes.next().expect("a plane for each field"))
     }
+}
 
+impl<P: Planar> Land<P> {
     pub fn rect(&self) -> landwright_core::Rect {
-        self.height_m.rect
+        self.height_m.rect()
     }
 }

@@ -4,10 +4,11 @@ use crate::guard::ROUND_REACH;
 use crate::hold::Hold;
 use crate::land::{Ground, Land};
 use crate::links::{self, Nodes};
-use crate::plane::{Plane, each};
+use crate::planar::{Planar, each};
 use crate::rung::{Draw, Rung};
 use crate::{banks, sediment, wear};
-use landwright_core::maths::{lerp, max, min, smoothstep};
+use landwright_core::maths;
+use landwright_core::real::{lerp, max, min, smoothstep};
 use landwright_core::{Rect, Segment};
 
 /// The cells that it reaches: the warp, the blurred slope of that, the gaps between lines, and one round.
@@ -23,25 +24,25 @@ const CLIFF_RAGGEDNESS: f32 = 0.55;
 const TERRACE_RAGGEDNESS: f32 = 0.012;
 
 /// The land on `canvas`, not yet eroded.
-pub fn refine(
+pub fn refine<P: Planar>(
     rung: &Rung,
-    parent: &Land,
+    parent: &Land<P>,
     canvas: Rect,
     rivers: &[Segment],
-    hold: Option<&Hold>,
-) -> Land {
+    hold: Option<&Hold<P>>,
+) -> Land<P> {
     let (guard, cell_m, lattice) = (rung.guard, rung.guard.cell_m, &rung.lattice);
     let ground = parent.ground.map(&|plane| plane.doubled(canvas));
-    let ragged = |plane: &Plane, draw: Draw, deviation: f32| {
-        let noise = Plane::noise(plane.rect, rung.seed(draw), 1);
+    let ragged = |plane: &P, draw: Draw, deviation: f32| {
+        let noise = plane.noise(rung.seed(draw), 1);
         each([plane, &noise], |[value, noise]| value + noise * deviation).doubled(canvas)
     };
-    let inland_m = ragged(&parent.inland_m, Draw::Shore, CLIFF_RAGGEDNESS * min(cell_m, 120.0));
-    let scallop_m = TERRACE_RAGGEDNESS * min(cell_m, 60.0) * smoothstep(2.0, 12.0, cell_m);
+    let inland_m = ragged(&parent.inland_m, Draw::Shore, CLIFF_RAGGEDNESS * cell_m.min(120.0));
+    let scallop_m = TERRACE_RAGGEDNESS * cell_m.min(60.0) * maths::smoothstep(2.0, 12.0, cell_m);
     let terrace_m = ragged(&parent.terrace_m, Draw::Terrace, scallop_m);
 
     let nodes = Nodes::new(rung, parent, rivers);
-    let noise = Plane::noise(canvas, rung.seed(Draw::Rock), 2);
+    let noise = terrace_m.noise(rung.seed(Draw::Rock), 2);
     let mut rock_m =
         roughen(rung, &nodes.warp(&parent.rock_m.doubled_sharply(canvas)), &noise, &ground);
     let mut plain_m = sediment::refine(cell_m, parent, &terrace_m, &noise);
@@ -49,7 +50,7 @@ pub fn refine(
     let mut target = each([&rock_m, &plain_m], |[rock, plain]| max(rock, plain));
 
     let [mut height_m, mut area] = nodes.draw(canvas, rung.seed(Draw::Ties));
-    let mut pinned = Plane::filled(canvas, 0.0);
+    let mut pinned = area.blank(canvas, 0.0);
     if let Some(hold) = hold {
         hold.apply([&mut target, &mut rock_m, &mut plain_m], &mut height_m, &mut pinned);
     }
@@ -61,8 +62,7 @@ pub fn refine(
         let hillslopes = area / max(1.0, wear::hillslope(softness, cell_m));
         let gully =
             lerp(target, min(z, target), smoothstep(GULLY_AREAS.0, GULLY_AREAS.1, hillslopes));
-        let free = if rock < target { target } else { gully };
-        if pinned > 0.0 { z } else { free }
+        pinned.gt(0.0).select(z, rock.lt(target).select(target, gully))
     });
     guard.approach(&mut height_m, &target, 1);
     let area = each([&area, &ground.rain], |[area, rain]| max(area, rain));
@@ -71,7 +71,7 @@ pub fn refine(
 }
 
 /// Adds noise in proportion to the slope, and more to hard rock. Reaches 2.
-fn roughen(rung: &Rung, rock_m: &Plane, noise: &Plane, ground: &Ground) -> Plane {
+fn roughen<P: Planar>(rung: &Rung, rock_m: &P, noise: &P, ground: &Ground<P>) -> P {
     let cell_m = rung.guard.cell_m;
     let (slope, height_m) = (rock_m.slope(cell_m).blurred(1), rung.scale.roughness * cell_m);
     each([rock_m, noise, &slope, &ground.hardness], |[z, noise, slope, hardness]| {

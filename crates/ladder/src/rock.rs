@@ -1,10 +1,10 @@
 //! Bare rock: steps, ledges and beds, with scree and smooth soil between them.
 
 use crate::land::Land;
-use crate::plane::{Plane, each};
+use crate::planar::{Planar, each};
 use crate::rung::{Draw, Rung};
-use landwright_core::hash;
-use landwright_core::maths::{lerp, max, min, smoothstep};
+use landwright_core::maths;
+use landwright_core::real::{Real, Scalar, lerp, max, min, smoothstep};
 
 /// The thickness of the beds that a rung adds to bare rock, in cells.
 const BED_CELLS: f32 = 2.5;
@@ -14,19 +14,19 @@ const STRATA: [(f32, f32); 2] = [(230.0, 0.62), (46.0, 0.42)];
 
 /// From 0 under soil to 1 where rock stands bare. The hardest sheds its soil at about 30°.
 #[inline]
-pub fn bareness(slope: f32, hardness: f32) -> f32 {
+pub fn bareness<T: Scalar>(slope: Real<T>, hardness: Real<T>) -> Real<T> {
     smoothstep(0.0, 0.2, slope - (1.05 - 0.5 * hardness))
 }
 
 /// The change that makes steps of hard, steep rock, and smooths the ground between. Reaches 3.
-pub fn steps(rung: &Rung, land: &Land) -> Plane {
+pub fn steps<P: Planar>(rung: &Rung, land: &Land<P>) -> P {
     let (cell_m, z) = (rung.guard.cell_m, &land.height_m);
     // Wider cells would make terraces of whole hillsides.
-    let shown = smoothstep(28.0, 12.0, cell_m);
+    let shown = maths::smoothstep(28.0, 12.0, cell_m);
     if shown == 0.0 {
-        return Plane::filled(z.rect, 0.0);
+        return z.blank(z.rect(), 0.0);
     }
-    let noise = Plane::noise(z.rect, rung.seed(Draw::Outcrop), 2);
+    let noise = z.noise(rung.seed(Draw::Outcrop), 2);
     let planes = [&z.slope(cell_m).blurred(1), &land.ground.hardness, &noise];
     let bare =
         each(planes, |[slope, hardness, noise]| shown * bareness(slope + 0.04 * noise, hardness));
@@ -43,10 +43,10 @@ pub fn steps(rung: &Rung, land: &Land) -> Plane {
 
 /// Steepens the hard bed of each pair and flattens the soft one. Heights keep their order, and so
 /// water its way. Near the plain nothing changes, so that rivers stay in their beds.
-pub fn stratified(rung: &Rung, land: &Land, z: &Plane) -> Plane {
+pub fn stratified<P: Planar>(rung: &Rung, land: &Land<P>, z: &P) -> P {
     let (cell_m, salt) = (rung.guard.cell_m, rung.style.seed as u32);
-    let strata =
-        STRATA.map(|(bed_m, shown)| (bed_m, shown * smoothstep(bed_m, 0.25 * bed_m, cell_m)));
+    let strata = STRATA
+        .map(|(bed_m, shown)| (bed_m, shown * maths::smoothstep(bed_m, 0.25 * bed_m, cell_m)));
     each([z, &land.plain_m, &land.ground.strata], |[z, plain, share]| {
         strata.iter().fold(z, |z, &(bed_m, shown)| {
             let count = z / bed_m + 0.3 * beds(0.6 * z / bed_m, salt);
@@ -61,10 +61,11 @@ pub fn stratified(rung: &Rung, land: &Land, z: &Plane) -> Plane {
 
 /// Smooth noise within ±1 along the height, counted in beds.
 #[inline]
-fn beds(height: f32, salt: u32) -> f32 {
-    let truncated = height as i32;
-    let bed = truncated.wrapping_sub(i32::from(truncated as f32 > height));
-    let draw =
-        |bed: i32| hash::mix32(salt.wrapping_add(bed as u32)) as i32 as f32 / (1u32 << 31) as f32;
-    lerp(draw(bed), draw(bed.wrapping_add(1)), smoothstep(0.0, 1.0, height - bed as f32))
+fn beds<T: Scalar>(height: Real<T>, salt: u32) -> Real<T> {
+    let truncated = height.truncated();
+    let bed =
+        truncated.counted().gt(height).select((truncated - 1).real(), truncated.real()).bits();
+    let [below, above] = [bed + salt, bed + salt + 1]
+        .map(|bits| bits.mixed().counted() * (1.0 / (1u32 << 31) as f32));
+    lerp(below, above, smoothstep(0.0, 1.0, height - bed.counted()))
 }

@@ -3,10 +3,12 @@
 use crate::guard::{Guard, ROUND_REACH};
 use crate::hold::Hold;
 use crate::land::Land;
-use crate::plane::{Plane, above, below, each};
+use crate::planar::{Planar, each};
+use crate::plane::{above, below};
 use crate::scale::Scale;
 use crate::{erode, links, refine, rock, sediment, wear};
-use landwright_core::maths::{lerp, max, min, smoothstep};
+use landwright_core::maths::lerp;
+use landwright_core::real::{max, min, smoothstep};
 use landwright_core::{Cpu, Lattice, Rect, Segment, hash};
 
 /// The rounds that move the eroded land to its last shape.
@@ -86,13 +88,13 @@ impl Rung {
     }
 
     /// The land of `rect`. `parent` covers its support, and `hold` its canvas.
-    pub fn ascend(
+    pub fn ascend<P: Planar>(
         &self,
-        parent: &Land,
+        parent: &Land<P>,
         rect: Rect,
         rivers: &[Segment],
-        hold: Option<&Hold>,
-    ) -> Land {
+        hold: Option<&Hold<P>>,
+    ) -> Land<P> {
         let (canvas, support) = (self.canvas(rect), self.support(rect));
         let parent = parent.map(&|plane| plane.crop(support));
         let mut land = refine::refine(self, &parent, canvas, rivers, hold);
@@ -105,25 +107,23 @@ impl Rung {
     }
 
     /// The eroded land with its rock steps and rills, and less some of its drift.
-    fn last_shape(&self, land: &Land, parent_m: &Plane) -> Plane {
+    fn last_shape<P: Planar>(&self, land: &Land<P>, parent_m: &P) -> P {
         let steps = rock::steps(self, land);
         let drift = drift(land, parent_m, lerp(1.0, LEAST_RESTRAINT, self.style.freedom));
-        let rill_m = RILL_DEPTH * min(self.guard.cell_m, 40.0);
+        let rill_m = RILL_DEPTH * self.guard.cell_m.min(40.0);
         let Land { height_m, rock_m, plain_m, pinned, area, .. } = land;
         let planes = [height_m, rock_m, plain_m, pinned, &steps, &drift, area];
         each(planes, |[z, rock, plain, pinned, step, drift, area]| {
-            let free = if rock > plain { max(z + step - drift, min(z, plain)) } else { z };
+            let free = rock.gt(plain).select(max(z + step - drift, min(z, plain)), z);
             let notched = free - rill_m * smoothstep(100.0, 1500.0, area);
-            if pinned > 0.0 { z } else { notched }
+            pinned.gt(0.0).select(z, notched)
         })
     }
 }
 
 /// A share of how far the land has moved from its parent, at the parent's scale. Reaches 5.
-fn drift(land: &Land, parent_m: &Plane, share: f32) -> Plane {
+fn drift<P: Planar>(land: &Land<P>, parent_m: &P, share: f32) -> P {
     let halved = land.height_m.halved();
-    let drift = each([&halved, &parent_m.crop(halved.rect)], |[z, parent]| (z - parent) * share);
-    let mut padded = Plane::filled(halved.rect.padded(2), 0.0);
-    padded.paste(&drift, padded.rect);
-    padded.doubled_sharply(land.rect())
+    let drift = each([&halved, &parent_m.crop(halved.rect())], |[z, parent]| (z - parent) * share);
+    drift.crop(halved.rect().padded(2)).doubled_sharply(land.rect())
 }

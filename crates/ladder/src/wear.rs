@@ -6,10 +6,11 @@
 use crate::erode::{Erosion, downhill_slope};
 use crate::guard::Guard;
 use crate::land::Land;
-use crate::plane::{Plane, each};
+use crate::planar::{Planar, each};
 use crate::refine;
 use crate::rung::{Draw, Rung};
-use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
+use landwright_core::maths;
+use landwright_core::real::{Real, Scalar, clamp, max, min};
 
 /// On ground of the usual softness, water runs about this far before it cuts.
 const HILLSLOPE_M: f32 = 33.0;
@@ -26,7 +27,7 @@ const BRISKEST: f32 = 1.6;
 const WIDENING: f32 = 15.0;
 
 /// Erodes a refined rung. Of the parent, it reaches 5.
-pub fn rung(rung: &Rung, parent: &Land, land: &mut Land) {
+pub fn rung<P: Planar>(rung: &Rung, parent: &Land<P>, land: &mut Land<P>) {
     let below = Guard { cell_m: 2.0 * rung.guard.cell_m, ..rung.guard };
     let measured = measure_steepness(&below, parent).doubled(land.rect());
     // Areas in cells are four times as great here.
@@ -38,14 +39,20 @@ pub fn rung(rung: &Rung, parent: &Land, land: &mut Land) {
 pub const ROOT_REACH: usize = 4;
 
 /// Erodes a root on its own cells.
-pub fn root(rung: &Rung, land: &mut Land, steps: usize) {
+pub fn root<P: Planar>(rung: &Rung, land: &mut Land<P>, steps: usize) {
     erode(rung, land, (&measure_steepness(&rung.guard, land), ROOT_GAIN), steps, ROOT_REACH);
 }
 
-fn erode(rung: &Rung, land: &mut Land, (steepness, gain): (&Plane, f32), steps: usize, rim: usize) {
+fn erode<P: Planar>(
+    rung: &Rung,
+    land: &mut Land<P>,
+    (steepness, gain): (&P, f32),
+    steps: usize,
+    rim: usize,
+) {
     let (scale, cell_m) = (rung.scale, rung.guard.cell_m);
     let Land { height_m, rock_m, plain_m, area, pinned, ground, .. } = land;
-    let noise = Plane::noise(height_m.rect, rung.seed(Draw::Steepness), 1);
+    let noise = height_m.noise(rung.seed(Draw::Steepness), 1);
     let steepness =
         each([steepness, &noise], |[mean, noise]| mean * max(0.2, 1.0 + scale.patchiness * noise));
     let planes =
@@ -55,19 +62,17 @@ fn erode(rung: &Rung, land: &mut Land, (steepness, gain): (&Plane, f32), steps: 
         hillslope(softness, cell_m) + cliff * cliff + widening
     });
     // A hillslope of many cells has a high steepness at any slope.
-    let briskest = BRISKEST * max(1.0, 0.7 * hillslope(1.0, cell_m).sqrt());
+    let briskest = BRISKEST * maths::max(1.0, 0.7 * hillslope(Real(1.0), cell_m).0.sqrt());
     let rate = each([pinned, rock_m, plain_m, &steepness], |[pinned, rock, plain, steepness]| {
         let rate = scale.rate / max(1.0, steepness / briskest);
-        if (pinned <= 0.0) & (rock > plain) { rate } else { 0.0 }
+        (pinned.le(0.0) & rock.gt(plain)).select(rate, 0.0)
     });
     // Creep heals the lines drawn across a plain. On wide cells it would blur the plain's edge.
-    let healing = lerp(0.08, 0.02, smoothstep(10.0, 30.0, cell_m));
+    let healing = maths::lerp(0.08, 0.02, maths::smoothstep(10.0, 30.0, cell_m));
     let creep = each([pinned, &rate, &ground.softness], |[pinned, rate, softness]| {
-        let creep = if rate > 0.0 { min(scale.creep * softness, 0.2) } else { healing };
-        if pinned > 0.0 { 0.0 } else { creep }
+        pinned.gt(0.0).select(0.0, rate.gt(0.0).select(min(scale.creep * softness, 0.2), healing))
     });
-    let floor_m =
-        each([plain_m, pinned], |[plain, pinned]| if pinned > 0.0 { f32::MIN } else { plain });
+    let floor_m = each([plain_m, pinned], |[plain, pinned]| pinned.gt(0.0).select(f32::MIN, plain));
     let uplift_m = each([&steepness, &rate, &ground.steepness], |[steepness, rate, factor]| {
         gain * factor * cell_m * steepness * rate
     });
@@ -85,8 +90,8 @@ fn erode(rung: &Rung, land: &mut Land, (steepness, gain): (&Plane, f32), steps: 
 }
 
 /// The area that a large river lends to the cells beside it, since it wanders over them. Reaches 2.
-fn widening(area: &Plane, valley_floors: &Plane) -> Plane {
-    let spread = |cells: &Plane| cells.filtered(|a, b, c| max(b, max(a, c) - 1.0));
+fn widening<P: Planar>(area: &P, valley_floors: &P) -> P {
+    let spread = |cells: &P| cells.filtered(|[a, b, c]| max(b, max(a, c) - 1.0));
     let cells = each([area, valley_floors], |[area, floors]| area.sqrt() * floors / WIDENING);
     each([&spread(&spread(&cells)), valley_floors, area], |[cells, floors, own]| {
         let root = cells * WIDENING / (floors + 0.01);
@@ -96,22 +101,22 @@ fn widening(area: &Plane, valley_floors: &Plane) -> Plane {
 
 /// The slope that rock of this hardness tends to where nothing drains through it.
 #[inline]
-fn steepest_slope(hardness: f32) -> f32 {
+fn steepest_slope<T: Scalar>(hardness: Real<T>) -> Real<T> {
     0.8 + 0.8 * hardness
 }
 
 /// The area, in cells, that gathers before water cuts. Fine rungs keep some rills.
 #[inline]
-pub fn hillslope(softness: f32, cell_m: f32) -> f32 {
-    let cells = softness * min(HILLSLOPE_M / cell_m, 10.0);
+pub fn hillslope<T: Scalar>(softness: Real<T>, cell_m: f32) -> Real<T> {
+    let cells = softness * maths::min(HILLSLOPE_M / cell_m, 10.0);
     cells * cells
 }
 
 /// The local mean slope, over the mean that a steepness of 1 would give. Reaches 4.
-fn measure_steepness(guard: &Guard, land: &Land) -> Plane {
+fn measure_steepness<P: Planar>(guard: &Guard, land: &Land<P>) -> P {
     let (ground, slope) = (&land.ground, downhill_slope(guard, &land.height_m));
     let weight = each([&land.rock_m, &land.plain_m], |[rock, plain]| {
-        if rock > max(plain, guard.sea_m) { 1.0 } else { 0.05 }
+        rock.gt(max(plain, guard.sea_m)).select(1.0, 0.05)
     });
     let unbounded = each([&slope, &ground.hardness, &weight], |[slope, hardness, weight]| {
         let share = clamp(slope / steepest_slope(hardness), 0.0, 0.9);

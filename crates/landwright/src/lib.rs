@@ -12,10 +12,12 @@
 //! # Ok::<(), landwright::Error>(())
 //! ```
 
-mod features;
+mod device;
+mod encode;
 mod fit;
 mod folder;
 mod options;
+mod pack;
 mod recipe;
 mod request;
 mod shelf;

@@ -1,7 +1,8 @@
-//! How a world does its work. Nothing here changes any value.
+//! How a world does its work. Only [`Options::inexact`] can change a value.
 
 use landwright_core::{Cpu, Error, Result, suggest};
-use landwright_field::{Engine, Watcher};
+use landwright_device::Device;
+use landwright_field::{Cache, Engine, Watcher};
 use rayon::{ThreadPool, ThreadPoolBuilder};
 use std::sync::Arc;
 
@@ -14,6 +15,9 @@ pub struct Options {
     simd: Option<String>,
     watcher: Option<Arc<Watcher>>,
     keeps_timings: bool,
+    device: Option<String>,
+    is_inexact: bool,
+    cache_bytes: Option<usize>,
 }
 
 impl Options {
@@ -47,6 +51,40 @@ impl Options {
         Self { keeps_timings: true, ..self }
     }
 
+    /// `cpu`, or with the feature `gpu`, `gpu`. A GPU is refused unless a self-test gives the CPU's bits.
+    #[must_use]
+    pub fn device(self, name: &str) -> Self {
+        Self { device: Some(name.into()), ..self }
+    }
+
+    /// Takes a GPU without its self-test. It may then make other land than the CPU.
+    #[must_use]
+    pub fn inexact(self) -> Self {
+        Self { is_inexact: true, ..self }
+    }
+
+    /// The most bytes of intermediate results that the world keeps. The default is 512 MiB.
+    #[must_use]
+    pub fn cache(self, bytes: usize) -> Self {
+        Self { cache_bytes: Some(bytes), ..self }
+    }
+
+    pub(crate) fn inexact_device(&self, engine: &Engine) -> Option<String> {
+        engine.device.as_ref().filter(|_| self.is_inexact).map(|device| device.name().into())
+    }
+
+    fn open_device(&self) -> Result<Option<Device>> {
+        match self.device.as_deref().unwrap_or("cpu").to_lowercase().as_str() {
+            "gpu" => crate::device::open(self.is_inexact).map(Some),
+            "cpu" if self.is_inexact => Err(Error::input(
+                "the CPU is never inexact",
+                "add --device gpu, or leave out --inexact",
+            )),
+            "cpu" => Ok(None),
+            other => Err(Error::input(format!("there is no device `{other}`"), "use cpu or gpu")),
+        }
+    }
+
     pub(crate) fn engine(&self) -> Result<Engine> {
         let (name, choices) = (self.simd.as_deref().unwrap_or("best"), Cpu::available());
         let Some(&(_, cpu)) = choices.iter().find(|(known, _)| known.eq_ignore_ascii_case(name))
@@ -57,11 +95,16 @@ impl Options {
                 help,
             ));
         };
+        let usual = Engine::default();
         Ok(Engine {
             cpu,
+            device: self.open_device()?,
+            cache: self
+                .cache_bytes
+                .map_or(usual.cache.clone(), |bytes| Arc::new(Cache::new(bytes))),
             watcher: self.watcher.clone(),
             ledger: self.keeps_timings.then(Arc::default),
-            ..Engine::default()
+            ..usual
         })
     }
 

@@ -4,19 +4,35 @@ use landwright_core::files::{MAX_INPUT_BYTES, read_file};
 use landwright_core::{Error, Location, Result};
 use landwright_formats::is_elevation_name;
 use landwright_nodes::{Preset, heightmap_recipe};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::sync::Arc;
+use std::{fmt, fs, io};
+use toml_edit::Value;
 
 pub(crate) const MAX_RECIPE_BYTES: u64 = 4 << 20;
 
 /// A graph of nodes in TOML, with any overrides. [`World::new`](crate::World::new) checks it.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Recipe {
     pub(crate) inner: landwright_graph::Recipe,
     /// The folder that its paths start from.
     pub(crate) folder: PathBuf,
     /// The file that it was read from.
     pub(crate) file: Option<PathBuf>,
+    /// Files in memory, by their paths in it.
+    pub(crate) files: BTreeMap<String, Arc<[u8]>>,
+    /// Whether it may read no others.
+    pub(crate) is_closed: bool,
+}
+
+impl fmt::Debug for Recipe {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Recipe")
+            .field("file", &self.file)
+            .field("files", &self.files.keys())
+            .finish_non_exhaustive()
+    }
 }
 
 impl Recipe {
@@ -24,6 +40,15 @@ impl Recipe {
     pub fn preset(name: &str) -> Result<Self> {
         let preset = Preset::find(name)?;
         Self::named(&format!("preset {}", preset.name), preset.text.as_bytes())
+    }
+
+    /// As the command line takes its source: a plain word is a preset, unless only a file has that name.
+    pub fn find(source: impl AsRef<Path>) -> Result<Self> {
+        let source = source.as_ref();
+        match source.to_str().filter(|name| !name.contains(['.', '/', '\\'])) {
+            Some(name) if Preset::find(name).is_ok() || !source.is_file() => Self::preset(name),
+            _ => Self::open(source),
+        }
     }
 
     /// Reads a recipe file. An elevation file gives the recipe that finds its rivers.
@@ -35,7 +60,7 @@ impl Recipe {
         };
         if is_elevation_name(&name) {
             fs::metadata(path).map_err(unreadable)?;
-            let text = heightmap_recipe(&toml_edit::Value::from(&name).to_string());
+            let text = heightmap_recipe(&Value::from(&name).to_string());
             return Self::named(&format!("the recipe for {name}"), text.as_bytes());
         }
         let recipe = Self::named(&name, &read_file(path, MAX_RECIPE_BYTES).map_err(unreadable)?)?;
@@ -52,6 +77,8 @@ impl Recipe {
             inner: landwright_graph::Recipe::parse(name, bytes)?,
             folder: PathBuf::new(),
             file: None,
+            files: BTreeMap::new(),
+            is_closed: cfg!(target_family = "wasm"),
         })
     }
 
@@ -68,7 +95,45 @@ impl Recipe {
         Ok(self)
     }
 
+    /// Gives the bytes of a file that the recipe names, in place of any on disk.
+    #[must_use]
+    pub fn file(mut self, path: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
+        self.files.insert(path.into(), bytes.into());
+        self
+    }
+
+    /// Makes `node` an `import` of these samples, which are in rows of `width` from north to south.
+    /// They are stretched over the recipe's extent. If it has none, `cell_size_m` sets that.
+    pub fn layer(
+        mut self,
+        node: &str,
+        width: usize,
+        cell_size_m: f64,
+        values: &[f32],
+    ) -> Result<Self> {
+        if values.is_empty() || !values.len().is_multiple_of(width) {
+            let message =
+                format!("the {} samples of `{node}` are not rows of {width}", values.len());
+            return Err(Error::input(message, "give one or more whole rows"));
+        }
+        let path = format!("{node}.r32");
+        let keys: [(_, Value); 4] = [
+            ("op", "import".into()),
+            ("path", (&path).into()),
+            ("width", (width as i64).into()),
+            ("cell_size", cell_size_m.into()),
+        ];
+        self.inner.replace(node, keys.into_iter().collect())?;
+        Ok(self.file(&path, Vec::from_iter(values.iter().flat_map(|value| value.to_le_bytes()))))
+    }
+
     pub(crate) fn read_input(&self, path: &str) -> io::Result<Vec<u8>> {
-        read_file(&self.folder.join(path), MAX_INPUT_BYTES)
+        match self.files.get(path) {
+            Some(bytes) => Ok(bytes.to_vec()),
+            None if self.is_closed => {
+                Err(io::Error::new(io::ErrorKind::NotFound, "no such file was given"))
+            }
+            None => read_file(&self.folder.join(path), MAX_INPUT_BYTES),
+        }
     }
 }

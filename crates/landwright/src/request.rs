@@ -1,6 +1,6 @@
 //! What is asked of a world, and its check against that world.
 
-use landwright_core::limits::{MAX_FILE_SAMPLES, MAX_OFFSET, MAX_SAMPLES, MAX_SIDE};
+use landwright_core::limits::{MAX_FILE_SAMPLES, MAX_OFFSET, MAX_SAMPLES, MAX_SIDE, MAX_SIZE};
 use landwright_core::{Error, Grid, Location, Rect, Result, suggest};
 use landwright_export::Target;
 use landwright_graph::{Frame, Graph, Output, check_size};
@@ -25,16 +25,29 @@ pub(crate) struct View {
 /// How many samples a request may ask for, which depends on where they go.
 struct Limit {
     samples: u64,
+    side: u64,
     holder: &'static str,
     remedy: &'static str,
 }
 
-const FILES: Limit =
-    Limit { samples: MAX_FILE_SAMPLES, holder: "one build", remedy: "or build it in windows" };
+const FILES: Limit = Limit {
+    samples: MAX_FILE_SAMPLES,
+    side: MAX_SIDE,
+    holder: "one build",
+    remedy: "or build it in windows",
+};
 const MEMORY: Limit = Limit {
     samples: MAX_SAMPLES,
+    side: MAX_SIDE,
     holder: "a layer",
     remedy: "ask for windows, or write it to files",
+};
+
+const NONE: Limit = Limit {
+    samples: MAX_SIZE * MAX_SIZE,
+    side: MAX_SIZE,
+    holder: "a world",
+    remedy: "or ask for a window",
 };
 
 impl Request {
@@ -90,6 +103,11 @@ impl Request {
         self.view_within(&MEMORY, graph, frame)
     }
 
+    /// The samples to build in parts.
+    pub(crate) fn any_view(&self, graph: &Graph, frame: &Frame) -> Result<View> {
+        self.view_within(&NONE, graph, frame)
+    }
+
     fn view_within(&self, limit: &Limit, graph: &Graph, frame: &Frame) -> Result<View> {
         let own_size = self.size.map(|size| (size, Location::named("--size")));
         let (size, size_at) = own_size
@@ -130,7 +148,7 @@ pub(crate) fn find_output<'a>(graph: &'a Graph, name: &str) -> Result<&'a Output
     })
 }
 
-fn check_samples(window: Rect, &Limit { samples, holder, remedy }: &Limit) -> Result<()> {
+fn check_samples(window: Rect, &Limit { samples, side, holder, remedy }: &Limit) -> Result<()> {
     let (width, height) = (window.width as u64, window.height as u64);
     if width == 0 || height == 0 {
         return Err(Error::input(
@@ -138,9 +156,9 @@ fn check_samples(window: Rect, &Limit { samples, holder, remedy }: &Limit) -> Re
             "give it a width and a height of 1 or more",
         ));
     }
-    if width.max(height) > MAX_SIDE || width * height > samples {
+    if width.max(height) > side || width * height > samples {
         let help = format!(
-            "{holder} holds up to {samples} samples ({}²), and {MAX_SIDE} a side; lower the size, {remedy}",
+            "{holder} holds up to {samples} samples ({}²), and {side} a side; lower the size, {remedy}",
             samples.isqrt()
         );
         return Err(Error::input(format!("{width} by {height} samples are past the limit"), help));

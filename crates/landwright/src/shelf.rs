@@ -1,6 +1,8 @@
 //! The folder in which unfinished searches keep their state, and the best that they have found.
 
+use crate::World;
 use crate::folder::{Folder, failed};
+use crate::pack::{sealed, unsealed};
 use landwright_core::Result;
 use landwright_core::files::{MAX_INPUT_BYTES, read_file};
 use landwright_field::{Key, Store};
@@ -11,20 +13,20 @@ use std::sync::{Mutex, PoisonError};
 
 const NAME: &str = "unfinished-search";
 
-/// A state's file starts with a hash of the version, the key and the rest, so neither damage nor
-/// another search's state is ever taken up.
 pub(crate) struct Shelf {
     path: PathBuf,
+    /// It keeps the states of an inexact device apart.
+    device: String,
     written: Mutex<BTreeSet<PathBuf>>,
 }
 
-fn seal(key: Key, bytes: &[u8]) -> Key {
-    key.with(env!("CARGO_PKG_VERSION")).with(bytes)
-}
-
 impl Shelf {
-    pub fn within(folder: &Folder) -> Self {
-        Self { path: folder.path().join(NAME), written: Mutex::default() }
+    pub fn within(folder: &Folder, world: &World) -> Self {
+        Self {
+            path: folder.path().join(NAME),
+            device: world.inexact.clone().unwrap_or_default(),
+            written: Mutex::default(),
+        }
     }
 
     fn file(&self, node: &str, ending: &str) -> PathBuf {
@@ -55,14 +57,17 @@ impl Shelf {
 }
 
 impl Store for Shelf {
+    fn keeps_simulations(&self) -> bool {
+        false
+    }
+
     fn load(&self, node: &str, key: Key) -> Option<Vec<u8>> {
         let file = read_file(&self.file(node, "state"), MAX_INPUT_BYTES).ok()?;
-        let (head, bytes) = file.split_at_checked(size_of::<Key>())?;
-        (head == seal(key, bytes).as_ref()).then(|| bytes.into())
+        unsealed(key.with(&self.device), &file).map(Vec::from)
     }
 
     fn save(&self, node: &str, key: Key, bytes: &[u8]) -> Result<()> {
-        self.replace(self.file(node, "state"), &[seal(key, bytes).as_ref(), bytes].concat())
+        self.replace(self.file(node, "state"), &sealed(key.with(&self.device), bytes))
     }
 
     fn show(&self, node: &str, recipe: &str) -> Result<()> {

@@ -1,16 +1,18 @@
 //! A checked recipe that answers requests.
 
-use crate::features::write_features;
+use crate::encode::Encoder;
 use crate::folder::failed;
 use crate::request::find_output;
+use crate::write::samples::range;
 use crate::{Options, Recipe, Request};
-use landwright_core::{Error, Result};
+use landwright_core::{Error, Rect, Result};
 use landwright_export::{Sources, check_settings};
 use landwright_field::Engine;
-use landwright_graph::{Classes, Evaluator, Format, Graph, Value};
-use landwright_nodes::NODES;
+use landwright_graph::{Classes, Evaluator, Graph, Type, Value};
+use landwright_nodes::{NODES, check_mesh_size};
 use rayon::ThreadPool;
 use std::collections::BTreeMap;
+use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
 
@@ -20,7 +22,9 @@ pub struct World {
     pub(crate) evaluator: Evaluator,
     pub(crate) engine: Engine,
     pub(crate) sources: Sources,
-    pool: Option<ThreadPool>,
+    pub(crate) pool: Option<ThreadPool>,
+    /// The name of its device, if that may differ from the CPU.
+    pub(crate) inexact: Option<String>,
 }
 
 /// Samples at cell centres, in rows from north to south. NaN lies outside an imported file's data.
@@ -47,7 +51,8 @@ impl World {
     }
 
     pub fn with_options(recipe: &Recipe, options: &Options) -> Result<Self> {
-        Self::with_engine(recipe, options.engine()?, options.pool()?)
+        let world = Self::with_engine(recipe, options.engine()?, options.pool()?)?;
+        Ok(Self { inexact: options.inexact_device(&world.engine), ..world })
     }
 
     pub(crate) fn with_engine(
@@ -62,7 +67,7 @@ impl World {
             let evaluator = Evaluator::new(graph, &engine)?;
             evaluator.rehearse(&engine).map(|()| (evaluator, sources))
         })?;
-        Ok(Self { recipe: recipe.clone(), evaluator, engine, sources, pool })
+        Ok(Self { recipe: recipe.clone(), evaluator, engine, sources, pool, inexact: None })
     }
 
     pub(crate) fn work<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
@@ -107,23 +112,54 @@ impl World {
         })
     }
 
-    /// The output `name`, which must be paths, regions or points, as the text of its GeoJSON file.
-    pub fn geojson(&self, name: &str, request: &Request) -> Result<String> {
+    /// The bytes of one file of an output, such as `rivers.geojson` or `preview.png`, in any format that the output can take.
+    pub fn file(&self, name: &str, request: &Request) -> Result<Vec<u8>> {
         let (graph, frame) = (self.evaluator.graph(), self.evaluator.frame());
-        let (output, grid) = (find_output(graph, name)?, request.view(graph, frame)?.grid);
-        if output.kind.formats() != [Format::Geojson] {
-            return Err(Error::input(
-                format!("`{name}` has the type `{}`", output.kind.name()),
-                "ask for paths, regions or points, such as `rivers`",
-            ));
+        let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
+        let (output, grid) = (find_output(graph, stem)?, request.layer_view(graph, frame)?.grid);
+        let formats = || output.kind.formats().iter().chain(&output.formats).copied();
+        let format = formats()
+            .find(|format| extension.eq_ignore_ascii_case(format.into()))
+            .ok_or_else(|| {
+                let known = Vec::from_iter(
+                    output.kind.formats().iter().map(|format| format!("{stem}.{format}")),
+                );
+                Error::input(
+                    format!("there is no file `{name}`"),
+                    format!("use one of: {}", known.join(", ")),
+                )
+            })?;
+        if output.kind == Type::Mesh {
+            check_mesh_size(&grid)?;
         }
-        let (place, mut text) = (frame.place.clone().unwrap_or_default(), Vec::new());
+        let (place, mut bytes) = (frame.place.clone().unwrap_or_default(), Cursor::new(Vec::new()));
         self.work(|| {
             let value = self.evaluator.value(output, &self.engine)?;
-            write_features(&mut text, &value, (&grid, &place), &self.engine)
+            let samples = self.engine.sample_all(value.fields(), &grid)?;
+            let encoder = Encoder { grid: &grid, place: &place, engine: &self.engine };
+            let range = samples.first().and_then(|first| range(first));
+            encoder
+                .whole(&mut bytes, (stem, format), &value, (&samples, range))
                 .map_err(failed(Path::new(name)))
         })?;
-        Ok(String::from_utf8_lossy(&text).into_owned())
+        Ok(bytes.into_inner())
+    }
+
+    /// The samples that a request comes to: the first column and row, the width and the height.
+    pub fn window(&self, request: &Request) -> Result<(i64, i64, usize, usize)> {
+        let Rect { x, y, width, height } =
+            request.any_view(self.evaluator.graph(), self.evaluator.frame())?.grid.rect;
+        Ok((x, y, width, height))
+    }
+
+    /// The samples across the world's width, for a request that names no size.
+    pub fn size(&self) -> usize {
+        self.evaluator
+            .graph()
+            .build
+            .size
+            .as_ref()
+            .map_or(self.evaluator.frame().size, |(size, _)| *size)
     }
 
     /// What was assumed or changed so far, such as voids that an import filled.

@@ -2,23 +2,22 @@
 
 mod blocks;
 mod exports;
-mod fields;
 mod journal;
 mod progress;
-mod samples;
+pub(crate) mod samples;
 mod sheet;
 mod streamed;
 #[cfg(test)]
 mod tests;
 mod whole;
 
-use crate::features::write_features;
+use crate::encode::{Encoder, Range};
 use crate::folder::{Folder, failed};
 use crate::request::View;
 use crate::shelf::Shelf;
 use crate::{Request, World};
-use landwright_core::{Class, Error, Location, Place, Result};
-use landwright_export::{Export, write_plain_mesh, write_plant_list};
+use landwright_core::{Class, Error, Location, Place, Raster, Result};
+use landwright_export::Export;
 use landwright_field::Engine;
 use landwright_graph::{AsBuilt, FORMAT, Format, Order, Output, Type, Value};
 use landwright_nodes::check_mesh_size;
@@ -93,39 +92,36 @@ impl<'a> Build<'a> {
         self.outputs.iter().map(named).collect()
     }
 
-    /// Writes a file of a value that has no samples. A document's first file brings all its others.
-    fn write_vectors(&self, (name, format): (&str, Format), (output, value): &Named) -> Result<()> {
-        let (grid, engine) = (&self.view.grid, &self.world.engine.quiet());
-        if let Some(press) = value.press() {
-            let order =
-                Order { grid, place: &self.place, name: &output.name, formats: &output.formats };
-            let files = if format == output.formats[0] {
-                press(&order, &self.world.engine)?
-            } else {
-                Vec::new()
-            };
-            let mut files = output.formats.iter().zip(files);
-            return files.try_for_each(|(format, bytes)| {
-                self.folder.write(&format!("{}.{format}", output.name), |out| out.write_all(&bytes))
+    fn encoder(&self) -> Encoder<'_> {
+        Encoder { grid: &self.view.grid, place: &self.place, engine: &self.world.engine }
+    }
+
+    /// Writes a file from memory. A document's first file brings all its others.
+    fn write_file(
+        &self,
+        (name, format): (&str, Format),
+        (output, value): &Named,
+        samples: (&[Arc<Raster>], Range),
+    ) -> Result<()> {
+        let Some(press) = value.press() else {
+            return self.folder.write(name, |out| {
+                self.encoder().whole(out, (&output.name, format), value, samples)
             });
+        };
+        if format != output.formats[0] {
+            return Ok(());
         }
-        match value {
-            Value::Paths(_) | Value::Regions(_) | Value::Points(_) => self
-                .folder
-                .write(name, |out| write_features(out, value, (grid, &self.place), engine)),
-            Value::Svg(picture) => {
-                let text = picture(grid, engine)?;
-                self.folder.write(name, |out| out.write_all(text.as_bytes()))
-            }
-            Value::Mesh(triangles) => {
-                let mesh = triangles(grid, &self.world.engine)?;
-                self.folder.write(name, |out| write_plain_mesh(out, &mesh))
-            }
-            Value::Plants(plants) => self.folder.write(name, |out| {
-                write_plant_list(out, plants, (grid, &self.place), &self.world.engine)
-            }),
-            _ => unreachable!("it has samples, or no file"),
-        }
+        let order = Order {
+            grid: &self.view.grid,
+            place: &self.place,
+            name: &output.name,
+            formats: &output.formats,
+        };
+        output.formats.iter().zip(press(&order, &self.world.engine)?).try_for_each(
+            |(format, bytes)| {
+                self.folder.write(&format!("{}.{format}", output.name), |out| out.write_all(&bytes))
+            },
+        )
     }
 }
 
@@ -140,6 +136,11 @@ fn legends(values: &[Named]) -> serde_json::Value {
         ))
     };
     values.iter().filter_map(legend).collect()
+}
+
+/// What a file that a recipe holds in memory is called beside its outputs.
+fn held_name(path: &str) -> String {
+    format!("input.{}", path.replace(['/', '\\', ':'], "_"))
 }
 
 /// Whether `world.json` states its range.
@@ -188,19 +189,22 @@ impl World {
         let Plan { view, outputs, exports } = &plan;
         let mut files: Vec<String> =
             files_of(outputs).into_iter().map(|(_, name, _)| name).collect();
+        let held =
+            Vec::from_iter(self.recipe.files.iter().map(|(path, bytes)| (held_name(path), bytes)));
+        files.extend(held.iter().map(|(name, _)| name.clone()));
         files.extend([RECIPE.into(), MANIFEST.into()]);
         let folder = Folder::open(folder)?;
         self.spare_inputs(&folder, &files)?;
         exports.iter().try_for_each(|export| folder.check_inner(export.name))?;
         let recipe = self.as_built(&folder, &plan)?;
         let place = self.evaluator.frame().place.clone().unwrap_or_default();
-        let shelf = Arc::new(Shelf::within(&folder));
+        let shelf = Arc::new(Shelf::within(&folder, self));
         let build = Build { world: self, folder: &folder, view, outputs, place, shelf };
         let fields = outputs.iter().map(|output| samples::field_count(output.kind)).sum();
         let blocks = blocks::split(view.grid.rect, side, fields);
         let Outcome { ranges, legends, resumed } = self.work(|| match blocks.len() {
             1 => build.whole(),
-            _ => build.streamed(&blocks, &recipe),
+            _ => build.streamed(&blocks, &format!("{recipe}{:?}", self.inexact)),
         })?;
         let exports: Vec<Exported> = self.work(|| {
             exports.iter().map(|export| self.export(export, &folder)).collect::<Result<_>>()
@@ -226,7 +230,10 @@ impl World {
             "exports": exports.iter().map(|export| export.target.as_str()).collect::<Vec<_>>(),
             "legends": legends,
             "notes": self.notes(),
+            "inexact": self.inexact.is_some(),
+            "device": self.inexact,
         });
+        held.iter().try_for_each(|(name, bytes)| folder.write(name, |out| out.write_all(bytes)))?;
         folder.write(RECIPE, |out| out.write_all(recipe.as_bytes()))?;
         folder.write(MANIFEST, |out| writeln!(out, "{manifest:#}"))?;
         let outdated: Vec<String> =
@@ -293,6 +300,9 @@ impl World {
 
     /// The way from `folder` to an input. Its own name stays, even if it is a link: a name can hold a position.
     fn relocate(&self, path: &str, folder: &Folder) -> Result<String> {
+        if self.recipe.files.contains_key(path) {
+            return Ok(held_name(path));
+        }
         let input = Path::new(".").join(&self.recipe.folder).join(path);
         let parent = input.parent().unwrap_or(&input).canonicalize().map_err(failed(&input))?;
         let way: PathBuf = pathdiff::diff_paths(&parent, folder.path()).unwrap_or(parent);

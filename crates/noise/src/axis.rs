@@ -3,15 +3,16 @@
 //! Each axis hashes its own cell number, and a corner's hash is the product of its axes' hashes,
 //! so the corners of a cell share most of the work.
 
+use crate::on_device::AXIS_WORDS;
 use fearless_simd::prelude::*;
 use landwright_core::hash;
 
 /// Added to a whole number below 2²², this leaves the number in the float's low bits.
-const MAGIC: f32 = 12_582_912.0;
+pub const MAGIC: f32 = 12_582_912.0;
 
 /// Multipliers for each axis, near the fractions of √2, √3, √5 and √7, which spread runs evenly.
 /// Each is twice an odd number, so that an odd salt keeps every sum odd.
-const STEPS: [u32; 4] = [0x6a09_e666, 0xbb67_ae86, 0x3c6e_f372, 0xa54f_f53a];
+pub const STEPS: [u32; 4] = [0x6a09_e666, 0xbb67_ae86, 0x3c6e_f372, 0xa54f_f53a];
 
 #[derive(Clone, Copy)]
 enum Wrap {
@@ -68,6 +69,13 @@ impl Axis {
     /// Whether hashes need no wrapping, so that kernels can take their short way.
     pub fn is_open(&self) -> bool {
         matches!(self.wrap, Wrap::Open)
+    }
+
+    /// For a shader's table. It must have no period.
+    pub fn words(&self) -> [f32; AXIS_WORDS] {
+        let (seam, jump) =
+            if let Wrap::Seam { at, jump } = self.wrap { (at, jump) } else { (0.0, 0) };
+        [self.frequency, self.phase, f32::from_bits(self.base), seam, f32::from_bits(jump)]
     }
 
     /// The cell, counted from the anchor's, and the fraction within it.

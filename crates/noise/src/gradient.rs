@@ -26,17 +26,22 @@ const IN_4D: [[i8; 16]; 4] = [
 /// The length of the gradients that [`Gradients::pick`] returns, with room for their rounding.
 pub const LENGTH: f32 = 128.5 * (1 << 24) as f32;
 
+#[inline(always)]
+pub fn table(dimensions: usize) -> &'static [[i8; 16]] {
+    match dimensions {
+        2 => &IN_2D,
+        3 => &IN_3D,
+        _ => &IN_4D,
+    }
+}
+
 #[derive(Clone, Copy)]
 pub struct Gradients<S: Simd, const N: usize>([S::u8s; N]);
 
 impl<S: Simd, const N: usize> Gradients<S, N> {
     #[inline(always)]
     pub fn new(simd: S) -> Self {
-        let table: &[[i8; 16]] = match N {
-            2 => &IN_2D,
-            3 => &IN_3D,
-            _ => &IN_4D,
-        };
+        let table = table(N);
         let mut components = [S::u8s::splat(simd, 0); N];
         for axis in 0..N {
             let bytes = u8x16::from_slice(simd, &table[axis].map(|byte| byte as u8));

@@ -8,9 +8,11 @@ mod cellular;
 mod fractal;
 mod gradient;
 mod kernel;
+mod on_device;
 mod perlin;
 mod perlin_grid;
 mod sampler;
+mod sampler_table;
 mod simplex;
 mod value;
 

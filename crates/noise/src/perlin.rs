@@ -82,6 +82,11 @@ impl<const N: usize, const OPEN: bool> Perlin<N, OPEN> {
         Self { axes, scale: amplitude * 2.0 / ((N as f32).sqrt() * gradient::LENGTH) }
     }
 
+    /// For a shader's table.
+    pub fn add_words(&self, words: &mut Vec<f32>) {
+        words.extend([self.scale; 4].into_iter().chain(self.axes.iter().flat_map(Axis::words)));
+    }
+
     /// A sample's cell along an axis, that cell's two hashes, and their weights.
     #[inline(always)]
     pub fn locate<S: Simd>(&self, simd: S, axis: usize, offset_m: S::f32s) -> (S::f32s, Ends<S>) {

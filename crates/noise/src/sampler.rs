@@ -16,16 +16,16 @@ const MAX_PERIOD_CELLS: f64 = (1 << 20) as f64;
 const BATCH: usize = 4096;
 
 #[derive(Clone, Debug)]
-struct Octave {
+pub(crate) struct Octave {
     seed: u64,
     /// Cells in a metre, along each axis.
     frequency: [f64; 4],
     /// A shift in cells, so that the octaves' lattices do not line up.
     shift: [f64; 4],
     period_cells: Option<[f64; 2]>,
-    share: f32,
+    pub share: f32,
     /// Whether the samples are close enough to show it.
-    is_resolved: bool,
+    pub is_resolved: bool,
 }
 
 impl Octave {
@@ -33,7 +33,12 @@ impl Octave {
         std::array::from_fn(|axis| anchor_m[axis] * self.frequency[axis] + self.shift[axis])
     }
 
-    fn axes<const N: usize>(&self, anchor_m: [f64; 4]) -> [Axis; N] {
+    pub fn simplex<const N: usize>(&self, anchor_m: [f64; 4], amplitude: f32) -> Simplex<N, false> {
+        let frequency = std::array::from_fn(|axis| self.frequency[axis]);
+        Simplex::new(self.seed, frequency, self.anchor(anchor_m), self.period_cells, amplitude)
+    }
+
+    pub fn axes<const N: usize>(&self, anchor_m: [f64; 4]) -> [Axis; N] {
         let anchor = self.anchor::<N>(anchor_m);
         std::array::from_fn(|axis| {
             let period = self.period_cells.and_then(|cells| cells.get(axis).copied());
@@ -45,8 +50,8 @@ impl Octave {
 /// A noise made ready for one sample spacing.
 #[derive(Clone, Debug)]
 pub struct Sampler {
-    noise: Noise,
-    octaves: Vec<Octave>,
+    pub(crate) noise: Noise,
+    pub(crate) octaves: Vec<Octave>,
 }
 
 impl Sampler {
@@ -229,10 +234,7 @@ impl Pass<'_> {
     any_basis!(any_3d, 3);
 
     fn simplex<const N: usize>(&self, points: [&[f32]; N], out: &mut [f32]) {
-        let Octave { seed, frequency, period_cells, .. } = *self.octave;
-        let (frequency, anchor) =
-            (std::array::from_fn(|axis| frequency[axis]), self.octave.anchor(self.anchor_m));
-        let kernel = Simplex::new(seed, frequency, anchor, period_cells, self.amplitude);
+        let kernel = self.octave.simplex::<N>(self.anchor_m, self.amplitude);
         match kernel.open() {
             Some(open) => add_points(self.cpu, open, points, out),
             None => add_points(self.cpu, kernel, points, out),

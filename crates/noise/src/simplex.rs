@@ -65,6 +65,12 @@ impl<const N: usize> Simplex<N, false> {
         }
     }
 
+    /// For a shader's table.
+    pub fn add_words(&self, words: &mut Vec<f32>) {
+        words.extend([self.scale, self.skew, self.unskew, self.reach]);
+        words.extend(self.axes.iter().flat_map(Axis::words));
+    }
+
     /// The faster kernel with the same values, where it applies.
     pub fn open(&self) -> Option<Simplex<N, true>> {
         let Self { axes, skew, unskew, reach, scale, tiling } = *self;

@@ -6,6 +6,7 @@
 
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Direction, dot, hash};
+use serde::{Deserialize, Serialize};
 
 /// Only this many of the nearest plates can shape a place.
 const NEAREST: usize = 4;
@@ -27,7 +28,7 @@ pub struct Plates {
 }
 
 /// What the plates do at one place.
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Default, Serialize, Deserialize)]
 pub struct Tectonics {
     pub plate: usize,
     /// That of its plate, fading into its neighbour's.

@@ -5,8 +5,9 @@
 
 use crate::rock::{Strata, steepness};
 use fearless_simd::dispatch;
-use landwright_core::maths::max;
-use landwright_core::{Cpu, Raster};
+use landwright_core::real::{Real, Scalar, max};
+use landwright_core::{Cpu, Raster, Rect, Result};
+use landwright_device::{Buffer, Device, Window, launch};
 use rayon::prelude::*;
 
 /// The share of the excess drop that crosses a side in one step. Above a quarter it would oscillate.
@@ -28,6 +29,35 @@ pub struct Thermal<'a> {
 }
 
 impl Thermal<'_> {
+    /// All steps on a device, block by block. None, where it has beds to follow or no room for the halo.
+    pub fn run_on(
+        &self,
+        device: &Device,
+        ground: &Raster,
+        steps: usize,
+        progress: &dyn Fn(f32) -> Result<()>,
+    ) -> Result<Option<Raster>> {
+        let (whole, side) = (Rect::sized(ground.width, ground.height), device.most_words().isqrt());
+        if self.strata.is_some() || 4 * steps > side {
+            return Ok(None);
+        }
+        let (mut out, talus_m) =
+            (ground.clone(), Raster::new(whole.width, whole.height, self.talus_m.into()));
+        let blocks = whole.blocks(side - 2 * steps);
+        for (done, block) in blocks.iter().enumerate() {
+            let rect = block.padded(steps).intersection(&whole);
+            let [mut z, limit] =
+                [ground, &talus_m].map(|raster| device.upload(&raster.crop(rect).values));
+            for step in 0..steps {
+                progress((done as f32 + step as f32 / steps as f32) / blocks.len() as f32)?;
+                z = step_on(device, rect, [&z, &limit]);
+            }
+            let part = Raster::new(rect.width, rect.height, device.read(&z, rect.area())?);
+            out.paste(&part.crop(block.relative_to(&rect)), *block);
+        }
+        Ok(Some(out))
+    }
+
     /// One step from `now` into `next`. Nothing crosses the edge of the data. Ground that is no higher
     /// than `rock` is bare, and stands as its bed allows.
     pub fn step(&self, cpu: Cpu, rock: &Raster, now: &Raster, next: &mut Raster) {
@@ -71,13 +101,36 @@ impl Thermal<'_> {
     }
 }
 
+fn step_on(device: &Device, rect: Rect, [z, limit]: [&Buffer; 2]) -> Buffer {
+    let stepped = |index| {
+        let window = Window::of(rect, index);
+        let at = |buffer: &Buffer, by: [i32; 2]| window.moved(by).load_or(buffer, f32::NAN);
+        let cell = |by: [i32; 2]| [z, limit].map(|buffer| at(buffer, by));
+        // Across the side that lies east of a cell, or south of it.
+        let crossing = |[x, y]: [i32; 2], [east, south]: [i32; 2]| {
+            let rise =
+                |[x, y]: [i32; 2]| at(z, [x + south, y + east]) - at(z, [x - south, y - east]);
+            let next = [x + east, y + south];
+            slide(cell([x, y]), cell(next), rise([x, y]) + rise(next))
+        };
+        let gain =
+            |way @ [east, south]: [i32; 2]| crossing([-east, -south], way) - crossing([0, 0], way);
+        [at(z, [0, 0]) + (gain([1, 0]) + gain([0, 1]))]
+    };
+    launch(device, rect.area(), stepped).swap_remove(0)
+}
+
 /// What slides from one cell to the next, given each one's height and limit, and four times the rise along their side.
 #[inline(always)]
-fn slide([from, from_limit]: [f32; 2], [to, to_limit]: [f32; 2], along: f32) -> f32 {
-    let known = |value: f32| if value.is_nan() { 0.0 } else { value };
-    let (drop, along) = (known(from - to), 0.25 * known(along));
-    let limit = if drop > 0.0 { from_limit } else { to_limit };
-    RATE * drop * max(0.0, 1.0 - limit / (drop * drop + along * along).sqrt())
+fn slide<T: Scalar>(
+    [from, from_limit]: [Real<T>; 2],
+    [to, to_limit]: [Real<T>; 2],
+    along: Real<T>,
+) -> Real<T> {
+    let known = |value: Real<T>| value.is_nan().select(0.0, value);
+    let (drop, along) = (known(from - to), known(along) * 0.25);
+    let limit = drop.gt(0.0).select(from_limit, to_limit);
+    drop * RATE * max(0.0, 1.0 - limit / (drop * drop + along * along).sqrt())
 }
 
 #[inline(always)]
@@ -91,8 +144,12 @@ fn southward(
     let (upper_limit, lower_limit) = (&upper_limit[..length], &lower_limit[..length]);
     for x in 0..length - 2 {
         let along = (upper[x + 2] - upper[x]) + (lower[x + 2] - lower[x]);
-        out[x] =
-            slide([upper[x + 1], upper_limit[x + 1]], [lower[x + 1], lower_limit[x + 1]], along);
+        out[x] = slide(
+            [upper[x + 1], upper_limit[x + 1]].map(Real),
+            [lower[x + 1], lower_limit[x + 1]].map(Real),
+            Real(along),
+        )
+        .0;
     }
 }
 
@@ -103,6 +160,8 @@ fn eastward([[upper, _], [own, limit], [lower, _]]: &[[Vec<f32>; 2]; 3], out: &m
         (&upper[..length], &own[..length], &lower[..length], &limit[..length]);
     for x in 0..length - 1 {
         let along = (lower[x] - upper[x]) + (lower[x + 1] - upper[x + 1]);
-        out[x] = slide([own[x], limit[x]], [own[x + 1], limit[x + 1]], along);
+        out[x] =
+            slide([own[x], limit[x]].map(Real), [own[x + 1], limit[x + 1]].map(Real), Real(along))
+                .0;
     }
 }

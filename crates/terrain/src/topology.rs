@@ -12,7 +12,7 @@ use std::sync::Arc;
 
 /// Numbered cells with neighbours.
 pub trait Topology: Clone + Send + Sync + 'static {
-    type Network: Network + Send + Sync;
+    type Network: Network + Send + Sync + serde::Serialize + serde::de::DeserializeOwned;
 
     /// The mean of [`Self::weights`].
     const MEAN_WEIGHT: u32;

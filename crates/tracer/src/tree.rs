@@ -5,7 +5,8 @@ use glam::{Vec3, Vec4};
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
-use obvhs::bvh2::builder::build_bvh2;
+use obvhs::bvh2::reinsertion::ReinsertionOptimizer;
+use obvhs::ploc::PlocBuilder;
 
 const WIDTH: usize = 8;
 
@@ -95,11 +96,22 @@ impl<Leaf> Tree<Leaf> {
         if bounds.is_empty() {
             return tree;
         }
-        let pairs = build_bvh2(
+        // The library's own builder reads the clock, which WebAssembly lacks.
+        let (how, numbers) = (BvhBuildParams::fast_build(), (0..bounds.len() as u32).collect());
+        let mut pairs = PlocBuilder::with_capacity(bounds.len()).build(
+            how.ploc_search_distance,
             &bounds,
-            BvhBuildParams { max_prims_per_leaf: 1, ..BvhBuildParams::fast_build() },
-            &mut Default::default(),
+            numbers,
+            how.sort_precision,
+            how.search_depth_threshold,
         );
+        for share in [1.0, how.post_collapse_reinsertion_batch_ratio_multiplier] {
+            ReinsertionOptimizer::default().run(
+                &mut pairs,
+                share * how.reinsertion_batch_ratio,
+                None,
+            );
+        }
         let (mut waiting, mut things) = (vec![(0, 0)], Vec::new());
         let mut as_leaf = |node: usize| {
             things.clear();

@@ -5,7 +5,8 @@
 
 use super::apron::Apron;
 use super::{HIGHEST_M, Survey};
-use crate::plane::{Plane, each};
+use crate::planar::Planar;
+use crate::plane::{Plane, each_value};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
 use landwright_terrain::distance::to_marked;
 use landwright_terrain::flow::{Drainage, Network};
@@ -44,7 +45,8 @@ impl Survey<'_> {
         apron: &Apron,
     ) -> Floors {
         let (rect, cell_m, inland_m) = (z.rect, self.cell_m(), self.inland());
-        let rivers = each([area], |[cells]| cells * cell_m * cell_m / self.catchment_m2 as f32);
+        let rivers =
+            each_value([area], |[cells]| cells * cell_m * cell_m / self.catchment_m2 as f32);
         let mut plain_m = self.shelf(z, &inland_m);
         let (mut sunk_m, mut river_m) = (Plane::filled(rect, 0.0), plain_m.clone());
         for (cell, receiver) in drainage.links().rev() {
@@ -67,16 +69,17 @@ impl Survey<'_> {
         // What was carried along lines of flow would show them as streaks.
         let smooth = |plane: &Plane| apron.spread(plane, 0.0).blurred(1).crop(rect);
         let planes = [&plain_m, &river_m, &self.ground.valley_floors];
-        let terrace_m = smooth(&each(planes, |[plain, river, floors]| {
+        let terrace_m = smooth(&each_value(planes, |[plain, river, floors]| {
             (plain - river) * min(4.0 * floors, 1.0)
         }));
         let planes = [&plain_m, &smooth(&plain_m), &rivers, &inland_m, z];
-        let plain_m = each(planes, |[own, smooth, rivers, inland, z]| {
+        let plain_m = each_value(planes, |[own, smooth, rivers, inland, z]| {
             let above_sea = max(smooth, min(0.5 * own, min(own, 0.5)));
             if rivers >= 1.0 || inland < 0.0 { own } else { min(above_sea, z) }
         });
-        let rock_m = each([z, &sunk_m, &smooth(&sunk_m)], |[z, own, smooth]| z - max(own, smooth));
-        *z = each([&rock_m, &plain_m], |[rock, plain]| max(rock, plain));
+        let rock_m =
+            each_value([z, &sunk_m, &smooth(&sunk_m)], |[z, own, smooth]| z - max(own, smooth));
+        *z = each_value([&rock_m, &plain_m], |[rock, plain]| max(rock, plain));
         self.tilt(&mut z.values, drainage);
         Floors { rock_m, plain_m, terrace_m, inland_m }
     }
@@ -84,7 +87,7 @@ impl Survey<'_> {
     /// `z` on land. At sea, the sand that fills the shallows and thins out toward open water.
     fn shelf(&self, z: &Plane, inland_m: &Plane) -> Plane {
         let widest_m = clamp(SHELF_M, 3.0 * self.cell_m(), SHORE_CELLS * self.cell_m());
-        each([z, inland_m, &self.ground.valley_floors], |[z, inland, floors]| {
+        each_value([z, inland_m, &self.ground.valley_floors], |[z, inland, floors]| {
             let width_m = widest_m * clamp(0.5 * floors, 0.01, 1.0);
             let sand = lerp(
                 SHELF_SLOPE * max(inland, -SHELF_M),
@@ -104,7 +107,7 @@ impl Survey<'_> {
         let is_land: Vec<bool> = self.is_sea.iter().map(|is_sea| !is_sea).collect();
         let [to_sea, to_land] = [self.is_sea, &is_land]
             .map(|marks| Plane { rect, values: to_marked(rect.width, rect.height, marks).values });
-        each([&to_sea, &to_land], |[to_sea, to_land]| {
+        each_value([&to_sea, &to_land], |[to_sea, to_land]| {
             let cells = if to_sea > 0.0 { to_sea - 0.5 } else { 0.5 - to_land };
             if cells > SHORE_CELLS { HIGHEST_M } else { max(cells, -SHORE_CELLS) * self.cell_m() }
         })

@@ -7,7 +7,8 @@ mod floors;
 
 use crate::hold::Hold;
 use crate::land::{Ground, Land};
-use crate::plane::{Plane, each};
+use crate::planar::Planar;
+use crate::plane::{Plane, each_value};
 use crate::rung::{Draw, Rung, Style};
 use crate::tiles::tiled;
 use crate::{FINEST_M, banks, erode, sediment, wear, workspace};
@@ -66,10 +67,12 @@ impl Survey<'_> {
 
     fn run(mut self, style: Style, cpu: Cpu) -> Result<Root> {
         let (rung, rect) = (Rung::new(&self.grid.lattice, 0, style, cpu), self.grid.rect);
-        let planes =
-            [&self.ground.valley_floors, &Plane::noise(rect, rung.seed(Draw::Floors), NARROWS.1)];
+        let planes = [
+            &self.ground.valley_floors,
+            &self.ground.valley_floors.noise(rung.seed(Draw::Floors), NARROWS.1),
+        ];
         self.ground.valley_floors =
-            each(planes, |[floors, noise]| floors * max(0.15, 1.0 + NARROWS.0 * noise));
+            each_value(planes, |[floors, noise]| floors * max(0.15, 1.0 + NARROWS.0 * noise));
         let bounded = |(&z, &is_sea): (&f32, &bool)| {
             clamp(z, -HIGHEST_M, if is_sea { -0.01 } else { HIGHEST_M })
         };
@@ -86,7 +89,7 @@ impl Survey<'_> {
         if self.budget.has_lakes {
             // The valley below a lake carries all that drains to that.
             let through = self.area(&self.water(&z, &drainage).drainage);
-            area = each([&area, &through], |[own, through]| max(own, through));
+            area = each_value([&area, &through], |[own, through]| max(own, through));
         }
         let Floors { rock_m, plain_m, terrace_m, inland_m } =
             self.lay_floors(&mut z, &drainage, &area, &apron);
@@ -96,7 +99,7 @@ impl Survey<'_> {
         let segments: Vec<Segment> = rivers.0.iter().flat_map(Path::segments).collect();
         self.constrain(&mut z, &mut pinned);
         banks::pin(&self.grid.lattice, &segments, [&mut z, &mut area, &mut pinned]);
-        let (rock_m, ground) = (each([&rock_m, &z], |[rock, z]| min(rock, z)), self.ground);
+        let (rock_m, ground) = (each_value([&rock_m, &z], |[rock, z]| min(rock, z)), self.ground);
         let mut land = Land {
             height_m: z,
             rock_m,
@@ -155,7 +158,10 @@ impl Survey<'_> {
             wear::root(rung, &mut land, self.weathering);
             Ok(vec![land.height_m])
         })?;
-        Ok(each([&worn[0], z], |[after, before]| if before.is_nan() { before } else { after }))
+        Ok(each_value(
+            [&worn[0], z],
+            |[after, before]| if before.is_nan() { before } else { after },
+        ))
     }
 
     fn water(&self, z: &Plane, drainage: &Drainage) -> Water {

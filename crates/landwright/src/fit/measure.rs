@@ -103,9 +103,9 @@ impl<'a> Survey<'a> {
     }
 
     fn count(&self, goal: &Goal) -> Result<f64> {
-        let text = self.world.geojson(&goal.output, &self.request)?;
+        let bytes = self.world.file(&format!("{}.geojson", goal.output), &self.request)?;
         let file: Value =
-            serde_json::from_str(&text).map_err(|fault| Error::failure(fault.to_string()))?;
+            serde_json::from_slice(&bytes).map_err(|fault| Error::failure(fault.to_string()))?;
         let place = self.world.evaluator.frame().place.clone().unwrap_or_default();
         let area_m = goal.area_m.map(|corners| corners.map(|corner| place.project(corner)));
         let is_in = |feature: &&Value| {

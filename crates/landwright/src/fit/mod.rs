@@ -75,6 +75,12 @@ impl Recipe {
             Error::input(format!("cannot read this file: {fault}"), "name a TOML file of goals")
                 .at(Location::named(&name))
         })?;
+        if !self.files.is_empty() {
+            return Err(Error::input(
+                "a recipe with files in memory cannot be fitted",
+                "save those files, and name them in the recipe",
+            ));
+        }
         let (goals, world) = (Goals::parse(&name, &text)?, World::with_options(self, options)?);
         goals.goals.iter().try_for_each(|goal| {
             measure::check(goal, &world).map_err(|error| error.at(goal.at.clone()))
@@ -174,7 +180,7 @@ impl Fitting<'_> {
         let key =
             evaluator.keys()?.iter().fold(Key::default().with(asked), |key, node| key.with(node));
         let key = key.with(self.world.recipe.inner.settled(tune.seed).to_string());
-        let shelf = Arc::new(Shelf::within(&self.folder));
+        let shelf = Arc::new(Shelf::within(&self.folder, self.world));
         let engine = Engine { store: Some(shelf.clone()), ..self.world.engine.clone() };
         let keep = |trials: &Trials| {
             self.done.store(

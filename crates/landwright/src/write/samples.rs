@@ -8,7 +8,7 @@ use landwright_graph::{Classes, Type};
 use std::sync::Arc;
 
 /// The fields that an output of this type is sampled as.
-pub(super) fn field_count(kind: Type) -> usize {
+pub(crate) fn field_count(kind: Type) -> usize {
     match kind {
         Type::Field | Type::Classes => 1,
         Type::Image => 4,
@@ -29,7 +29,7 @@ pub(super) fn sample(
 }
 
 /// Packs four channels into bytes, or puts one of indices into the first. A pixel outside the data is clear.
-pub(super) fn pixels(channels: &[Arc<Raster>]) -> Vec<[u8; 4]> {
+pub(crate) fn pixels(channels: &[Arc<Raster>]) -> Vec<[u8; 4]> {
     if let [indices] = channels {
         return indices
             .values
@@ -49,18 +49,18 @@ pub(super) fn pixels(channels: &[Arc<Raster>]) -> Vec<[u8; 4]> {
     pixels
 }
 
-pub(super) fn palette(classes: &Classes) -> Vec<[u8; 4]> {
+pub(crate) fn palette(classes: &Classes) -> Vec<[u8; 4]> {
     classes.legend.iter().map(|class| class.colour).collect()
 }
 
 /// The least and greatest sample. A zero is always positive, whichever of the two is met first.
-pub(super) fn range(raster: &Raster) -> Option<(f32, f32)> {
+pub(crate) fn range(raster: &Raster) -> Option<(f32, f32)> {
     raster.range().map(|(low, high)| (low + 0.0, high + 0.0))
 }
 
 /// Facts about an output's samples that add up over blocks in any order.
 #[derive(Clone, Copy, Default)]
-pub(super) struct Summary {
+pub(crate) struct Summary {
     pub range: Option<(f32, f32)>,
     /// Whether any sample is NaN, or any pixel less than opaque.
     pub has_gaps: bool,

@@ -23,7 +23,7 @@ const SAMPLE_WORK: u64 = 8;
 type Sheets<'a> = BTreeMap<usize, Sheet<'a>>;
 
 impl Build<'_> {
-    /// `recipe` is the recipe as built.
+    /// `recipe` is the recipe as built, with the name of any inexact device.
     pub(super) fn streamed(&self, blocks: &[Rect], recipe: &str) -> Result<Outcome> {
         let key = journal::key(recipe, blocks);
         let (files, samples) = (files_of(self.outputs), area(&self.view.grid.rect));
@@ -49,23 +49,25 @@ impl Build<'_> {
 
         files.into_par_iter().try_for_each(|(index, name, format)| match &values[index].1 {
             Value::Field(_) if format == Format::Tif => sheets[&index].finish(),
-            Value::Field(_) => self.write_rows(
-                &name,
-                format,
-                sheets[&index].summary.range,
-                rows(&sheets[&index], &progress),
-            ),
+            Value::Field(_) => self.folder.write(&name, |out| {
+                self.encoder().rows(
+                    out,
+                    format,
+                    sheets[&index].summary.range,
+                    rows(&sheets[&index], &progress),
+                )
+            }),
             Value::Image(_) => self.write_colour(&name, &sheets[&index], &progress),
             Value::Classes(classes) => self.folder.write(&name, |out| {
                 let (sheet, colours) = (&sheets[&index], palette(classes));
                 stream_png_indexed(
                     out,
-                    self.size(),
+                    self.encoder().size(),
                     (&colours, sheet.summary.has_gaps),
                     rows(sheet, &progress),
                 )
             }),
-            _ => self.write_vectors((&name, format), &values[index]),
+            _ => self.write_file((&name, format), &values[index], (&[], None)),
         })?;
         let range =
             |(index, output)| sheets.get(&index).filter(|_| is_measured(output))?.summary.range;
@@ -108,7 +110,8 @@ impl Build<'_> {
 
     fn write_colour(&self, name: &str, sheet: &Sheet, progress: &Progress) -> Result<()> {
         let (has_alpha, rows) = (sheet.summary.has_gaps, rows(sheet, progress));
-        self.folder.write(name, |out| stream_png_colour(out, self.size(), has_alpha, rows))
+        self.folder
+            .write(name, |out| stream_png_colour(out, self.encoder().size(), has_alpha, rows))
     }
 }
 

@@ -1,10 +1,8 @@
 //! Writes a build of one block straight from memory.
 
-use super::samples::{Summary, palette, pixels, range, sample};
+use super::samples::{range, sample};
 use super::{Build, Outcome, files_of, is_measured, legends};
 use landwright_core::Result;
-use landwright_formats::{copy_from, stream_png_indexed, write_geotiff, write_png_colour};
-use landwright_graph::{Format, Value};
 use rayon::prelude::*;
 
 impl Build<'_> {
@@ -22,33 +20,7 @@ impl Build<'_> {
         engine.report("writing", 0.0)?;
         folder.clear(&[])?;
         files_of(self.outputs).into_par_iter().try_for_each(|(index, name, format)| {
-            let samples = &samples[index];
-            match &values[index].1 {
-                Value::Field(_) if format == Format::Tif => {
-                    folder.write(&name, |out| write_geotiff(out, &samples[0], grid, &self.place))
-                }
-                Value::Field(_) => self.write_rows(
-                    &name,
-                    format,
-                    ranges[index],
-                    copy_from(&samples[0].values, grid.rect.width),
-                ),
-                Value::Image(_) => folder.write(&name, |out| {
-                    let pixels = pixels(samples);
-                    write_png_colour(out, grid.rect.width, grid.rect.height, pixels.as_flattened())
-                }),
-                Value::Classes(classes) => folder.write(&name, |out| {
-                    let (pixels, size) = (pixels(samples), self.size());
-                    let has_gaps = Summary::of_image(&pixels).has_gaps;
-                    stream_png_indexed(
-                        out,
-                        size,
-                        (&palette(classes), has_gaps),
-                        copy_from(&pixels, size[0]),
-                    )
-                }),
-                _ => self.write_vectors((&name, format), &values[index]),
-            }
+            self.write_file((&name, format), &values[index], (&samples[index], ranges[index]))
         })?;
         Ok(Outcome { ranges, legends: legends(&values), resumed: 0.0 })
     }

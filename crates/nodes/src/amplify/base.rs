@@ -5,11 +5,14 @@ use crate::water::{Outlets, budget, outlines};
 use landwright_core::{Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, Vertex, hash};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Lines, PathSource, Regional, Solver};
-use landwright_ladder::{Courses, Ground, Hold, Ladder, Land, Plane, Root, Source, Style, Survey};
+use landwright_ladder::{
+    Courses, Ground, Hold, Ladder, Land, Planar, Plane, Root, Source, Style, Survey,
+};
 use landwright_terrain::flow::Steering;
-use landwright_terrain::lakes::{Flooded, Shores};
+use landwright_terrain::lakes::{Flooded, Shores, Zones};
 use landwright_terrain::sea;
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::collections::HashSet;
 use std::sync::Arc;
 
@@ -35,13 +38,22 @@ pub struct Preparation {
 }
 
 /// The root of a region, or of a whole world.
+#[derive(Serialize, Deserialize)]
 pub struct Patch {
     land: Land,
     courses: Courses,
-    shores: Option<Shores>,
+    /// Its lakes, and the cells that those lie on.
+    zones: Option<Arc<Zones>>,
+    grid: Grid,
     /// 1 on and near the sea, 0 on other land, and NaN outside the data.
     seaside: Plane,
     has_sea: bool,
+}
+
+impl Patch {
+    fn shores(&self) -> Option<Shores> {
+        self.zones.clone().map(|zones| Shores::new(zones, &self.grid))
+    }
 }
 
 /// The pieces of given lines, each no longer than the cells of `grid`.
@@ -115,7 +127,8 @@ impl Solver for Preparation {
         Ok(Patch {
             land,
             courses,
-            shores,
+            zones: shores.map(|shores| shores.zones),
+            grid: *grid,
             seaside: region.map(|region| seaside.crop(region)).unwrap_or(seaside),
             has_sea,
         })
@@ -125,7 +138,7 @@ impl Solver for Preparation {
         let planes = patch.land.planes().into_iter().chain([&patch.seaside]);
         planes.map(|plane| size_of_val(&plane.values[..])).sum::<usize>()
             + patch.courses.paths.bytes()
-            + patch.shores.as_ref().map_or(0, |shores| shores.bytes)
+            + patch.shores().map_or(0, |shores| shores.bytes)
     }
 }
 
@@ -154,7 +167,13 @@ impl Base {
     /// Runs `work` with the ladder.
     pub fn climb<T>(&self, engine: &Engine, work: impl FnOnce(&Ladder) -> T) -> T {
         let (lattice, source) = (self.roots.grid.lattice, &Visit { base: self, engine });
-        work(&Ladder { source, lattice, style: self.style, cpu: engine.cpu })
+        work(&Ladder {
+            source,
+            lattice,
+            style: self.style,
+            cpu: engine.cpu,
+            device: engine.device.as_ref(),
+        })
     }
 
     /// The root's cells under `grid` and a margin around it.
@@ -212,7 +231,7 @@ impl Base {
     pub fn flood(&self, grid: &Grid, ground: &mut Raster, engine: &Engine) -> Result<Flooded> {
         let mut flooded = Flooded::dry(grid.rect);
         for (region, patch) in self.roots.covering(self.under(grid, 0.0), engine)? {
-            patch.shores.iter().for_each(|shores| {
+            patch.shores().iter().for_each(|shores| {
                 shores.flood(grid, |at| self.owns(region, at), ground, &mut flooded)
             });
         }
@@ -225,7 +244,7 @@ impl Base {
         for (region, patch) in
             self.roots.covering(self.under(window, 0.0).padded(LAKE_CELLS), engine)?
         {
-            if let Some(shores) = &patch.shores {
+            if let Some(shores) = &patch.shores() {
                 lakes.extend(
                     outlines::lakes(
                         shores,

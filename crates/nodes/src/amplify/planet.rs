@@ -19,7 +19,7 @@ impl Amplify {
         let ground = lattice.sample_one(&self.height, cx)?;
         let deepest_m =
             self.deepest_hollow.unwrap_or(if self.lakes { SHALLOWEST_LAKE_M } else { 1000.0 });
-        let mut flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(deepest_m));
+        let mut flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(deepest_m))?;
         lakes::balance(&mut flow, &ground, (&self.rain, &self.losses), self.lakes, cx)?;
         let settings = Settings {
             catchment_m2: self.catchment.unwrap_or(0.3 * usual_catchment_m2(&flow.lattice)),

@@ -244,9 +244,9 @@ impl Climate {
                 Ok(blend_regions::fields(Regional::new(cx, *grid, inputs, carrier)?, cx))
             }
             other => on_lattice!(other, |lattice| {
-                Ok(carrier
-                    .run(lattice, false, &lattice.sample(&inputs, cx)?)
-                    .map(|samples| lattice.field(samples, Resampling::Smooth, cx)))
+                let carried =
+                    cx.shared(|| Ok(carrier.run(lattice, false, &lattice.sample(&inputs, cx)?)))?;
+                Ok(carried.map(|samples| lattice.field(samples, Resampling::Smooth, cx)))
             }),
         }
     }

@@ -87,18 +87,21 @@ impl FluxErosion {
             .guided
             .guides(lattice, &mut ground, |ground| self.outlets.sea(lattice, ground, false));
         let routing = Routing { jitter: self.jitter, seed: self.salt.0, ..guides.routing() };
-        for step in 0..self.steps {
-            cx.progress(step as f32 / self.steps as f32)?;
+        let (ground, flux) = cx.shared(|| {
+            for step in 0..self.steps {
+                cx.progress(step as f32 / self.steps as f32)?;
+                law.fill(lattice, &mut ground.values, &routing);
+                law.erode(lattice, cx.engine.cpu, &mut ground, &routing);
+                guides.impose(&mut ground.values);
+            }
+            if self.restore_range {
+                restore_range(&mut ground, &inputs[0], routing.sea.is_some());
+                guides.impose(&mut ground.values);
+            }
             law.fill(lattice, &mut ground.values, &routing);
-            law.erode(lattice, cx.engine.cpu, &mut ground, &routing);
-            guides.impose(&mut ground.values);
-        }
-        if self.restore_range {
-            restore_range(&mut ground, &inputs[0], routing.sea.is_some());
-            guides.impose(&mut ground.values);
-        }
-        law.fill(lattice, &mut ground.values, &routing);
-        let flux = lattice.drained_m2(&lattice.route(cx.engine.cpu, &ground, &routing));
+            let flux = lattice.drained_m2(&lattice.route(cx.engine.cpu, &ground, &routing));
+            Ok((ground, flux))
+        })?;
         let flux = lattice.field(
             Raster::new(ground.width, ground.height, flux).into(),
             Resampling::Peaks,

@@ -85,9 +85,15 @@ impl Process for Sliding {
     fn run(&self, _: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let strata = self.rock.on(inputs);
         let law = Thermal { talus_m: &inputs[1].values, strata: strata.as_ref() };
+        let progress = |done| engine.report(&self.name, done);
+        if let Some(device) = &engine.device
+            && let Some(after) = law.run_on(device, &inputs[0], self.steps, &progress)?
+        {
+            return Ok(vec![change(after.clone(), &inputs[0]), after]);
+        }
         let (mut now, mut next) = (Raster::clone(&inputs[0]), Raster::clone(&inputs[0]));
         for step in 0..self.steps {
-            engine.report(&self.name, step as f32 / self.steps as f32)?;
+            progress(step as f32 / self.steps as f32)?;
             law.step(engine.cpu, &inputs[0], &now, &mut next);
             std::mem::swap(&mut now, &mut next);
         }

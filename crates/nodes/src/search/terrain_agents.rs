@@ -113,8 +113,9 @@ impl Build for TerrainAgents {
             rivers: crew(self.river_agents, self.river_life),
             plain_m: self.lowland_height,
         };
-        let island =
-            agents.run(&cx.engine.sample([&grain], &grid)?[0], &|done| cx.progress(done))?;
+        let island = cx.shared(|| {
+            agents.run(&cx.engine.sample([&grain], &grid)?[0], &|done| cx.progress(done))
+        })?;
 
         let lines = |all: Vec<Vec<Point>>, attributes: &[(&'static str, Attribute)]| -> Lines {
             let vertex = |at @ [x, y]: Point| Vertex {

@@ -51,6 +51,13 @@ impl Build for Distance {
                 "give it a `mask`, `paths` or both",
             ));
         }
+        let (grid, distances) = cx.shared(|| self.measure(cx))?;
+        Ok(Field::layer(cx.layer(grid, distances, Resampling::Smooth)))
+    }
+}
+
+impl Distance {
+    fn measure(self, cx: &Context) -> Result<(Grid, Raster)> {
         let (grid, mask) = self.whole.sample(&self.mask.unwrap_or(0.0.into()), cx)?;
         let (width, height, cell_m) = (mask.width, mask.height, grid.spacing_m() as f32);
         let is_inside: Vec<bool> = mask.values.iter().map(|&value| value > 0.5).collect();
@@ -71,7 +78,7 @@ impl Build for Distance {
                 to_paths.as_ref().map_or(to_mask, |to_paths| min(to_mask, to_paths.at(x, y)));
             clamp(nearest, -diagonal, diagonal) * cell_m
         });
-        Ok(Field::layer(cx.layer(grid, distances, Resampling::Smooth)))
+        Ok((grid, distances))
     }
 }
 

@@ -42,7 +42,8 @@ impl Build for Normalize {
     type Output = Field;
 
     fn build(self, cx: &Context) -> Result<Field> {
-        let (low, high) = self.whole.sample(&self.input, cx)?.1.range().unwrap_or_default();
+        let (low, high) =
+            cx.shared(|| Ok(self.whole.sample(&self.input, cx)?.1.range().unwrap_or_default()))?;
         let share = ((&self.input - low) / (high - low)).clamp(0.0, 1.0);
         let [from, to] = self.range.map(|end| Field::from(end as f32));
         Ok(self.masked.apply(&self.input, &from.mix(&to, &share)))

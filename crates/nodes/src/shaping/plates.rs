@@ -119,7 +119,8 @@ impl Tectonic {
             let bent = [0, 1, 2].map(|axis| direction[axis] + bend(axis));
             plates.at(bent.map(|part| part / dot(bent, bent).sqrt()))
         };
-        let cells: Vec<Tectonics> = (0..lattice.cells()).into_par_iter().map(at).collect();
+        let cells: Vec<Tectonics> =
+            cx.shared(|| Ok((0..lattice.cells()).into_par_iter().map(at).collect()))?;
         let field = |of: &dyn Fn(&Tectonics) -> f32| {
             lattice.smooth(cells.iter().map(of).collect(), &samples[0], cx)
         };

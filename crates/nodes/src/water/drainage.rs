@@ -59,7 +59,7 @@ impl Build for Drainage {
 impl Drainage {
     fn run<T: Cells>(&self, lattice: T, cx: &Context) -> Result<(Field, Arc<Flow>)> {
         let ground = lattice.sample_one(&self.height, cx)?;
-        let flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), self.deepest_hollow);
+        let flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), self.deepest_hollow)?;
         let area =
             Raster::new(ground.width, ground.height, flow.lattice.drained_m2(&flow.drainage));
         cx.holds(flow.drainage.bytes() + flow.is_sea.len());

@@ -53,16 +53,18 @@ impl Build for Fill {
 impl Fill {
     fn run(&self, lattice: &impl Cells, cx: &Context) -> Result<(Field, Field)> {
         let ground = lattice.sample_one(&self.height, cx)?;
-        let filled: Raster = if self.gradient > 0.0 {
-            fill::sloped(
-                lattice,
-                cx.engine.cpu,
-                &ground,
-                self.gradient * lattice.spacing_m() as f32,
-            )
-        } else {
-            lattice.filled(cx.engine.cpu, &ground)
-        };
+        let filled: Raster = cx.shared(|| {
+            Ok(if self.gradient > 0.0 {
+                fill::sloped(
+                    lattice,
+                    cx.engine.cpu,
+                    &ground,
+                    self.gradient * lattice.spacing_m() as f32,
+                )
+            } else {
+                lattice.filled(cx.engine.cpu, &ground)
+            })
+        })?;
         let [before, after] =
             [ground, filled.into()].map(|raster| lattice.field(raster, Resampling::Smooth, cx));
         if self.lattice.cells.is_some() || cx.frame.sphere().is_some() {

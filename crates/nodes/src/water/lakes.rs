@@ -76,7 +76,7 @@ impl Lakes {
     fn run<T: Cells>(&self, lattice: T, cx: &Context) -> Result<<Self as Build>::Output> {
         let ground = lattice.sample_one(&self.height, cx)?;
         let mut flow =
-            route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(self.min_depth));
+            route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(self.min_depth))?;
         balance(&mut flow, &ground, (&self.rain, &self.losses), true, cx)?;
         let lakes = (&Paths::default(), flow.shores.clone());
         let [height, water, depth, salt] =
@@ -96,8 +96,9 @@ pub fn balance<T: Cells>(
 ) -> Result<()> {
     let samples = flow.lattice.sample(&losses.fields(rain), cx)?;
     let budget = budget(&samples, losses.seepage, has_lakes);
-    let water =
-        Water::new(&flow.lattice, &ground.values, &flow.drainage.network, &flow.is_sea, budget);
+    let water = cx.shared(|| {
+        Ok(Water::new(&flow.lattice, &ground.values, &flow.drainage.network, &flow.is_sea, budget))
+    })?;
     flow.shores = water.shores(&flow.lattice).map(Arc::new);
     cx.holds(
         flow.drainage.bytes()

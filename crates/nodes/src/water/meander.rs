@@ -96,7 +96,8 @@ impl Build for Meander {
             seed: self.salt.0,
         };
         let (name, engine) = (cx.name(), cx.engine);
-        let [rivers, oxbows] = law.apply(&rivers, |done| engine.report(&name, done))?;
+        let [rivers, oxbows] =
+            cx.shared(|| law.apply(&rivers, |done| engine.report(&name, done)))?;
         let all = Paths([&rivers.0[..], &oxbows.0].concat());
         cx.holds(3 * all.bytes());
         let [height, water] = self.valleys.cut(self.valleys.height.clone(), &all, cx)?;

@@ -13,7 +13,7 @@ pub mod rivers;
 pub mod stream_power;
 
 use crate::shared::Guided;
-use landwright_core::Raster;
+use landwright_core::{Raster, Result};
 use landwright_field::Field;
 use landwright_graph::{Context, Routed, params};
 use landwright_terrain::Topology;
@@ -46,7 +46,7 @@ pub fn route<T: Topology>(
     ground: &Raster,
     (outlets, guided): (&Outlets, &Guided),
     deepest_hollow_m: Option<f32>,
-) -> Routed<T> {
+) -> Result<Routed<T>> {
     let is_sea = outlets.sea(&lattice, ground, false);
     let guides = guided
         .drawing
@@ -60,14 +60,14 @@ pub fn route<T: Topology>(
         ..Routing::default()
     };
     let channels = steering.map(|steering| steering.channels.clone()).unwrap_or_default();
-    Routed {
-        drainage: lattice.route(cx.engine.cpu, ground, &routing),
+    Ok(Routed {
+        drainage: cx.shared(|| Ok(lattice.route(cx.engine.cpu, ground, &routing)))?,
         lattice,
         is_sea,
         channels,
         water: None,
         shores: None,
-    }
+    })
 }
 
 /// The share of the rain that reaches rivers, where nothing is known of evaporation.

@@ -49,7 +49,14 @@ pub fn lakes(
         ))
     };
     Ok(Regions(
-        shores.lakes.par_iter().enumerate().map(outline).collect::<Result<Vec<_>>>()?.concat(),
+        shores
+            .zones
+            .lakes
+            .par_iter()
+            .enumerate()
+            .map(outline)
+            .collect::<Result<Vec<_>>>()?
+            .concat(),
     ))
 }
 

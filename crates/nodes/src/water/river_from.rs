@@ -106,7 +106,7 @@ impl RiverFrom {
 
     fn run(&self, lattice: impl Cells, cx: &Context) -> Result<(Field, Field, Lines)> {
         let ground = lattice.sample_one(&self.height, cx)?;
-        let flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), self.deepest_hollow);
+        let flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), self.deepest_hollow)?;
         let mut water = without_lakes(&flow, &ground, &self.runoff, cx)?;
         let springs: Vec<usize> =
             self.springs.iter().map(|&spring| flow.lattice.cell_at(spring)).collect();

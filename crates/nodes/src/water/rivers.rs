@@ -88,7 +88,7 @@ impl Build for Rivers {
                 let (ground, ends) =
                     (lattice.sample_one(&self.height, cx)?, (&self.outlets, &self.guided));
                 self.follow(
-                    &route(cx, lattice, &ground, ends, Some(self.deepest_hollow)),
+                    &route(cx, lattice, &ground, ends, Some(self.deepest_hollow))?,
                     &ground,
                     cx,
                 )

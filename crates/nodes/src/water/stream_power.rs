@@ -84,8 +84,9 @@ impl Build for StreamPower {
             other => {
                 let simulation = Simulation(self, cx.name());
                 let eroded = on_lattice!(other, |cells| {
-                    let samples =
-                        simulation.run(&cells, false, &cells.sample(&inputs, cx)?, cx.engine)?;
+                    let samples = cx.shared(|| {
+                        simulation.run(&cells, false, &cells.sample(&inputs, cx)?, cx.engine)
+                    })?;
                     cells.changed(&height, samples, cx)
                 });
                 return Ok(masked.apply(&height, &eroded));

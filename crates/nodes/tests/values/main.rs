@@ -71,8 +71,8 @@ fn smoothstep(from: f64, to: f64, value: f64) -> f64 {
 
 /// The features of a vector output.
 fn features(world: &World, name: &str, size: usize) -> Vec<serde_json::Value> {
-    let text = world.geojson(name, &Request::new().size(size)).unwrap();
-    serde_json::from_str::<serde_json::Value>(&text).unwrap()["features"]
+    let bytes = world.file(&format!("{name}.geojson"), &Request::new().size(size)).unwrap();
+    serde_json::from_slice::<serde_json::Value>(&bytes).unwrap()["features"]
         .as_array()
         .unwrap()
         .clone()

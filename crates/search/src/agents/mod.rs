@@ -11,6 +11,7 @@ pub use ranges::Relief;
 
 use landwright_core::hash::{Dice, derive};
 use landwright_core::{Point, Raster, Result};
+use serde::{Deserialize, Serialize};
 
 /// The agents of one kind.
 #[derive(Clone, Copy, Debug)]
@@ -32,6 +33,7 @@ pub struct Agents {
     pub plain_m: f32,
 }
 
+#[derive(Serialize, Deserialize)]
 pub struct Island {
     /// In metres.
     pub heights: Raster,

@@ -125,10 +125,13 @@ impl Evolution {
         if child.size() <= self.max_size { child } else { self.random_tree(dice) }
     }
 
-    /// Up to [`BROOD`] that differ to the eye, in their order. The first `kept` stay in any case.
+    /// [`BROOD`] that differ to the eye, in their order. The first `kept` stay in any case, and new trees make up the number.
     pub fn brood(&self, lands: &[Land], kept: usize) -> Result<Vec<Land>> {
-        let mut chosen: Vec<(&Land, Raster)> = Vec::new();
-        for (place, land) in lands.iter().enumerate() {
+        let (mut chosen, mut dice) =
+            (Vec::<(Land, Raster)>::new(), Dice(self.seed ^ lands[0].cost.to_bits()));
+        let new = (0..8 * BROOD).map(|_| self.score(self.random_tree(&mut dice)));
+        for (place, land) in lands.iter().cloned().map(Ok).chain(new).enumerate() {
+            let land = land?;
             let values = self.values(&land.tree)?;
             let is_new = |(_, other): &(_, Raster)| {
                 correlation(values.values.iter().copied().zip(other.values.iter().copied())) < ALIKE
@@ -140,7 +143,7 @@ impl Evolution {
                 break;
             }
         }
-        Ok(chosen.into_iter().map(|(land, _)| land.clone()).collect())
+        Ok(chosen.into_iter().map(|(land, _)| land).collect())
     }
 
     /// The parents that a user picked in a round, and then their children. No aim ranks them.

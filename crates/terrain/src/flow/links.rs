@@ -6,13 +6,14 @@ use crate::Topology;
 use landwright_core::hash;
 use landwright_core::maths::{max, order_key};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 /// The receiver of a cell with no lower neighbour, until it is given a way out.
 const PIT: u32 = u32::MAX;
 
 /// Each cell's receiver, and the way to it in spacings.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Links(Vec<(u32, f32)>);
 
 impl Network for Links {

@@ -19,6 +19,7 @@ pub(crate) use spill_tree::leader;
 
 use basins::Basins;
 use landwright_core::{Cpu, Raster};
+use serde::{Deserialize, Serialize};
 use std::ops::AddAssign;
 
 /// Cells that each drain to one other.
@@ -33,7 +34,7 @@ pub trait Network {
 }
 
 /// A network without hollows, in order.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Drainage<N = Receivers> {
     pub network: N,
     /// Every cell that is not an outlet, each before its receiver.

@@ -4,6 +4,7 @@ use super::{Network, Routing};
 use fearless_simd::{dispatch, prelude::*};
 use landwright_core::{Cpu, Raster, hash};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 use std::f32::consts::{FRAC_1_SQRT_2, SQRT_2};
 
 /// The step (east, south) of each direction. Sides come before corners, and `d ^ 1` is opposite `d`.
@@ -18,7 +19,7 @@ pub const PIT: u8 = 9;
 pub const FLOOR: u8 = 10;
 
 /// The direction in which each cell of a raster drains.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Receivers {
     pub width: usize,
     pub height: usize,

@@ -6,13 +6,14 @@
 mod hollows;
 mod shores;
 
-pub use shores::{Flooded, Shores};
+pub use shores::{Flooded, Shores, Zones};
 
 use crate::Topology;
 use crate::flow::{Drainage, Links, Network};
 use crate::rivers::width_m;
 use hollows::{Hollow, Hollows, OUTSIDE, Spill};
 use landwright_core::maths::{lerp, max};
+use serde::{Deserialize, Serialize};
 use std::collections::VecDeque;
 
 pub const SECONDS_IN_A_YEAR: f64 = 365.25 * 86_400.0;
@@ -38,7 +39,7 @@ pub struct Budget<'a> {
 }
 
 /// Standing water. One that has no area is a dry sink.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Lake {
     /// That of its deepest cell.
     pub id: u64,
@@ -55,6 +56,7 @@ pub struct Lake {
 }
 
 /// The water on a lattice.
+#[derive(Serialize, Deserialize)]
 pub struct Water {
     /// It leads through each lake, to its outlet or its deepest cell.
     pub drainage: Drainage<Links>,

@@ -8,6 +8,8 @@ use crate::Topology;
 use landwright_core::maths::{lerp, max, smoothstep};
 use landwright_core::{Grid, Point, Raster, Rect};
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
+use std::sync::Arc;
 
 /// The zone reaches this many cells past the shore, if the ground allows.
 const RINGS: usize = 2;
@@ -27,10 +29,19 @@ const FREEBOARD_M: f32 = 0.2;
 /// The number of a lake, and its zone's share around a point.
 type Lookup = dyn Fn(Point) -> Option<(usize, f32)> + Send + Sync;
 
-/// Lakes, anywhere.
-pub struct Shores {
+/// Lakes on the cells of some lattice.
+#[derive(Serialize, Deserialize)]
+pub struct Zones {
     /// Each with the south-west and north-east corners of its zone.
     pub lakes: Vec<(Lake, [Point; 2])>,
+    /// For each cell: the lake whose zone it lies in, and whether it lies in or beside one.
+    numbers: Vec<u32>,
+    is_near: Vec<bool>,
+}
+
+/// Lakes, anywhere.
+pub struct Shores {
+    pub zones: Arc<Zones>,
     pub spacing_m: f64,
     lookup: Box<Lookup>,
     pub bytes: usize,
@@ -116,8 +127,16 @@ impl Water {
                 }
             }
         }
-        let (lattice, bytes) = (lattice.clone(), 5 * zones.len());
+        Some(Shores::new(Arc::new(Zones { lakes, numbers: zones, is_near }), lattice))
+    }
+}
+
+impl Shores {
+    /// `lattice` is that of the zones.
+    pub fn new<T: Topology>(zones: Arc<Zones>, lattice: &T) -> Self {
+        let (own, lattice, spacing_m) = (zones.clone(), lattice.clone(), lattice.spacing_m());
         let lookup = move |point: Point| {
+            let Zones { numbers: zones, is_near, .. } = &*own;
             let nearest = Some(lattice.cell_at(point)).filter(|&cell| is_near[cell])?;
             let (way_m, mut total) = (lattice.ways_m(point), 1e-9);
             // No more than two zones lie beside a cell that matters.
@@ -134,11 +153,9 @@ impl Water {
             let (zone, sum) = if sums[1].1 > sums[0].1 { sums[1] } else { sums[0] };
             (sum > 0.0).then(|| (zone as usize, sum / total))
         };
-        Some(Shores { lakes, spacing_m, lookup: Box::new(lookup), bytes })
+        Self { bytes: 5 * zones.numbers.len(), zones, spacing_m, lookup: Box::new(lookup) }
     }
-}
 
-impl Shores {
     /// The number of the lake whose zone holds a point.
     pub fn number_at(&self, point_m: Point) -> Option<usize> {
         (self.lookup)(point_m).map(|(lake, _)| lake)
@@ -159,7 +176,8 @@ impl Shores {
             |(row, (ground, levels, salt))| {
                 let row = (grid.rect.y + row as i64) as f64;
                 let y = grid.lattice.position([0.0, row])[1];
-                if !self.lakes.iter().any(|(_, [low, high])| (low[1]..=high[1]).contains(&y)) {
+                if !self.zones.lakes.iter().any(|(_, [low, high])| (low[1]..=high[1]).contains(&y))
+                {
                     return;
                 }
                 for (x, column) in grid.rect.columns().enumerate() {
@@ -167,7 +185,7 @@ impl Shores {
                     let Some((lake, share)) = (self.lookup)(point).filter(|_| wanted(point)) else {
                         continue;
                     };
-                    let (lake, z) = (&self.lakes[lake].0, ground[x]);
+                    let (lake, z) = (&self.zones.lakes[lake].0, ground[x]);
                     let bank =
                         smoothstep(0.0, SHARES[0], share) * smoothstep(SHARES[2], SHARES[1], share);
                     ground[x] = max(z, lerp(z, lake.level_m + FREEBOARD_M, bank));

@@ -1,0 +1,56 @@
+/* Landwright, a procedural world generator. Link with -llandwright_c. See docs/bindings.md.
+ *
+ * Text is UTF-8. A function that fails writes nothing through its pointers. */
+#ifndef LANDWRIGHT_H
+#define LANDWRIGHT_H
+
+#include <stddef.h>
+#include <stdint.h>
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+
+typedef struct lw_recipe lw_recipe; /* For one thread at a time. */
+typedef struct lw_world lw_world;   /* Any number of threads may share one. */
+
+typedef int32_t lw_status;
+enum {
+    LW_OK = 0,
+    LW_FAILURE = 1,   /* Anything else, such as a fault in the library. */
+    LW_BAD_INPUT = 2  /* A recipe, a file or an argument is wrong, or a pointer is NULL. */
+};
+
+/* Some samples, of `size` across the world's width. (0, 0) is the north-west corner. */
+typedef struct lw_window {
+    int64_t x, y;
+    uint32_t width, height, size;
+} lw_window;
+
+/* This thread's last error, with its place and its mend. It lasts until the thread's next error. */
+const char *lw_last_error(void);
+
+/* A preset's name, or the path of a recipe or an elevation file. */
+lw_status lw_recipe_open(const char *source, lw_recipe **recipe);
+/* TOML. Its paths start from the current folder. */
+lw_status lw_recipe_parse(const char *text, lw_recipe **recipe);
+lw_status lw_recipe_seed(lw_recipe *recipe, uint64_t seed);
+/* NODE.PARAM=VALUE */
+lw_status lw_recipe_set(lw_recipe *recipe, const char *assignment);
+/* It takes NULL too. */
+void lw_recipe_free(lw_recipe *recipe);
+
+/* Checks the recipe, which may then be freed. With 0 threads, worlds share one for each core. */
+lw_status lw_world_new(const lw_recipe *recipe, uint32_t threads, lw_world **world);
+/* The width and the height, in metres. */
+lw_status lw_world_extent(const lw_world *world, double extent_m[2]);
+/* An output's samples, in rows from north to south. `values` has room for `count` of them. */
+lw_status lw_world_layer(const lw_world *world, const char *name, lw_window window, float *values, size_t count);
+/* It takes NULL too. No thread may still use the world. */
+void lw_world_free(lw_world *world);
+
+#ifdef __cplusplus
+}
+#endif
+
+#endif

@@ -1,0 +1,95 @@
+//! The `landwright` command, for its own program and for the Python package. It is no public API.
+
+mod edit;
+mod fit;
+mod generate;
+mod inspect;
+mod progress;
+mod reference;
+
+use clap::{Parser, Subcommand};
+use landwright::{Error, ErrorKind, Recipe, Request, Result, World};
+use landwright_nodes::{PRESETS, Preset};
+use std::ffi::OsString;
+use std::io::{self, Write};
+use std::path::PathBuf;
+
+/// Makes land that passes for real, from a seed and a recipe or from an elevation file.
+#[derive(Parser)]
+#[command(name = "landwright", version)]
+struct Cli {
+    #[command(subcommand)]
+    command: Command,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Build a world and write its files
+    Generate(Box<generate::Arguments>),
+    /// List the presets
+    Presets,
+    /// Print a preset's recipe, to start your own from
+    New {
+        /// A name from `landwright presets`
+        preset: String,
+    },
+    /// List the nodes, or describe one
+    Nodes(reference::Arguments),
+    /// Validate a recipe and its files without building
+    Check {
+        /// A recipe file, a preset or an elevation file
+        recipe: PathBuf,
+    },
+    /// Print the size and range of an elevation file, as stored
+    Inspect(inspect::Arguments),
+    /// Shape a world in the browser
+    Edit(edit::Arguments),
+    /// Search seeds and parameters for a recipe that meets your goals
+    Fit(fit::Arguments),
+}
+
+/// Takes the program's name first, and returns the exit status.
+pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+    let printed = run(Cli::parse_from(arguments).command).and_then(|text| {
+        match io::stdout().write_all(text.as_bytes()) {
+            // A reader such as `head` may stop early.
+            Err(fault) if fault.kind() != io::ErrorKind::BrokenPipe => {
+                Err(Error::failure(format!("cannot print: {fault}")))
+            }
+            _ => Ok(()),
+        }
+    });
+    let Err(error) = printed else { return 0 };
+    eprintln!("error: {error}");
+    if error.kind() == ErrorKind::Input { 2 } else { 1 }
+}
+
+/// Returns what to print.
+fn run(command: Command) -> Result<String> {
+    match command {
+        Command::Generate(arguments) => generate::run(*arguments),
+        Command::Presets => Ok(PRESETS
+            .iter()
+            .map(|preset| format!("{:<13}{}\n", preset.name, preset.summary()))
+            .collect()),
+        Command::New { preset } => Ok(Preset::find(&preset)?.text.into()),
+        Command::Nodes(arguments) => reference::run(&arguments),
+        Command::Check { recipe } => {
+            let world = World::new(&Recipe::find(&recipe)?)?;
+            world.check(&Request::new())?;
+            Ok(format!(
+                "{} is valid. Its outputs: {}\n{}",
+                recipe.display(),
+                world.outputs().join(", "),
+                notes(&world)
+            ))
+        }
+        Command::Inspect(arguments) => inspect::run(&arguments),
+        Command::Edit(arguments) => edit::run(arguments),
+        Command::Fit(arguments) => fit::run(&arguments),
+    }
+}
+
+fn notes(world: &World) -> String {
+    world.notes().iter().map(|note| format!("note: {note}\n")).collect()
+}

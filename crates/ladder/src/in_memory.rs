@@ -1,0 +1,181 @@
+//! The primitives of [`Planar`] on the CPU.
+
+use crate::links::{NO_RECEIVER, walk};
+use crate::planar::{Keep, Lines, Planar, Stencil};
+use crate::plane::{Plane, below, combine, each_value, first_hash};
+use crate::{vector, workspace};
+use fearless_simd::dispatch;
+use landwright_core::maths::{lerp, max, min};
+use landwright_core::real::{Bits, Real};
+use landwright_core::{Rect, hash};
+use landwright_terrain::flow::STEPS;
+
+#[inline(always)]
+fn reals<const N: usize>(values: [f32; N]) -> [Real<f32>; N] {
+    let mut reals = [Real(0.0); N];
+    for index in 0..N {
+        reals[index].0 = values[index];
+    }
+    reals
+}
+
+impl Planar for Plane {
+    type Scalar = f32;
+
+    fn rect(&self) -> Rect {
+        self.rect
+    }
+
+    fn adopt(&self, plane: Plane) -> Self {
+        plane
+    }
+
+    fn blank(&self, rect: Rect, value: f32) -> Self {
+        Self::filled(rect, value)
+    }
+
+    #[inline]
+    fn hashed(&self, rect: Rect, seed: u64, of: impl Fn(Bits<f32>) -> Real<f32>) -> Self {
+        let mut out = Self::scratch(rect);
+        dispatch!(workspace::cpu().0, _ => for (y, row) in out.rows_mut() {
+            let first = Bits::from(first_hash(seed, rect.x, y));
+            for (x, value) in row.iter_mut().enumerate() {
+                *value = of((first + x as u32).mixed()).0;
+            }
+        });
+        out
+    }
+
+    fn crop(&self, rect: Rect) -> Self {
+        let mut out = Self::scratch(rect);
+        out.paste(self, rect);
+        out
+    }
+
+    #[inline]
+    fn combined<const N: usize>(
+        planes: [&Self; N],
+        of: impl Fn([Real<f32>; N]) -> Real<f32>,
+    ) -> Self {
+        each_value(
+            planes,
+            #[inline(always)]
+            |values| of(reals(values)).0,
+        )
+    }
+
+    #[inline]
+    fn along(&self, axis: usize, of: impl Fn([Real<f32>; 3]) -> Real<f32>) -> Self {
+        let step = [1, self.rect.width][axis];
+        let (z, mut out, end) = (&self.values, Self::scratch(self.rect), self.values.len() - step);
+        out.values[..step].copy_from_slice(&z[..step]);
+        combine([z, &z[step..], &z[2 * step..]], &mut out.values[step..end], |row| {
+            of(reals(row)).0
+        });
+        out.values[end..].copy_from_slice(&z[end..]);
+        out
+    }
+
+    #[inline]
+    fn doubled_by(&self, rect: Rect, blend: impl Fn([Real<f32>; 4]) -> Real<f32>) -> Self {
+        let (source, mut out) = (below(rect).padded(2), Self::scratch(rect));
+        let (mut line, blend) = (vec![0.0; source.width], |four| blend(reals(four)).0);
+        dispatch!(workspace::cpu().0, _ => for (y, row) in out.rows_mut() {
+            let lean = 2 * (y & 1) - 1;
+            let [a, b, c, d] = [-1, 0, 1, 2].map(|step| self.row(&source, (y >> 1) + step * lean));
+            let (line, pairs) = (&mut line[..source.width], row.as_chunks_mut().0);
+            for (value, ((&a, &b), (&c, &d))) in line.iter_mut().zip(a.iter().zip(b).zip(c.iter().zip(d))) {
+                *value = blend([a, b, c, d]);
+            }
+            for (pair, &[a, b, c, d, e]) in pairs.iter_mut().zip(line.array_windows()) {
+                *pair = [blend([d, c, b, a]), blend([b, c, d, e])];
+            }
+        });
+        out
+    }
+
+    fn halved(&self) -> Self {
+        let mut out = Self::scratch(below(self.rect));
+        for ((_, out), rows) in out.rows_mut().zip(self.values.chunks(2 * self.rect.width)) {
+            let (north, south) = rows.split_at(self.rect.width);
+            let squares = north.as_chunks().0.iter().zip(south.as_chunks().0);
+            out.iter_mut()
+                .zip(squares)
+                .for_each(|(mean, ([a, b], [c, d]))| *mean = ((a + b) + (c + d)) * 0.25);
+        }
+        out
+    }
+
+    fn sweep<const IN: usize, const OUT: usize>(
+        stencil: &impl Stencil<IN, OUT>,
+        planes: [&Self; IN],
+        rim: usize,
+        out: [&mut Self; OUT],
+    ) {
+        let (width, planes, out) = (
+            planes[0].rect.width,
+            planes.map(|plane| &plane.values[..]),
+            out.map(|plane| &mut plane.values[..]),
+        );
+        dispatch!(workspace::cpu().0, simd => vector::sweep(simd, stencil, (planes, width), rim, out));
+    }
+
+    fn mark(&mut self, keep: Keep, marks: impl Iterator<Item = (usize, f32)>) {
+        let kept = if keep == Keep::Least { min } else { max };
+        marks.for_each(|(cell, value)| self.values[cell] = kept(self.values[cell], value));
+    }
+
+    fn draw(
+        &Lines { height_m, area, ways, places, sea_m, seed }: &Lines<Self>,
+        canvas: Rect,
+    ) -> [Self; 2] {
+        let (rect, z, sources) = (height_m.rect, &height_m.values, below(canvas).padded(2));
+        let mut lines = [f32::INFINITY, 0.0].map(|blank| Self::filled(canvas, blank));
+        let [heights, areas] = &mut lines;
+        let place = |cell: usize, at: [i64; 2]| {
+            [0, 1].map(|axis| 2 * at[axis] + places[axis].values[cell] as i64)
+        };
+        for y in sources.rows() {
+            let first = first_hash(seed, sources.x, y);
+            for (column, x) in sources.columns().enumerate() {
+                let cell = (y - rect.y) as usize * rect.width + (x - rect.x) as usize;
+                let (from, tie) = (
+                    place(cell, [x, y]),
+                    i64::from(hash::mix32(first.wrapping_add(column as u32)) & 1),
+                );
+                let beside = |way: usize| {
+                    let (east, south) = STEPS.get(way).copied().unwrap_or_default();
+                    (
+                        cell.wrapping_add_signed(south * rect.width as isize + east),
+                        [x + east as i64, y + south as i64],
+                    )
+                };
+                let mut link = |(other, at): (usize, [i64; 2])| {
+                    let mut mark = |at: [i64; 2], height_m: f32| {
+                        if let Some(child) = heights.index(at) {
+                            heights.values[child] = min(heights.values[child], height_m);
+                            areas.values[child] = max(areas.values[child], 4.0 * area.values[cell]);
+                        }
+                    };
+                    let to = place(other, at);
+                    if from == to {
+                        mark(from, z[cell]);
+                    }
+                    walk(from, to, tie, |at, along| mark(at, lerp(z[cell], z[other], along)));
+                };
+                if z[cell] <= sea_m {
+                    // Water stays joined: an inlet must not close behind a river.
+                    let onward = [1, 3, 5, 7, NO_RECEIVER as usize].map(beside);
+                    onward.into_iter().filter(|&(other, _)| z[other] <= sea_m).for_each(link);
+                } else {
+                    link(beside(ways.values[cell] as usize));
+                }
+            }
+        }
+        lines
+    }
+
+    fn may_be_positive(&self) -> bool {
+        self.values.iter().any(|&value| value > 0.0)
+    }
+}
