@@ -2,6 +2,7 @@
 
 import json
 import os
+import re
 import subprocess
 import sys
 import tempfile
@@ -289,9 +290,44 @@ def search(folder: Path) -> list[str]:
     return []
 
 
+def python(_: Path) -> list[str]:
+    output_of(sys.executable, "-m", "pip", "install", "--force-reinstall", "--no-deps", HERE.parent)
+    script = """import sys, time, landwright
+start = time.perf_counter()
+layer = landwright.World(sys.argv[1], threads=1).layer("height", size=1024)
+print(time.perf_counter() - start)"""
+
+    def from_python(preset: str) -> float:
+        return float(output_of(sys.executable, "-c", script, preset))
+
+    for preset in ("island", "mountains"):
+        ours, rust = best_in_turns(
+            partial(from_python, preset), partial(number_of, "release/layer", preset), rounds=15
+        )
+        row(f"A 1024² layer of `{preset}` from Python", ours, rust, "s", "from Rust", 0.95)
+    return []
+
+
+def gpu(folder: Path) -> list[str]:
+    """Whole commands: the self-test and all transfers count."""
+    flags = ("--only", "height", "--set", "formats.height=r32")
+
+    def on(device: str, *more: object, size: int = 8192) -> float:
+        every = ("--size", size, "--threads", os.cpu_count(), "--device", device)
+        return seconds(lambda: build(folder, "mountains", *flags, *every, *more))
+
+    on("gpu", "--inexact", size=64)
+    name = json.loads((folder / "out/world.json").read_text())["device"]
+    if re.search("llvmpipe|swiftshader|basic render", name, re.IGNORECASE):
+        return [f"The GPU is unmeasured: `{name}` is software."]
+    ours, cores = best_in_turns(partial(on, "gpu"), partial(on, "cpu"), rounds=3)
+    row(f"`mountains`, 8192², on {name}", ours, cores, "s", f"{os.cpu_count()} cores", 10)
+    return []
+
+
 def main() -> None:
     every = (noise, flow, stream_power, ladder, classics, world, underground, scatter, search)
-    groups = {group.__name__: group for group in every}
+    groups = {group.__name__: group for group in (*every, python, gpu)}
     if unknown := set(sys.argv[1:]) - set(groups):
         sys.exit(f"no group {unknown.pop()}; choose from {', '.join(groups)}")
     print("| Work | Landwright | Peer | | Times as fast | Target |\n|---|---|---|---|---|---|")

@@ -1,11 +1,13 @@
 """Fixtures for the long checks. Run them by scripts/check-all."""
 
 import os
+import sys
 from pathlib import Path
 
 import pytest
 
 from program import Program
+from tools import output_of
 
 ROOT = Path(__file__).resolve().parent.parent
 
@@ -27,3 +29,12 @@ def data() -> Path:
 def landwright(tmp_path_factory: pytest.TempPathFactory) -> Program:
     path = ROOT / os.environ.get("LANDWRIGHT_BIN", "target/release/landwright")
     return Program(path, tmp_path_factory)
+
+
+@pytest.fixture(scope="session")
+def installed(tmp_path_factory: pytest.TempPathFactory) -> Path:
+    """The programs of a fresh virtual environment outside the checkout, which has the package."""
+    folder = tmp_path_factory.mktemp("venv")
+    output_of(sys.executable, "-m", "venv", folder)
+    output_of(folder / "bin/pip", "install", f"{ROOT}[dask]")
+    return folder / "bin"

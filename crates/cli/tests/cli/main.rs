@@ -2,6 +2,8 @@
 
 mod bad_input;
 mod commands;
+#[cfg(feature = "gpu")]
+mod device;
 mod exactness;
 mod fit;
 mod folder;

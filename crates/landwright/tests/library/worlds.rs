@@ -59,3 +59,24 @@ fn a_node_runs_only_when_an_output_needs_it() {
         assert!(world.timings().keys().eq(ran), "{:?}", world.timings());
     }
 }
+
+#[test]
+fn an_unpacked_world_is_the_same_and_simulates_nothing_again() {
+    let world = World::new(&landwright::Recipe::preset("mountains").unwrap()).unwrap();
+    let request = Request::new().size(512).window(200, 100, 40, 30);
+    let simulates = |pack: &[u8]| {
+        let heard = Arc::new(AtomicBool::new(false));
+        let hearing = heard.clone();
+        let options = Options::new().progress(move |task, done| {
+            hearing.fetch_or(task.contains("root") && done > 0.0, Ordering::Relaxed);
+            true
+        });
+        let unpacked = World::unpack(pack, &options).unwrap();
+        assert!(unpacked.layer("height", &request) == world.layer("height", &request));
+        heard.load(Ordering::Relaxed)
+    };
+    let mut solved = world.pack(&["height"]).unwrap();
+    assert_eq!([simulates(&world.pack(&[]).unwrap()), simulates(&solved)], [true, false]);
+    *solved.last_mut().unwrap() ^= 1;
+    assert_eq!(World::unpack(&solved, &Options::new()).err().unwrap().kind(), ErrorKind::Input);
+}

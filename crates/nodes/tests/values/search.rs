@@ -44,7 +44,8 @@ fn each_agents_setting_raises_its_own_measure() {
     };
     let bulk = |world: &World| values(world, "height").iter().map(|&z| f64::from(z)).sum();
     let rivers = |world: &World| features(world, "rivers", 256).len() as f64;
-    let settings: [(&str, [u32; 2], &dyn Fn(&World) -> f64); 10] = [
+    type Measure<'a> = &'a dyn Fn(&World) -> f64;
+    let settings: [(&str, [u32; 2], Measure); 10] = [
         ("coast_agents", [12, 24], &land),
         ("coast_life", [600, 1100], &land),
         ("beach_agents", [3, 12], &beach),

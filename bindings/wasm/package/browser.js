@@ -1,0 +1,5 @@
+import start from "./native.js";
+
+await start();
+
+export { World } from "./native.js";
