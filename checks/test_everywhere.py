@@ -52,7 +52,9 @@ def npm_project(tmp_path_factory: pytest.TempPathFactory) -> Path:
 
 
 def test_python(installed: Path, source: str, expected: bytes, tmp_path: Path) -> None:
-    script = f"import landwright; landwright.World({source!r}, seed=31).layer(size=1024).tofile('a')"
+    script = (
+        f"import landwright; landwright.World({source!r}, seed=31).layer(size=1024).tofile('a')"
+    )
     output_of(installed / "python", "-c", script, folder=tmp_path)
     output_of(installed / "landwright", "generate", source, "--size", 1024, *RAW, folder=tmp_path)
     assert (tmp_path / "a").read_bytes() == (tmp_path / "out/height.r32").read_bytes() == expected

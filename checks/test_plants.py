@@ -162,7 +162,7 @@ def test_render_is_faster_than_cycles(landwright: Program, tmp_path: Path, prese
     shot: dict[str, Any] = {"samples": 8, "bounces": 1, "threads": 2, "size": [960, 540]}
     # With no margin, both have just the exported land.
     settings = ["world.margin=0", "world.extent=1536", "export.render.denoise=false"]
-    settings += ["export.render.width=960", "export.render.samples=8", "export.render.clouds=0"]
+    settings += ["export.render.pixels=960", "export.render.samples=8", "export.render.clouds=0"]
     flags = [f"--set={setting}" for setting in settings] + ["--only", "height", "--threads", "2"]
     model = landwright.generate(preset, *flags, "--export", "gltf") / "gltf/terrain.glb"
     assert json.loads(gltf_validator(model))["issues"]["numErrors"] == 0

@@ -75,7 +75,7 @@ def test_meanders_and_deltas_keep_the_network(
     (tmp_path / "wild.toml").write_text(
         recipe + '[nodes.bent_rivers]\nop = "meander"\nrivers = "ground"\nheight = "ground.bare"\n'
         '[nodes.mouths]\nop = "delta"\nrivers = "bent_rivers"\nheight = "ground.bare"\n'
-        'lakes = "ground.lake_depth"\n[outputs]\n'
+        'lake_depth = "ground.lake_depth"\n[outputs]\n'
         + "".join(f'{name} = "mouths"\n' for name in ("height", "water", "rivers"))
     )
     world = World(landwright.generate(tmp_path / "wild.toml", "--seed", seed, "--size", 2048))

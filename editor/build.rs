@@ -1,11 +1,22 @@
-//! Builds the page with npm, for the program to embed.
+//! Builds the page with npm, for the program to embed. It works on a copy, since cargo forbids changing a package.
 
+use std::path::{Path, PathBuf};
 use std::process::{Command, exit};
-use std::{env, fs};
+use std::{env, fs, io};
 
-fn npm(arguments: &[&str]) {
+const INPUTS: [&str; 7] = [
+    "src",
+    "index.html",
+    "package.json",
+    "package-lock.json",
+    "tsconfig.json",
+    "vite.config.ts",
+    ".npmrc",
+];
+
+fn npm(folder: &Path, arguments: &[&str]) {
     let program = if cfg!(windows) { "npm.cmd" } else { "npm" };
-    match Command::new(program).args(arguments).current_dir("page").status() {
+    match Command::new(program).args(arguments).current_dir(folder).status() {
         Ok(status) if status.success() => return,
         Ok(status) => eprintln!("`npm {}` failed: {status}", arguments.join(" ")),
         Err(fault) => eprintln!("cannot run npm: {fault}"),
@@ -16,17 +27,32 @@ fn npm(arguments: &[&str]) {
     exit(1);
 }
 
-fn main() -> std::io::Result<()> {
-    for input in ["src", "index.html", "package-lock.json", "vite.config.ts", "../../docs/pictures"]
-    {
-        println!("cargo::rerun-if-changed=page/{input}");
+fn copy(from: &Path, to: &Path) -> io::Result<()> {
+    if from.is_file() {
+        return fs::copy(from, to).map(drop);
     }
-    let (lock, installed) = ("page/package-lock.json", "page/node_modules/.installed-lock.json");
-    if fs::read(installed).ok() != Some(fs::read(lock)?) {
-        npm(&["ci", "--include=dev", "--no-audit", "--no-fund"]);
+    if to.exists() {
+        fs::remove_dir_all(to)?;
+    }
+    fs::create_dir(to)?;
+    fs::read_dir(from)?.try_for_each(|entry| {
+        let name = entry?.file_name();
+        copy(&from.join(&name), &to.join(&name))
+    })
+}
+
+fn main() -> io::Result<()> {
+    let work = PathBuf::from(env::var("OUT_DIR").map_err(io::Error::other)?);
+    for input in INPUTS {
+        println!("cargo::rerun-if-changed=page/{input}");
+        copy(&Path::new("page").join(input), &work.join(input))?;
+    }
+    let (lock, installed) =
+        (work.join("package-lock.json"), work.join("node_modules/.installed-lock.json"));
+    if fs::read(&installed).ok() != Some(fs::read(&lock)?) {
+        npm(&work, &["ci", "--include=dev", "--no-audit", "--no-fund"]);
         fs::copy(lock, installed)?;
     }
-    let out = env::var("OUT_DIR").map_err(std::io::Error::other)?;
-    npm(&["run", "build", "--", "--emptyOutDir", "--outDir", &format!("{out}/page")]);
+    npm(&work, &["run", "build", "--", "--emptyOutDir", "--outDir", "page"]);
     Ok(())
 }

@@ -10,10 +10,11 @@ from pathlib import Path
 
 import numpy as np
 import rasterio
-from PIL import Image, ImageDraw
+from PIL import Image, ImageDraw, ImageOps
 
 PROGRAM = os.environ.get("LANDWRIGHT_BIN", "target/release/landwright")
 PICTURES = Path("docs/pictures")
+CARDS = Path("editor/page/src/presets")
 MARK = "#b0281c"
 SHOWN = {"dungeon": "level.png", "cavern": "level.png", "caves": "view.png"}
 SHOWN |= {"forest": "render.png", "town": "render.png", "arena": "level.png"}
@@ -122,7 +123,9 @@ def main() -> None:
         folder = Path(temporary)
         for name in sys.argv[1:] or dict.fromkeys(presets + ops):
             if name in presets:
-                save(preset(name, folder), PICTURES / f"{name}.jpg")
+                picture = preset(name, folder)
+                save(picture, PICTURES / f"{name}.jpg")
+                save(ImageOps.fit(picture.convert("RGBA"), (280, 280)), CARDS / f"{name}.jpg")
             if name in ops:
                 save(example(name, folder), PICTURES / f"nodes/{name}.jpg")
             if name == "evolve_terrain":

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::{fs, io, mem};
 
-pub const MOST_RECIPE_BYTES: usize = 4 << 20;
+pub const MOST_RECIPE_BYTES: usize = landwright_core::limits::MAX_RECIPE_BYTES;
 
 /// The earlier texts that are kept for undo.
 const HISTORY_BYTES: usize = 64 << 20;

@@ -29,12 +29,19 @@ class Tiling:
     def chunks(self) -> tuple[tuple[int, ...], ...]:
         """The heights of the rows of tiles, and the widths of their columns."""
         sides = (self.window[3], self.window[2])
-        return tuple(tuple(min(self.tile, side - at) for at in range(0, side, self.tile)) for side in sides)
+        return tuple(
+            tuple(min(self.tile, side - at) for at in range(0, side, self.tile)) for side in sides
+        )
 
     def view(self, row: int, column: int) -> tuple[int, Window]:
         x, y, width, height = self.window
         across, down = column * self.tile, row * self.tile
-        return self.size, (x + across, y + down, min(self.tile, width - across), min(self.tile, height - down))
+        return self.size, (
+            x + across,
+            y + down,
+            min(self.tile, width - across),
+            min(self.tile, height - down),
+        )
 
 
 @dataclass(frozen=True)
@@ -44,7 +51,9 @@ class Store(ABC):
 
     def open(self, facts: dict[str, Any], names: list[str]) -> None:
         """Start the folder, or make sure that it holds this same build."""
-        is_new = not self.folder.exists() or (self.folder.is_dir() and all(path.suffix == PARTIAL for path in self.folder.iterdir()))
+        is_new = not self.folder.exists() or (
+            self.folder.is_dir() and all(path.suffix == PARTIAL for path in self.folder.iterdir())
+        )
         if not is_new and self.facts() != facts:
             raise InputError(
                 f"{self.folder} holds something else than this world at this size, window, tile and format\n"
@@ -96,7 +105,9 @@ class Zarr(Store):
 
     def write(self, world: _native.World, name: str, row: int, column: int) -> None:
         samples = world.layer(name, self.tiling.view(row, column))
-        array = zarr.open_array(self.folder / name, mode="r+").with_config({"write_empty_chunks": True})
+        array = zarr.open_array(self.folder / name, mode="r+").with_config(
+            {"write_empty_chunks": True}
+        )
         array.blocks[row, column] = samples
 
 
@@ -114,7 +125,9 @@ class GeoTiff(Store):
         return self.folder / name / f"{row}_{column}.tif"
 
     def write(self, world: _native.World, name: str, row: int, column: int) -> None:
-        _replace(self.path(name, row, column), world.file(f"{name}.tif", self.tiling.view(row, column)))
+        _replace(
+            self.path(name, row, column), world.file(f"{name}.tif", self.tiling.view(row, column))
+        )
 
 
 def _replace(path: Path, content: bytes) -> None:

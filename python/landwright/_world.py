@@ -45,7 +45,10 @@ def _assignments(overrides: Mapping[str, object] | Iterable[str] | str) -> list[
         raise TypeError(f"an override cannot be a {type(value).__name__}")
 
     # These numbers, texts and lists are the same in JSON and in TOML.
-    return [f"{key}={json.dumps(value, default=plain, ensure_ascii=False)}" for key, value in overrides.items()]
+    return [
+        f"{key}={json.dumps(value, default=plain, ensure_ascii=False)}"
+        for key, value in overrides.items()
+    ]
 
 
 def _samples(name: str, values: ArrayLike) -> NDArray[np.float32]:
@@ -117,7 +120,9 @@ class World:
         pack, self._settings, self._size, self._window = state
         self._own, self._process = _native.World.unpack(pack, self._settings), os.getpid()
 
-    def _view(self, size: int | None, window: Sequence[int] | None) -> tuple[int | None, Window | None]:
+    def _view(
+        self, size: int | None, window: Sequence[int] | None
+    ) -> tuple[int | None, Window | None]:
         size = self._size if size is None else size
         window = self._window if window is None and self._size in (None, size) else window
         size = None if size is None else whole("size", size)
@@ -148,15 +153,21 @@ class World:
         """What has been assumed or changed so far, such as voids that were filled."""
         return self._inner.facts()[3]
 
-    def layer(self, name: str = "height", *, size: int | None = None, window: Sequence[int] | None = None) -> NDArray[np.float32]:
+    def layer(
+        self, name: str = "height", *, size: int | None = None, window: Sequence[int] | None = None
+    ) -> NDArray[np.float32]:
         """The samples of a field, or the indices of biomes, in rows from north to south."""
         return self._inner.layer(name, self._view(size, window))
 
-    def geojson(self, name: str, *, size: int | None = None, window: Sequence[int] | None = None) -> dict[str, Any]:
+    def geojson(
+        self, name: str, *, size: int | None = None, window: Sequence[int] | None = None
+    ) -> dict[str, Any]:
         """Paths, regions or points, as a FeatureCollection."""
         return dict(json.loads(self.file(f"{name}.geojson", size=size, window=window)))
 
-    def file(self, name: str, *, size: int | None = None, window: Sequence[int] | None = None) -> bytes:
+    def file(
+        self, name: str, *, size: int | None = None, window: Sequence[int] | None = None
+    ) -> bytes:
         """One file of an output, such as ``preview.png`` or ``height.tif``."""
         return self._inner.file(name, self._view(size, window))
 
@@ -174,7 +185,14 @@ class World:
         names = self._inner.write(folder, self._view(size, window), chosen, listed(export))
         return [Path(folder, name) for name in names]
 
-    def lazy(self, name: str = "height", *, size: int | None = None, window: Sequence[int] | None = None, tile: int = TILE) -> "dask.array.Array":
+    def lazy(
+        self,
+        name: str = "height",
+        *,
+        size: int | None = None,
+        window: Sequence[int] | None = None,
+        tile: int = TILE,
+    ) -> "dask.array.Array":
         """As `layer`, but a Dask array, whose chunks are built when they are needed."""
         from .cluster import _lazy
 

@@ -70,7 +70,9 @@ def _solve(pack: bytes, names: list[str]) -> bytes:
     return _native.World.unpack(pack, (os.cpu_count() or 1, "cpu", False, None)).pack(names)
 
 
-def _chunk(pack: bytes, name: str, tiling: Tiling, block_id: tuple[int, int]) -> NDArray[np.float32]:
+def _chunk(
+    pack: bytes, name: str, tiling: Tiling, block_id: tuple[int, int]
+) -> NDArray[np.float32]:
     return _world_of(pack).layer(name, tiling.view(*block_id))
 
 
@@ -83,7 +85,9 @@ def _write(tile: tuple[int, int], pack: bytes, store: Store, names: list[str]) -
 def _tiling(world: World, names: list[str], place: tuple[int, Window], tile: int) -> Tiling:
     for name in names:
         if name not in world.outputs:
-            raise InputError(f"the recipe has no output `{name}`\n  help: use one of: {', '.join(world.outputs)}")
+            raise InputError(
+                f"the recipe has no output `{name}`\n  help: use one of: {', '.join(world.outputs)}"
+            )
     return Tiling(*place, whole("tile", tile, 16, 16385))
 
 
@@ -91,7 +95,9 @@ def _lazy(world: World, name: str, place: tuple[int, Window], tile: int) -> dask
     tiling = _tiling(world, [name], place, tile)
     pack = dask.delayed(_solve, pure=True)(world._inner.pack([]), [name])
     meta = np.empty((0, 0), np.float32)
-    return dask.array.map_blocks(_chunk, pack, name, tiling, chunks=tiling.chunks(), meta=meta, dtype=meta.dtype)
+    return dask.array.map_blocks(
+        _chunk, pack, name, tiling, chunks=tiling.chunks(), meta=meta, dtype=meta.dtype
+    )
 
 
 def _batches(tiles: Iterator[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:
@@ -154,23 +160,33 @@ def build(
                     progress(next(done) / (rows * columns))
     store.tidy(names)
     if not all(store.path(name, *missing[-1]).exists() for name in names):
-        raise BuildError(f"the workers' tiles are not in {store.folder}\n  help: name a folder that they share with this machine")
+        raise BuildError(
+            f"the workers' tiles are not in {store.folder}\n  help: name a folder that they share with this machine"
+        )
     return built
 
 
-def _connect(scheduler: "str | distributed.Client | None", workers: int | None, stack: ExitStack) -> distributed.Client:
+def _connect(
+    scheduler: "str | distributed.Client | None", workers: int | None, stack: ExitStack
+) -> distributed.Client:
     if isinstance(scheduler, distributed.Client):
         return scheduler
     target: Any = scheduler
     if scheduler is None:
         count = os.cpu_count() if workers is None else whole("workers", workers, 1, 1025)
         loopback = {"dashboard_address": "127.0.0.1:0", "worker_dashboard_address": "127.0.0.1:0"}
-        target = stack.enter_context(distributed.LocalCluster(n_workers=count, threads_per_worker=1, host="127.0.0.1", **loopback))
+        target = stack.enter_context(
+            distributed.LocalCluster(
+                n_workers=count, threads_per_worker=1, host="127.0.0.1", **loopback
+            )
+        )
     return stack.enter_context(distributed.Client(target, set_as_default=False))
 
 
 def _main() -> None:
-    parser = argparse.ArgumentParser("python -m landwright.cluster", description="Build a tiled world on Dask.")
+    parser = argparse.ArgumentParser(
+        "python -m landwright.cluster", description="Build a tiled world on Dask."
+    )
     add = parser.add_argument
     add("source", help="a recipe file, a preset or an elevation file")
     add("--out", required=True, metavar="DIR", help="a folder that every worker sees")

@@ -42,8 +42,21 @@ def run(tmp_path):
     def compiled_and_run(source, *arguments):
         library = Path(os.environ["LANDWRIGHT_BIN"]).absolute().parent
         flags = ["-std=c99", "-Wall", "-Wextra", "-Werror", f"-I{SOURCES}/include", f"-L{library}"]
-        subprocess.run(["cc", source, *flags, f"-Wl,-rpath,{library}", "-llandwright_c", "-o", tmp_path / "it"], check=True)
-        return subprocess.run([tmp_path / "it", *arguments], check=True, stdout=subprocess.PIPE).stdout
+        subprocess.run(
+            [
+                "cc",
+                source,
+                *flags,
+                f"-Wl,-rpath,{library}",
+                "-llandwright_c",
+                "-o",
+                tmp_path / "it",
+            ],
+            check=True,
+        )
+        return subprocess.run(
+            [tmp_path / "it", *arguments], check=True, stdout=subprocess.PIPE
+        ).stdout
 
     return compiled_and_run
 
@@ -51,7 +64,10 @@ def run(tmp_path):
 @pytest.mark.parametrize("preset", ["endless", "island"])
 def test_the_examples_chunks_have_the_command_lines_bits(run, generated, preset):
     chunks = np.frombuffer(run(SOURCES / "chunks.c", preset, "31"), "<f4").reshape(4, 128, 128)
-    assert np.hstack(chunks).tobytes() == generated(preset, "--seed", 31, "--window", "0,512,512,128").tobytes()
+    assert (
+        np.hstack(chunks).tobytes()
+        == generated(preset, "--seed", 31, "--window", "0,512,512,128").tobytes()
+    )
 
 
 def test_misuse_gives_a_code_and_a_message(run, tmp_path):

@@ -17,7 +17,10 @@ outputs = { height = "ground", water = "ground.water", rivers = "ground.rivers" 
 @pytest.fixture(scope="module")
 def client():
     loopback = {"host": "127.0.0.1", "dashboard_address": None}
-    with distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as local, distributed.Client(local, set_as_default=False) as own:
+    with (
+        distributed.LocalCluster(n_workers=2, threads_per_worker=1, **loopback) as local,
+        distributed.Client(local, set_as_default=False) as own,
+    ):
         yield own
 
 
@@ -50,7 +53,9 @@ def test_workers_need_no_file_and_a_rerun_makes_only_what_is_missing(client, tmp
 
 def test_geotiff_tiles_lie_in_their_places(client, tmp_path):
     world = World("endless", size=256, window=(-70, -30, 100, 90))
-    cluster.build(world, tmp_path / "out", tile=64, format="geotiff", scheduler=client.scheduler.address)
+    cluster.build(
+        world, tmp_path / "out", tile=64, format="geotiff", scheduler=client.scheduler.address
+    )
     merged, transform = rasterio.merge.merge(sorted((tmp_path / "out/height").iterdir()))
     assert np.array_equal(merged[0], world.layer())
     assert transform.c == -70 * 240

@@ -36,9 +36,13 @@ def test_a_layer_has_the_command_lines_bits(generated):
 def test_a_path_overrides_and_a_window(generated, tmp_path):
     (tmp_path / "my.toml").write_text(SUM)
     overrides = {"base.fractal": "ridged", "base.octaves": np.int64(3), "base.period": [400, 200]}
-    world = World(tmp_path / "my.toml", seed=2**64 - 1, overrides=overrides, size=90, window=(5, 7, 30, 20))
+    world = World(
+        tmp_path / "my.toml", seed=2**64 - 1, overrides=overrides, size=90, window=(5, 7, 30, 20)
+    )
     flags = [f"--set={key}={value}" for key, value in overrides.items()]
-    expected = generated(tmp_path / "my.toml", "--seed", 2**64 - 1, "--size", 90, *flags).reshape(45, 90)
+    expected = generated(tmp_path / "my.toml", "--seed", 2**64 - 1, "--size", 90, *flags).reshape(
+        45, 90
+    )
     assert np.array_equal(world.layer(), expected[7:27, 5:35])
     assert world.layer(size=10).shape == (5, 10)
     assert (world.extent, world.outputs) == ((800, 400), ["height"])
@@ -107,7 +111,9 @@ def test_a_world_survives_pickling_and_a_fork():
 
 def test_the_command_and_the_stubs_are_those_of_the_library():
     def run(*arguments):
-        return subprocess.run([sys.executable, "-m", *arguments], capture_output=True, text=True, check=False)
+        return subprocess.run(
+            [sys.executable, "-m", *arguments], capture_output=True, text=True, check=False
+        )
 
     assert run("landwright", "--version").stdout == f"landwright {landwright.__version__}\n"
     assert run("landwright", "generate", "iland").returncode == 2

@@ -26,7 +26,7 @@ pub struct Arguments {
     /// Only these outputs, and only the nodes that they need
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
-    /// Also write DIR/TARGET/: unreal, unity, godot, gltf, obj, stl, tiles, azgaar, tmx, uvtt, vox or schem; repeatable
+    /// Also write DIR/TARGET/: unreal, unity, godot, gltf, obj, stl, tiles, azgaar, render, tmx, uvtt, vox or schem; repeatable
     #[arg(long, value_name = "TARGET", value_delimiter = ',')]
     export: Vec<String>,
     /// Build this settlement, ruin or cave of the atlas instead, by its id in the gazetteer

@@ -1,11 +1,14 @@
 //! The `landwright` command, for its own program and for the Python package. It is no public API.
 
+mod completions;
 mod edit;
 mod fit;
 mod generate;
 mod inspect;
 mod progress;
 mod reference;
+#[cfg(test)]
+mod surface;
 
 use clap::{Parser, Subcommand};
 use landwright::{Error, ErrorKind, Recipe, Request, Result, World};
@@ -46,6 +49,11 @@ enum Command {
     Edit(edit::Arguments),
     /// Search seeds and parameters for a recipe that meets your goals
     Fit(fit::Arguments),
+    /// Print a script that completes commands, flags and names in a shell
+    Completions {
+        #[arg(ignore_case = true)]
+        shell: clap_complete::Shell,
+    },
 }
 
 /// Takes the program's name first, and returns the exit status.
@@ -87,6 +95,7 @@ fn run(command: Command) -> Result<String> {
         Command::Inspect(arguments) => inspect::run(&arguments),
         Command::Edit(arguments) => edit::run(arguments),
         Command::Fit(arguments) => fit::run(&arguments),
+        Command::Completions { shell } => Ok(completions::script(shell)),
     }
 }
 

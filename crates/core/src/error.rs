@@ -81,22 +81,26 @@ impl Error {
     }
 
     /// Bad input: what is wrong, and what to do instead.
+    #[doc(hidden)]
     pub fn input(message: impl Into<String>, help: impl Into<String>) -> Self {
         Self::new(ErrorKind::Input, message.into(), Some(help.into()))
     }
 
     /// A failure that is not the input's fault.
+    #[doc(hidden)]
     pub fn failure(message: impl Into<String>) -> Self {
         Self::new(ErrorKind::Failure, message.into(), None)
     }
 
     /// The work was stopped on request.
+    #[doc(hidden)]
     pub fn cancelled() -> Self {
         Self::new(ErrorKind::Cancelled, "cancelled".into(), None)
     }
 
     /// Says where the fault lies, unless a more exact place is already known.
     #[must_use]
+    #[doc(hidden)]
     pub fn at(mut self, location: Location) -> Self {
         self.0.location.get_or_insert(location);
         self

@@ -42,6 +42,15 @@ impl Feature {
     pub const FURTHEST_M: f64 = 1e9;
     pub const HIGHEST_M: f64 = 1e5;
 
+    /// Refuses a drawing of this many, if that is too many.
+    pub fn check_count(count: usize) -> Result<()> {
+        const MOST: usize = 2000;
+        let help = || format!("draw at most {MOST} features; each part of one counts");
+        (count <= MOST)
+            .then_some(())
+            .ok_or_else(|| Error::input("this drawing has too many features", help()))
+    }
+
     /// An error that names it. `fault` completes a sentence about it.
     pub fn refused(&self, fault: impl std::fmt::Display, help: impl Into<String>) -> Error {
         Error::input(format!("the {} `{}` {fault}", self.kind, self.name), help).at(self.at.clone())

@@ -41,3 +41,8 @@ pub use raster::Raster;
 pub use regions::{Point, Region, Regions, edges};
 pub use segment::{Segment, SegmentIndex};
 pub use sets::Sets;
+
+/// `#rrggbb`, of a colour's first three channels.
+pub fn hex<const N: usize>(colour: [u8; N]) -> String {
+    format!("#{:02x}{:02x}{:02x}", colour[0], colour[1], colour[2])
+}

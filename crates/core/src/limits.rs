@@ -21,6 +21,9 @@ pub const MAX_OFFSET: i64 = 1 << 44;
 /// Arithmetic saturates here, so that squares of any value stay finite.
 pub const MAX_VALUE: f32 = 1e15;
 
+/// The bytes of a recipe, or of a file of goals.
+pub const MAX_RECIPE_BYTES: usize = 4 << 20;
+
 /// Whether a raster of this size is within [`MAX_SIDE`] and [`MAX_SAMPLES`].
 pub fn fits(width: u64, height: u64) -> bool {
     width <= MAX_SIDE && height <= MAX_SIDE && width * height <= MAX_SAMPLES

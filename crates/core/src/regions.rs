@@ -19,7 +19,7 @@ pub struct Region {
 pub struct Regions(pub Vec<Region>);
 
 /// The sides of a ring, the closing one included.
-pub fn edges(ring: &[Point]) -> impl Iterator<Item = [Point; 2]> {
+pub fn edges<T: Copy>(ring: &[T]) -> impl Iterator<Item = [T; 2]> {
     ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
 }
 

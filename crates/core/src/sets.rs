@@ -9,6 +9,7 @@ impl Sets {
     }
 
     /// The least item of this one's set.
+    #[inline]
     pub fn root(&mut self, mut item: usize) -> usize {
         while self.0[item] as usize != item {
             self.0[item] = self.0[self.0[item] as usize];
@@ -18,6 +19,7 @@ impl Sets {
     }
 
     /// Returns whether they were apart.
+    #[inline]
     pub fn join(&mut self, a: usize, b: usize) -> bool {
         let (a, b) = (self.root(a), self.root(b));
         self.0[a.max(b)] = a.min(b) as u32;

@@ -93,6 +93,8 @@ impl Painting<'_> {
 
         let mut features = Vec::new();
         let mut add = |kind: FeatureKind, points: Vec<Point>, width: Option<f32>| {
+            Feature::check_count(features.len() + 1)
+                .map_err(|error| error.at(Location::named(self.name)))?;
             let number =
                 1 + features.iter().rev().take_while(|other: &&Feature| other.kind == kind).count();
             let at = Location::named(format!(
@@ -112,14 +114,15 @@ impl Painting<'_> {
                 width_m,
                 at,
             });
+            Ok::<_, Error>(())
         };
         if is_land.contains(&false) {
             for ring in self.outlines(&is_land).into_iter().flatten() {
-                add(FeatureKind::Coast, self.beyond_the_edge(ring), None);
+                add(FeatureKind::Coast, self.beyond_the_edge(ring), None)?;
             }
         }
         for mut rings in self.outlines(&marks(Paint::Of(FeatureKind::Site))) {
-            add(FeatureKind::Site, rings.swap_remove(0), None);
+            add(FeatureKind::Site, rings.swap_remove(0), None)?;
         }
         for kind in
             [FeatureKind::Ridge, FeatureKind::Valley, FeatureKind::Brush, FeatureKind::River]
@@ -133,7 +136,7 @@ impl Painting<'_> {
                 self.middle_lines(marks, &depths, (kind == FeatureKind::River).then_some(&to_sea))
             {
                 // A stroke's foot lies further out than the paint, which shows its high ground.
-                add(kind, line, (kind != FeatureKind::River).then_some(4.0 * radius));
+                add(kind, line, (kind != FeatureKind::River).then_some(4.0 * radius))?;
             }
         }
         Ok(features)

@@ -107,7 +107,7 @@ impl Land<'_> {
 
     /// Without any, all ground below 0 is sea.
     pub fn water(&self) -> Result<Field> {
-        self.get("water")?.map_or_else(|| Ok((self.height()? * -1.0).max(0.0)), Ok)
+        self.get("water")?.map_or_else(|| Ok(landwright_nodes::sea_depth(&self.height()?)), Ok)
     }
 
     /// With where its tiles lie.

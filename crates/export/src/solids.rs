@@ -2,6 +2,7 @@
 
 use crate::axes::{Axes, GLTF};
 use crate::manifest::{Account, values};
+use crate::plants::Planted;
 use crate::session::Session;
 use crate::water::{self, Water};
 use landwright_core::{Error, Grid, Result};
@@ -35,11 +36,12 @@ fn facts(parts: &[Part], axes: &Axes) -> Result<Value> {
     )
 }
 
-/// With the water of the height map.
+/// With the water, the plants and the town of the height map.
 pub fn write_volume(
     session: &Session,
     view: &Grid,
     Surface { volume, meshing, .. }: &Surface,
+    planted: &Planted,
 ) -> Result<Account> {
     let axes = Axes { toward: GLTF, origin_m: volume.grid.centre_m(), units_per_metre: 1.0 };
     let mut parts = volume_model::parts(
@@ -48,11 +50,12 @@ pub fn write_volume(
         (&session.engine, session.name),
     )?;
     let facts = facts(&parts, &axes)?;
+    let mut finishes: Vec<Finish> = [FINISH].into_iter().chain(water::finishes()).collect();
     if session.land.sources.get("height").is_some() {
         let wet = volume.grid.with_rect(volume.grid.under(view));
         parts.extend(Water::find(session, &wet, wet.bounds_m())?.parts(&axes, 1));
+        planted.add((&mut parts, &mut finishes), session, (&wet, axes.origin_m), None)?;
     }
-    let finishes: Vec<Finish> = [FINISH].into_iter().chain(water::finishes()).collect();
     session.write("terrain.glb", |out| write_glb(out, &parts, &finishes))?;
     let note = "The volume lies around the origin, with x east, y up and z south. Sea level is 0. Its chunks have the colours of their rock \
         on their vertices. Each level of detail is a scene, and any mix of levels has no crack.";

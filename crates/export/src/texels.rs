@@ -15,7 +15,7 @@ use std::sync::Arc;
 const BLOCK: usize = 1024;
 
 /// What stays cached between the blocks of a large tile, which share little but the regions of an endless world.
-const CACHE_BYTES: usize = 160 << 20;
+pub(crate) const KEPT_BYTES: usize = 160 << 20;
 
 /// What is wanted of a tile besides its heights.
 #[derive(Clone, Copy)]
@@ -80,7 +80,7 @@ pub fn each_block(
         for columns in spans(tile.columns(), tile.width) {
             let rect = Rect::spanning(columns, rows.clone());
             if sheet.rect().area() > 4 * BLOCK * BLOCK {
-                session.engine.cache.shrink_to(CACHE_BYTES);
+                session.engine.cache.shrink_to(KEPT_BYTES);
             }
             let rasters = sheet.sample(fields, rect.padded(1), &session.engine)?;
             visit(&Block { rasters, rect: rect.relative_to(&tile), tile_width: tile.width });

@@ -4,9 +4,16 @@ use landwright_core::{Error, Feature, FeatureKind, Location, Place, Point, Resul
 use serde_json::Value;
 
 const KINDS: &str = "give it the property `kind`: coast, ridge, valley, river, site or brush";
+/// Parsed JSON takes some twenty times the memory of its text.
+const MOST_BYTES: usize = 48 << 20;
+const LONGEST_NAME: usize = 200;
 
 /// One feature for each point, line and ring. Coordinates are in the system of `place`.
 pub fn read_features(file: &str, bytes: &[u8], place: &Place) -> Result<Vec<Feature>> {
+    if bytes.len() > MOST_BYTES {
+        let help = format!("simplify its lines, to at most {} MiB", MOST_BYTES >> 20);
+        return Err(Error::input("this drawing is too large", help).at(Location::named(file)));
+    }
     let text = encoding_rs::UTF_8.decode(bytes);
     if text.2 {
         return Err(Error::input(
@@ -35,6 +42,7 @@ pub fn read_features(file: &str, bytes: &[u8], place: &Place) -> Result<Vec<Feat
     for (number, item) in (1..).zip(items) {
         let at = Location::named(format!("{file}, feature {number}"));
         features.extend(read_feature(item, number, place, &at).map_err(|error| error.at(at))?);
+        Feature::check_count(features.len()).map_err(|error| error.at(Location::named(file)))?;
     }
     Ok(features)
 }
@@ -54,6 +62,12 @@ fn read_feature(item: &Value, number: usize, place: &Place, at: &Location) -> Re
     let text =
         |value: &Value| value.as_str().map_or_else(|| value.to_string(), |text| text.trim().into());
     let name = property("name").map_or(format!("feature {number}"), text);
+    if name.chars().count() > LONGEST_NAME {
+        return Err(Error::input(
+            "its name is too long",
+            format!("use at most {LONGEST_NAME} letters"),
+        ));
+    }
     let kind = FeatureKind::named(
         &property("kind")
             .map(text)
@@ -132,6 +146,7 @@ fn read_feature(item: &Value, number: usize, place: &Place, at: &Location) -> Re
                 .map(<[Point]>::to_vec),
         );
     }
+    Feature::check_count(parts.len())?;
     Ok(parts
         .into_iter()
         .map(|points_m| Feature {

@@ -34,8 +34,8 @@ pub use geotiff::{GeoTiff, write_geotiff};
 pub use options::{ByteOrder, Encoding, RawSample, ReadOptions};
 pub use picture::read_png_colours;
 pub use picture_write::{
-    copy_from, stream_png_colour, stream_png_grey16, stream_png_indexed, stream_png_levels,
-    write_png_bytes, write_png_colour, write_png_grey16,
+    copy_from, png_of, stream_png_colour, stream_png_grey16, stream_png_indexed, stream_png_levels,
+    write_png_bytes, write_png_colour,
 };
 pub use read::{is_elevation_name, read_elevation, sidecar_extensions};
 pub use samples_write::{stream_exr, stream_raw};

@@ -1,6 +1,6 @@
 //! Writes PNG pictures row by row, so that none need be held whole.
 
-use landwright_core::Raster;
+use landwright_core::{Error, Result};
 use png::{BitDepth, ColorType};
 use std::cell::Cell;
 use std::io::{self, Write};
@@ -9,14 +9,20 @@ use std::io::{self, Write};
 const BAND_ROWS: usize = 32;
 const CHUNK_BYTES: usize = 1 << 18;
 
-/// Writes 16-bit grey, black at `low` and white at `high`. NaN is black, as is everything if the
-/// two are equal.
-pub fn write_png_grey16(out: impl Write, raster: &Raster, low: f32, high: f32) -> io::Result<()> {
-    let size = [raster.width, raster.height];
-    stream_png_grey16(out, size, low, high, copy_from(&raster.values, raster.width))
+/// A PNG in memory, as [`write_png_bytes`] writes it.
+pub fn png_of<T: Copy + Default, const N: usize>(
+    items: &[T],
+    width: usize,
+    pixel: impl Fn(T) -> [u8; N],
+) -> Result<Vec<u8>> {
+    let mut png = Vec::new();
+    write_png_bytes(&mut png, width, items, pixel)
+        .map_err(|fault| Error::failure(format!("cannot make a picture: {fault}")))?;
+    Ok(png)
 }
 
-/// As [`write_png_grey16`]. `fill(y, band)` gives the values of whole rows, from row `y` on.
+/// Writes 16-bit grey, black at `low` and white at `high`. NaN is black, as is everything if the two are equal.
+/// `fill(y, band)` gives the values of whole rows, from row `y` on.
 pub fn stream_png_grey16(
     out: impl Write,
     size: [usize; 2],

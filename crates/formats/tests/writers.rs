@@ -196,3 +196,13 @@ fn heights_are_never_written_lower_or_out_of_order() {
     assert!(written.is_sorted());
     assert!(written.iter().zip(heights).all(|(w, h)| (0.0..0.001).contains(&(w - f64::from(h)))));
 }
+
+fn write_png_grey16(
+    out: impl std::io::Write,
+    raster: &Raster,
+    low: f32,
+    high: f32,
+) -> std::io::Result<()> {
+    let rows = landwright_formats::copy_from(&raster.values, raster.width);
+    landwright_formats::stream_png_grey16(out, [raster.width, raster.height], low, high, rows)
+}

@@ -122,7 +122,7 @@ impl Checker<'_> {
             Kind::Input(Type::Field) => Input::Formula(self.formula(entry, param)?),
             Kind::Input(wanted) => {
                 let reference = Reference { text: text()?, scope: entry.scope, at: &entry.at };
-                Input::Link(self.all.link(&reference, Some(wanted), "")?)
+                Input::Link(self.all.link(&reference, Some(wanted), param.name)?)
             }
             Kind::File(sidecars) => {
                 Input::Plain(Arg::File(self.all.open(entry, text()?, sidecars(text()?))?))
@@ -144,14 +144,14 @@ impl Checker<'_> {
         if let Some(number) = entry.item.as_value().and_then(as_number) {
             return constant(number);
         }
-        let lookup = |name: &str, at: &Origin| match VARIABLES
+        let named = |name: &str, at: &Origin, usual: &str| match VARIABLES
             .iter()
             .find(|(variable, _)| *variable == name)
         {
             Some((_, step)) if self.all.find(name, entry.scope).is_none() => Ok(step.clone()),
             _ => self
                 .all
-                .link(&Reference { text: name, scope: entry.scope, at }, Some(Type::Field), "")
+                .link(&Reference { text: name, scope: entry.scope, at }, Some(Type::Field), usual)
                 .map(Step::Node),
         };
         // A node's whole name may hold `-` or start with a digit, which a formula would misread.
@@ -160,9 +160,9 @@ impl Checker<'_> {
             && text.chars().all(|c| c.is_alphanumeric() || "_-.".contains(c))
             && text.matches('.').count() < 2
         {
-            return Ok(Formula(vec![lookup(text, &entry.at)?]));
+            return Ok(Formula(vec![named(text, &entry.at, param.name)?]));
         }
-        let formula = formula::parse(text, &entry.at, &lookup)?;
+        let formula = formula::parse(text, &entry.at, &|name, at| named(name, at, ""))?;
         if let [Step::Number(number)] = formula.0[..] {
             constant(number.into())
         } else {

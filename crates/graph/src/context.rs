@@ -1,6 +1,7 @@
 //! What a node can use while it builds.
 
 use crate::graph::Node;
+use crate::{Arg, Args};
 use landwright_core::{Error, Grid, Place, Planet, Raster, Result, limits};
 use landwright_field::{Engine, Field, Key, Layer, Resampling, Stage};
 use landwright_noise::Noise;
@@ -107,6 +108,14 @@ impl Context<'_> {
             ));
         }
         Ok(grid)
+    }
+
+    /// Refuses a `resolution` that no lattice could have, before any node upstream has run.
+    pub(crate) fn check_size(&self, args: &Args) -> Result<()> {
+        match args.get("resolution") {
+            Some(&Arg::Number(size)) => self.lattice(Some(size as usize), &0.0.into()).map(drop),
+            _ => Ok(()),
+        }
     }
 
     /// On a whole planet, tells the user that this node knows nothing of the sphere.

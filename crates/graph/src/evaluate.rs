@@ -105,7 +105,9 @@ impl Evaluator {
                     );
                     match reach {
                         Reach::Point => (node.spec.build)(&mut args, &cx).map(drop),
-                        _ => (node.spec.rehearse)(&mut args, &cx),
+                        _ => {
+                            cx.check_size(&args).and_then(|()| (node.spec.rehearse)(&mut args, &cx))
+                        }
                     }
                     .map_err(|error| error.at(node.at.location()))?;
                 }

@@ -11,7 +11,6 @@ use typed_arena::Arena;
 const OP: &str = "recipe";
 const MAX_NODES: usize = 2000;
 const MAX_NESTING: usize = 16;
-const MAX_RECIPE_BYTES: usize = 4 << 20;
 
 /// The tables of a recipe's file. One that is used as a node gives only its nodes and outputs.
 const TABLES: [&str; 12] = [
@@ -207,10 +206,12 @@ impl<'a> Expansion<'a> {
         sidecars: &[&'static str],
     ) -> Result<Arc<InputFile>> {
         let path = joined(&self.scopes[entry.scope].folder, path);
-        let file = Arc::new(
-            InputFile::open(&path, sidecars, self.resolver)
-                .map_err(|error| error.at(entry.at.location()))?,
-        );
+        let is_same = |(_, file): &&(_, Arc<InputFile>)| {
+            file.path == path && file.sidecars.is_empty() == sidecars.is_empty()
+        };
+        let known = self.files.borrow().iter().find(is_same).map(|(_, file)| file.clone());
+        let read = || InputFile::open(&path, sidecars, self.resolver).map(Arc::new);
+        let file = known.map_or_else(read, Ok).map_err(|error| error.at(entry.at.location()))?;
         self.files.borrow_mut().push((entry.keys.clone(), file.clone()));
         Ok(file)
     }
@@ -250,12 +251,6 @@ impl<'a> Expansion<'a> {
 
     fn in_file(&self, entry: &Entry) -> Result<Scope<'a>> {
         let file = self.open(entry, entry.text("a path, in quotes")?, &[])?;
-        if file.bytes.len() > MAX_RECIPE_BYTES {
-            return Err(entry.at.error(
-                "this file is too large to be a recipe",
-                format!("use one of at most {} MiB", MAX_RECIPE_BYTES >> 20),
-            ));
-        }
         let root = root_of(self.parsed.alloc(Recipe::parse(&file.path, &file.bytes)?))?;
         let folder =
             file.path[..file.path.rfind(std::path::is_separator).map_or(0, |at| at + 1)].into();

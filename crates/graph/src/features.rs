@@ -9,7 +9,9 @@ pub(crate) fn read(entry: &Entry) -> Result<Vec<Feature>> {
     if entry.item.is_array_of_tables() {
         return Err(entry.expected("[nodes.NODE.features.NAME], in single brackets, for each"));
     }
-    entry.table()?.entries.iter().map(feature).collect()
+    let table = entry.table()?;
+    Feature::check_count(table.entries.len()).map_err(|error| error.at(entry.key_at.location()))?;
+    table.entries.iter().map(feature).collect()
 }
 
 fn feature(entry: &Entry) -> Result<Feature> {

@@ -95,7 +95,7 @@ impl Expansion<'_> {
             |(_, link): &&(&str, Link)| wanted.is_none_or(|wanted| self.kind(*link) == wanted);
         let (fitting, called) =
             (ports.iter().find(fits), |name: &str| ports.iter().find(|(known, _)| *known == name));
-        let found = port.map_or(called(usual).or(fitting).or(ports.first()), called);
+        let found = port.map_or(called(usual).filter(fits).or(fitting).or(ports.first()), called);
         let Some(&(_, link)) = found else {
             let port = port.unwrap_or_default();
             return Err(at.error(

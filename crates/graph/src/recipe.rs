@@ -1,6 +1,7 @@
 //! A recipe's text with the overrides on it, and the recipe as built.
 
 use crate::document::{Entry, Origin, Source, Table};
+use landwright_core::limits::MAX_RECIPE_BYTES;
 use landwright_core::{Error, Location, Rect, Result};
 use std::sync::Arc;
 use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, TableLike, TomlError, Value};
@@ -43,6 +44,11 @@ pub struct AsBuilt<'a> {
 impl Recipe {
     /// `name` is what messages call it.
     pub fn parse(name: &str, bytes: &[u8]) -> Result<Self> {
+        if bytes.len() > MAX_RECIPE_BYTES {
+            let help = format!("use one of at most {} MiB", MAX_RECIPE_BYTES >> 20);
+            let error = Error::input("this file is too large to be a recipe", help);
+            return Err(error.at(Location::named(name)));
+        }
         let text = str::from_utf8(bytes).map_err(|fault| {
             let at = Location::in_text(
                 name,

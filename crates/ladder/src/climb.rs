@@ -80,8 +80,7 @@ impl Ladder<'_> {
             let smooth = |plane| {
                 each([&resize::smoothly(plane, grid, &rung.lattice)], |[value]| value.max(0.0))
             };
-            let negated = |plane: &Plane| each([plane], |[value]| -value);
-            let flow = negated(&resize::least(&negated(&planes[2]), grid, &rung.lattice));
+            let flow = resize::greatest(&planes[2], grid, &rung.lattice);
             vec![smooth(&planes[0]), smooth(&planes[1]), flow, smooth(&planes[3])]
         };
         self.build(grid, Wanted::Maps, &resize)

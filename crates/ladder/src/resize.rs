@@ -5,7 +5,7 @@
 
 use crate::guard::{Guard, ROUND_REACH};
 use crate::plane::Plane;
-use landwright_core::maths::min;
+use landwright_core::maths::{max, min};
 use landwright_core::{Grid, Lattice, Rect};
 use std::ops::Range;
 
@@ -102,6 +102,12 @@ pub fn least(plane: &Plane, grid: &Grid, from: &Lattice) -> Plane {
         |print| print.inside.clone(),
         (f32::INFINITY, |low, z, _| min(low, z)),
     )
+}
+
+/// The greatest of `plane` in each cell of `grid`.
+pub fn greatest(plane: &Plane, grid: &Grid, from: &Lattice) -> Plane {
+    let fold = (f32::NEG_INFINITY, |high, z, _| max(high, z));
+    gather(plane, (grid, from), |print| print.inside.clone(), fold)
 }
 
 /// Heights on `grid` that drain as `z` does.

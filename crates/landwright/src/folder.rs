@@ -132,7 +132,11 @@ impl Folder {
         let had: Vec<bool> =
             names.iter().map(|name| self.path.join(name).symlink_metadata().is_ok()).collect();
         for name in names {
-            let _ = fs::hard_link(self.path.join(name), old(name));
+            let (kept, link) = (self.path.join(name), old(name));
+            // One that a killed build left may be a link to this very file.
+            let _ = fs::remove_file(&link);
+            // Some disks have no links.
+            let _ = fs::hard_link(&kept, &link).or_else(|_| fs::copy(&kept, &link).map(drop));
         }
         for (index, name) in names.iter().enumerate() {
             if let Err(fault) = fs::rename(self.staged(name), self.path.join(name)) {

@@ -36,3 +36,7 @@ pub use write::{Exported, Report};
 #[cfg(doctest)]
 #[doc = include_str!("../../../docs/library.md")]
 struct LibraryPage;
+
+#[cfg(doctest)]
+#[doc = include_str!("../../../docs/guides/chunks.md")]
+struct ChunksGuide;

@@ -20,6 +20,15 @@ pub struct Options {
     cache_bytes: Option<usize>,
 }
 
+impl std::fmt::Debug for Options {
+    fn fmt(&self, f: &mut std::fmt::Formatter<'_>) -> std::fmt::Result {
+        f.debug_struct("Options")
+            .field("threads", &self.threads)
+            .field("device", &self.device)
+            .finish_non_exhaustive()
+    }
+}
+
 impl Options {
     /// All threads, the widest vector instructions, and no reports.
     pub fn new() -> Self {

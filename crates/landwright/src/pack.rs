@@ -61,7 +61,15 @@ impl World {
     /// recipe, the files that it reads, and the results of the simulations that `outputs` need, which run now.
     pub fn pack(&self, outputs: &[&str]) -> Result<Vec<u8>> {
         let (stages, graph) = (Arc::new(Stages::default()), self.evaluator.graph());
+        let files: BTreeMap<_, _> = graph
+            .files()
+            .flat_map(|(_, file)| file.with_sidecars())
+            .map(|file| (&file.path[..], &file.bytes[..]))
+            .collect();
         if !outputs.is_empty() {
+            // The files on disk may have changed since.
+            let held = files.iter().map(|(&path, &bytes)| (path.into(), bytes.into()));
+            let recipe = Recipe { files: held.collect(), is_closed: true, ..self.recipe.clone() };
             let engine = Engine {
                 cpu: self.engine.cpu,
                 watcher: self.engine.watcher.clone(),
@@ -69,19 +77,13 @@ impl World {
                 ..Engine::default()
             };
             self.work(|| {
-                let World { evaluator, engine, .. } =
-                    Self::with_engine(&self.recipe, engine, None)?;
+                let World { evaluator, engine, .. } = Self::with_engine(&recipe, engine, None)?;
                 outputs.iter().try_for_each(|name| {
                     evaluator.value(crate::request::find_output(graph, name)?, &engine).map(drop)
                 })
             })?;
         }
         let (recipe, stages) = (self.recipe.inner.settled(graph.seed).to_string(), stages.all());
-        let files: BTreeMap<_, _> = graph
-            .files()
-            .flat_map(|(_, file)| file.with_sidecars())
-            .map(|file| (&file.path[..], &file.bytes[..]))
-            .collect();
         let pack = Pack {
             recipe: &recipe,
             files: files.into_iter().collect(),

@@ -1,6 +1,7 @@
 //! Recipes from presets, files and text.
 
 use landwright_core::files::{MAX_INPUT_BYTES, read_file};
+use landwright_core::limits::MAX_RECIPE_BYTES;
 use landwright_core::{Error, Location, Result};
 use landwright_formats::is_elevation_name;
 use landwright_nodes::{Preset, heightmap_recipe};
@@ -9,8 +10,6 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs, io};
 use toml_edit::Value;
-
-pub(crate) const MAX_RECIPE_BYTES: u64 = 4 << 20;
 
 /// A graph of nodes in TOML, with any overrides. [`World::new`](crate::World::new) checks it.
 #[derive(Clone)]
@@ -63,7 +62,8 @@ impl Recipe {
             let text = heightmap_recipe(&Value::from(&name).to_string());
             return Self::named(&format!("the recipe for {name}"), text.as_bytes());
         }
-        let recipe = Self::named(&name, &read_file(path, MAX_RECIPE_BYTES).map_err(unreadable)?)?;
+        let recipe =
+            Self::named(&name, &read_file(path, MAX_RECIPE_BYTES as u64).map_err(unreadable)?)?;
         Ok(Self { folder: path.parent().unwrap_or(path).into(), file: Some(path.into()), ..recipe })
     }
 

@@ -12,6 +12,7 @@ use landwright_graph::{Classes, Evaluator, Graph, Type, Value};
 use landwright_nodes::{NODES, check_mesh_size};
 use rayon::ThreadPool;
 use std::collections::BTreeMap;
+use std::fmt;
 use std::io::Cursor;
 use std::path::Path;
 use std::sync::Arc;
@@ -25,6 +26,12 @@ pub struct World {
     pub(crate) pool: Option<ThreadPool>,
     /// The name of its device, if that may differ from the CPU.
     pub(crate) inexact: Option<String>,
+}
+
+impl fmt::Debug for World {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("World").field("recipe", &self.recipe).finish_non_exhaustive()
+    }
 }
 
 /// Samples at cell centres, in rows from north to south. NaN lies outside an imported file's data.

@@ -1,5 +1,6 @@
 //! Builds a world's outputs as files.
 
+mod as_built;
 mod blocks;
 mod exports;
 mod journal;
@@ -12,18 +13,18 @@ mod tests;
 mod whole;
 
 use crate::encode::{Encoder, Range};
-use crate::folder::{Folder, failed};
+use crate::folder::Folder;
 use crate::request::View;
 use crate::shelf::Shelf;
 use crate::{Request, World};
-use landwright_core::{Class, Error, Location, Place, Raster, Result};
+use landwright_core::{Class, Place, Raster, Result, hex};
 use landwright_export::Export;
 use landwright_field::Engine;
-use landwright_graph::{AsBuilt, FORMAT, Format, Order, Output, Type, Value};
+use landwright_graph::{FORMAT, Format, Order, Output, Type, Value};
 use landwright_nodes::check_mesh_size;
 use serde_json::json;
 use std::io::Write;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::sync::Arc;
 
 const RECIPE: &str = "recipe.toml";
@@ -87,7 +88,9 @@ struct Outcome {
 impl<'a> Build<'a> {
     /// The value of each output. Simulations and searches run now.
     fn values(&self, engine: &Engine) -> Result<Vec<Named<'a>>> {
-        let engine = Engine { store: Some(self.shelf.clone()), ..engine.clone() };
+        // An unpacked world has a store of its own, which holds its simulations.
+        let store = engine.store.clone().unwrap_or_else(|| self.shelf.clone());
+        let engine = Engine { store: Some(store), ..engine.clone() };
         let named = |&output| Ok((output, self.world.evaluator.value(output, &engine)?));
         self.outputs.iter().map(named).collect()
     }
@@ -127,7 +130,7 @@ impl<'a> Build<'a> {
 
 /// For each output of classes, what the indices of its picture stand for.
 fn legends(values: &[Named]) -> serde_json::Value {
-    let entry = |(index, Class { name, colour: [red, green, blue, _] }): (usize, &Class)| json!({ "index": index, "name": name, "color": format!("#{red:02x}{green:02x}{blue:02x}") });
+    let entry = |(index, class): (usize, &Class)| json!({ "index": index, "name": class.name, "color": hex(class.colour) });
     let legend = |(output, value): &Named| {
         let Value::Classes(classes) = value else { return None };
         Some((
@@ -136,11 +139,6 @@ fn legends(values: &[Named]) -> serde_json::Value {
         ))
     };
     values.iter().filter_map(legend).collect()
-}
-
-/// What a file that a recipe holds in memory is called beside its outputs.
-fn held_name(path: &str) -> String {
-    format!("input.{}", path.replace(['/', '\\', ':'], "_"))
 }
 
 /// Whether `world.json` states its range.
@@ -189,8 +187,9 @@ impl World {
         let Plan { view, outputs, exports } = &plan;
         let mut files: Vec<String> =
             files_of(outputs).into_iter().map(|(_, name, _)| name).collect();
-        let held =
-            Vec::from_iter(self.recipe.files.iter().map(|(path, bytes)| (held_name(path), bytes)));
+        let held = Vec::from_iter(
+            self.recipe.files.iter().map(|(path, bytes)| (as_built::held_name(path), bytes)),
+        );
         files.extend(held.iter().map(|(name, _)| name.clone()));
         files.extend([RECIPE.into(), MANIFEST.into()]);
         let folder = Folder::open(folder)?;
@@ -248,65 +247,5 @@ impl World {
             build.shelf.clear();
         }
         Ok(Report { files, exports, width, height, cell_size_m, resumed })
-    }
-
-    /// Refuses to write over an imported file, or over a recipe that a build did not write.
-    pub(crate) fn spare_inputs(&self, folder: &Folder, files: &[String]) -> Result<()> {
-        let graph = self.evaluator.graph();
-        let imported = graph
-            .files()
-            .flat_map(|(_, file)| file.with_sidecars())
-            .map(|file| self.recipe.folder.join(&file.path));
-        let is_as_built = graph.build.size.is_some() && graph.build.outputs.is_some();
-        for input in imported.chain(self.recipe.file.clone().filter(|_| !is_as_built)) {
-            if input
-                .canonicalize()
-                .is_ok_and(|input| files.iter().any(|name| folder.path().join(name) == input))
-            {
-                let error = Error::input(
-                    "the build would write over this, its own input",
-                    "name another folder with --out",
-                );
-                return Err(error.at(Location::named(input.display().to_string())));
-            }
-        }
-        Ok(())
-    }
-
-    pub(crate) fn as_built(
-        &self,
-        folder: &Folder,
-        Plan { view, outputs, exports }: &Plan,
-    ) -> Result<String> {
-        let graph = self.evaluator.graph();
-        let (mut paths, mut hashes) = (Vec::new(), Vec::new());
-        for (keys, file) in graph.files() {
-            paths.extend(keys.zip(Some(self.relocate(&file.path, folder)?)));
-            for file in file.with_sidecars() {
-                hashes.push((self.relocate(&file.path, folder)?, file.hash.as_str()));
-            }
-        }
-        let outputs: Vec<&str> = outputs.iter().map(|output| output.name.as_str()).collect();
-        Ok(self.recipe.inner.as_built(&AsBuilt {
-            seed: graph.seed,
-            size: view.size,
-            window: view.window,
-            outputs: &outputs,
-            exports: &exports.iter().map(|export| export.name).collect::<Vec<_>>(),
-            paths,
-            hashes,
-        }))
-    }
-
-    /// The way from `folder` to an input. Its own name stays, even if it is a link: a name can hold a position.
-    fn relocate(&self, path: &str, folder: &Folder) -> Result<String> {
-        if self.recipe.files.contains_key(path) {
-            return Ok(held_name(path));
-        }
-        let input = Path::new(".").join(&self.recipe.folder).join(path);
-        let parent = input.parent().unwrap_or(&input).canonicalize().map_err(failed(&input))?;
-        let way: PathBuf = pathdiff::diff_paths(&parent, folder.path()).unwrap_or(parent);
-        let way = way.join(input.file_name().unwrap_or_default());
-        Ok(way.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/"))
     }
 }

@@ -26,6 +26,7 @@ pub use engines::mesh::{Meshing, check_mesh_size};
 pub use levels::model as level_model;
 pub use pictures::render::{Setting, Shot};
 pub use presets::{PRESETS, Preset, heightmap_recipe};
+pub use shared::sea_depth;
 pub use towns::streets::town_bounds;
 pub use volumes::model as volume_model;
 

@@ -138,3 +138,15 @@ pub fn raggedness(cx: &Context, (seed, draw): (u64, u64), wavelength_m: f64) -> 
     let noise = Noise::fbm(Basis::Perlin, hash::derive(seed, draw), wavelength_m, 17);
     cx.noise(Noise { gain: 0.7, lacunarity: 2.13, amplitude: 1.3, ..noise }, vec![])
 }
+
+/// Refuses settings whose product is more work than anyone would wait for.
+pub fn check_work(cx: &Context, key: &str, (what, amount): (&str, f64), most: f64) -> Result<()> {
+    let message = || format!("{what} come to {amount:.2e}");
+    let refusal = || cx.invalid(key, message(), format!("lower them, to at most {most:e}"));
+    (amount <= most).then_some(()).ok_or_else(refusal)
+}
+
+/// The depth of water, where all ground below 0 is sea.
+pub fn sea_depth(height: &Field) -> Field {
+    (height * -1.0).max(0.0)
+}

@@ -5,7 +5,7 @@ use crate::svg::document;
 use krilla::page::PageSettings;
 use krilla_svg::{SurfaceExt, SvgSettings};
 use landwright_core::{Error, Point, Result};
-use landwright_formats::write_png_bytes;
+use landwright_formats::png_of;
 use resvg::tiny_skia::{Pixmap, Transform};
 use resvg::usvg::{ImageRendering, Options, Tree};
 use std::sync::{Arc, OnceLock};
@@ -75,19 +75,14 @@ impl<'a> Picture<'a> {
             Transform::from_scale((width / self.size[0]) as f32, (height / self.size[1]) as f32),
             &mut pixmap.as_mut(),
         );
-        let (is_opaque, mut png) =
-            (pixmap.pixels().iter().all(|pixel| pixel.is_opaque()), Vec::new());
+        let is_opaque = pixmap.pixels().iter().all(|pixel| pixel.is_opaque());
         let bytes = pixmap.take_demultiplied();
         let pixels = bytes.as_chunks::<4>().0;
         if is_opaque {
-            write_png_bytes(&mut png, width as usize, pixels, |[red, green, blue, _]| {
-                [red, green, blue]
-            })
+            png_of(pixels, width as usize, |[red, green, blue, _]| [red, green, blue])
         } else {
-            write_png_bytes(&mut png, width as usize, pixels, |pixel| pixel)
+            png_of(pixels, width as usize, |pixel| pixel)
         }
-        .map_err(failed)?;
-        Ok(png)
     }
 
     /// Readers take curved and spaced text for loose letters. So what shows is outlines, over the transcript.

@@ -20,9 +20,7 @@ pub fn escaped(text: &str) -> String {
         .fold(text.into(), |text: String, (mark, entity)| text.replace(*mark, entity))
 }
 
-pub fn hex([red, green, blue, _]: [u8; 4]) -> String {
-    format!("#{red:02x}{green:02x}{blue:02x}")
-}
+pub use landwright_core::hex;
 
 pub fn data_url(kind: &str, bytes: &[u8]) -> String {
     format!("data:{kind};base64,{}", STANDARD.encode(bytes))

@@ -1,7 +1,6 @@
 //! The lattice that people live on: its ids, its neighbours and its connected parts.
 
 use landwright_core::{Grid, Point, Raster};
-use landwright_terrain::blur;
 
 /// The most cells along a side.
 pub const MOST_CELLS: usize = 2048;
@@ -146,12 +145,6 @@ impl Cells {
         let width = self.0.rect.width;
         Raster::from_fn(width, self.0.rect.height, |x, y| value(y * width + x))
     }
-}
-
-/// Blurred by `sigma` cells, at the same size.
-pub fn smoothed(raster: &Raster, sigma: f64) -> Raster {
-    let whole = landwright_core::Rect::sized(raster.width, raster.height);
-    blur::gaussian(&raster.crop(whole.padded(blur::halo(sigma))), sigma)
 }
 
 /// The value that this share of them do not exceed, or 0 of none.

@@ -111,8 +111,7 @@ impl Society {
 
     pub fn realm_regions(&self, survey: &Survey) -> Regions {
         let owners = self.realms.iter().map(|realm| {
-            let [red, green, blue, _] = realm.colour;
-            let colour = text("color", format!("#{red:02x}{green:02x}{blue:02x}"));
+            let colour = text("color", landwright_core::hex(realm.colour));
             let capital = whole("capital", self.settlements[realm.capital].id);
             (
                 realm.id,

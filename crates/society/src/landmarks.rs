@@ -1,11 +1,12 @@
 //! Finds the parts of nature that are worth a name.
 
-use crate::cells::{Cells, NONE, smoothed};
+use crate::cells::{Cells, NONE};
 use crate::survey::MOUNTAINS;
 use crate::travel::{length, spread};
 use crate::{Landmark, LandmarkKind, Name, Surface, Survey};
 use landwright_core::Raster;
 use landwright_geometry::line;
+use landwright_terrain::blur::smoothed;
 use landwright_terrain::distance::to_marked;
 
 /// A named river is at least this share of the world's width long.

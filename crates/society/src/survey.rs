@@ -1,9 +1,10 @@
 //! What people need to know of the land, cell by cell.
 
-use crate::cells::{Cells, NONE, quantile, smoothed};
+use crate::cells::{Cells, NONE, quantile};
 use landwright_core::maths::{max, smoothstep};
 use landwright_core::{Class, Grid, Paths, Point, Raster, Rect, SegmentIndex};
 use landwright_geometry::rasterize;
+use landwright_terrain::blur::smoothed;
 use landwright_terrain::distance::to_marked;
 use landwright_terrain::surface;
 use rayon::prelude::*;

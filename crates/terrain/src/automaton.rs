@@ -100,7 +100,10 @@ impl Rule {
             counts(rest.split(other).next().unwrap_or_default().trim_end_matches('/'), most)
         };
         let rule = Self([part('b', 's')?, part('s', 'b')?]);
-        let is_plain = text.starts_with(['b', 's']) && text.matches(['b', 's']).count() == 2;
+        if !text.starts_with(['b', 's']) {
+            return Err("it must start with `B` or `S`".into());
+        }
+        let is_plain = text.matches(['b', 's']).count() == 2;
         if is_plain { Ok(rule) } else { Err("it has more than one `B` and one `S`".into()) }
     }
 

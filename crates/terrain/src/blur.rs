@@ -1,10 +1,15 @@
 //! Gaussian blur.
 
-use landwright_core::Raster;
+use landwright_core::{Raster, Rect};
 
 /// The samples on each side that a blur of `sigma` cells reads.
 pub fn halo(sigma: f64) -> usize {
     (3.0 * sigma).ceil() as usize
+}
+
+/// Blurs by `sigma` cells, and keeps the size.
+pub fn smoothed(raster: &Raster, sigma: f64) -> Raster {
+    gaussian(&raster.crop(Rect::sized(raster.width, raster.height).padded(halo(sigma))), sigma)
 }
 
 /// Blurs by `sigma` cells. The result is smaller by the [`halo`] on every side.

@@ -1,9 +1,9 @@
 //! How far the shore is, and how open it lies to waves. Ground at or below 0 is sea.
 
-use crate::blur;
-use crate::distance::to_marked;
+use crate::blur::{self, smoothed};
+use crate::distance::signed;
+use landwright_core::Raster;
 use landwright_core::maths::{clamp, max};
-use landwright_core::{Raster, Rect};
 
 /// The shore is felt this many cells away.
 pub const SHORE_CELLS: usize = 16;
@@ -74,24 +74,9 @@ impl Waves {
 
 /// The distance inland in cells, up to [`SHORE_CELLS`]. It is negative at sea.
 pub fn inland(z: &Raster) -> Raster {
-    let [to_sea, to_land] = [false, true].map(|is_land| {
-        to_marked(
-            z.width,
-            z.height,
-            &z.values.iter().map(|&z| (z > 0.0) == is_land).collect::<Vec<_>>(),
-        )
-    });
-    let cells = Raster::from_fn(z.width, z.height, |x, y| {
-        let cells =
-            if to_sea.at(x, y) > 0.0 { to_sea.at(x, y) - 0.5 } else { 0.5 - to_land.at(x, y) };
-        clamp(cells, -(SHORE_CELLS as f32), SHORE_CELLS as f32)
-    });
+    let is_sea = Vec::from_iter(z.values.iter().map(|&z| z <= 0.0 || z.is_nan()));
+    let mut cells = signed(z.width, z.height, &is_sea);
+    let most = SHORE_CELLS as f32;
+    cells.values.iter_mut().for_each(|cells| *cells = clamp(*cells, -most, most));
     smoothed(&cells, 0.8)
-}
-
-fn smoothed(raster: &Raster, sigma: f64) -> Raster {
-    blur::gaussian(
-        &raster.crop(Rect::sized(raster.width, raster.height).padded(blur::halo(sigma))),
-        sigma,
-    )
 }

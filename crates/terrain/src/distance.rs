@@ -2,6 +2,16 @@
 
 use landwright_core::Raster;
 
+/// The distance in cells to the edge of the marked ones, which is negative among them.
+pub fn signed(width: usize, height: usize, marks: &[bool]) -> Raster {
+    let inside = to_marked(width, height, &Vec::from_iter(marks.iter().map(|is| !is)));
+    let mut cells = to_marked(width, height, marks);
+    for (cells, inside) in cells.values.iter_mut().zip(inside.values) {
+        *cells = if *cells > 0.0 { *cells - 0.5 } else { 0.5 - inside };
+    }
+    cells
+}
+
 /// The distance from each cell's centre to that of the nearest marked cell, in cells.
 /// It is infinite if none is marked.
 pub fn to_marked(width: usize, height: usize, is_marked: &[bool]) -> Raster {

@@ -1,16 +1,13 @@
 //! Convex polygons, anticlockwise.
 
 use glam::DVec2;
+use landwright_core::edges;
 
 /// Polygons that overlap by less than this only touch.
 const TOUCH_M: f64 = 1e-3;
 
-pub fn sides(ring: &[DVec2]) -> impl Iterator<Item = [DVec2; 2]> {
-    ring.iter().zip(ring.iter().cycle().skip(1)).map(|(&from, &to)| [from, to])
-}
-
 pub fn area(ring: &[DVec2]) -> f64 {
-    0.5 * sides(ring).map(|[from, to]| (from - ring[0]).perp_dot(to - ring[0])).sum::<f64>()
+    0.5 * edges(ring).map(|[from, to]| (from - ring[0]).perp_dot(to - ring[0])).sum::<f64>()
 }
 
 /// Metres to the left of a line.
@@ -26,7 +23,7 @@ pub fn to_piece([from, to]: [DVec2; 2], at: DVec2) -> f64 {
 /// The part that lies to the left of a line.
 pub fn clipped(ring: &[DVec2], line: [DVec2; 2]) -> Vec<DVec2> {
     let mut kept = Vec::new();
-    for [from, to] in sides(ring) {
+    for [from, to] in edges(ring) {
         let [near, far] = [from, to].map(|at| left_of(line, at));
         kept.extend((near >= 0.0).then_some(from));
         kept.extend(((near >= 0.0) != (far >= 0.0)).then(|| from.lerp(to, near / (near - far))));
@@ -40,14 +37,14 @@ pub fn clipped(ring: &[DVec2], line: [DVec2; 2]) -> Vec<DVec2> {
 
 pub fn overlap(a: &[DVec2], b: &[DVec2]) -> bool {
     let parts = |own: &[DVec2], other: &[DVec2]| {
-        sides(own).any(|side| other.iter().all(|&at| left_of(side, at) < TOUCH_M))
+        edges(own).any(|side| other.iter().all(|&at| left_of(side, at) < TOUCH_M))
     };
     !(parts(a, b) || parts(b, a))
 }
 
 /// Where it starts and ends along the parallel of a line that lies `depth` to its left.
 pub fn span(ring: &[DVec2], line @ [from, to]: [DVec2; 2], depth: f64) -> Option<[f64; 2]> {
-    let crossings = sides(ring).filter_map(|ends| {
+    let crossings = edges(ring).filter_map(|ends| {
         let [near, far] = ends.map(|at| left_of(line, at) - depth);
         ((near >= 0.0) != (far >= 0.0)).then(|| {
             (ends[0].lerp(ends[1], near / (near - far)) - from).dot((to - from).normalize())

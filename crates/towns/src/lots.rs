@@ -1,10 +1,11 @@
 //! Cuts the blocks into lots. Each runs back from a street to the middle of its block, less what is already taken.
 
-use crate::convex::{self, clipped, overlap, sides, span, strip};
+use crate::convex::{self, clipped, overlap, span, strip};
 use crate::network::{Buckets, Kind, Network, Street};
 use crate::streets::Reach;
 use crate::{Land, Plan};
 use glam::DVec2;
+use landwright_core::edges;
 use landwright_core::hash::{self, Dice};
 
 const LEAST_FRONTAGE_M: f64 = 4.0;
@@ -34,8 +35,6 @@ pub struct Lot {
     pub frontage: [DVec2; 2],
     /// Among the streets.
     pub street: usize,
-    /// That of the street.
-    pub height_m: f32,
     /// From 0 at the centre to about 1 at the edge.
     pub rank: f64,
 }
@@ -110,7 +109,7 @@ impl Surveyor<'_> {
         let inward = (ends[1] - ends[0]).normalize().perp();
         let behind = self.network.first_met(middle, middle + 2.4 * deepest_m * inward, &[]);
         let depth_m =
-            behind.map_or(deepest_m, |(_, far_m)| (share * (far_m - 2.5)).clamp(9.0, deepest_m));
+            behind.map_or(deepest_m, |far_m| (share * (far_m - 2.5)).clamp(9.0, deepest_m));
         // On the inside of a bend, its sides may meet.
         let closing = (front.sides[1] - front.sides[0]).dot(inward.perp());
         let depth_m = depth_m.min(0.9 * ends[0].distance(ends[1]) / closing.max(1e-9));
@@ -129,7 +128,7 @@ impl Surveyor<'_> {
             .filter(|other| overlap(&ring, other))
             .collect();
         let far = |other: &Vec<DVec2>| {
-            sides(other).map(|side| convex::to_piece(side, middle)).fold(f64::MAX, f64::min)
+            edges(other).map(|side| convex::to_piece(side, middle)).fold(f64::MAX, f64::min)
         };
         taken.sort_by(|a, b| far(a).total_cmp(&far(b)));
         let worth = |ring: &Vec<DVec2>| {
@@ -137,7 +136,7 @@ impl Surveyor<'_> {
         };
         for other in &taken {
             if overlap(&ring, other) {
-                ring = sides(other)
+                ring = edges(other)
                     .map(|[from, to]| clipped(&ring, [to, from]))
                     .max_by(|a, b| worth(a).total_cmp(&worth(b)))
                     .filter(|ring| worth(ring) > 0.0)?;
@@ -176,14 +175,7 @@ impl Surveyor<'_> {
         let frontage =
             along.map(|along| front.ends[0] + along * (front.ends[1] - front.ends[0]).normalize());
         self.buckets.add(front.middle(), self.lots.len());
-        self.lots.push(Lot {
-            zone,
-            ring,
-            frontage,
-            street: front.street,
-            height_m: front.height_m,
-            rank,
-        });
+        self.lots.push(Lot { zone, ring, frontage, street: front.street, rank });
         Some(())
     }
 }

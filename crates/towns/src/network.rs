@@ -143,19 +143,15 @@ impl Network {
         self.pieces_near(at, reach_m).all(|(nodes, _)| to_piece(self.ends(nodes), at) >= reach_m)
     }
 
-    /// The first piece that a line meets, but for those at the nodes that are `spared`, and the distance to it.
-    pub fn first_met(&self, from: DVec2, to: DVec2, spared: &[usize]) -> Option<([usize; 2], f64)> {
+    /// The distance to the first piece that a line meets, but for those at the nodes that are `spared`.
+    pub fn first_met(&self, from: DVec2, to: DVec2, spared: &[usize]) -> Option<f64> {
         let pieces = self
             .pieces_near(from.midpoint(to), 0.5 * from.distance(to))
             .filter(|(nodes, _)| !nodes.iter().any(|node| spared.contains(node)));
-        let met = pieces.filter_map(|(nodes, _)| {
-            Some((
-                nodes,
-                crossing([from.into(), to.into()], self.ends(nodes).map(Into::into))?
-                    * from.distance(to),
-            ))
+        let shares = pieces.filter_map(|(nodes, _)| {
+            crossing([from.into(), to.into()], self.ends(nodes).map(Into::into))
         });
-        met.min_by(|a, b| a.1.total_cmp(&b.1))
+        shares.min_by(f64::total_cmp).map(|share| share * from.distance(to))
     }
 
     pub fn ways_from(&self, node: usize) -> impl Iterator<Item = DVec2> {

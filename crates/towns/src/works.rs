@@ -1,8 +1,9 @@
 //! What a town does to the ground, on any samples.
 
-use crate::convex::{left_of, sides};
+use crate::convex::left_of;
 use crate::{Town, Zone};
 use glam::DVec2;
+use landwright_core::edges;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Grid, Raster, Segment, Vertex};
 
@@ -20,7 +21,7 @@ fn cells_in<'a>(
     let around: Vec<_> =
         Segment { from: corner, to: corner }.cells(grid, far_m + 2.0 * margin_m).collect();
     let depths = around.into_iter().map(|(cell, at)| {
-        (cell, sides(ring).map(|side| left_of(side, at.into())).fold(f64::MAX, f64::min))
+        (cell, edges(ring).map(|side| left_of(side, at.into())).fold(f64::MAX, f64::min))
     });
     depths
         .filter(move |(_, depth_m)| *depth_m > -margin_m)

@@ -9,7 +9,7 @@ use crate::volume::Lumps;
 use crate::{Geology, Progress};
 use glam::Vec2;
 use landwright_core::maths::{clamp, max, min, smoothstep};
-use landwright_core::{Cpu, Error, Raster, Rect, Result};
+use landwright_core::{Cpu, Error, Raster, Result};
 use landwright_terrain::blur;
 use rayon::prelude::*;
 
@@ -72,10 +72,7 @@ impl Sculpting<'_> {
         let ground @ &Raster { width, height, .. } = self.ground;
         let longest = self.overhang.range().map_or(0.0, |(_, most)| most);
         let sigma = f64::from(max(1.5, 0.8 * longest));
-        let broad = blur::gaussian(
-            &ground.crop(Rect::sized(width, height).padded(blur::halo(sigma))),
-            sigma,
-        );
+        let broad = blur::smoothed(ground, sigma);
         let (push, steepness): (Vec<Vec2>, Vec<f32>) = (0..width * height)
             .into_par_iter()
             .map(|column| {

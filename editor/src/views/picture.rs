@@ -67,7 +67,8 @@ fn interleaved(channels: &[&Raster]) -> Vec<u8> {
 }
 
 fn relief(height: &Field, survey: Survey, grid: &Grid, engine: &Engine) -> Result<Vec<u8>> {
-    let [ground, water] = engine.sample([height, &(height * -1.0).max(0.0)], &grid.padded(1))?;
+    let [ground, water] =
+        engine.sample([height, &landwright_nodes::sea_depth(height)], &grid.padded(1))?;
     let look = Relief {
         range_m: survey.range.map(|end| max(end, 0.0)),
         palette: Vec::new(),

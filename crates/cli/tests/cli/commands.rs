@@ -86,3 +86,23 @@ fn inspect_gives_the_facts_as_stored() {
     let words = desk.run("inspect small.asc").split_whitespace().collect::<Vec<_>>().join(" ");
     assert_eq!(words, "width 3 height 2 min -4 max 10.5 mean 2.5 nodata_count 1");
 }
+
+#[cfg(unix)]
+#[test]
+fn bash_completes_commands_flags_and_names() {
+    let desk = Desk::new();
+    desk.write("completions", desk.run("completions bash"));
+    let script = r#"source completions; COMP_WORDS=(landwright "$@"); COMP_CWORD=$#
+        _landwright landwright "${COMP_WORDS[-1]}" "${COMP_WORDS[-2]}"; echo "${COMPREPLY[@]}""#;
+    let cases = [
+        ("gen", "generate"),
+        ("generate --win", "--window"),
+        ("generate --export unr", "unreal"),
+        ("new archi", "archipelago"),
+    ];
+    for (typed, completed) in cases {
+        let mut bash = std::process::Command::new("bash");
+        bash.args(["-c", script, "bash"]).args(typed.split(' ')).current_dir(desk.path("."));
+        assert_eq!(crate::succeed(&mut bash).trim(), completed);
+    }
+}

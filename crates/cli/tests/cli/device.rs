@@ -22,8 +22,10 @@ fn a_gpu_writes_the_cpus_files_and_an_untested_one_is_recorded() {
 #[test]
 fn without_an_adapter_it_says_so() {
     let desk = Desk::new();
-    let no_drivers = ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|key| (key, desk.path("none.json")));
-    let output = desk.command("generate coast.toml --device gpu").envs(no_drivers).output().unwrap();
+    let no_drivers =
+        ["VK_ICD_FILENAMES", "VK_DRIVER_FILES"].map(|key| (key, desk.path("none.json")));
+    let output =
+        desk.command("generate coast.toml --device gpu").envs(no_drivers).output().unwrap();
     let message = String::from_utf8_lossy(&output.stderr);
     assert_eq!(output.status.code(), Some(1));
     assert!(message.contains("no GPU adapter") && message.contains("--device cpu"), "{message}");

@@ -2,6 +2,7 @@
 
 use crate::{COAST, Desk};
 use std::collections::BTreeMap;
+use std::process::Stdio;
 
 const FOREIGN: [&str; 3] = ["out/notes.txt", "out/height.tif.old", "out/mine/height.tif"];
 
@@ -76,6 +77,26 @@ fn a_build_that_is_killed_or_runs_out_of_disk_changes_nothing() {
         assert_untouched(&desk, &files);
         desk.run("generate coast.toml");
         assert_eq!(desk.list("out"), names, "the next build clears what was left");
+    }
+}
+
+#[test]
+fn two_builds_into_one_folder_leave_all_of_one_or_all_of_the_other() {
+    let desk = Desk::new();
+    let contents = |folder: &str| -> Vec<_> {
+        desk.list(folder).iter().map(|name| desk.read(&format!("{folder}/{name}"))).collect()
+    };
+    let build =
+        |seed, folder| format!("generate coast.toml --size 500 --seed {seed} --out {folder}");
+    let alone = [(1, "first"), (2, "second")].map(|(seed, folder)| {
+        desk.run(&build(seed, folder));
+        contents(folder)
+    });
+    for _ in 0..5 {
+        let start =
+            |seed| desk.command(&build(seed, "both")).stdout(Stdio::null()).spawn().unwrap();
+        assert!([1, 2].map(start).iter_mut().all(|build| build.wait().unwrap().success()));
+        assert!(alone.contains(&contents("both")));
     }
 }
 

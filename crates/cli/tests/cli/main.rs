@@ -9,6 +9,7 @@ mod fit;
 mod folder;
 mod generate;
 mod island;
+mod saved;
 
 use landwright_core::Raster;
 use landwright_formats::{ReadOptions, read_elevation};

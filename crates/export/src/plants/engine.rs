@@ -119,7 +119,7 @@ pub fn write_standing(
         .plants()?
         .map(|plants| write_plants(session, &plants, ground, axes))
         .transpose()?;
-    let mut parts = town_parts(session.land, models.origin_m, 0)?;
+    let mut parts = town_parts(session.land, ground.1, models.origin_m, 0)?;
     models.take_from_gltf(&mut parts);
     let town = (!parts.is_empty())
         .then(|| {

@@ -19,9 +19,6 @@ use std::sync::Arc;
 pub const NOTE: &str = "If there are plants, each row of plants.csv has a model in plants/, its place in these axes, its yaw in degrees and \
     its scale. A density map there has north at the top. Place town.glb, if there is one, at 0, 0, 0.";
 
-/// What stays cached between blocks.
-const CACHE_BYTES: usize = 160 << 20;
-
 /// The plants within some bounds, on the heights of a sheet.
 struct Planting<'a> {
     plants: &'a Plants,
@@ -83,7 +80,7 @@ impl Planting<'_> {
                 .collect::<Result<Vec<T>>>()?;
             made.into_iter().try_for_each(&mut take)?;
             if blocks.len() > 64 {
-                engine.cache.shrink_to(CACHE_BYTES);
+                engine.cache.shrink_to(crate::texels::KEPT_BYTES);
             }
         }
         Ok(())

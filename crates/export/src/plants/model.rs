@@ -2,16 +2,17 @@
 
 use super::Planting;
 use crate::Land;
+use crate::session::Session;
 use crate::sheet::Sheet;
-use glam::DVec2;
+use glam::{DVec2, Vec3};
 use landwright_core::{Error, Grid, Point, Result};
 use landwright_field::Engine;
 use landwright_flora::{LEVELS, Plant};
-use landwright_formats::model::{Copies, Part};
+use landwright_formats::model::{Copies, Finish, Part};
 use landwright_geometry::terrain_mesh::TerrainMesh;
 use landwright_graph::{Plants, params};
 use landwright_models::bearing;
-use landwright_nodes::models::{part, parts};
+use landwright_nodes::models::{self, part, parts};
 use std::collections::BTreeMap;
 
 /// As instances, and as nodes.
@@ -27,17 +28,28 @@ params! {
     }
 }
 
-/// Around an origin. `first` is the place of the models' finishes among the file's.
-pub fn town_parts(land: &Land, origin_m: Point, first: usize) -> Result<Vec<Part>> {
+/// The triangles whose middles lie within some bounds, around an origin. `first` is the place of the models' finishes among the file's.
+pub fn town_parts(
+    land: &Land,
+    [low, high]: [Point; 2],
+    origin_m: Point,
+    first: usize,
+) -> Result<Vec<Part>> {
     let Some(settled) = land.town()? else { return Ok(Vec::new()) };
-    let (mut all, off) = (
-        parts("town", &settled.model, first),
-        (settled.town.centre - DVec2::from(origin_m)).as_vec2(),
-    );
+    let (mut all, centre) = (parts("town", &settled.model, first), settled.town.centre);
+    let off = (centre - DVec2::from(origin_m)).as_vec2();
+    for Part { positions, triangles, .. } in &mut all {
+        triangles.retain(|corners| {
+            let sum: Vec3 =
+                corners.iter().map(|&corner| Vec3::from(positions[corner as usize])).sum();
+            let middle = centre + DVec2::new(sum.x.into(), (-sum.z).into()) / 3.0;
+            middle.cmpge(low.into()).all() && middle.cmplt(high.into()).all()
+        });
+        positions
+            .iter_mut()
+            .for_each(|[east, _, south]| (*east, *south) = (*east + off.x, *south - off.y));
+    }
     all.retain(|part| !part.triangles.is_empty());
-    all.iter_mut()
-        .flat_map(|part| &mut part.positions)
-        .for_each(|[east, _, south]| (*east, *south) = (*east + off.x, *south - off.y));
     Ok(all)
 }
 
@@ -132,36 +144,36 @@ impl Planted {
         Ok(kinds.into_iter().map(own).collect())
     }
 
-    /// The town, and the plants on a mesh, around that mesh's middle.
-    pub(crate) fn parts(
+    /// Adds the town and the plants of a window to a scene around an origin. They stand on the mesh, if there is one.
+    pub(crate) fn add(
         &self,
-        land: &Land,
-        mesh: &TerrainMesh,
-        first: usize,
-        engine: &Engine,
-    ) -> Result<Vec<Part>> {
-        let (origin_m, sheet) = (mesh.grid.centre_m(), Sheet::of(mesh.grid));
-        let mut all = town_parts(land, origin_m, first)?;
+        (parts, finishes): (&mut Vec<Part>, &mut Vec<Finish>),
+        session: &Session,
+        (grid, origin_m): (&Grid, Point),
+        mesh: Option<&TerrainMesh>,
+    ) -> Result<()> {
+        let (land, sheet, first) = (session.land, Sheet::of(*grid), finishes.len());
+        let mut own = town_parts(land, sheet.corners_m(), origin_m, first)?;
         if let Some(plants) = land.plants()? {
-            all.extend(self.plants(
-                &Planting {
-                    plants: &plants,
-                    height: &land.height()?,
-                    sheet,
-                    bounds_m: sheet.corners_m(),
-                },
-                Some(mesh),
-                (origin_m, first),
-                engine,
-            )?);
+            let planting = Planting {
+                plants: &plants,
+                height: &land.height()?,
+                sheet,
+                bounds_m: sheet.corners_m(),
+            };
+            own.extend(self.plants(&planting, mesh, (origin_m, first), &session.engine)?);
         }
-        Ok(all)
+        finishes.extend(if own.is_empty() { Vec::new() } else { models::finishes() });
+        parts.extend(own);
+        Ok(())
     }
 }
 
 /// For a viewer: the larger plants of a window at a level of detail, or with no level the town. They lie around the window's middle.
 pub fn standing_model(land: &Land, grid: &Grid, plant_level: Option<usize>) -> Result<Vec<Part>> {
-    let Some(plant_level) = plant_level else { return town_parts(land, grid.centre_m(), 0) };
+    let Some(plant_level) = plant_level else {
+        return town_parts(land, grid.bounds_m(), grid.centre_m(), 0);
+    };
     let Some(mut plants): Option<Plants> = land.plants()? else { return Ok(Vec::new()) };
     plants.stands.retain(|stand| stand.ecosystem().spacing_m >= grid.spacing_m() / 2.0);
     let planting = Planting {

@@ -9,12 +9,12 @@ use crate::texels::each_block;
 use crate::tiling::{Planned, refuse};
 use crate::water::{self, Water};
 use crate::{Sources, ground, solids};
-use landwright_core::{Error, Grid, Result};
+use landwright_core::{Grid, Result};
 use landwright_formats::model::{Finish, write_glb, write_mtl, write_obj};
-use landwright_formats::write_png_bytes;
+use landwright_formats::png_of;
 use landwright_geometry::terrain_mesh::TerrainMesh;
 use landwright_graph::{Frame, params};
-use landwright_nodes::{Meshing, check_mesh_size, models};
+use landwright_nodes::{Meshing, check_mesh_size};
 use serde_json::{Value, json};
 
 /// The widest texture that graphics cards take.
@@ -65,12 +65,16 @@ struct Model {
     settings: Obj,
     grid: Grid,
     texture: Sheet,
-    /// An OBJ has none.
-    planted: Option<Planted>,
+    file: File,
+}
+
+enum File {
+    Gltf(Planted),
+    Obj,
 }
 
 impl Obj {
-    fn model(self, view: &Grid, planted: Option<Planted>) -> Planned<Box<dyn Job>> {
+    fn model(self, view: &Grid, file: File) -> Planned<Box<dyn Job>> {
         let grid = self.meshed.grid(view)?;
         let cells = [grid.rect.width - 1, grid.rect.height - 1];
         let most = (WIDEST_TEXTURE - 1) / cells[0].max(cells[1]);
@@ -89,19 +93,19 @@ impl Obj {
         let finer =
             Sheet::spanning(Sheet::of(grid).corners_m(), cells.map(|cells| cells * self.detail));
         let texture = if self.detail == 1 { Sheet::of(grid) } else { finer };
-        Ok(Box::new(Model { settings: self, grid, texture, planted }))
+        Ok(Box::new(Model { settings: self, grid, texture, file }))
     }
 }
 
 impl Settings for Gltf {
     fn plan(self, view: &Grid, _: &Frame) -> Planned<Box<dyn Job>> {
-        self.model.model(view, Some(self.planted))
+        self.model.model(view, File::Gltf(self.planted))
     }
 }
 
 impl Settings for Obj {
     fn plan(self, view: &Grid, _: &Frame) -> Planned<Box<dyn Job>> {
-        self.model(view, None)
+        self.model(view, File::Obj)
     }
 }
 
@@ -109,20 +113,18 @@ impl Model {
     /// The bytes of a PNG.
     fn bake(&self, session: &Session) -> Result<Vec<u8>> {
         let rect = self.texture.rect();
-        let (mut pixels, mut png) = (vec![[0; 3]; rect.area()], Vec::new());
+        let mut pixels = vec![[0; 3]; rect.area()];
         each_block(session, (&self.texture, rect), &session.land.colour()?, |block| {
             block.fill(&mut pixels, |x, y| block.colour(0, x, y))
         })?;
-        write_png_bytes(&mut png, rect.width, &pixels, |pixel| pixel)
-            .map_err(|fault| Error::failure(format!("cannot make the texture: {fault}")))?;
-        Ok(png)
+        png_of(&pixels, rect.width, |pixel| pixel)
     }
 }
 
 impl Job for Model {
     fn check(&self, sources: &Sources) -> Result<()> {
-        let is_solid =
-            self.planted.is_some() && sources.get("surface").or(sources.get("level")).is_some();
+        let is_solid = matches!(self.file, File::Gltf(_))
+            && sources.get("surface").or(sources.get("level")).is_some();
         if is_solid { Ok(()) } else { sources.require_height() }
     }
 
@@ -131,10 +133,10 @@ impl Job for Model {
     }
 
     fn write(&self, session: &Session) -> Result<Account> {
-        if self.planted.is_some()
+        if let File::Gltf(planted) = &self.file
             && let Some(surface) = session.land.surface()?
         {
-            return solids::write_volume(session, &self.grid, &surface);
+            return solids::write_volume(session, &self.grid, &surface, planted);
         }
         if session.land.sources.get("height").is_none() {
             return solids::write_level(session, &self.grid);
@@ -151,44 +153,46 @@ impl Job for Model {
             (ground::axes(&mesh), Sheet::of(self.grid).corners_m());
         let mut parts = ground::parts(&mesh, &axes, Some(*detail));
         parts.extend(Water::find(session, &self.grid, corners_m)?.parts(&axes, 1));
-        if self.planted.is_none() {
-            session.write(TEXTURE, |out| out.write_all(&png))?;
-        }
-        let mut finishes: Vec<Finish> =
-            [ground::finish(Some((TEXTURE, png)))].into_iter().chain(water::finishes()).collect();
-        let mut standing = Value::Null;
-        if let Some(planted) = &self.planted {
-            let own = planted.parts(session.land, &mesh, finishes.len(), &session.engine)?;
-            finishes.extend(if own.is_empty() { Vec::new() } else { models::finishes() });
-            parts.extend(own);
-        } else {
-            standing =
-                plants::write_standing(session, (Sheet::of(self.grid), corners_m), [axes; 2])?;
-        }
-        let (file, dialog, levels) = if self.planted.is_none() {
-            session.write("terrain.mtl", |out| write_mtl(out, &finishes))?;
-            for level in 0..mesh.plan.levels {
-                let name = if level == 0 {
-                    "terrain.obj".into()
-                } else {
-                    format!("terrain_lod{level}.obj")
-                };
-                session.write(&name, |out| {
-                    write_obj(out, &parts, level, (&finishes, "terrain.mtl"))
-                })?;
+        let own = ground::finish(Some((TEXTURE, png.clone())));
+        let mut finishes: Vec<Finish> = [own].into_iter().chain(water::finishes()).collect();
+        let (mut standing, mut caves) = (Value::Null, Value::Null);
+        let (file, dialog, levels) = match &self.file {
+            File::Gltf(planted) => {
+                planted.add(
+                    (&mut parts, &mut finishes),
+                    session,
+                    (&self.grid, self.grid.centre_m()),
+                    Some(&mesh),
+                )?;
+                session.write("terrain.glb", |out| write_glb(out, &parts, &finishes))?;
+                (
+                    "terrain.glb",
+                    "Blender: File > Import > glTF 2.0",
+                    "Each level of detail is a scene, and the finest opens.",
+                )
             }
-            (
-                "terrain.obj",
-                "Blender: File > Import > Wavefront, with Forward -Z and Up Y",
-                "Each further level of detail is a file of its own.",
-            )
-        } else {
-            session.write("terrain.glb", |out| write_glb(out, &parts, &finishes))?;
-            (
-                "terrain.glb",
-                "Blender: File > Import > glTF 2.0",
-                "Each level of detail is a scene, and the finest opens.",
-            )
+            File::Obj => {
+                session.write(TEXTURE, |out| out.write_all(&png))?;
+                standing =
+                    plants::write_standing(session, (Sheet::of(self.grid), corners_m), [axes; 2])?;
+                caves = solids::write_caves(session, &self.grid, ("caves.obj", axes))?;
+                session.write("terrain.mtl", |out| write_mtl(out, &finishes))?;
+                for level in 0..mesh.plan.levels {
+                    let name = if level == 0 {
+                        "terrain.obj".into()
+                    } else {
+                        format!("terrain_lod{level}.obj")
+                    };
+                    session.write(&name, |out| {
+                        write_obj(out, &parts, level, (&finishes, "terrain.mtl"))
+                    })?;
+                }
+                (
+                    "terrain.obj",
+                    "Blender: File > Import > Wavefront, with Forward -Z and Up Y",
+                    "Each further level of detail is a file of its own.",
+                )
+            }
         };
         let size_m = [high[0] - low[0], high[1] - low[1]];
         let about = format!(
@@ -197,12 +201,13 @@ impl Job for Model {
             typed(&size_m[..1])
         );
         Ok(Account {
-            facts: json!({ "axes": axes.describe(), "size_m": size_m, "mesh": describe(&mesh), "water": { "sea_level": 0 }, "standing": standing }),
+            facts: json!({ "axes": axes.describe(), "size_m": size_m, "mesh": describe(&mesh), "water": { "sea_level": 0 }, "standing": standing, "caves": caves }),
             dialog,
             values: values!["File" => file, "Sidebar > View > Clip End" => typed(&[(3.0 * size_m[0].max(size_m[1])).ceil()])],
             notes: [about]
                 .into_iter()
                 .chain((mesh.plan.levels > 1).then(|| levels.into()))
+                .chain((!standing.is_null()).then(|| plants::NOTE.into()))
                 .collect(),
         })
     }

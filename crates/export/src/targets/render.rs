@@ -15,7 +15,7 @@ struct Picture(Shot, Grid);
 
 impl Settings for Shot {
     fn plan(self, view: &Grid, frame: &Frame) -> Planned<Box<dyn Job>> {
-        Self::suits(frame).map_err(|error| ("eye", error))?;
+        self.suits(frame).map_err(|error| ("pixels", error))?;
         Ok(Box::new(Picture(self, *view)))
     }
 }

@@ -123,7 +123,7 @@ impl Data<'_> {
 }
 
 fn sheet<'a>(name: &'a str, layers: Vec<Layer>) -> Result<Sheet<'a>> {
-    let mut marks = BTreeMap::new();
+    let (mut marks, mut tiles) = (BTreeMap::new(), 0);
     for Layer { name, size: [width, height], data } in layers {
         let mark = match name.trim().to_lowercase().as_str() {
             "floor" | "floors" => Mark::Floor,
@@ -132,7 +132,10 @@ fn sheet<'a>(name: &'a str, layers: Vec<Layer>) -> Result<Sheet<'a>> {
             ),
             _ => continue,
         };
-        if width.saturating_mul(height) > MOST_TILES as u64 {
+        // There is one layer of floor, and one for each of ten kinds of door.
+        tiles = width.saturating_mul(height).saturating_add(tiles);
+        if width.saturating_mul(height).max(tiles / 11).max(marks.len() as u64) > MOST_TILES as u64
+        {
             return Err(too_many_tiles());
         }
         let numbers = data.numbers(width * height)?;

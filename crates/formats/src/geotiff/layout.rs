@@ -88,6 +88,16 @@ impl<'a> Layout<'a> {
         if self.bytes_in_rows(self.chunk_height.min(self.height)) > MOST_CHUNK_BYTES {
             return Err(faults::unsupported("a strip or tile of more than 1 GiB"));
         }
+        // Tiles may share their bytes, and reach far past the image.
+        let all = self
+            .bytes_in_rows(self.chunk_height)
+            .min(MOST_CHUNK_BYTES)
+            .saturating_mul(self.chunks_in_band() as u64);
+        if all > 8 * MOST_CHUNK_BYTES {
+            return Err(faults::unsupported(
+                "strips or tiles that unpack to more than 8 GiB in all",
+            ));
+        }
         let is_long_enough = |(index, chunk): (usize, &&[u8])| {
             let top = index % self.chunks_in_band() / self.chunks_across() * self.chunk_height;
             let needed = self.bytes_in_rows(self.chunk_height.min(self.height - top));

@@ -36,7 +36,8 @@ pub(crate) fn read(bytes: &[u8], encoding: Encoding) -> Result<Elevation> {
     let keys = keys.ok_or_else(|| faults::damaged("GeoTIFF", "its keys lack their values"))?;
     let metadata = tags.text(GDAL_METADATA)?;
     let mut declared = keys.declared();
-    let stated_unit_m = band_item(&metadata, "unittype").and_then(crs::metres_per_named_unit);
+    let stated_unit_m =
+        band_item(&metadata, "unittype").as_deref().and_then(crs::metres_per_named_unit);
     declared.height_unit_m = stated_unit_m.or(declared.height_unit_m);
     let mut notes = Vec::new();
     let transform = Transform::read(&mut tags, keys.pixel_is_point(), &mut notes);
@@ -136,7 +137,7 @@ fn nodata(tags: &mut Tags) -> Result<Option<f64>> {
 /// The scale and offset from samples to heights, if the file states either.
 fn scaling(tags: &mut Tags, keys: &Keys, metadata: &str) -> Result<Option<[f64; 2]>> {
     let number = |role| {
-        let number = band_item(metadata, role).map(str::parse::<f64>).transpose();
+        let number = band_item(metadata, role).as_deref().map(str::parse::<f64>).transpose();
         number.map_err(|_| faults::damaged("GeoTIFF", format!("its {role} is not a number")))
     };
     let (scale, offset) = (number("scale")?, number("offset")?);
@@ -155,10 +156,10 @@ fn scaling(tags: &mut Tags, keys: &Keys, metadata: &str) -> Result<Option<[f64; 
 }
 
 /// The text of `<Item sample="0" role="ROLE">` in GDAL's metadata.
-fn band_item<'a>(metadata: &'a str, role: &str) -> Option<&'a str> {
-    metadata.split("<Item").find_map(|item| {
-        let (attributes, rest) = item.split_once('>')?;
-        let has = |name, value| attributes.contains(&format!("{name}=\"{value}\""));
-        (has("role", role) && has("sample", "0")).then_some(rest.split_once('<')?.0.trim())
-    })
+fn band_item(metadata: &str, role: &str) -> Option<String> {
+    let document = roxmltree::Document::parse(metadata).ok()?;
+    let is_it = |item: &roxmltree::Node| {
+        (item.attribute("role"), item.attribute("sample")) == (Some(role), Some("0"))
+    };
+    Some(document.descendants().find(is_it)?.text()?.trim().into())
 }

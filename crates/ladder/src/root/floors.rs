@@ -8,7 +8,7 @@ use super::{HIGHEST_M, Survey};
 use crate::planar::Planar;
 use crate::plane::{Plane, each_value};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
-use landwright_terrain::distance::to_marked;
+use landwright_terrain::distance::signed;
 use landwright_terrain::flow::{Drainage, Network};
 
 /// The depth of sediment under a river that drains 1 km². It grows as the fourth root of the area.
@@ -104,11 +104,8 @@ impl Survey<'_> {
         if !self.is_sea.contains(&true) {
             return Plane::filled(rect, HIGHEST_M);
         }
-        let is_land: Vec<bool> = self.is_sea.iter().map(|is_sea| !is_sea).collect();
-        let [to_sea, to_land] = [self.is_sea, &is_land]
-            .map(|marks| Plane { rect, values: to_marked(rect.width, rect.height, marks).values });
-        each_value([&to_sea, &to_land], |[to_sea, to_land]| {
-            let cells = if to_sea > 0.0 { to_sea - 0.5 } else { 0.5 - to_land };
+        let values = signed(rect.width, rect.height, self.is_sea).values;
+        each_value([&Plane { rect, values }], |[cells]| {
             if cells > SHORE_CELLS { HIGHEST_M } else { max(cells, -SHORE_CELLS) * self.cell_m() }
         })
     }

@@ -3,10 +3,10 @@
 mod measure;
 
 use crate::folder::Folder;
-use crate::recipe::MAX_RECIPE_BYTES;
 use crate::shelf::Shelf;
 use crate::{Options, Recipe, Request, World};
 use landwright_core::files::read_file;
+use landwright_core::limits::MAX_RECIPE_BYTES;
 use landwright_core::{Error, ErrorKind, Location, Result};
 use landwright_field::{Engine, Key};
 use landwright_graph::goals::{Goals, Varied};
@@ -71,7 +71,7 @@ impl Recipe {
         options: &Options,
     ) -> Result<Fit> {
         let name = goals.as_ref().display().to_string();
-        let text = read_file(goals.as_ref(), MAX_RECIPE_BYTES).map_err(|fault| {
+        let text = read_file(goals.as_ref(), MAX_RECIPE_BYTES as u64).map_err(|fault| {
             Error::input(format!("cannot read this file: {fault}"), "name a TOML file of goals")
                 .at(Location::named(&name))
         })?;
@@ -105,12 +105,10 @@ impl Recipe {
 fn setting(world: &World, Varied { name, range: [least, most], .. }: &Varied, gene: f64) -> String {
     let kind =
         name.split_once('.').and_then(|(node, param)| world.evaluator.graph().kind_of(node, param));
-    let value = match kind {
-        Some(Kind::Integer | Kind::Salt) => {
-            (least + gene * (most + 1.0 - least)).floor().min(*most)
-        }
-        _ => least + (1e4 * gene).round() / 1e4 * (most - least),
-    };
+    if matches!(kind, Some(Kind::Integer | Kind::Salt)) {
+        return format!("{name}={}", (least + gene * (most + 1.0 - least)).floor().min(*most));
+    }
+    let value = least + (1e4 * gene).round() / 1e4 * (most - least);
     format!("{name}={}", show_number(format!("{value:.6e}").parse().unwrap_or(value)))
 }
 

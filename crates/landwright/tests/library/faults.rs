@@ -32,11 +32,11 @@ fn each_fault_has_a_line_a_column_and_a_mend() {
         ("amplitude = 100", "octaves = 2.5", "10:11", "a whole number"),
         ("amplitude = 100", "fractal = \"riged\"", "10:11", "did you mean `ridged`"),
         ("amplitude = 100", "amplitude = \"2 * hils\"", "10:18", "did you mean `hills`"),
-        ("amplitude = 100", "amplitude = \"2 * flow.network\"", "10:18", "write `flow.area`"),
+        ("amplitude = 100", "amplitude = \"2 * flow.drainage\"", "10:18", "write `flow.area`"),
         ("amplitude = 100", "amplitude = \"hills\"", "10:13", "its own result"),
         ("height = \"hills\"", "", "12:8", "add `height = ...`"),
         ("flow.area", "flow.aera", "19:8", "did you mean `area`"),
-        ("flow.area", "flow.network", "19:8", "such as a field"),
+        ("flow.area", "flow.drainage", "19:8", "such as a field"),
         ("area =", "Height =", "19:1", "rename one"),
     ];
     for (old, new, place, mend) in cases {

@@ -117,7 +117,7 @@ fn too_many_plants_are_refused_at_once() {
 #[test]
 fn a_render_is_the_same_at_any_size_and_needs_flat_land() {
     let recipe =
-        Recipe::parse(include_str!("marker.toml")).unwrap().set("export.render.width=48").unwrap();
+        Recipe::parse(include_str!("marker.toml")).unwrap().set("export.render.pixels=48").unwrap();
     let [small, large] = [8, 64].map(|size| {
         let (folder, request) =
             (TempDir::new().unwrap(), Request::new().size(size).only(["height"]).export("render"));

@@ -88,3 +88,47 @@ fn the_recipe_as_built_keeps_comments_and_is_its_own_recipe_as_built() {
     assert!(text.contains("wavelength = 450  # metres"), "{text}");
     assert_eq!(as_built(&Recipe::parse(&text).unwrap(), Request::new()), text);
 }
+
+#[test]
+fn a_nodes_name_alone_gives_its_output_of_the_inputs_name() {
+    let shown = |water: &str| {
+        let text = format!(
+            "format = 1
+            nodes.land = {{ op = 'rivers', height = '0.01 * x - 200', resolution = 16 }}
+            nodes.cover = {{ op = 'splat', height = 'land', water = '{water}' }}
+            outputs.grass = 'cover'"
+        );
+        let world = World::new(&Recipe::parse(&text).unwrap()).unwrap();
+        world.layer("grass", &Request::new().size(16)).unwrap()
+    };
+    assert_eq!(shown("land"), shown("land.water"));
+    assert_ne!(shown("land"), shown("land.height"));
+}
+
+#[test]
+fn files_in_memory_are_written_so_that_the_recipe_rebuilds() {
+    let part = "format = 1\nnodes.it = { op = 'import', path = 'a.r32' }\noutputs.height = 'it'";
+    let text = "format = 1\nnodes.it = { op = 'recipe', path = 'in/part.toml' }\noutputs.height = 'it'";
+    let recipe = Recipe::parse(text).unwrap().file("in/part.toml", part.as_bytes());
+    let recipe = recipe.file("in/a.r32", 7_f32.to_le_bytes().repeat(16));
+    let folder = tempfile::tempdir().unwrap();
+    World::new(&recipe).unwrap().write(&Request::new(), &folder).unwrap();
+    let rebuilt = World::new(&Recipe::open(folder.path().join("recipe.toml")).unwrap()).unwrap();
+    assert_eq!(rebuilt.layer("height", &Request::new()).unwrap().values, [7.0; 16]);
+}
+
+#[test]
+fn faults_are_found_before_any_simulation_runs() {
+    let cases = [
+        ("op = 'rivers', height = 0, drainage = 'flow', resolution = 8", "has no effect"),
+        ("op = 'fill', height = 0, resolution = 100000", "too large"),
+        ("op = 'rts_map', member = 900", "population"),
+        ("op = 'lsystem', axiom = 'A', rules = 'A -> (1,5) B'", "A -> AB"),
+        ("op = 'lsystem', axiom = 'A', rules = 'A -> B /* C'", "no end"),
+    ];
+    for (keys, words) in cases {
+        let text = format!("{HILLS}\n[nodes]\nit = {{ {keys} }}");
+        let error = World::new(&Recipe::parse(&text).unwrap()).unwrap_err().to_string();
+        assert!(error.contains(words), "{error}");
+    }
+}

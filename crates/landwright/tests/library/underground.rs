@@ -69,7 +69,7 @@ fn a_density_of_height_adds_rock_at_that_height() {
         let text = format!(
             r#"format = 1
             world.extent = 16
-            nodes.rock = {{ op = "volume", height = 0.2, cell_size = 1, roughness = 0, depth = 4, density = "{density}", reach = 9 }}
+            nodes.rock = {{ op = "volume", height = 0.2, cell_size = 1, lump_height = 0, depth = 4, density = "{density}", reach = 9 }}
             nodes.mesh = {{ op = "isosurface", volume = "rock" }}
             outputs.rock = "mesh""#
         );
@@ -78,4 +78,32 @@ fn a_density_of_height_adds_rock_at_that_height() {
         manifest["size"]["up"].as_i64().unwrap()
     };
     assert_eq!(height_of("9 * (z < 5)") - height_of("0 * z"), 5);
+}
+
+#[test]
+fn a_gltf_of_a_volume_has_its_plants() {
+    let text = "format = 1
+        world.extent = 64
+        nodes.ground = { op = 'expr', expr = 9 }
+        nodes.rock = { op = 'volume', height = 'ground', cell_size = 2 }
+        nodes.mesh = { op = 'isosurface', volume = 'rock' }
+        nodes.woods = { op = 'scatter', height = 'ground', species = ['beech'], clearings = 0 }
+        outputs = { height = 'ground', rock = 'mesh', plants = 'woods' }";
+    let request = Request::new().size(32).only(["height"]).export("gltf");
+    let folder = build(&Recipe::parse(text).unwrap(), request);
+    let file = fs::read(folder.path().join("gltf/terrain.glb")).unwrap();
+    assert!(["beech", "rock"].iter().all(|name| String::from_utf8_lossy(&file).contains(name)));
+}
+
+/// WorldEdit 7.2 reads no later schematic, and Phaser no compressed layer or separate tileset.
+#[test]
+fn defaults_are_the_variants_that_most_programs_read() {
+    let folder = build(&level("dungeon", 1), Request::new().export("schem"));
+    let (packed, mut tags) = (fs::read(folder.path().join("schem/level.schem")).unwrap(), vec![]);
+    std::io::copy(&mut flate2::read::GzDecoder::new(&packed[..]), &mut tags).unwrap();
+    let version = b"\x03\0\x07Version\0\0\0\x02";
+    assert!(tags.starts_with(b"\x0a\0\x09Schematic"));
+    assert!(tags.windows(version.len()).any(|tag| tag == version));
+    let map = json(&folder, "level.tmj");
+    assert!(map["layers"][0]["data"].is_array() && map["tilesets"][0]["image"].is_string());
 }

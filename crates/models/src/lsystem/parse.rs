@@ -15,6 +15,29 @@ const ARROWS: [&str; 3] = ["-->", "->", "→"];
 const RULE: &str =
     "write a rule as `A -> AB`, or in full as `L < A(x) > R : x > 0 -> B(x - 1) : 0.5`";
 
+fn is_remark(line: &str) -> bool {
+    let words = line.trim_start_matches('\u{feff}').trim_start();
+    words.strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+}
+
+/// Refuses a `/*` that its line does not close.
+fn check_comments(source: &str, text: &str) -> Result<()> {
+    let mut start = 0;
+    for line in text.split_inclusive(['\n', '\r']) {
+        let tail = line.rfind("*/").map_or(0, |at| at + 1);
+        if let Some(at) = line[tail..].find("/*").filter(|_| !is_remark(line)) {
+            let at = Location::in_text(source, text, start + tail + at..start + tail + at + 2);
+            return Err(Error::input(
+                "this comment has no end",
+                "close it with `*/` on the same line",
+            )
+            .at(at));
+        }
+        start += line.len();
+    }
+    Ok(())
+}
+
 /// Each line that says something, with the deeper lines after it that have no arrow of their own.
 fn statements(text: &str) -> Vec<Range<usize>> {
     let (mut all, mut start, mut open_depth) = (Vec::<Range<usize>>::new(), 0, None);
@@ -24,13 +47,15 @@ fn statements(text: &str) -> Vec<Range<usize>> {
         start = span.end;
         let (depth, mut reader) =
             (line.len() - words.len(), Reader::new("", words, 0..words.len()));
+        if is_remark(words) {
+            open_depth = None;
+            continue;
+        }
         let has_arrow = reader.split(&ARROWS).is_some();
         if reader.peek().is_none() {
             continue;
         }
-        if words.strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_alphabetic)) {
-            open_depth = None;
-        } else if let Some(last) =
+        if let Some(last) =
             all.last_mut().filter(|_| !has_arrow && open_depth.is_some_and(|open| depth > open))
         {
             last.end = span.end;
@@ -66,6 +91,7 @@ impl Grammar {
             )
             .at(Location::named(source)));
         }
+        check_comments(source, text)?;
         let mut added = Vec::new();
         for span in statements(text) {
             let mut reader = Reader::new(source, text, span);
@@ -256,7 +282,8 @@ impl Grammar {
             let (mut inside, after) = reader.split(&[")"]).unwrap_or((*reader, *reader));
             inside.eats("(");
             *reader = after;
-            self.constant(&mut inside)?
+            let weight = self.constant(&mut inside)?;
+            inside.finish(RULE).map(|()| weight)?
         } else {
             self.constant(reader)?
         };

@@ -51,14 +51,14 @@ node! {
         /// Whether lakes fill the hollows that are deeper than `deepest_hollow`, as in the node `lakes`.
         lakes: bool = false,
         /// How strongly level beds show as cliffs and benches.
-        strata: Field = 0 => hard(0, 1),
+        bedding: Field = 0 => hard(0, 1),
         /// Multiplies the sediment that floors large valleys with plains, terraces and fans.
         valley_floors: Field = 0 => usual(0, 2) hard(0, 10),
         /// The area that must drain to a place for a river to start there. Left out, it is 60 of the
         /// root's cells, or a two-thousandth of a bounded world if that is more.
         catchment: Option<f64> => unit("m²") usual(1e5, 1e8) hard(1, 1e15),
         /// Multiplies the natural width of rivers, which is 7 m × √discharge.
-        width: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
+        width_factor: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
         /// A river ends in a hollow deeper than this, or in one well below the sea, and cuts or silts its way
         /// out of any other. Left out, it is 20 m with `lakes`, or else 1000 m, or in an endless world a quarter of a root cell's
         /// width, which keeps basins small where there is no sea.
@@ -146,7 +146,7 @@ impl Build for Amplify {
             self.hardness,
             self.softness,
             &self.rain / 1000.0,
-            self.strata,
+            self.bedding,
             self.valley_floors,
         ];
         let inputs = [self.height]
@@ -168,7 +168,7 @@ impl Build for Amplify {
             catchment_m2: self
                 .catchment
                 .unwrap_or(cells.max(60.0) * grid.spacing_m() * grid.spacing_m()),
-            width_factor: self.width,
+            width_factor: self.width_factor,
             deepest_hollow_m: self.deepest_hollow.unwrap_or(usual_hollow_m),
             lines: self.rivers.clone(),
             outlets: self.outlets,

@@ -23,7 +23,7 @@ impl Amplify {
         lakes::balance(&mut flow, &ground, (&self.rain, &self.losses), self.lakes, cx)?;
         let settings = Settings {
             catchment_m2: self.catchment.unwrap_or(0.3 * usual_catchment_m2(&flow.lattice)),
-            width_factor: self.width,
+            width_factor: self.width_factor,
             channels: &flow.channels,
             springs: &[],
         };

@@ -81,7 +81,7 @@ impl Build for Settlements {
     fn build(self, cx: &Context) -> Result<Self::Output> {
         cx.takes_as_flat();
         let (cells, engine) = (self.cells(cx)?, cx.engine);
-        let water = self.water.clone().unwrap_or_else(|| (&self.height * -1.0).max(0.0));
+        let water = self.water.clone().unwrap_or_else(|| crate::sea_depth(&self.height));
         let woods = self.woods.clone().unwrap_or_else(|| self.usual_woods(cx));
         let rivers = self.rivers.unwrap_or_else(|| Arc::new(Arc::new(Paths::default())));
         let (biomes, legend) = self

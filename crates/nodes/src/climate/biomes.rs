@@ -39,7 +39,7 @@ node! {
         /// The depth of all water, which tells the sea from dry ground below 0. Left out, all such ground is sea.
         water: Option<Field> => unit("m"),
         /// The depth of lakes.
-        lakes: Field = 0 => unit("m"),
+        lake_depth: Field = 0 => unit("m"),
         /// The height of the highest land, for the tables that go by height.
         top: f32 = 2000 => unit("m") usual(500, 5000) hard(1, 1e5),
         /// Multiplies the noise along the borders. At 0 they follow the table exactly.
@@ -115,7 +115,8 @@ impl Build for Biomes {
         let is_wet = |depth: &Field| Field::from(0.0).binary(Binary::Less, depth);
         let is_sea = self.height.binary(Binary::LessOrEqual, 0.0)
             * self.water.as_ref().map_or(1.0.into(), is_wet);
-        let index = is_wet(&self.lakes).select(&1.0.into(), &is_sea.select(&0.0.into(), &on_land));
+        let index =
+            is_wet(&self.lake_depth).select(&1.0.into(), &is_sea.select(&0.0.into(), &on_land));
         Ok((Classes { index: index.clone(), legend: legend.into() }, index))
     }
 
@@ -182,7 +183,7 @@ impl Biomes {
         {
             return Ok(given.clone());
         }
-        let depth = self.water.clone().unwrap_or_else(|| &self.height * -1.0).max(&self.lakes);
+        let depth = self.water.clone().unwrap_or_else(|| &self.height * -1.0).max(&self.lake_depth);
         let [moisture] =
             own_lattice::fields(cx, self.cells.grid(&self.height, cx)?, Damp, vec![depth]);
         Ok(moisture)

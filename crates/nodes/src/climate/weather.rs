@@ -38,7 +38,7 @@ node! {
         /// What falls on a level windward coast. Left out, it follows the latitude.
         rain: Option<Field> => unit("mm/yr") usual(100, 3000),
         /// Multiplies the difference between summer and winter.
-        seasons: f32 = 1 => usual(0, 2) hard(0, 3),
+        season_factor: f32 = 1 => usual(0, 2) hard(0, 3),
         /// Adds chance: at 1, about ±2 °C and ±35% of the rain, and on a planet it bends the belts.
         noise: f32 = 0 => usual(0, 1) hard(0, 3),
         outlets: Outlets,
@@ -117,7 +117,8 @@ impl Build for Climate {
                 &latitude + chance(0, 7.0) * latitude.unary(Unary::Abs).smoothstep(90.0, 70.0);
         }
         // The latitudes that the belts see in the northern summer, and in the southern.
-        let seen = [-1.0, 1.0].map(|sign| &latitude + sign * belts::SEASONAL_SHIFT * self.seasons);
+        let seen =
+            [-1.0, 1.0].map(|sign| &latitude + sign * belts::SEASONAL_SHIFT * self.season_factor);
         let winds = seen.each_ref().map(|latitude| self.wind_at(latitude));
         let [mut july, mut january] =
             seen.each_ref().map(|latitude| belt(belts::RAIN_MM, latitude) * 0.5);
@@ -158,7 +159,7 @@ impl Build for Climate {
         let on_land = &sea_level - land_m * belts::LAPSE_C_PER_M;
         let swing = Field::from(belts::SWINGS_C[0]).mix(&belts::SWINGS_C[1].into(), &interior)
             * from_equator
-            * self.seasons;
+            * self.season_factor;
         // It grows with the warmth above freezing, and in dry air.
         let warmth = (&on_land + &swing).max(0.0) + (on_land - &swing).max(0.0);
         let evaporation = (warmth * 24.0 + 110.0) * (rain.smoothstep(800.0, 100.0) * 0.7 + 1.0);

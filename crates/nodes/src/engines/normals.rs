@@ -14,7 +14,7 @@ node! {
         /// Green is north in `opengl` (Unity, Godot, Blender), and south in `directx` (Unreal).
         convention: Choice<Convention> = "opengl",
         /// Multiplies slopes.
-        strength: f32 = 1 => usual(0.5, 4) hard(0, 1000),
+        exaggeration: f32 = 1 => usual(0.5, 4) hard(0, 1000),
     }
     outputs {
         /// The picture. It is clear outside the data.
@@ -40,7 +40,7 @@ impl Build for Normals {
 
     fn build(self, cx: &Context) -> Result<Image> {
         let [red, green, blue] =
-            cx.stage(Encoder(self.convention.0), vec![self.height * self.strength]);
+            cx.stage(Encoder(self.convention.0), vec![self.height * self.exaggeration]);
         Ok(Image([red, green, blue, 1.0.into()]))
     }
 }

@@ -27,7 +27,7 @@ node! {
         /// The slope at which half the ground is bare rock.
         rock_slope: f32 = 40 => unit("°") usual(25, 55) hard(1, 89),
         /// The height that sand reaches above the sea.
-        beach: f32 = 2 => unit("m") usual(0.5, 10) hard(0.01, 1000),
+        beach_height: f32 = 2 => unit("m") usual(0.5, 10) hard(0.01, 1000),
         /// The width of the largest patches of wood and meadow.
         patch_size: f64 = 1500 => unit("m") usual(100, 5000) hard(0.1, 1e7),
         /// How strongly hollows darken the colour.
@@ -111,7 +111,7 @@ impl Build for Splat {
             range_m: look.range_m,
             dryness: self.scenery.dryness,
             rock_slope: libm::tanf(self.rock_slope.to_radians()),
-            beach_m: self.beach,
+            beach_m: self.beach_height,
         };
         let [height, water, snow, biomes] = self.scenery.fields();
         let noises = [(0, 1.0), (1, 0.2)]

@@ -32,13 +32,13 @@ node! {
         /// The ground.
         height: Field => unit("m"),
         /// Where the waves mostly come from, clockwise from north.
-        waves: f32 = 270 => unit("°") hard(0, 360),
+        wave_direction: f32 = 270 => unit("°") hard(0, 360),
         /// The open water over which they grow to their full height. Left out, it is 64 cells, and it can be 512.
         fetch: Option<f64> => unit("m") usual(1000, 50_000) hard(0, 1e9),
         /// How far they cut into the most open shore, in the softest rock. Left out, it is 3 cells, and it can be 6.
         retreat: Option<f64> => unit("m") usual(50, 500) hard(0, 1e9),
         /// The width of the most sheltered beach. Left out, it is 1.5 cells, and it can be 6.
-        beach: Option<f64> => unit("m") usual(20, 200) hard(0, 1e9),
+        beach_width: Option<f64> => unit("m") usual(20, 200) hard(0, 1e9),
         /// The hardest rock retreats a quarter as far, and so stands as headlands.
         hardness: Field = 0.3 => hard(0, 1),
         cells: OwnCells,
@@ -81,7 +81,7 @@ impl Build for CoastalErosion {
             own_lattice::in_cells(name, metres, limits, &grid, cx)
         });
         let waves = Waves {
-            from_degrees: self.waves,
+            from_degrees: self.wave_direction,
             fetch: in_cells("fetch", self.fetch, FETCH_CELLS)?.max(1.0) as usize,
         };
         let [inland, exposure] =
@@ -99,7 +99,7 @@ impl Build for CoastalErosion {
                 * self.masked.mask;
         let wear = (z - ceiling).max(0.0) * &is_near;
 
-        let beach = in_cells("beach", self.beach, BEACH_CELLS)? as f32;
+        let beach = in_cells("beach_width", self.beach_width, BEACH_CELLS)? as f32;
         let ashore_m =
             (inland - retreat + exposure.smoothstep(0.6, 0.3) * (beach + 3.0) - 3.0) * cell_m;
         let under_water = ashore_m.min(0.0) / cell_m;

@@ -36,7 +36,7 @@ node! {
         /// Droplets for each cell. More take longer and wear no more, but more evenly.
         droplets: f32 = 1 => usual(0.25, 4) hard(0.01, 16),
         /// Multiplies what the droplets that start here can move.
-        rain: Field = 1 => hard(0, 2),
+        rain_factor: Field = 1 => hard(0, 2),
         /// Whether droplets drop their soil on ground at or below 0.
         sea: bool = true,
         rock: Rock,
@@ -96,10 +96,10 @@ impl Build for DropletErosion {
             sea_m: if self.sea { 0.0 } else { f32::NEG_INFINITY },
             seed: self.salt.0,
         };
-        let inputs = self.rock.after([self.height.clone(), self.rain]);
+        let inputs = self.rock.after([self.height.clone(), self.rain_factor]);
         let [change, outflow] =
             own_lattice::fields(cx, grid, Rain(droplets, self.rock, cx.name()), inputs);
-        let change = change * self.masked.mask;
+        let [change, outflow] = [change, outflow].map(|moved| moved * &self.masked.mask);
         Ok((self.height + &change, (Field::from(0.0) - &change).max(0.0), change.max(0.0), outflow))
     }
 }

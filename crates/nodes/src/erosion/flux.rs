@@ -44,7 +44,7 @@ node! {
         /// The eroded ground, in metres.
         height: Field,
         /// The area that drains through each cell, in square metres.
-        flux: Field,
+        flow: Field,
     }
     example r#"
         [nodes.hills]

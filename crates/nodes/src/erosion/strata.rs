@@ -40,7 +40,7 @@ node! {
     }
     outputs {
         /// The beds, for erosion.
-        beds: Beds,
+        strata: Beds,
         /// Of the rock at `height`, from 0 to 1. Ordinary rock is ½.
         hardness: Field,
     }

@@ -60,6 +60,8 @@ impl Build for Ant {
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
+        let steps = self.steps as f64 * self.canvas.floors.unwrap_or(1) as f64;
+        crate::shared::check_work(cx, "steps", ("the steps on all floors", steps), 1e9)?;
         self.turns(true, cx).map(drop)
     }
 }

@@ -8,7 +8,7 @@ use landwright_levels::bsp::{Bsp, LEAST_PART};
 node! {
     /// Splits a level in two again and again, puts a room in each part, and joins the halves by corridors.
     ///
-    /// It stops at whichever of `depth`, `rooms` and `least_size` comes first. With none, parts are at least 9 tiles wide.
+    /// It stops at whichever of `depth`, `rooms` and `min_size` comes first. With none, parts are at least 9 tiles wide.
     pub struct Partition("bsp", version 1, Global(BOUNDED)) {
         canvas: Canvas,
         /// The most times that any part is split.
@@ -16,7 +16,7 @@ node! {
         /// The number of rooms on each floor. Alone, it is an error if they do not fit.
         rooms: Option<usize> => usual(5, 60) hard(1, 10_000_000),
         /// The least side of a part, with its walls.
-        least_size: Option<usize> => unit("tiles") usual(6, 16) hard(LEAST_PART as u32, 100_000),
+        min_size: Option<usize> => unit("tiles") usual(6, 16) hard(LEAST_PART as u32, 100_000),
         /// The least and the greatest share of its part's side that a room spans.
         fill: [f64; 2] = [0.55, 0.95] => hard(0, 1),
         corridors: Corridors,
@@ -46,7 +46,7 @@ impl Build for Partition {
         let bsp = Bsp {
             depth: self.depth,
             count: self.rooms,
-            least: self.least_size,
+            least: self.min_size,
             fill: self.fill,
             works: self.corridors.works(),
         };

@@ -13,7 +13,7 @@ node! {
         /// The level to join up.
         level: Levels,
         /// Pockets with fewer tiles are filled instead.
-        least_area: usize = 0 => unit("tiles") usual(0, 30) hard(0, 1_000_000),
+        min_area: usize = 0 => unit("tiles") usual(0, 30) hard(0, 1_000_000),
         /// How far tunnels stray from straight lines.
         wander: f64 = 0.3 => hard(0, 1),
         /// That of the tunnels. Only one of 1 can take a door.
@@ -31,7 +31,7 @@ node! {
         [nodes]
         lumps = { op = "simplex", wavelength = 18, octaves = 2 }
         pockets = { op = "level", open = "lumps", threshold = 0.15 }
-        joined = { op = "connect", level = "pockets", least_area = 4 }
+        joined = { op = "connect", level = "pockets", min_area = 4 }
 
         [outputs]
         level = "joined"
@@ -42,7 +42,7 @@ impl Build for Joining {
     type Output = Levels;
 
     fn build(self, cx: &Context) -> Result<Levels> {
-        let connect = Connect { least: self.least_area, wander: self.wander, width: self.width };
+        let connect = Connect { least: self.min_area, wander: self.wander, width: self.width };
         self.digging.run(unlocked(&self.level, cx.engine)?, cx, |space| connect.dig(space))
     }
 }

@@ -30,7 +30,7 @@ node! {
         /// Their names. Those with colours of their own are water, lava, moss, rubble, sand, ice, mud, fungus and ore.
         classes: Vec<String> = ["water", "moss"],
         /// One for each class in turn, as `#rrggbb`.
-        colors: Option<Vec<String>>,
+        class_colors: Option<Vec<String>>,
         /// The regions of each class on each floor. Left out, there is one for every 1000 tiles.
         seeds: Option<usize> => usual(1, 10) hard(0, 1_000_000),
         /// Each region stops at an area between these two.
@@ -71,9 +71,9 @@ fn ordered(pair: [f64; 2]) -> [usize; 2] {
 impl Regions {
     /// Adds its classes to a legend, and returns their numbers.
     fn enter(&self, legend: &mut Vec<Class>, cx: &Context) -> Result<Vec<u8>> {
-        if self.colors.as_ref().is_some_and(|colours| colours.len() != self.classes.len()) {
+        if self.class_colors.as_ref().is_some_and(|colours| colours.len() != self.classes.len()) {
             return Err(cx.invalid(
-                "colors",
+                "class_colors",
                 "there is not one colour for each class",
                 format!("list {}", self.classes.len()),
             ));
@@ -88,7 +88,7 @@ impl Regions {
                 ));
             }
             let usual = USUAL_COLOURS.iter().find(|(known, _)| name.eq_ignore_ascii_case(known));
-            let rgb = match self.colors.as_ref().map(|colours| &colours[index]) {
+            let rgb = match self.class_colors.as_ref().map(|colours| &colours[index]) {
                 Some(text) => {
                     let digits = text
                         .strip_prefix('#')
@@ -96,7 +96,7 @@ impl Regions {
                     digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).ok_or_else(
                         || {
                             cx.invalid(
-                                "colors",
+                                "class_colors",
                                 format!("`{text}` is not a colour"),
                                 "write \"#rrggbb\"",
                             )
@@ -106,8 +106,11 @@ impl Regions {
                 None => usual
                     .map_or((hash::salted(0, name) as u32 & 0x7f7f7f) + 0x505050, |&(_, rgb)| rgb),
             };
-            if !legend.iter().any(|class| class.name == *name) {
-                legend.push(Class { name: name.clone(), colour: (rgb << 8 | 0xff).to_be_bytes() });
+            let colour = (rgb << 8 | 0xff).to_be_bytes();
+            match legend.iter_mut().find(|class| class.name == *name) {
+                Some(known) if self.class_colors.is_some() => known.colour = colour,
+                Some(_) => {}
+                None => legend.push(Class { name: name.clone(), colour }),
             }
             if legend.len() > MOST_CLASSES {
                 return Err(cx.invalid(

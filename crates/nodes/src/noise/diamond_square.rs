@@ -21,7 +21,7 @@ node! {
         /// How far their corners reach from 0.
         amplitude: Field = 1 => usual(1, 2000),
         /// Each halving's displacement over the last one's. Higher is rougher.
-        roughness: f32 = 0.5 => usual(0.4, 0.65) hard(0, 1),
+        gain: f32 = 0.5 => usual(0.4, 0.65) hard(0, 1),
         /// Makes opposite edges of the world join. The squares are adjusted to fit it.
         tile: bool = false,
         masked: Masked,
@@ -36,7 +36,7 @@ node! {
         [nodes.land]
         op = "diamond_square"
         amplitude = 400
-        roughness = 0.52
+        gain = 0.52
         tile = true
 
         [outputs]
@@ -54,7 +54,7 @@ impl Build for DiamondSquare {
         let side_m = if self.tile { width_m / counts[0] } else { wanted_m };
         let period = self.tile.then(|| counts.map(|count| count as i64));
         let fractal =
-            diamond_square::DiamondSquare { seed: self.salt.0, roughness: self.roughness, period };
+            diamond_square::DiamondSquare { seed: self.salt.0, roughness: self.gain, period };
         let [field] = cx.stage(Levels { fractal, side_m }, vec![]);
         let stretch = if self.tile { height_m / (counts[1] * side_m) } else { 1.0 };
         let fitted = if stretch == 1.0 {

@@ -8,8 +8,6 @@ pub mod render;
 pub mod scenery;
 pub mod svg;
 
-use landwright_core::{Error, Result};
-use landwright_formats::write_png_bytes;
 use landwright_graph::params;
 use landwright_render::Sun;
 
@@ -27,11 +25,4 @@ impl Light {
     fn sun(&self) -> Sun {
         Sun::new(self.azimuth, self.altitude)
     }
-}
-
-pub fn png_of(pixels: &[[u8; 3]], width: usize) -> Result<Vec<u8>> {
-    let mut png = Vec::new();
-    write_png_bytes(&mut png, width, pixels, |pixel| pixel)
-        .map_err(|fault| Error::failure(format!("cannot write the picture: {fault}")))?;
-    Ok(png)
 }

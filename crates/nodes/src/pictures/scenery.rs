@@ -57,7 +57,7 @@ impl Scenery {
         let snow = || self.height.smoothstep(self.snow_line - 120.0, self.snow_line + 160.0);
         [
             self.height.clone(),
-            self.water.clone().unwrap_or_else(|| (&self.height * -1.0).max(0.0)),
+            self.water.clone().unwrap_or_else(|| crate::sea_depth(&self.height)),
             self.snow.clone().unwrap_or_else(snow),
             self.biomes.as_ref().map_or(0.0.into(), |biomes| biomes.index.clone()),
         ]

@@ -27,7 +27,7 @@ node! {
     }
     outputs {
         /// The picture.
-        picture: Svg,
+        svg: Svg,
     }
     example r#"
         [nodes.cells]

@@ -39,11 +39,11 @@ node! {
         /// The colour of its bark, its flowers or its stone.
         bark: Option<[u8; 4]>,
         /// The lowest and the highest mean temperature that it bears.
-        warmth: Option<[f64; 2]> => unit("°C") hard(-100, 100),
+        temperature: Option<[f64; 2]> => unit("°C") hard(-100, 100),
         /// The least and the most rain that it bears.
         rain: Option<[f64; 2]> => unit("mm/yr") hard(0, 30_000),
         /// The steepest ground that it holds on to.
-        slope: Option<f32> => unit("°") hard(0, 100),
+        max_slope: Option<f32> => unit("°") hard(0, 100),
         /// The least depth of soil.
         soil: Option<f32> => unit("m") usual(0, 0.5) hard(0, 100),
         /// The least share of daylight.
@@ -96,9 +96,9 @@ impl Plant {
             _ => Ok(own.map_or(usual, |ends| ends.map(|end| end as f32))),
         };
         let needs = Needs {
-            warmth_c: range("warmth", self.warmth, usual.needs.warmth_c)?,
+            warmth_c: range("temperature", self.temperature, usual.needs.warmth_c)?,
             rain_mm: range("rain", self.rain, usual.needs.rain_mm)?,
-            steepest_degrees: self.slope.unwrap_or(usual.needs.steepest_degrees),
+            steepest_degrees: self.max_slope.unwrap_or(usual.needs.steepest_degrees),
             least_soil_m: self.soil.unwrap_or(usual.needs.least_soil_m),
             light: self.light.unwrap_or(usual.needs.light),
             riverside: self.riverside.unwrap_or(usual.needs.riverside),

@@ -40,7 +40,7 @@ node! {
         /// The width of stands and clearings.
         stand_size: f64 = 400 => unit("m") usual(30, 2000) hard(0.1, 1e7),
         /// The year's mean temperature. Left out, it is 13 °C at sea level, and falls with height.
-        warmth: Option<Field> => unit("°C"),
+        temperature: Option<Field> => unit("°C"),
         /// The year's rain.
         rain: Field = 1000 => unit("mm/yr") hard(0, 20_000),
         /// The depth of soil.
@@ -155,8 +155,8 @@ impl Build for Scatter {
             .species
             .iter()
             .map(|(own, _)| noise(hash::salted(1, &own.traits.name), 0.7 * self.stand_size, 2));
-        let water = self.water.unwrap_or_else(|| (&self.height * -1.0).max(0.0));
-        let warmth = self.warmth.unwrap_or_else(|| self.height.max(0.0) * -0.0065 + 13.0);
+        let water = self.water.unwrap_or_else(|| crate::sea_depth(&self.height));
+        let warmth = self.temperature.unwrap_or_else(|| self.height.max(0.0) * -0.0065 + 13.0);
         let fields = [
             self.height.clone(),
             water,

@@ -137,6 +137,7 @@ impl Build for EvolveTerrain {
     type Output = (Field, Written, Picture);
 
     fn rehearse(self, cx: &Context) -> Result<()> {
+        super::check_size(cx, self.resolution, self.generations * self.population)?;
         self.picks(cx).map(drop)
     }
 

@@ -205,6 +205,15 @@ impl RtsMap {
 impl Build for RtsMap {
     type Output = (Field, Field, Arc<[Marker]>, Tiles, Map, Map);
 
+    fn rehearse(self, cx: &Context) -> Result<()> {
+        if self.member > self.population {
+            let message =
+                format!("a front has no more maps than its population of {}", self.population);
+            return Err(cx.invalid("member", message, "use a lower number, or raise `population`"));
+        }
+        super::check_size(cx, self.resolution, self.generations * self.population)
+    }
+
     fn build(self, cx: &Context) -> Result<Self::Output> {
         let Self {
             players, resources, hills, open, tolerance, population, salt: Seed(seed), ..
@@ -219,7 +228,6 @@ impl Build for RtsMap {
             open,
             tolerance,
         };
-        cx.lattice(Some(self.resolution), &0.0.into())?;
         let grid = cx.frame.grid(self.resolution);
         let arena = Arena { rules, canvas: Canvas::new(&fields, grid, cx.engine)? };
         let search = Nsga {

@@ -87,6 +87,10 @@ node! {
 impl Build for TerrainAgents {
     type Output = (Field, Field, Lines, Lines);
 
+    fn rehearse(self, cx: &Context) -> Result<()> {
+        super::check_size(cx, self.resolution, 1)
+    }
+
     fn build(self, cx: &Context) -> Result<Self::Output> {
         let grid = cx.lattice(Some(self.resolution), &0.0.into())?;
         let grain = own_noise(cx, (self.salt.0, 0), 0.16 * cx.frame.extent_m[0], 7, 0.62);

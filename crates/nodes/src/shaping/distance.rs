@@ -13,8 +13,8 @@ node! {
     /// It is true to half a cell of this node's own lattice. With nothing to measure to, it is the
     /// world's diagonal.
     pub struct Distance("distance", version 1, Global("use `blur` on the mask, which fades with distance from it")) {
-        /// Distance is measured to where this is over ½.
-        mask: Option<Field>,
+        /// Distance is measured to where this is ½ or more.
+        input: Option<Field>,
         /// Distance is measured to these.
         paths: Option<Lines>,
         /// Makes it negative inside the mask, by the distance to the outside.
@@ -33,7 +33,7 @@ node! {
 
         [nodes.inland]
         op = "distance"
-        mask = "hills < 0"
+        input = "hills < 0"
 
         [outputs]
         inland = "inland"
@@ -44,11 +44,11 @@ impl Build for Distance {
     type Output = Field;
 
     fn build(self, cx: &Context) -> Result<Field> {
-        if self.mask.is_none() && self.paths.is_none() {
+        if self.input.is_none() && self.paths.is_none() {
             return Err(cx.invalid(
-                "mask",
+                "input",
                 "`distance` has nothing to measure to",
-                "give it a `mask`, `paths` or both",
+                "give it an `input`, `paths` or both",
             ));
         }
         let (grid, distances) = cx.shared(|| self.measure(cx))?;
@@ -58,9 +58,9 @@ impl Build for Distance {
 
 impl Distance {
     fn measure(self, cx: &Context) -> Result<(Grid, Raster)> {
-        let (grid, mask) = self.whole.sample(&self.mask.unwrap_or(0.0.into()), cx)?;
+        let (grid, mask) = self.whole.sample(&self.input.unwrap_or(0.0.into()), cx)?;
         let (width, height, cell_m) = (mask.width, mask.height, grid.spacing_m() as f32);
-        let is_inside: Vec<bool> = mask.values.iter().map(|&value| value > 0.5).collect();
+        let is_inside: Vec<bool> = mask.values.iter().map(|&value| value >= 0.5).collect();
         let outside = to_marked(width, height, &is_inside);
         let inside = self
             .signed

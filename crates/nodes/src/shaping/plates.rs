@@ -45,7 +45,7 @@ node! {
         /// About the share of the world that is land.
         land: f32 = 0.3 => usual(0.2, 0.6) hard(0, 1),
         /// Multiplies the relief at the borders.
-        relief: Field = 1 => usual(0.5, 1.5) hard(0, 10),
+        relief_factor: Field = 1 => usual(0.5, 1.5) hard(0, 10),
         /// Added to the lightness of the crust: 1 makes a continent likely, and −1 an ocean.
         bias: Field = 0 => hard(-10, 10),
         lattice: AnyLattice,
@@ -145,7 +145,7 @@ impl Tectonic {
 
         let crests = (noise(4, 0.1, 12, 0.55).unary(Unary::Abs) * -0.9 + 1.3)
             * (noise(5, 0.35, 2, 0.5) * 0.45 + 0.85)
-            * &self.relief;
+            * &self.relief_factor;
         let (ranges_m, is_continent) =
             (field(&|cell| cell.on_land_m) * &crests, lightness.smoothstep(MARGIN[0], MARGIN[1]));
         let hills_m = noise(6, 0.2, 13, 0.6)

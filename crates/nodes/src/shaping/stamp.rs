@@ -159,7 +159,7 @@ impl Build for Stamp {
         };
         // What a heightmap holds beyond the radius may be unknown.
         let share = &cover * &self.masked.mask;
-        Ok((share.select(&self.height.mix(&stamped, &share), &self.height), cover))
+        Ok((share.select(&self.height.mix(&stamped, &share), &self.height), share))
     }
 }
 

@@ -35,7 +35,7 @@ node! {
     }
     example example!(r#"houses = { op = "buildings", town = "lanes", rules = "Roofing -> thatch(#96825a)" }
         cover = { op = "splat", height = "lanes.height", range = [0, 900] }
-        view = { op = "render", height = "lanes.height", materials = "cover", town = "houses", width = 320, samples = 4, clouds = 0 }
+        view = { op = "render", height = "lanes.height", materials = "cover", town = "houses", pixels = 320, samples = 4, clouds = 0 }
 
         [outputs]
         view = "view"

@@ -42,7 +42,7 @@ node! {
         /// The usual distance between streets.
         block: f64 = 60 => unit("m") usual(45, 100) hard(35, 200),
         /// The greatest rise of any street, for each metre.
-        grade: f64 = 0.14 => usual(0.06, 0.2) hard(0.01, 1),
+        max_grade: f64 = 0.14 => usual(0.06, 0.2) hard(0.01, 1),
         /// Roads for its main roads to meet, besides the atlas's.
         roads: Option<Lines>,
         /// The number of main roads, if no road leads here.
@@ -145,7 +145,7 @@ impl Build for Streets {
             .water
             .clone()
             .or(atlas.map(|atlas| atlas.water.clone()))
-            .unwrap_or_else(|| (&height * -1.0).max(0.0));
+            .unwrap_or_else(|| crate::sea_depth(&height));
         let people =
             self.population.or(settlement.map(|own| own.population as usize)).unwrap_or(2500);
         if people > MOST_PEOPLE as usize {
@@ -163,7 +163,7 @@ impl Build for Streets {
             order: self.order,
             axis,
             block_m: self.block,
-            grade: self.grade,
+            grade: self.max_grade,
             gates: self.gates,
             seed,
         };

@@ -30,7 +30,7 @@ node! {
         /// A polygon for each piece above each level, from the lowest up, with its `level`.
         regions: Areas,
         /// Their rings, less what runs along the world's edge. The higher ground is on their left.
-        lines: Lines,
+        paths: Lines,
     }
     example r#"
         [nodes.hills]
@@ -50,7 +50,7 @@ node! {
 
         [outputs]
         ink = "ink"
-        lines = "levels.lines"
+        lines = "levels.paths"
     "#
 }
 

@@ -13,7 +13,6 @@ use std::sync::Arc;
 /// The cells across the world, for ground that has no lattice of its own. It is that of `amplify`'s root.
 const USUAL_RESOLUTION: usize = 256;
 
-const MOST_FEATURES: usize = 2000;
 const MOST_PIXELS: usize = 4096 * 4096;
 
 node! {
@@ -126,11 +125,7 @@ impl Draw {
             )?),
             None => {}
         }
-        if let Some(extra) = features.get(MOST_FEATURES) {
-            return Err(
-                extra.refused("is one too many", format!("draw at most {MOST_FEATURES} features"))
-            );
-        }
+        Feature::check_count(features.len())?;
         Ok((
             grid,
             features,

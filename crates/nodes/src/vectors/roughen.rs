@@ -37,7 +37,7 @@ node! {
         /// The polygons.
         regions: Areas,
         /// The lines, or if none were given, the polygons' rings.
-        lines: Lines,
+        paths: Lines,
     }
     example r#"
         [nodes.cells]

@@ -21,7 +21,7 @@ node! {
     }
     outputs {
         /// Every cell, with its number as its `id`.
-        polygons: Areas,
+        regions: Areas,
         /// The mesh, as a lattice.
         cells: Arc<Mesh>,
         /// The area of the cell at each place, in square metres.
@@ -44,7 +44,7 @@ node! {
 
         [outputs]
         tiles = "tiles"
-        polygons = "mesh.polygons"
+        polygons = "mesh.regions"
     "#
 }
 

@@ -31,7 +31,7 @@ node! {
         arches: Arc<[Marker]>,
     }
     example example!(r#"arches = { op = "arches", volume = "land", count = 1, span = [14, 18] }
-        view = { op = "volume_view", volume = "arches", look = "arch", width = 384 }
+        view = { op = "volume_view", volume = "arches", look = "arch", pixels = 384 }
 
         [outputs]
         view = "view"

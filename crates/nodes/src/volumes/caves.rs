@@ -30,7 +30,7 @@ node! {
         /// The width of the largest chambers.
         chamber: f32 = 15 => unit("m") usual(6, 40) hard(0.1, 1000),
         /// The steepest rise of a floor, for each metre.
-        grade: f32 = 0.3 => usual(0.1, 0.4) hard(0, 0.5),
+        max_grade: f32 = 0.3 => usual(0.1, 0.4) hard(0, 0.5),
         /// The chance that a passage leaves from an earlier junction.
         branching: f32 = 0.45 => hard(0, 1),
         /// The height and the width of what must be able to walk them.
@@ -51,7 +51,7 @@ node! {
         passages: Lines,
     }
     example example!(r#"caves = { op = "caves", volume = "land", count = 1, length = 60, chamber = 8 }
-        view = { op = "volume_view", volume = "caves", look = "mouth", width = 384 }
+        view = { op = "volume_view", volume = "caves", look = "mouth", pixels = 384 }
 
         [outputs]
         view = "view"
@@ -93,7 +93,7 @@ impl Build for Caves {
             figure: self.figure.map(|length_m| length_m as f32 / cell_m),
             width: self.width / cell_m,
             chamber: self.chamber / cell_m,
-            grade: self.grade,
+            grade: self.max_grade,
             branching: self.branching,
             mask: &mask,
             seed: self.salt.0,

@@ -27,7 +27,7 @@ node! {
         /// In metres around the volume's middle, with x east, y up from sea level and z south.
         surface: Surface,
     }
-    example example!(r#"view = { op = "volume_view", volume = "land", width = 384 }
+    example example!(r#"view = { op = "volume_view", volume = "land", pixels = 384 }
         rock = { op = "isosurface", volume = "land", levels = 2 }
 
         [outputs]

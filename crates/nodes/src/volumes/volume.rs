@@ -40,7 +40,7 @@ node! {
         /// How far beds stand out from a cliff, or lie back in it. At most 24 cells count.
         overhang: Field = 3 => unit("m") usual(0, 10) hard(0, 1e4),
         /// The height of lumps on steep ground.
-        roughness: f32 = 1 => unit("m") usual(0, 4) hard(0, 1e4),
+        lump_height: f32 = 1 => unit("m") usual(0, 4) hard(0, 1e4),
         /// The width of the largest lumps.
         wavelength: f32 = 22 => unit("m") usual(5, 100) hard(1e-3, 1e6),
         /// A 3D field that adds so much rock, or below 0 takes it away. In it and in the nodes that it names, `z` is the height.
@@ -60,7 +60,7 @@ node! {
         /// The rock.
         volume: Arc<Volume>,
     }
-    example example!(r#"view = { op = "volume_view", volume = "land", width = 384 }
+    example example!(r#"view = { op = "volume_view", volume = "land", pixels = 384 }
 
         [outputs]
         view = "view"
@@ -178,7 +178,7 @@ impl Build for Solid {
             (cx.engine.sample([&self.height, &self.overhang], &grid)?, grid.spacing_m() as f32);
         let (low_m, high_m) = heights_m.range().unwrap_or_default();
         let (roughness, reach) = (
-            (self.roughness / cell_m).min(MOST_RELIEF),
+            (self.lump_height / cell_m).min(MOST_RELIEF),
             self.density.as_ref().map_or(0.0, |_| self.reach / cell_m),
         );
         // The air above has room for arches, and costs nothing.

@@ -1,9 +1,9 @@
 //! `volume_view`: a quick picture of a volume.
 
 use super::BOUNDED;
-use crate::pictures::png_of;
 use landwright_core::Result;
 use landwright_field::Engine;
+use landwright_formats::png_of;
 use landwright_graph::{Build, Choice, Context, Picture, node};
 use landwright_voxels::Volume;
 use landwright_voxels::view::{Look, picture};
@@ -18,14 +18,14 @@ node! {
         look: Choice<Look> = "whole",
         /// The way that it faces to show the whole, clockwise from north.
         bearing: f32 = 25 => unit("°") hard(0, 360),
-        /// That of the picture, which is five eighths as high.
-        width: usize = 1280 => unit("pixels") usual(640, 3840) hard(8, 8192),
+        /// The picture's width. It is five eighths as high.
+        pixels: usize = 1280 => usual(640, 3840) hard(8, 8192),
     }
     outputs {
         /// The picture.
         picture: Picture,
     }
-    example example!(r#"view = { op = "volume_view", volume = "land", bearing = 330, width = 384 }
+    example example!(r#"view = { op = "volume_view", volume = "land", bearing = 330, pixels = 384 }
 
         [outputs]
         view = "view"
@@ -38,13 +38,13 @@ impl Build for VolumeView {
     fn build(self, cx: &Context) -> Result<Picture> {
         let owner = cx.name();
         Ok(Picture(Arc::new(move |_, engine: &Engine| {
-            let size = [self.width, self.width * 5 / 8];
+            let size = [self.pixels, self.pixels * 5 / 8];
             let pixels = engine.timed(&owner, || {
                 picture(&self.volume, (self.look.0, self.bearing), size, &|done| {
                     engine.report(&owner, done)
                 })
             })?;
-            Ok(vec![png_of(&pixels, self.width)?])
+            Ok(vec![png_of(&pixels, self.pixels, |pixel| pixel)?])
         })))
     }
 }

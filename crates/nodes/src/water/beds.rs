@@ -4,7 +4,6 @@ use crate::cells::{Cells, Domain, on_lattice};
 use landwright_core::{Grid, Paths, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Resampling, Stage};
 use landwright_graph::{Context, params};
-use landwright_terrain::Topology;
 use landwright_terrain::lakes::{Flooded, Shores};
 use landwright_terrain::rivers::Beds;
 use std::sync::Arc;
@@ -60,7 +59,8 @@ params! {
         /// The ground without its river beds: the `bare` of `amplify`, or what `rivers` was given.
         height: Field => unit("m"),
         /// The depth of lakes on it, which is kept in `water`.
-        lakes: Field = 0 => unit("m"),
+        lake_depth: Field = 0 => unit("m"),
+        outlets: super::Outlets,
         whole: crate::shared::Whole,
     }
 }
@@ -70,10 +70,12 @@ impl Valleys {
     pub fn cut(&self, ground: Field, rivers: &Paths, cx: &Context) -> Result<[Field; 2]> {
         let [beds, water, ..] =
             on_lattice!(Domain::of(self.whole.resolution, &self.height, cx)?, |lattice| {
-                let is_sea = lattice.sea(&*lattice.sample_one(&self.height, cx)?);
+                let is_sea =
+                    self.outlets.sea(&lattice, &*lattice.sample_one(&self.height, cx)?, false);
                 cut_beds(cx, ground, (rivers, None), &lattice, &is_sea)
             });
-        let in_lakes = self.lakes.select(&(&self.lakes + &self.height - &beds), &0.0.into());
+        let in_lakes =
+            self.lake_depth.select(&(&self.lake_depth + &self.height - &beds), &0.0.into());
         Ok([beds, water.max(in_lakes)])
     }
 }

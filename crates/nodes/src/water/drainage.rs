@@ -27,7 +27,7 @@ node! {
         /// Square metres, the cell's own included. A coarser request shows the greatest in each cell.
         area: Field,
         /// The network, for `rivers`.
-        network: Arc<Flow>,
+        drainage: Arc<Flow>,
     }
     example r#"
         [nodes.hills]

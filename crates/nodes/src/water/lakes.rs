@@ -22,7 +22,7 @@ node! {
         rain: Field = 1000 => unit("mm/yr") usual(200, 3000) hard(0, 20_000),
         losses: Losses,
         /// Water crosses a shallower hollow without filling it.
-        min_depth: f32 = 10 => unit("m") usual(2, 100) hard(0, 1e6),
+        deepest_hollow: f32 = 10 => unit("m") usual(2, 100) hard(0, 1e6),
         outlets: Outlets,
         guided: Guided,
         lattice: AnyLattice,
@@ -33,13 +33,13 @@ node! {
         /// The depth of sea or lake, in metres; 0 on dry land.
         water: Field,
         /// The depth of lakes alone, in metres.
-        depth: Field,
+        lake_depth: Field,
         /// 1 on the floor of a basin that has no outlet.
         salt_pan: Field,
         /// Their outlines, with the level and the balance of each.
         lakes: Areas,
         /// The network and its discharge, for `rivers`.
-        network: Arc<Flow>,
+        drainage: Arc<Flow>,
     }
     example r#"
         [nodes.hills]
@@ -76,7 +76,7 @@ impl Lakes {
     fn run<T: Cells>(&self, lattice: T, cx: &Context) -> Result<<Self as Build>::Output> {
         let ground = lattice.sample_one(&self.height, cx)?;
         let mut flow =
-            route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(self.min_depth))?;
+            route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(self.deepest_hollow))?;
         balance(&mut flow, &ground, (&self.rain, &self.losses), true, cx)?;
         let lakes = (&Paths::default(), flow.shores.clone());
         let [height, water, depth, salt] =

@@ -24,7 +24,7 @@ node! {
         /// The part of the rain that reaches rivers.
         runoff: Field = 600 => unit("mm/yr") usual(50, 2000) hard(0, 1e5),
         /// Multiplies the natural width, which is 7 m × √discharge.
-        width: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
+        width_factor: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
         /// The river ends in a hollow deeper than this. Left out, it leaves every hollow.
         deepest_hollow: Option<f32> => unit("m") usual(20, 300) hard(0, 1e6),
         outlets: Outlets,
@@ -123,7 +123,7 @@ impl RiverFrom {
         }
         let settings = Settings {
             catchment_m2: f64::INFINITY,
-            width_factor: self.width,
+            width_factor: self.width_factor,
             channels: &flow.channels,
             springs: &springs,
         };

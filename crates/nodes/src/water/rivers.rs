@@ -19,7 +19,7 @@ node! {
     pub struct Rivers("rivers", version 1, Global("use `amplify`, which finds rivers region by region")) {
         /// The ground.
         height: Field => unit("m"),
-        /// A network to follow, on its own lattice. One from `lakes` brings its lakes and its discharge.
+        /// A network to follow, with its own lattice, hollows and sea. One from `lakes` brings its lakes and its discharge.
         /// Left out, the node routes the water itself.
         drainage: Option<Arc<Flow>>,
         /// The area that must drain to a place for a river to start there. Left out, it is a thousandth of
@@ -28,7 +28,7 @@ node! {
         /// The part of the rain that reaches rivers.
         runoff: Field = 600 => unit("mm/yr") usual(50, 2000) hard(0, 1e5),
         /// Multiplies the natural width, which is 7 m × √discharge.
-        width: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
+        width_factor: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
         /// A river ends in a hollow deeper than this, or in one well below the sea, and cuts its way out of
         /// any other.
         deepest_hollow: f32 = 150 => unit("m") usual(20, 300) hard(0, 1e6),
@@ -73,6 +73,17 @@ node! {
 impl Build for Rivers {
     type Output = (Field, Field, Lines);
 
+    fn rehearse(self, cx: &Context) -> Result<()> {
+        match ["resolution", "cells", "drawing"].into_iter().find(|key| cx.is_given(key)) {
+            Some(key) if cx.is_given("drainage") => Err(cx.invalid(
+                key,
+                format!("`{key}` has no effect on rivers that follow a `drainage`"),
+                "set it on the node that gives the drainage",
+            )),
+            _ => Ok(()),
+        }
+    }
+
     fn build(self, cx: &Context) -> Result<Self::Output> {
         match self.drainage.as_deref() {
             Some(Flow::Raster(flow)) => {
@@ -114,7 +125,7 @@ impl Rivers {
         };
         let settings = Settings {
             catchment_m2: self.catchment.unwrap_or(usual_catchment_m2(&flow.lattice)),
-            width_factor: self.width,
+            width_factor: self.width_factor,
             channels: &flow.channels,
             springs: &[],
         };

@@ -34,7 +34,7 @@ node! {
         /// The length of each.
         time_step: f32 = 100_000 => unit("yr") usual(1e4, 1e6) hard(0, 1e9),
         /// Ground with a greater rise for each metre collapses.
-        max_slope: f32 = 1.5 => usual(0.5, 2) hard(1e-3, 1000),
+        max_grade: f32 = 1.5 => usual(0.5, 2) hard(1e-3, 1000),
         /// Random play in the choice of direction, which keeps valleys off the grid. 0 is plain D8.
         jitter: f32 = 0.5 => hard(0, 0.9),
         /// Whether sediment fills each hollow at once. If not, a hollow lasts until its sill is cut.
@@ -123,7 +123,7 @@ impl Simulation {
             erodibility: &inputs[2].values,
             area_exponent: node.area_exponent,
             slope_exponent: node.slope_exponent,
-            greatest_slope: node.max_slope,
+            greatest_slope: node.max_grade,
             fills_hollows: node.fill_hollows,
             step_years: node.time_step,
             strata: strata.as_ref(),

@@ -97,7 +97,7 @@ proptest! {
         size in prop_oneof![100..20_000usize, (2..10u32).prop_map(|rung| ROOT << rung)],
         place in [0.0..1.0f64, 0.0..1.0f64],
     ) {
-        let keys = format!("{WILD}, strata = 0.5, hardness = 0.8, level_mask = 'x + y < 3000', level = 40");
+        let keys = format!("{WILD}, bedding = 0.5, hardness = 0.8, level_mask = 'x + y < 3000', level = 40");
         let (world, side) = (amplified(seed, 150.0, &keys, ""), 100);
         let [x, y] = place.map(|share| (share * (size - side) as f64) as i64);
         for name in ["height", "water", "soil", "flow"] {

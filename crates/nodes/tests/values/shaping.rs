@@ -128,7 +128,7 @@ fn normalize_keeps_one_scale_in_every_window() {
 
 #[test]
 fn the_distance_to_a_disc_is_true_to_half_a_cell() {
-    let disc = "op = 'distance', mask = 'hypot(x - 500, y - 500) < 200', resolution = 100";
+    let disc = "op = 'distance', input = 'hypot(x - 500, y - 500) < 200', resolution = 100";
     assert_follows(&node(disc), 5.0, |x, y| (from_centre(x, y) - 200.0).max(0.0));
     assert_follows(&node(&format!("{disc}, signed = true")), 5.0, |x, y| from_centre(x, y) - 200.0);
 }

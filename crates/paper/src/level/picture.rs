@@ -7,7 +7,7 @@ use crate::map::Style;
 use crate::print::Picture;
 use crate::svg::{Trace, add, escaped, hex, layer};
 use landwright_core::{Error, Point, Result};
-use landwright_formats::write_png_bytes;
+use landwright_formats::png_of;
 use landwright_levels::areas::Areas;
 use landwright_levels::{Kind, Tile};
 use std::ops::Range;
@@ -248,8 +248,7 @@ impl Plan<'_> {
                 .picture(0..self.floors(), Audience::Master, &Self::fonts())?
                 .png(side as f64 / TILE);
         }
-        let (level, mut pixels, mut png) =
-            (self.level, vec![[42, 34, 27]; width * height * side * side], Vec::new());
+        let (level, mut pixels) = (self.level, vec![[42, 34, 27]; width * height * side * side]);
         for floor in 0..self.floors() {
             for (cell, [red, green, blue, _]) in self
                 .cells(floor)
@@ -270,9 +269,7 @@ impl Plan<'_> {
                 }
             }
         }
-        write_png_bytes(&mut png, width * side, &pixels, |pixel| pixel)
-            .map_err(|fault| Error::failure(format!("cannot draw the level: {fault}")))?;
-        Ok(png)
+        png_of(&pixels, width * side, |pixel| pixel)
     }
 }
 

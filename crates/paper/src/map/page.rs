@@ -7,8 +7,8 @@ use landwright_core::hash::Dice;
 use landwright_core::{Point, Raster, hash};
 use landwright_geometry::contours;
 use landwright_society::Surface;
-use landwright_society::cells::smoothed;
 use landwright_society::survey::Samples;
+use landwright_terrain::blur::smoothed;
 use std::sync::Arc;
 
 /// The longer side of the map itself, and the least width of what surrounds it.

@@ -29,9 +29,12 @@ impl Network {
         let realms = Territories::new(cells, society.realms.len(), |cell| {
             Some(society.province_at(cell)?.realm)
         });
-        let provinces = Territories::new(cells, society.provinces.len(), |cell| {
-            society.province_at(cell).map(|_| society.province_of[cell] as usize)
-        });
+        let provinces = || {
+            let all = Territories::new(cells, society.provinces.len(), |cell| {
+                society.province_at(cell).map(|_| society.province_of[cell] as usize)
+            });
+            all.borders(|a, b| society.provinces[a].realm == society.provinces[b].realm)
+        };
         let shown = |lines: Lines| {
             lines.iter().flat_map(|line| page.visible(&page.line(&rounded(line, false)))).collect()
         };
@@ -63,9 +66,11 @@ impl Network {
                 .map(|realm| realms.polygons(realm).iter().flatten().map(ring).collect())
                 .collect(),
             borders: shown(realms.borders(|_, _| true)),
-            provinces: shown(
-                provinces.borders(|a, b| society.provinces[a].realm == society.provinces[b].realm),
-            ),
+            provinces: if page.design.style == Style::Fantasy {
+                Vec::new()
+            } else {
+                shown(provinces())
+            },
             roads: ROADS.map(roads),
         }
     }
@@ -95,8 +100,19 @@ impl Network {
                 outline.0
             );
             outline.paint(&mut out, format_args!(r#"fill="{colour}" fill-opacity="{tint}""#));
+            // Only the borders that come near it can show inside it.
+            let ends = |axis: usize| {
+                let all = rings.iter().flatten().map(|at| at[axis]);
+                all.clone().fold(f64::MAX, f64::min) - 17.0..=all.fold(f64::MIN, f64::max) + 17.0
+            };
+            let (across, down) = (ends(0), ends(1));
+            let is_near = |line: &&Vec<Point>| {
+                line.iter().any(|[x, y]| across.contains(x) && down.contains(y))
+            };
+            let borders =
+                Trace::of_lines(&Vec::from_iter(self.borders.iter().filter(is_near).cloned()));
             for width in [17.0, 9.0] {
-                Trace::of_lines(&self.borders).stroke(
+                borders.stroke(
                     &mut out,
                     &deeper,
                     width,

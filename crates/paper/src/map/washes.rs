@@ -4,10 +4,11 @@ use super::Style;
 use super::page::Page;
 use crate::svg::{data_url, hex};
 use landwright_core::maths::{byte, clamp, max};
-use landwright_core::{Error, Point, Raster, Rect, Result, hash};
-use landwright_formats::write_png_bytes;
+use landwright_core::{Point, Raster, Rect, Result, hash};
+use landwright_formats::png_of;
 use landwright_society::Surface;
-use landwright_society::cells::{quantile, smoothed};
+use landwright_society::cells::quantile;
+use landwright_terrain::blur::smoothed;
 use landwright_terrain::surface::Patch;
 
 /// `pixels` are stretched over a rectangle.
@@ -16,9 +17,7 @@ fn image(
     columns: usize,
     pixels: &[[u8; 4]],
 ) -> Result<String> {
-    let mut png = Vec::new();
-    write_png_bytes(&mut png, columns, pixels, |pixel| pixel)
-        .map_err(|fault| Error::failure(format!("cannot draw the picture: {fault}")))?;
+    let png = png_of(pixels, columns, |pixel| pixel)?;
     Ok(format!(
         "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" xlink:href=\"{}\"/>\n",
         data_url("image/png", &png)

@@ -72,17 +72,11 @@ impl<'a> Coast<'a> {
             self.is_land.iter().map(|&is| is.into()).collect(),
         ));
         let is_land: Vec<bool> = is_sea.iter().map(|is| !is).collect();
-        let [inland, offshore] =
-            [&is_sea, &is_land].map(|is| distance::to_marked(width, height, is));
-        let signed = |x: usize, y: usize| {
-            let (inland, offshore) = (inland.at(x, y), offshore.at(x, y).min(width as f32));
-            if inland > 0.0 { inland - 0.5 } else { 0.5 - offshore }
-        };
-        let (halo, sigma) = (blur::halo(0.8), 0.8);
-        let padded = landwright_core::Rect::sized(width, height).padded(halo);
-        let rounded = blur::gaussian(&Raster::from_fn(width, height, signed).crop(padded), sigma);
+        let mut signed = distance::signed(width, height, &is_sea);
+        signed.values.iter_mut().for_each(|cells| *cells = cells.max(0.5 - width as f32));
+        let rounded = blur::smoothed(&signed, 0.8);
         let heights = Raster::from_fn(width, height, |x, y| {
-            let side = signed(x, y).signum();
+            let side = signed.at(x, y).signum();
             let away = max(side * rounded.at(x, y), 0.05) / (COASTAL_PLAIN * width as f32);
             let grain = max(1.0 + 0.6 * side * self.noise.at(x, y), 0.2);
             side * plain_m * grain * away / (1.0 + away)
@@ -92,6 +86,7 @@ impl<'a> Coast<'a> {
         };
         let shore = (0..is_sea.len()).filter(is_shore).collect();
         let beach = Raster::filled(width, height, 0.0);
+        let inland = distance::to_marked(width, height, &is_sea);
         Island { heights, beach, ridges: Vec::new(), rivers: Vec::new(), inland, shore }
     }
 }

@@ -1,10 +1,10 @@
 //! How good each place is to live in.
 
 use super::HARBOUR_CELLS;
-use crate::cells::smoothed;
 use crate::{Surface, Survey};
 use landwright_core::hash;
 use landwright_core::maths::{max, min, smoothstep};
+use landwright_terrain::blur::smoothed;
 use landwright_terrain::rivers::width_m;
 use rayon::prelude::*;
 

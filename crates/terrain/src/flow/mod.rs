@@ -15,7 +15,6 @@ pub use links::Links;
 pub(crate) use links::{filled_any, route_any};
 pub use raster::{Receivers, STEPS};
 pub use routing::{Channel, Routing, Steering};
-pub(crate) use spill_tree::leader;
 
 use basins::Basins;
 use landwright_core::{Cpu, Raster};

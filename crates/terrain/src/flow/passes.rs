@@ -11,8 +11,8 @@ const NOT_SOUTH: u8 = 4;
 const NOT_EAST: u8 = 5;
 
 /// Every pass by which a basin may spill, and some by which none does, from the lowest up.
-pub(super) fn passes(cpu: Cpu, labels: &[u32], hblockss: &Raster) -> Vec<Pass> {
-    let (width, z) = (hblockss.width, &hblockss.values[..]);
+pub(super) fn passes(cpu: Cpu, labels: &[u32], heights: &Raster) -> Vec<Pass> {
+    let (width, z) = (heights.width, &heights.values[..]);
     let mut lowest = LowestPasses::new();
     // The marks of each block lie one place on, so that the first has a neighbour to its west.
     let (mut marks, mut marks_above) = (vec![0u8; width], vec![0u8; width]);

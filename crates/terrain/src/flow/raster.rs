@@ -53,7 +53,8 @@ impl Receivers {
         rows.filter(|(y, _)| width > 2 && (1..height - 1).contains(y)).for_each(|(y, codes)| {
             let around = [y - 1, y, y + 1].map(|y| heights.row(y));
             let [west, north] = routing.corner;
-let salt = (hash::derive(routing.seed, (north + y as i64) as u64) as u32).wrapping_add(west as u32);
+            let row = hash::derive(routing.seed, (north + y as i64) as u64);
+            let salt = (row as u32).wrapping_add(west as u32);
             if routing.jitter > 0.0 {
                 dispatch!(cpu.0, simd => route_row::<_, true>(simd, around, routing.jitter, salt, codes));
             } else {

@@ -2,6 +2,7 @@
 //! (Cordonnier, Bovy and Braun 2019). It knows no lattice.
 
 use super::Routing;
+use landwright_core::Sets;
 use landwright_core::maths::{max, order_key};
 
 /// A hollow may lie this far below the sea and still drain to it: elevation data is that noisy.
@@ -31,12 +32,8 @@ pub(super) fn spill_tree(
     mut passes: Vec<Pass>,
     cells: impl Fn(u32) -> [u32; 2],
 ) -> Vec<Spill> {
-    let mut leaders: Vec<u32> = (0..count as u32).collect();
-    passes.retain(|pass| {
-        let [a, b] = pass.basins.map(|basin| leader(&mut leaders, basin));
-        leaders[a.max(b) as usize] = a.min(b);
-        a != b
-    });
+    let mut sets = Sets::new(count);
+    passes.retain(|pass| sets.join(pass.basins[0] as usize, pass.basins[1] as usize));
     passes.shrink_to_fit();
     // Peel leaves off the tree. The XOR of a basin's passes names its last one.
     let mut links = vec![(0u32, 0u32); count];
@@ -103,31 +100,25 @@ pub(super) fn ways_out(
 /// Marks the basins that keep their water. As the water rises, hollows merge, and each group's
 /// floor is its lowest. `is_closed(floor, pass)` says whether a group cannot spill by a pass.
 fn sinks(floors_m: &[f32], passes: &[Pass], is_closed: impl Fn(f32, &Pass) -> bool) -> Vec<bool> {
-    let mut leaders: Vec<u32> = (0..floors_m.len() as u32).collect();
-    let mut is_sink = vec![false; floors_m.len()];
+    let (mut sets, mut is_sink) = (Sets::new(floors_m.len()), vec![false; floors_m.len()]);
+    // The basin that stands for each set: the outside, or else its deepest.
+    let mut deepest = Vec::from_iter(0..floors_m.len());
     for pass in passes {
-        let mut groups = pass.basins.map(|basin| leader(&mut leaders, basin) as usize);
-        if groups[0] == groups[1] {
+        let roots = pass.basins.map(|basin| sets.root(basin as usize));
+        if roots[0] == roots[1] {
             continue;
         }
-        for group in &mut groups {
-            if *group != 0 && is_closed(floors_m[*group], pass) {
-                (is_sink[*group], leaders[*group]) = (true, 0);
-                *group = 0;
+        let groups = roots.map(|root| deepest[root]).map(|group| {
+            if group == 0 || !is_closed(floors_m[group], pass) {
+                return group;
             }
-        }
-        groups.sort_by_key(|&group| (group != 0, order_key(floors_m[group]), group));
-        leaders[groups[1]] = groups[0] as u32;
+            is_sink[group] = true;
+            sets.join(group, 0);
+            0
+        });
+        sets.join(roots[0], roots[1]);
+        let depth = |&group: &usize| (group != 0, order_key(floors_m[group]), group);
+        deepest[sets.root(roots[0])] = std::cmp::min_by_key(groups[0], groups[1], depth);
     }
     is_sink
-}
-
-/// The basin that stands for a joined group. Halves the way there as it goes.
-pub(crate) fn leader(leaders: &mut [u32], mut basin: u32) -> u32 {
-    while leaders[basin as usize] != basin {
-        let above = leaders[leaders[basin as usize] as usize];
-        leaders[basin as usize] = above;
-        basin = above;
-    }
-    basin
 }

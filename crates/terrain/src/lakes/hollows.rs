@@ -3,7 +3,7 @@
 //! A hollow's room is not a volume. It is the flow that its lake would lose, by covering its cells.
 
 use crate::Topology;
-use crate::flow::leader;
+use landwright_core::Sets;
 use landwright_core::maths::{max, order_key};
 
 /// The number of the basin, and of the hollow, that stands for the sea and the edge.
@@ -60,18 +60,17 @@ impl Hollows {
 
         let mut hollows: Vec<Hollow> = (0..count).map(|_| Hollow::default()).collect();
         // For each group of basins, the hollow that holds them all.
-        let (mut leaders, mut tops): (Vec<u32>, Vec<usize>) =
-            (0..count).map(|basin| (basin as u32, basin)).unzip();
+        let (mut sets, mut tops) = (Sets::new(count), Vec::from_iter(0..count));
         let mut cells = cells.into_iter().peekable();
         for (level_m, pair) in passes.into_iter().chain([(f32::INFINITY, [0, 0])]) {
             while let Some(cell) = cells.next_if(|&cell| z[cell] < level_m) {
-                let top = tops[leader(&mut leaders, basins[cell]) as usize];
+                let top = tops[sets.root(basins[cell] as usize)];
                 if top != OUTSIDE {
                     hollows[top].cells.push(cell);
                     hollows[top].room += costs[cell];
                 }
             }
-            let groups = pair.map(|cell| leader(&mut leaders, basins[cell]) as usize);
+            let groups = pair.map(|cell| sets.root(basins[cell] as usize));
             if groups[0] == groups[1] {
                 continue;
             }
@@ -82,7 +81,7 @@ impl Hollows {
                 hollows[parts[side]].joined =
                     (first != OUTSIDE).then_some([hollows.len(), parts[1 - side]]);
             }
-            leaders[groups[0].max(groups[1])] = first as u32;
+            sets.join(groups[0], groups[1]);
             if first != OUTSIDE {
                 tops[first] = hollows.len();
                 hollows.push(Hollow::default());

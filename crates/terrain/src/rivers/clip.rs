@@ -2,6 +2,7 @@
 
 use super::INTO;
 use landwright_core::{Attribute, Grid, Path, Paths};
+use std::collections::BTreeMap;
 
 /// The parts of `paths` within `grid`.
 ///
@@ -14,8 +15,8 @@ pub fn clip(paths: &Paths, grid: &Grid) -> Paths {
     let low = grid.lattice.position([columns.start as f64 - inset, (rows.end - 1) as f64 + inset]);
     let high = grid.lattice.position([(columns.end - 1) as f64 + inset, rows.start as f64 - inset]);
 
-    // With the id of the path that each comes from.
-    let (mut parts, mut sources): (Vec<Path>, Vec<u64>) = Default::default();
+    // With the parts of each path, by its id.
+    let (mut parts, mut spans): (Vec<Path>, BTreeMap<u64, Vec<usize>>) = Default::default();
     for path in &paths.0 {
         let (first, mut is_inside) = (parts.len(), false);
         for segment in path.segments() {
@@ -32,7 +33,7 @@ pub fn clip(paths: &Paths, grid: &Grid) -> Paths {
             }
             is_inside = span.is_some_and(|[_, to]| to == 1.0);
         }
-        sources.resize(parts.len(), path.id);
+        spans.entry(path.id).or_default().extend(first..parts.len());
         for (earlier, part) in (0..).zip(parts[first..].iter_mut().rev()) {
             part.id += earlier << 40;
             if earlier > 0 || !is_inside {
@@ -43,14 +44,11 @@ pub fn clip(paths: &Paths, grid: &Grid) -> Paths {
     for index in 0..parts.len() {
         if let Some(&Attribute::Integer(id)) = parts[index].attribute(INTO) {
             let mouth = parts[index].vertices.last().map(|vertex| vertex.position_m);
-            let is_joined = |(part, source): &(&Path, &u64)| {
-                **source == id as u64
-                    && part.vertices.iter().any(|vertex| Some(vertex.position_m) == mouth)
-            };
-            let joined = parts.iter().zip(&sources).find(is_joined);
-            let into = joined.map_or(Attribute::Text("edge".into()), |(part, _)| {
-                Attribute::Integer(part.id as i64)
-            });
+            let mut own = spans.get(&(id as u64)).into_iter().flatten().map(|&part| &parts[part]);
+            let joined = own
+                .find(|part| part.vertices.iter().any(|vertex| Some(vertex.position_m) == mouth));
+            let into = joined
+                .map_or(Attribute::Text("edge".into()), |part| Attribute::Integer(part.id as i64));
             parts[index].set(INTO, into);
         }
     }

@@ -4,12 +4,15 @@ use super::INTO;
 use landwright_core::maths::max;
 use landwright_core::{Attribute, Path, Paths, Segment, Vertex};
 use landwright_geometry::line::Pieces;
+use std::collections::BTreeMap;
 
 pub(super) fn untangled(rivers: &Paths) -> Paths {
     let mut paths = rivers.0.clone();
+    let places: BTreeMap<u64, usize> =
+        paths.iter().enumerate().rev().map(|(index, path)| (path.id, index)).collect();
     for index in 0..paths.len() {
         let Some(&Attribute::Integer(into)) = paths[index].attribute(INTO) else { continue };
-        let Some(main) = paths.iter().position(|path| path.id == into as u64) else { continue };
+        let Some(&main) = places.get(&(into as u64)) else { continue };
         let Some((own, other, joint)) = first_crossing(&paths[index], &paths[main]) else {
             continue;
         };

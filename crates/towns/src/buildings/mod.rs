@@ -113,7 +113,7 @@ impl Town {
                     [pieces[piece].from, pieces[piece].to].map(|end| DVec2::from(end.position_m)),
                     0.5 * f64::from(pieces[piece].from.width_m),
                 );
-                crate::convex::sides(footprint).any(|side| {
+                landwright_core::edges(footprint).any(|side| {
                     to_piece(ends, side[0]) < half_m
                         || ends.iter().any(|&end| to_piece(side, end) < half_m)
                 })

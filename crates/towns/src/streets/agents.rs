@@ -132,7 +132,7 @@ impl Agents<'_> {
         {
             let (block_m, spared) =
                 (self.block_m(at), if step == 0 { vec![start] } else { Vec::new() });
-            if let Some((_, far_m)) = network.first_met(at, at + 0.75 * block_m * way, &spared) {
+            if let Some(far_m) = network.first_met(at, at + 0.75 * block_m * way, &spared) {
                 let mut nodes = network.nodes_near(at + far_m * way, 1.1 * network.step_m);
                 nodes.sort_by_key(|&node| network.links[node].len() != 3 && !self.is_grid());
                 end = nodes

@@ -117,7 +117,10 @@ impl Reach {
             (vec![f64::INFINITY; self.places.len()], vec![self.root; self.places.len()]);
         let mut queue = BinaryHeap::from([Reverse((0, self.root))]);
         costs[self.root] = 0.0;
-        while let Some(Reverse((_, node))) = queue.pop() {
+        while let Some(Reverse((bits, node))) = queue.pop() {
+            if bits > costs[node].to_bits() {
+                continue;
+            }
             for &(other, road, walk) in &self.moves[node] {
                 let (other, total) =
                     (other as usize, costs[node] + f64::from(cost(other as usize, road, walk)));

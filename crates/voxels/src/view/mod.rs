@@ -109,7 +109,7 @@ pub fn picture(
     };
     let mut first = Vec::new();
     for top in (0..height).step_by(64) {
-        progress(top as f32 / height as f32)?;
+        progress(0.5 * top as f32 / height as f32)?;
         first.par_extend(
             (top * width..height.min(top + 64) * width)
                 .into_par_iter()
@@ -130,5 +130,11 @@ pub fn picture(
         };
         if is_edge { (first[pixel] + more()) / 5.0 } else { first[pixel] }.to_array().map(byte)
     };
-    Ok((0..width * height).into_par_iter().map(smoothed).collect())
+    let mut pixels = Vec::new();
+    for top in (0..height).step_by(64) {
+        progress(0.5 + 0.5 * top as f32 / height as f32)?;
+        pixels
+            .par_extend((top * width..height.min(top + 64) * width).into_par_iter().map(smoothed));
+    }
+    Ok(pixels)
 }

@@ -8,10 +8,7 @@
   import { title } from "./words";
 
   const SEEDS = 6;
-  const pictures = import.meta.glob<string>(
-    ["../../../../docs/pictures/*.jpg", "!**/{*_*,editor,blender,hexes,materials}.jpg"],
-    { eager: true, import: "default" },
-  );
+  const pictures = import.meta.glob<string>("../presets/*.jpg", { eager: true, import: "default" });
 
   const { onfile }: { onfile: (file: File) => void } = $props();
   const isEmpty = $derived(!studio.state?.text);
@@ -33,7 +30,7 @@
             onclick={() => (name = preset.name)}
             ondblclick={() => studio.start("preset", { name, seed: first })}
           >
-            <img src={pictures[`../../../../docs/pictures/${preset.name}.jpg`]} alt="" />
+            <img src={pictures[`../presets/${preset.name}.jpg`]} alt="" />
             <span>{title(preset.name)}</span>
           </button>
         {/each}

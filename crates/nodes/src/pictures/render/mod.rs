@@ -72,7 +72,7 @@ node! {
         op = "scatter"
         height = "hills + 30"
         species = ["spruce"]
-        warmth = 6
+        temperature = 6
         spacing = 9
 
         [nodes.view]
@@ -80,7 +80,7 @@ node! {
         height = "hills + 30"
         materials = "cover"
         plants = "woods"
-        width = 320
+        pixels = 320
         samples = 4
 
         [outputs]
@@ -92,9 +92,9 @@ impl Build for Render {
     type Output = Picture;
 
     fn build(self, cx: &Context) -> Result<Picture> {
-        Shot::suits(cx.frame)?;
+        self.shot.suits(cx.frame)?;
         let Self { height, water, materials, plants, town, volume, shot, salt } = self;
-        let water = water.unwrap_or_else(|| (&height * -1.0).max(0.0));
+        let water = water.unwrap_or_else(|| crate::sea_depth(&height));
         let (setting, owner) = (
             Setting {
                 frame: cx.frame.clone(),

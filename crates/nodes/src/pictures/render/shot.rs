@@ -3,10 +3,10 @@
 use super::Setting;
 use super::ground::Rings;
 use super::props::{View, once, reach_m};
-use crate::pictures::png_of;
 use glam::{DVec2, Vec2, Vec3};
 use landwright_core::{Error, Grid, Raster, Result, hash};
 use landwright_field::Engine;
+use landwright_formats::png_of;
 use landwright_graph::{Frame, params};
 use landwright_models::{Model, bearing};
 use landwright_tracer::{
@@ -15,11 +15,14 @@ use landwright_tracer::{
 };
 use std::sync::Arc;
 
+/// Enough for 8K. Each takes 64 bytes.
+const MOST_PIXELS: usize = 40_000_000;
+
 params! {
     /// How a picture is taken.
     pub struct Shot {
-        /// That of the picture.
-        width: usize = 1280 => unit("pixels") usual(640, 3840) hard(8, 8192),
+        /// The picture's width.
+        pixels: usize = 1280 => usual(640, 3840) hard(8, 8192),
         /// Its width over its height.
         aspect: f32 = 1.7778 => usual(1, 3) hard(0.5, 8),
         /// Paths for each pixel.
@@ -68,8 +71,17 @@ fn toward(azimuth: f32, altitude: f32) -> Vec3 {
 }
 
 impl Shot {
-    /// Refuses a world that has no flat land to stand on.
-    pub fn suits(frame: &Frame) -> Result<()> {
+    /// Refuses a picture that is too large, and a world that has no flat land to stand on.
+    pub fn suits(&self, frame: &Frame) -> Result<()> {
+        let [width, height] = self.size();
+        if width * height > MOST_PIXELS {
+            let help =
+                format!("lower `pixels` or raise `aspect`, to at most {MOST_PIXELS} pixels in all");
+            return Err(Error::input(
+                format!("a picture of {width} by {height} is too large"),
+                help,
+            ));
+        }
         frame.sphere().map_or(Ok(()), |_| {
             Err(Error::input(
                 "a whole planet cannot be rendered",
@@ -79,7 +91,7 @@ impl Shot {
     }
 
     fn size(&self) -> [usize; 2] {
-        [self.width, ((self.width as f32 / self.aspect).round() as usize).max(1)]
+        [self.pixels, ((self.pixels as f32 / self.aspect).round() as usize).max(1)]
     }
 
     /// The subject's middle, its size, and what it is, around that middle.
@@ -150,9 +162,11 @@ impl Shot {
             engine,
         )?;
         let top = |at: Vec2| terrain.top(at).unwrap_or(0.0);
-        let (mut eye, mut ahead) =
-            Overview { terrain: &terrain, subject, degrees: self.field_of_view }
-                .best(hash::derive(setting.seed, self.view as u64));
+        let overview = Overview { terrain: &terrain, subject, degrees: self.field_of_view };
+        let (mut eye, mut ahead) = match self.eye.zip(self.eye_height) {
+            Some(_) => (Vec3::ZERO, Vec3::Y),
+            None => overview.best(hash::derive(setting.seed, self.view as u64)),
+        };
         let height_m = self.eye_height.unwrap_or(eye.z - top(eye.truncate()));
         let at = self.eye.map_or(eye.truncate(), |at| (DVec2::from(at) - middle).as_vec2());
         if self.eye.is_some()
@@ -190,7 +204,7 @@ impl Shot {
                 * if self.field_of_view > 65.0 || ahead.z < -0.6 { 0.25 } else { 0.42 },
             finest_m: f64::from(7.0 * height_m * camera.pixel).max(0.5),
             is_hollow: true,
-            side: (self.width * 2 / 5).clamp(64, 1024) * 2,
+            side: (self.pixels * 2 / 5).clamp(64, 1024) * 2,
             trees_m: setting
                 .plants
                 .as_ref()
@@ -228,7 +242,7 @@ impl Shot {
             let pixels = Scene { camera, air, terrain, solids }
                 .picture(&quality, &|done| engine.report(owner, done))?;
             Ok((
-                png_of(&pixels, self.width)?,
+                png_of(&pixels, self.pixels, |pixel| pixel)?,
                 Stance {
                     eye_m: origin_m.into(),
                     eye_height_m: height_m,
@@ -286,5 +300,6 @@ pub fn portrait(model: &Model, engine: &Engine, owner: &str) -> Result<Vec<u8>> 
     png_of(
         &engine.timed(owner, || scene.picture(&quality, &|done| engine.report(owner, done)))?,
         size[0],
+        |pixel| pixel,
     )
 }

@@ -1,0 +1,81 @@
+//! Gives any bytes to the parser that `PARSER` names, as a user's file would reach it.
+//! The result must be a world or an error about the input.
+
+#![no_main]
+
+use landwright::{ErrorKind, Options, Recipe, Request, Result, World};
+use std::sync::LazyLock;
+
+static PARSER: LazyLock<String> = LazyLock::new(|| std::env::var("PARSER").expect("PARSER"));
+
+/// Builds one small file of a recipe whose only node has these keys. A `path` among them finds `bytes`.
+fn build(keys: &str, file: &str, (path, bytes): (&str, &[u8]), beside: &[u8]) -> Result<()> {
+    let output = file.split('.').next().unwrap_or_default();
+    let text = format!(
+        "format = 1\nworld = {{ extent = 8192, tiles = 24 }}\noutputs.{output} = 'it'\nnodes.it = {{ {keys} }}"
+    );
+    let mut recipe = Recipe::parse(&text)?.file(path, bytes);
+    if !beside.is_empty() {
+        recipe = recipe.file("N42E001.prj", beside).file("N42E001.json", beside);
+    }
+    World::new(&recipe)?.file(file, &Request::new().size(8)).map(drop)
+}
+
+/// The first byte chooses among a parser's formats.
+fn feed(parser: &str, choice: usize, bytes: &[u8]) -> Result<()> {
+    let quoted = serde_json::Value::from(String::from_utf8_lossy(bytes));
+    let typed = |keys: &str, file| build(&format!("{keys} = {quoted}"), file, ("", b""), b"");
+    let saved = |keys: &str, file, path| {
+        build(&format!("{keys}, path = '{path}'"), file, (path, bytes), b"")
+    };
+    match (parser, choice % 4) {
+        ("formula", _) => typed("op = 'expr', expr", "height.r32"),
+        ("lsystem", 0 | 1) => saved("op = 'lsystem', steps = 3", "model.glb", "rules.txt"),
+        ("lsystem", _) => saved("op = 'lsystem'", "word.txt", "rules.txt"),
+        ("rules", 0) => typed("op = 'automaton', steps = 1, rule", "value.r32"),
+        ("rules", 1) => typed("op = 'ant', steps = 50, rule", "level.txt"),
+        ("rules", 2) => saved("op = 'pieces'", "level.txt", "rooms.txt"),
+        ("rules", _) => saved("op = 'pieces'", "level.txt", "rooms.tmj"),
+        ("drawing", 0) => saved("op = 'draw', resolution = 32", "height.r32", "it.png"),
+        ("drawing", 1) => saved(
+            "op = 'draw', resolution = 32, smooth = true, roughness = 0.5",
+            "height.r32",
+            "it.geojson",
+        ),
+        ("drawing", _) => saved("op = 'draw', resolution = 32", "height.r32", "it.geojson"),
+        ("elevation", _) => {
+            let extension =
+                ["tif", "asc", "png", "exr", "raw", "hgt", "hgt.gz", "hgt.zip"][choice % 8];
+            let path = format!("N42E001.{extension}");
+            // What follows this mark is the file beside it.
+            let cut = bytes.windows(4).position(|four| four == b"@@@@").unwrap_or(bytes.len());
+            let beside = bytes.get(cut + 4..).unwrap_or_default();
+            build(
+                &format!("op = 'import', path = '{path}'"),
+                "height.r32",
+                (&path, &bytes[..cut]),
+                beside,
+            )
+        }
+        // A recipe may name any file on this machine, so those that could are left out.
+        ("recipe", _) if bytes.windows(4).any(|four| four == b"path") || bytes.contains(&b'\\') => {
+            Ok(())
+        }
+        ("recipe", _) => {
+            let recipe = Recipe::parse(&String::from_utf8_lossy(bytes))?;
+            World::with_options(&recipe, &Options::new())?.check(&Request::new())
+        }
+        _ => panic!("there is no parser `{parser}`"),
+    }
+}
+
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+    if let [choice, bytes @ ..] = bytes
+        && let Err(error) = feed(&PARSER, usize::from(*choice), bytes)
+    {
+        assert!(
+            error.kind() == ErrorKind::Input && error.to_string().contains("help: "),
+            "{error}"
+        );
+    }
+});
