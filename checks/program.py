@@ -12,9 +12,12 @@ class Program:
     path: Path
     folders: pytest.TempPathFactory
 
+    def command(self, *arguments: object) -> list[str]:
+        return [str(word) for word in (self.path, *arguments)]
+
     def run(self, *arguments: object) -> str:
         """What it prints. It must succeed."""
-        command = [str(word) for word in (self.path, *arguments)]
+        command = self.command(*arguments)
         result = subprocess.run(command, capture_output=True, text=True, check=False)
         assert result.returncode == 0, result.stderr
         return result.stdout

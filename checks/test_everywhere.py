@@ -92,7 +92,8 @@ def test_aarch64_under_qemu(source: str, expected: bytes, tmp_path: Path) -> Non
 def test_the_npm_package_has_types_and_throws_named_errors(npm_project: Path) -> None:
     (npm_project / "use.mts").write_text(
         """import { World, type Layer } from "landwright";
-        const layer: Layer = new World("hills", { seed: 1n }).layer("height", { window: [0, 0, 2, 1] });
+        const world = new World("hills", { seed: 1n });
+        const layer: Layer = world.layer("height", { window: [0, 0, 2, 1] });
         let name = "";
         try {
           // @ts-expect-error

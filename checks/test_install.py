@@ -23,7 +23,7 @@ def install(folder: Path, *source: object) -> Path:
 def assert_it_works(program: Path, folder: Path) -> None:
     output_of(program, "generate", folder=folder)
     assert json.loads((folder / "out/world.json").read_text())["height_max_m"] > 500
-    command = [program, "edit", "--no-open", "--port", "0"]
+    command = [str(program), "edit", "--no-open", "--port", "0"]
     with (
         subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as editor,
         sync_playwright() as driver,

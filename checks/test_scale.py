@@ -17,7 +17,7 @@ WIDER = 10**0.5
 
 def cost(landwright: Program, folder: Path, *arguments: object) -> tuple[float, int]:
     """CPU seconds, and the peak in MiB."""
-    command = [landwright.path, "generate", *map(str, arguments), "--out", folder]
+    command = landwright.command("generate", *arguments, "--out", folder)
     _, status, usage = os.wait4(subprocess.Popen(command, stdout=subprocess.DEVNULL).pid, 0)
     assert status == 0
     shutil.rmtree(folder)

@@ -148,17 +148,8 @@ def test_fit_beats_as_many_random_recipes(landwright: Program, tmp_path: Path) -
 
     wins = 0
     for seed in range(20):
-        command = [
-            landwright.path,
-            "fit",
-            recipe,
-            "--goals",
-            goals,
-            "--seed",
-            str(seed),
-            "--out",
-            tmp_path,
-        ]
+        flags = ("--goals", goals, "--seed", seed, "--out", tmp_path)
+        command = landwright.command("fit", recipe, *flags)
         assert subprocess.run(command, capture_output=True, check=False).returncode == 1
         dice = np.random.default_rng(seed)
         settings = (

@@ -1,4 +1,4 @@
-"""Writes sound inputs for the fuzzer to start from. Each begins with the byte that picks its format."""
+"""Writes sound inputs for the fuzzer to start from. The first byte of each picks its format."""
 
 import gzip
 import io

@@ -56,7 +56,7 @@ class Store(ABC):
         )
         if not is_new and self.facts() != facts:
             raise InputError(
-                f"{self.folder} holds something else than this world at this size, window, tile and format\n"
+                f"{self.folder} holds another world, size, window, tile or format\n"
                 "  help: name another folder, or delete that one"
             )
         self.start(facts, names)

@@ -52,13 +52,13 @@ def _assignments(overrides: Mapping[str, object] | Iterable[str] | str) -> list[
 
 
 def _samples(name: str, values: ArrayLike) -> NDArray[np.float32]:
-    array = np.ma.asarray(values)
+    array = np.asanyarray(values)
     if array.ndim != 2 or array.dtype.kind not in "biuf":
         raise InputError(
             f"`{name}` is an array of {array.dtype} with the shape {array.shape}\n"
             "  help: give real numbers, in rows from north to south"
         )
-    return np.ascontiguousarray(array.astype(np.float32).filled(np.nan))
+    return np.ascontiguousarray(np.ma.filled(array.astype(np.float32), np.nan))
 
 
 class World:
@@ -199,7 +199,8 @@ class World:
         return _lazy(self, name, self._place(size, window), tile)
 
     def __repr__(self) -> str:
-        return "<World of {:g} by {:g} m: {}>".format(*self.extent, ", ".join(self.outputs))
+        width, height = self.extent
+        return f"<World of {width:g} by {height:g} m: {', '.join(self.outputs)}>"
 
     def _repr_png_(self) -> bytes | None:
         """The preview for a notebook, or else the first output that has a picture."""

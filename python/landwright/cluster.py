@@ -26,6 +26,7 @@ try:
     import dask
     import dask.array
     import distributed
+    from dask.delayed import delayed
 
     from ._stores import FORMATS, Store, Tiling
 except ModuleNotFoundError as missing:
@@ -93,11 +94,12 @@ def _tiling(world: World, names: list[str], place: tuple[int, Window], tile: int
 
 def _lazy(world: World, name: str, place: tuple[int, Window], tile: int) -> dask.array.Array:
     tiling = _tiling(world, [name], place, tile)
-    pack = dask.delayed(_solve, pure=True)(world._inner.pack([]), [name])
+    pack = delayed(_solve, pure=True)(world._inner.pack([]), [name])
     meta = np.empty((0, 0), np.float32)
-    return dask.array.map_blocks(
+    array: dask.array.Array = dask.array.map_blocks(
         _chunk, pack, name, tiling, chunks=tiling.chunks(), meta=meta, dtype=meta.dtype
     )
+    return array
 
 
 def _batches(tiles: Iterator[tuple[int, int]]) -> Iterator[list[tuple[int, int]]]:
@@ -161,7 +163,8 @@ def build(
     store.tidy(names)
     if not all(store.path(name, *missing[-1]).exists() for name in names):
         raise BuildError(
-            f"the workers' tiles are not in {store.folder}\n  help: name a folder that they share with this machine"
+            f"the workers' tiles are not in {store.folder}\n"
+            "  help: name a folder that they share with this machine"
         )
     return built
 
@@ -180,7 +183,9 @@ def _connect(
                 n_workers=count, threads_per_worker=1, host="127.0.0.1", **loopback
             )
         )
-    return stack.enter_context(distributed.Client(target, set_as_default=False))
+    client = distributed.Client(target, set_as_default=False)
+    stack.enter_context(client)
+    return client
 
 
 def _main() -> None:

@@ -79,6 +79,15 @@ impl Cache {
         self.shrink_to(self.budget_bytes);
     }
 
+    /// Drops every value of one type.
+    pub(crate) fn forget<T: Any>(&self) {
+        let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
+        let of_type = contents.entries.iter().filter(|(_, (value, _))| value.is::<T>());
+        for key in Vec::from_iter(of_type.map(|(key, _)| *key)) {
+            contents.bytes -= contents.entries.pop(&key).map_or(0, |(_, bytes)| bytes);
+        }
+    }
+
     /// Drops what was used longest ago, until no more than this is left.
     pub fn shrink_to(&self, bytes: usize) {
         let mut contents = self.contents.lock().unwrap_or_else(PoisonError::into_inner);
@@ -105,5 +114,16 @@ mod tests {
         cache.put(huge, Arc::new(4), 9000);
         let held = [a, b, c, huge].map(|key| cache.get::<i32>(key).map(|value| *value));
         assert_eq!(held, [Some(1), None, Some(3), None]);
+    }
+
+    #[test]
+    fn forgetting_a_type_makes_room_and_keeps_the_others() {
+        let cache = Cache::new(2 * (1000 + ENTRY_BYTES));
+        let [a, b, c] = ["a", "b", "c"].map(|name| Key::default().with(name));
+        cache.put(a, Arc::new(1), 1000);
+        cache.put(b, Arc::new('b'), 1000);
+        cache.forget::<char>();
+        cache.put(c, Arc::new(3), 1000);
+        assert!(cache.get::<i32>(a).is_some() && cache.get::<char>(b).is_none());
     }
 }

@@ -51,6 +51,11 @@ impl Default for Engine {
 impl Engine {
     const CACHE_BYTES: usize = 512 << 20;
 
+    /// Frees what stages have made, which serves only the same windows again. Simulations stay.
+    pub fn forget_windows(&self) {
+        self.cache.forget::<Product>();
+    }
+
     /// The samples of each field on `grid`.
     pub fn sample_all(&self, fields: &[Field], grid: &Grid) -> Result<Vec<Arc<Raster>>> {
         let program = compile(fields, grid.lattice, self.fuse)?;

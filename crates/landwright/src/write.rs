@@ -167,7 +167,9 @@ impl World {
     /// A large build goes block by block, in flat memory. If it is cancelled, killed or fails, the
     /// same build into the same folder carries on from the blocks that it finished.
     pub fn write(&self, request: &Request, folder: impl AsRef<Path>) -> Result<Report> {
-        self.write_in_blocks(request, folder.as_ref(), blocks::SIDE)
+        let view = request.view(self.evaluator.graph(), self.evaluator.frame())?;
+        let side = blocks::side_for(view.grid.rect, self.engine.device.is_some());
+        self.write_in_blocks(request, folder.as_ref(), side)
     }
 
     pub(crate) fn plan(&self, request: &Request) -> Result<Plan<'_>> {

@@ -3,12 +3,20 @@
 use landwright_core::Rect;
 use std::ops::Range;
 
-/// Samples along a block's side: enough that halos cost little and all threads have work.
-pub(super) const SIDE: usize = 2048;
+/// Samples along a block's side: enough that halos cost little and many threads have work.
+const SIDE: usize = 2048;
+/// This many cores are kept busy by blocks of half that side, in a quarter of the memory.
+const FEW_CORES: usize = 4;
 /// Cuts fall on multiples of this in the lattice's own indices, where tiles of work also end.
 const ALIGNMENT: usize = 256;
 /// Samples in a block over all its fields. Many outputs make the blocks smaller.
 const MAX_VALUES: usize = 16 * SIDE * SIDE;
+
+/// It goes by the machine's cores, so that a build can be resumed on any number of threads.
+pub(super) fn side_for(window: Rect, has_device: bool) -> usize {
+    let is_small = std::thread::available_parallelism().is_ok_and(|cores| cores.get() <= FEW_CORES);
+    if is_small && !has_device && split(window, SIDE, 1).len() > 1 { SIDE / 2 } else { SIDE }
+}
 
 /// The blocks of `window`, for sampling this many fields together.
 ///

@@ -89,6 +89,7 @@ impl Build<'_> {
         progress: &Progress,
     ) -> Result<()> {
         let sample_at = |position: usize| {
+            progress.engine.forget_windows();
             let grid = blocks.get(position).map(|&(_, block)| self.view.grid.with_rect(block));
             grid.map_or(Ok(Vec::new()), |grid| sample(values, &grid, &progress.engine))
         };
