@@ -23,7 +23,10 @@ fn inexact() -> Device {
 
 fn samples(recipe: &str, device: Option<Device>, size: usize, rect: Rect) -> Vec<Arc<Raster>> {
     let recipe = Recipe::parse("it", format!("format = 1\n{recipe}").as_bytes()).unwrap();
-    let graph = Graph::check(&recipe, &NODES, &|_| {
+    let graph = Graph::check(&recipe, &NODES, &|path| {
+        if !path.ends_with(".asc") {
+            return Err(std::io::ErrorKind::NotFound.into());
+        }
         Ok(b"ncols 3\nnrows 3\ncellsize 900\nxllcorner 0\nyllcorner 0\nnodata_value -9999\n-9999 900 400\n700 90 800\n600 2000 500".into())
     });
     let engine = Engine { device, ..Engine::default() };
@@ -143,7 +146,7 @@ const ERODED: &str = r#"world.extent = 6000
     height = "hills + 150"
     resolution = 24
     freedom = 1
-    strata = 0.6
+    bedding = 0.6
     hardness = 0.8
     valley_floors = 1
     catchment = 5e5

@@ -155,7 +155,7 @@ def build(
         for batch in _batches(iter(missing)):
             futures = client.map(_write, batch, pack=solved, store=store, names=names, pure=False)
             stack.callback(client.cancel, futures)
-            for future in distributed.as_completed(futures):
+            for future in distributed.as_completed(futures, loop=client.loop):
                 future.result()
                 future.release()
                 if progress:

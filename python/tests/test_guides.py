@@ -64,10 +64,13 @@ def test_scene(follow, tmp_path):
     ground = 1500 + 12 * np.abs(x - 30 + 4 * np.sin(y / 7)) + 2 * y
     place = {"crs": "EPSG:32632", "transform": rasterio.Affine(30, 0, 560e3, 0, -30, 518e4)}
     with rasterio.open(
-        tmp_path / "valley.tif", "w", "GTiff", 60, 60, 1, dtype="f4", **place
+        tmp_path / "valley.tif", "w", "GTiff", 60, 60, 1, dtype="float32", **place
     ) as file:
         file.write(ground, 1)
-    smaller = {"@SIZE@ --window @WINDOW@": "1800 --window 800,800,128,128", "=1600": "=48"}
+    smaller = {
+        "42390 --window 18400,16200,2048,2048": "1800 --window 800,800,128,128",
+        "=1600": "=48",
+    }
     folder = follow("guides/scene.md", smaller) / "out"
     with rasterio.open(folder / "height.tif") as file:
         assert (file.res, file.bounds.left, file.crs) == ((1, 1), 560800, place["crs"])

@@ -109,6 +109,8 @@ impl Desk {
         command
             .args(arguments.split_whitespace())
             .current_dir(&self.0)
+            // Without it, Mesa's driver prints an error of its own.
+            .env("XDG_RUNTIME_DIR", self.path("."))
             .env_remove("LANDWRIGHT_SIMD");
         command
     }

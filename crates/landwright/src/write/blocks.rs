@@ -36,11 +36,11 @@ pub(super) fn split(window: Rect, mut side: usize, fields: usize) -> Vec<Rect> {
     places.into_iter().map(|(x, y)| Rect::spanning(columns[x].clone(), rows[y].clone())).collect()
 }
 
-/// The last span takes in a sliver, so a range no longer than `side` is never cut.
+/// The last span takes in a sliver, so a range no longer than [`SIDE`] is never cut at that side.
 fn spans(range: Range<i64>, side: usize) -> Vec<Range<i64>> {
     let alignment = ALIGNMENT.min(side) as i64;
     let origin = range.start - range.start.rem_euclid(alignment);
-    let cuts = (origin + side as i64..range.end - alignment).step_by(side);
+    let cuts = (origin + side as i64..range.end - side as i64 / 8).step_by(side);
     let edges: Vec<i64> = [range.start].into_iter().chain(cuts).chain([range.end]).collect();
     edges.windows(2).map(|pair| pair[0]..pair[1]).collect()
 }

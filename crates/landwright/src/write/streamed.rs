@@ -103,7 +103,8 @@ impl Build<'_> {
                 progress.advance("writing", SAMPLE_WORK * area(&block))
             };
             let stored;
-            (stored, next) = rayon::join(store, || sample_at(position + 1));
+            // Sampling stays on this thread, so that each block finds the memory that the last freed.
+            (next, stored) = rayon::join(|| sample_at(position + 1), store);
             stored?;
         }
         Ok(())

@@ -55,7 +55,7 @@ fn each_stored_recipe_gives_its_world() {
 fn a_stored_atlas_gives_its_sites() {
     let folder = Path::new(FOLDER).join("atlas");
     let atlas = open(&folder.join("recipe.toml"));
-    for id in ["@RUIN@", "@CAVE@"] {
+    for id in ["ruin-140049", "cave-250040"] {
         let site = atlas.site(id).unwrap().set("formats.level=txt,json").unwrap();
         assert_as_recorded(&World::new(&site).unwrap(), &folder.join(format!("{id}.txt")));
     }

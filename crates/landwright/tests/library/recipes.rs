@@ -108,7 +108,8 @@ fn a_nodes_name_alone_gives_its_output_of_the_inputs_name() {
 #[test]
 fn files_in_memory_are_written_so_that_the_recipe_rebuilds() {
     let part = "format = 1\nnodes.it = { op = 'import', path = 'a.r32' }\noutputs.height = 'it'";
-    let text = "format = 1\nnodes.it = { op = 'recipe', path = 'in/part.toml' }\noutputs.height = 'it'";
+    let text =
+        "format = 1\nnodes.it = { op = 'recipe', path = 'in/part.toml' }\noutputs.height = 'it'";
     let recipe = Recipe::parse(text).unwrap().file("in/part.toml", part.as_bytes());
     let recipe = recipe.file("in/a.r32", 7_f32.to_le_bytes().repeat(16));
     let folder = tempfile::tempdir().unwrap();
@@ -122,7 +123,7 @@ fn faults_are_found_before_any_simulation_runs() {
     let cases = [
         ("op = 'rivers', height = 0, drainage = 'flow', resolution = 8", "has no effect"),
         ("op = 'fill', height = 0, resolution = 100000", "too large"),
-        ("op = 'rts_map', member = 900", "population"),
+        ("op = 'rts_map', member = 400", "population"),
         ("op = 'lsystem', axiom = 'A', rules = 'A -> (1,5) B'", "A -> AB"),
         ("op = 'lsystem', axiom = 'A', rules = 'A -> B /* C'", "no end"),
     ];

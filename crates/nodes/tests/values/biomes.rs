@@ -53,7 +53,7 @@ fn real_climates_get_their_biomes() {
         ("height = -1", "sea"),
         ("height = 2", "beach"),
         ("height = 1900", "ice"),
-        ("height = 500, lakes = 3", "lake"),
+        ("height = 500, lake_depth = 3", "lake"),
         ("height = -40, water = 0", "desert"),
         ("height = 200, moisture = 0.6", "temperate_forest"),
     ] {

@@ -197,5 +197,5 @@ fn an_arenas_sites_stand_on_gentle_dry_ground_at_even_walks() {
         (1..3).all(|rank| walks.iter().all(|a| walks.iter().all(|b| a[rank] <= 1.0401 * b[rank]))),
         "{walks:?}"
     );
-    assert!(refusal(&format!("it = {{ {ARENA}, member = 17 }}")).contains("the front has only"));
+    assert!(refusal(&format!("it = {{ {ARENA}, member = 17 }}")).contains("no more maps"));
 }

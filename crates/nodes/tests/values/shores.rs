@@ -84,7 +84,7 @@ fn a_spring_makes_one_river_with_its_discharge() {
 
 #[test]
 fn waves_cut_a_cliff_on_the_open_side_and_sand_gathers_on_the_other() {
-    let nodes = "it = { op = 'coastal_erosion', height = '0.15 * (250 - hypot(x - 500, y - 500))', cell_size = 10, fetch = 200, hardness = 0, retreat = 60, beach = 40 }";
+    let nodes = "it = { op = 'coastal_erosion', height = '0.15 * (250 - hypot(x - 500, y - 500))', cell_size = 10, fetch = 200, hardness = 0, retreat = 60, beach_width = 40 }";
     let [ground, wear, sand] = ["it", "it.wear", "it.sand"].map(|name| output(nodes, name));
     let total = |layer, west: bool| {
         samples(layer)
