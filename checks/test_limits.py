@@ -34,7 +34,7 @@ def png(side: int) -> bytes:
 
 
 def tiff(side: int) -> bytes:
-    tags = {256: side, 257: side, 258: 8, 273: 8, 278: side, 279: 8}
+    tags = {256: side, 257: side, 258: 8, 262: 1, 273: 8, 278: side, 279: 8}
     entries = b"".join(struct.pack("<HHII", tag, 4, 1, value) for tag, value in tags.items())
     return b"II*\0" + struct.pack("<IH", 8, len(tags)) + entries + bytes(4)
 
@@ -71,7 +71,7 @@ FLAGS = [
     "forest --set world.extent=60000 --set world.margin=0 --only plants",
     "town --set streets.population=1e7",
     "planet --set crust.resolution=100000",
-    "endless --size 64 --window 0,0,60000,60000",
+    "endless --size 8 --window 0,0,60000,60000",
     "arena --set world.extent=100,100000",
 ]
 RECIPES: dict[str, Callable[[], str]] = {

@@ -47,7 +47,7 @@ def test_workers_need_no_file_and_a_rerun_makes_only_what_is_missing(client, tmp
     assert [build(), build()] == [cluster.Built(1, 8), cluster.Built(0, 9)]
     for name in ("height", "water"):
         assert np.array_equal(zarr.open_group(out)[name][:], world.layer(name))
-    with pytest.raises(InputError, match="holds something else"):
+    with pytest.raises(InputError, match="holds another world"):
         cluster.build(world, out, tile=100, scheduler=client)
 
 
@@ -65,5 +65,5 @@ def test_a_fault_on_a_worker_reaches_the_caller_and_other_folders_are_spared(cli
     with pytest.raises(InputError, match="has the type `paths`"):
         cluster.build(World("hills"), tmp_path / "out", layers=["rivers"], scheduler=client)
     (tmp_path / "mine.txt").write_text("mine")
-    with pytest.raises(InputError, match="holds something else"):
+    with pytest.raises(InputError, match="holds another world"):
         cluster.build(World("hills"), tmp_path, scheduler=client)

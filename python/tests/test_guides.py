@@ -54,8 +54,8 @@ def test_tabletop(follow):
     folder = follow(
         "guides/tabletop.md", {"--only map": "--size 256 --set formats.map=svg --only map"}
     )
-    assert "Kingsbridge" in (folder / "atlas/map.svg").read_text()
-    assert "Kingsbridge" in (folder / "kingsbridge/plan.svg").read_text()
+    assert "Kingsmead" in (folder / "atlas/map.svg").read_text()
+    assert "Kingsmead" in (folder / "kingsmead/plan.svg").read_text()
     assert json.loads((folder / "ruin/uvtt/level.uvtt").read_text())["portals"]
 
 

@@ -32,14 +32,16 @@ impl Origin {
         Error::input(message, help).at(self.location())
     }
 
-    /// The bytes `part` of the string `text` that was written here, if no escape hides them.
-    pub fn inside(&self, text: &str, part: Range<usize>) -> Self {
-        if let Self::Text(source, span) = self
-            && let Some(start) = source.text[span.clone()].find(text).map(|at| span.start + at)
-        {
-            return Self::Text(source.clone(), start + part.start..start + part.end);
-        }
-        self.clone()
+    /// Places each stretch of the string `text` that was written here, if no escape hides them.
+    pub fn inside(&self, text: &str) -> impl Fn(Range<usize>) -> Self + use<> {
+        let start = match self {
+            Self::Text(source, span) => {
+                source.text[span.clone()].find(text).map(|at| span.start + at)
+            }
+            Self::Named(_) => None,
+        };
+        let whole = self.clone();
+        move |part| whole.moved(start.map(|start| start + part.start..start + part.end))
     }
 
     /// Another stretch of the same text, or here if there is none.

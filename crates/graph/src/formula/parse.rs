@@ -16,6 +16,7 @@ type Lookup<'a> = dyn Fn(&str, &Origin) -> Result<Step> + 'a;
 
 /// `at` is where the whole of `text` was written.
 pub(crate) fn parse(text: &str, at: &Origin, lookup: &Lookup) -> Result<Formula> {
+    let at = &at.inside(text);
     let mut parser = Parser { text, at, lookup, position: 0, nesting: 0, steps: Vec::new() };
     parser.expression(0)?;
     if !parser.rest().is_empty() {
@@ -26,7 +27,7 @@ pub(crate) fn parse(text: &str, at: &Origin, lookup: &Lookup) -> Result<Formula>
 
 struct Parser<'a> {
     text: &'a str,
-    at: &'a Origin,
+    at: &'a dyn Fn(Range<usize>) -> Origin,
     lookup: &'a Lookup<'a>,
     position: usize,
     nesting: usize,
@@ -48,7 +49,7 @@ impl<'a> Parser<'a> {
     }
 
     fn origin(&self, span: Range<usize>) -> Origin {
-        self.at.inside(self.text, span)
+        (self.at)(span)
     }
 
     fn unexpected(&mut self, wanted: &str) -> Error {

@@ -1,10 +1,8 @@
 //! Esri ASCII grids as different programs write them, and their `.prj` files.
 
-mod support;
-
+use crate::support::{ASC, assert_refused, read, read_with};
 use landwright_core::{Crs, Result};
 use landwright_formats::{Elevation, Ellipsoid, ReadOptions, System, Vertical};
-use support::{ASC, assert_refused, read, read_with};
 
 const WGS84: &str = r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,
     298.257223563]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]"#;

@@ -1,10 +1,8 @@
 //! GeoTIFF: every layout gives the same samples, and the tags give the right position and units.
 
-mod support;
-
+use crate::support::{Field, HEIGHT, Tiff, WIDTH, assert_refused, heights, read};
 use landwright_core::Crs;
 use landwright_formats::{Elevation, Ellipsoid, Georeference, System, Vertical};
-use support::{Field, HEIGHT, Tiff, WIDTH, assert_refused, heights, read};
 
 const UTM: [[u16; 2]; 2] = [[1024, 1], [3072, 32611]];
 const US_FOOT_M: f64 = 1200.0 / 3937.0;

@@ -1,13 +1,11 @@
 //! Cut files are refused, and no damage makes a reader panic.
 
-mod support;
-
+use crate::support::{ASC, Field, Tiff, gzip, heights, hgt, png, read, zip};
 use landwright_core::ErrorKind;
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
 use std::sync::LazyLock;
-use support::{ASC, Field, Tiff, gzip, heights, hgt, png, read, zip};
 
 static FILES: LazyLock<Vec<(&str, Vec<u8>)>> = LazyLock::new(|| {
     let tiff = |compression, is_tiled| {

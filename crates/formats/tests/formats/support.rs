@@ -1,5 +1,4 @@
 //! Makes small elevation files, without the crate's own writers.
-#![allow(dead_code, reason = "each test file uses its own part")]
 
 use landwright_core::{Result, hash};
 use landwright_formats::{Elevation, ReadOptions, read_elevation};

@@ -1,12 +1,10 @@
 //! What is written reads back, here and in other libraries.
 
-mod support;
-
+use crate::support::{ASC, read, read_with};
 use landwright_core::{Attribute, Crs, Grid, Path, Paths, Place, Raster, Rect, Vertex, hash};
 use landwright_formats::*;
 use serde_json::{Value, json};
 use std::io::Cursor;
-use support::{ASC, read, read_with};
 use tiff::tags::Tag;
 
 fn geotiff(raster: &Raster, grid: &Grid, place: &Place) -> Vec<u8> {

@@ -1,12 +1,10 @@
 //! SRTM, PNG, RAW and EXR.
 
-mod support;
-
+use crate::support::{assert_refused, gzip, heights, hgt, png, read, read_with, zip};
 use landwright_formats::{
     ByteOrder, Encoding, RawSample, ReadOptions, Vertical, is_elevation_name,
 };
 use png::{BitDepth, ColorType};
-use support::{assert_refused, gzip, heights, hgt, png, read, read_with, zip};
 
 #[test]
 fn names_are_known_in_any_case() {
