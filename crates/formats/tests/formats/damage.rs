@@ -1,6 +1,6 @@
 //! Cut files are refused, and no damage makes a reader panic.
 
-use crate::support::{ASC, Field, Tiff, gzip, heights, hgt, png, read, zip};
+use crate::support::{self, ASC, Field, Tiff, gzip, heights, hgt, png, read, zip};
 use landwright_core::ErrorKind;
 use proptest::prelude::*;
 use proptest::sample::Index;

@@ -1,6 +1,6 @@
 //! SRTM, PNG, RAW and EXR.
 
-use crate::support::{assert_refused, gzip, heights, hgt, png, read, read_with, zip};
+use crate::support::{self, assert_refused, gzip, heights, hgt, png, read, read_with, zip};
 use landwright_formats::{
     ByteOrder, Encoding, RawSample, ReadOptions, Vertical, is_elevation_name,
 };
