@@ -60,9 +60,8 @@ def test_python(installed: Path, source: str, expected: bytes, tmp_path: Path) -
     assert (tmp_path / "a").read_bytes() == (tmp_path / "out/height.r32").read_bytes() == expected
 
 
-def test_c(source: str, expected: bytes, tmp_path: Path) -> None:
-    output_of("cargo", "build", "--locked", "--release", "-p", "landwright-c", folder=ROOT)
-    library, sources = ROOT / "target/release", ROOT / "bindings/c"
+def test_c(landwright: Program, source: str, expected: bytes, tmp_path: Path) -> None:
+    library, sources = landwright.path.parent, ROOT / "bindings/c"
     flags = (f"-I{sources}/include", f"-L{library}", f"-Wl,-rpath,{library}", "-llandwright_c")
     output_of("cc", sources / "chunks.c", *flags, "-o", tmp_path / "chunks")
     written = subprocess.check_output([tmp_path / "chunks", source, "31"])
