@@ -285,7 +285,7 @@ def search(folder: Path) -> list[str]:
         "`fit`": ["fit", "island", "--goals", goals],
     }
     for name, command in commands.items():
-        two, one = best_in_turns(partial(timed, command, 2), partial(timed, command, 1), rounds=3)
+        two, one = best_in_turns(partial(timed, command, 2), partial(timed, command, 1), rounds=9)
         row(f"{name} on two threads", two, one, "s", "one thread", 1.7)
     return []
 
