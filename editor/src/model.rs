@@ -5,10 +5,9 @@
 use crate::folder::Folder;
 use crate::outline::{Source, describe};
 use landwright_core::{Error, Parts, Result};
-use landwright_export::{Land, Sources, check_settings};
+use landwright_export::{Land, Sources, prepare};
 use landwright_field::{Engine, Key};
-use landwright_graph::{Evaluator, Graph, Output, Recipe, Value};
-use landwright_nodes::NODES;
+use landwright_graph::{Evaluator, Output, Recipe, Value};
 use landwright_society::settlements::added_id;
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
@@ -144,11 +143,7 @@ impl Model {
 /// As the command line checks it, but within the folder.
 pub fn check(source: &Source, folder: &Folder, engine: &Engine) -> Result<(Evaluator, Sources)> {
     let recipe = Recipe::parse(&source.name, source.text.as_bytes())?;
-    let mut graph = Graph::check(&recipe, &NODES, &|path| folder.read(path))?;
-    check_settings(&recipe)?;
-    let sources = Sources::find(&mut graph)?;
-    let evaluator = Evaluator::new(graph, engine)?;
-    evaluator.rehearse(engine).map(|()| (evaluator, sources))
+    prepare(&recipe, &|path| folder.read(path), engine)
 }
 
 /// The text without the entry that `keys` lie in, if a world can do without that.

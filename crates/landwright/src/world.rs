@@ -6,10 +6,10 @@ use crate::request::find_output;
 use crate::write::samples::range;
 use crate::{Options, Recipe, Request};
 use landwright_core::{Error, Rect, Result};
-use landwright_export::{Sources, check_settings};
+use landwright_export::{Sources, prepare};
 use landwright_field::Engine;
-use landwright_graph::{Classes, Evaluator, Graph, Type, Value};
-use landwright_nodes::{NODES, check_mesh_size};
+use landwright_graph::{Classes, Evaluator, Type, Value};
+use landwright_nodes::check_mesh_size;
 use rayon::ThreadPool;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -67,13 +67,8 @@ impl World {
         engine: Engine,
         pool: Option<ThreadPool>,
     ) -> Result<Self> {
-        let (evaluator, sources) = on(pool.as_ref(), || {
-            let mut graph = Graph::check(&recipe.inner, &NODES, &|path| recipe.read_input(path))?;
-            check_settings(&recipe.inner)?;
-            let sources = Sources::find(&mut graph)?;
-            let evaluator = Evaluator::new(graph, &engine)?;
-            evaluator.rehearse(&engine).map(|()| (evaluator, sources))
-        })?;
+        let (evaluator, sources) =
+            on(pool.as_ref(), || prepare(&recipe.inner, &|path| recipe.read_input(path), &engine))?;
         Ok(Self { recipe: recipe.clone(), evaluator, engine, sources, pool, inexact: None })
     }
 

@@ -36,9 +36,10 @@ test("a planet is a globe", async ({ editor, page }) => {
   expect((await look()).equals(before)).toBe(false);
 });
 
-test("a level is a plan and a solid", async ({ editor, page }) => {
+test("a level is a plan and a solid, and is sized in tiles", async ({ editor, page }) => {
   await editor.open("dungeon");
   await expect(page.locator("img[src^='blob:']").first()).toBeVisible();
+  await expect(page.getByLabel("Tiles", { exact: true })).toHaveValue(/64\D+48/);
   await page.getByRole("tab", { name: "3D" }).click();
   await expect(page.getByRole("status", { name: "Solid" })).toHaveAttribute("aria-busy", "false");
   await expect(editor.button("Whole")).toBeVisible();

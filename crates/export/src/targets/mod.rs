@@ -101,7 +101,7 @@ impl Target {
 }
 
 /// Checks each table under a recipe's `[export]`.
-pub fn check_settings(recipe: &Recipe) -> Result<()> {
+pub(crate) fn check_settings(recipe: &Recipe) -> Result<()> {
     recipe.configured_targets()?.into_iter().try_for_each(|(name, at)| match Target::named(&name) {
         Ok(target) if <&str>::from(target) == name => target.check(recipe),
         _ => Err(Error::input(

@@ -38,8 +38,8 @@ node! {
         hill_life: usize = 30 => usual(5, 80) hard(0, 10_000),
         /// The greatest height of a hill above the lowland.
         hill_height: f32 = 420 => unit("m") usual(100, 800) hard(0, 1e5),
-        /// The width of a range from foot to foot, in cells.
-        range_width: f64 = 36 => usual(16, 60) hard(2, 200),
+        /// The width of a range from foot to foot.
+        range_width: f64 = 36 => unit("cells") usual(16, 60) hard(2, 200),
         /// How far mountain and hill agents turn from their course.
         turn: f64 = 45 => unit("°") hard(0, 90),
         /// The length of the foothills that they throw out, in widths of the range.

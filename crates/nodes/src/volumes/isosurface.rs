@@ -20,8 +20,8 @@ node! {
         chunk: usize = 64 => usual(16, 96) hard(4, MOST_CUBES as u32 - 1),
         /// Levels of detail, each a scene of its own.
         levels: usize = 1 => usual(1, 4) hard(1, 8),
-        /// About how far the second level strays, in cells. It doubles with each further one.
-        error: f32 = 0.15 => usual(0.05, 0.5) hard(0.001, 100),
+        /// About how far the second level strays. It doubles with each further one.
+        error: f32 = 0.15 => unit("cells") usual(0.05, 0.5) hard(0.001, 100),
     }
     outputs {
         /// In metres around the volume's middle, with x east, y up from sea level and z south.

@@ -23,7 +23,7 @@ node! {
         /// Ground that stands higher than this above a river is the side of its valley.
         valley_height: f32 = 6 => unit("m") usual(2, 20) hard(0, 1e4),
         /// From one bend to the next on the same side, in widths of the river.
-        wavelength: f64 = 12 => usual(8, 16) hard(8, 40),
+        wavelength: f64 = 12 => unit("widths") usual(8, 16) hard(8, 40),
         /// The age of the bends. The first loops are cut off after about 350.
         steps: usize = 550 => usual(250, 1500) hard(0, 10_000),
         masked: Masked,

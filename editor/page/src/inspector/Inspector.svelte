@@ -47,6 +47,11 @@
         owner={["world"]}
         param={{ name: "planet", type: "number", unit: "m", required: true, doc: "Its radius." }}
       />
+    {:else if recipe.at(["world", "tiles"]) && !recipe.at(["world", "extent"])}
+      <Entry
+        owner={["world"]}
+        param={{ name: "tiles", type: "pair", required: true, doc: "The level's width and height." }}
+      />
     {:else}
       <Entry
         owner={["world"]}
