@@ -94,7 +94,7 @@ def test_it_is_the_same_when_a_worker_is_killed_midway(
     installed: Path, alone: tuple[np.ndarray, float], cluster: Cluster, tmp_path: Path
 ) -> None:
     build = start_build(installed, cluster, tmp_path / "out")
-    while len(list(tmp_path.glob("out/height/c/*/*"))) < 6:
+    while len(list(tmp_path.glob("out/height/c/*/*"))) < 24:
         assert build.poll() is None
         time.sleep(0.05)
     cluster.workers[0].kill()

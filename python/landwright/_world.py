@@ -19,7 +19,7 @@ if TYPE_CHECKING:
 Window = tuple[int, int, int, int]
 Settings = tuple[int, str, bool, int | None]
 
-TILE = 2048
+TILE = 1024
 _PREVIEW_SIZE = 512
 
 

@@ -16,8 +16,8 @@ CALLS = {
     World.geojson: "self, name, *, size=None, window=None",
     World.file: "self, name, *, size=None, window=None",
     World.write: "self, folder='out', *, size=None, window=None, only=None, export=()",
-    World.lazy: "self, name='height', *, size=None, window=None, tile=2048",
-    cluster.build: "world, folder, *, layers=('height',), size=None, window=None, tile=2048, "
+    World.lazy: "self, name='height', *, size=None, window=None, tile=1024",
+    cluster.build: "world, folder, *, layers=('height',), size=None, window=None, tile=1024, "
     "format='zarr', scheduler=None, workers=None, progress=None",
     cluster.Built: "made, skipped",
 }
