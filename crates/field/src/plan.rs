@@ -53,6 +53,7 @@ pub(crate) fn run(engine: &Engine, stages: &[Arc<Bound>], grid: &Grid) -> Result
             products.insert(at, Product::clone(&product));
             continue;
         }
+        bound.stage.check(&grid)?;
         let reach = bound.stage.reach(&grid);
         if reach.rect.area() as u64 > 2 * limits::MAX_SAMPLES {
             let message = format!("`{}` needs too wide a margin around this window", bound.owner);

@@ -10,6 +10,11 @@ pub trait Stage: Send + Sync {
     /// The grid on which the inputs are needed: usually `grid` with a halo.
     fn reach(&self, grid: &Grid) -> Grid;
 
+    /// Refuses a grid that is past its limits, before any stage has run.
+    fn check(&self, _: &Grid) -> Result<()> {
+        Ok(())
+    }
+
     /// One raster for each channel. `inputs` lie on [`Self::reach`].
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>>;
 

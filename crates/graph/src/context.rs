@@ -181,7 +181,7 @@ impl Context<'_> {
     }
 
     /// A key for one more of the node's lazy parts.
-    pub(crate) fn next_key(&self) -> Key {
+    pub fn next_key(&self) -> Key {
         self.key.with([b's', self.record.stages.replace(self.record.stages.get() + 1)])
     }
 

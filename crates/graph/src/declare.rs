@@ -51,6 +51,11 @@ pub trait Build: Sized {
     fn rehearse(self, _: &Context) -> Result<()> {
         Ok(())
     }
+
+    /// The same for a node that needs another input than a field. It takes the parameters that it checks.
+    fn rehearse_part(_: &mut Args, _: &Context) -> Result<()> {
+        Ok(())
+    }
 }
 
 /// One of the names of an enum.
@@ -184,6 +189,7 @@ macro_rules! node {
                 }),+],
                 example: $example,
                 rehearse: |args, cx| {
+                    <$name as $crate::Build>::rehearse_part(args, cx)?;
                     $name::take(args, "").map_or(Ok(()), |node| $crate::Build::rehearse(node, cx))
                 },
                 build: |args, cx| {

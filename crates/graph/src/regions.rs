@@ -61,12 +61,13 @@ impl<S: Solver> Regional<S> {
         Ok(Self { grid, inputs, whole, solver, key: cx.next_key(), owner: cx.name() })
     }
 
-    /// The solutions that cover `rect`, row by row, each with its region. A bounded world's one
-    /// solution answers for all of `rect`.
-    pub fn covering(&self, rect: Rect, engine: &Engine) -> Result<Vec<(Rect, Arc<S::Solution>)>> {
-        if let Some(whole) = &self.whole {
-            return Ok(vec![(rect, whole.clone())]);
-        }
+    /// Refuses a `rect` that touches too many regions.
+    pub fn check(&self, rect: Rect) -> Result<()> {
+        if self.whole.is_some() { Ok(()) } else { self.numbers(rect).map(drop) }
+    }
+
+    /// The columns and rows of the regions that `rect` touches.
+    fn numbers(&self, rect: Rect) -> Result<Rect> {
         let numbers = |cells: std::ops::Range<i64>| {
             (cells.start + SIDE / 2).div_euclid(SIDE)
                 ..(cells.end - 1 + SIDE / 2).div_euclid(SIDE) + 1
@@ -77,6 +78,16 @@ impl<S: Solver> Regional<S> {
                 format!("this window spans more than {MOST_REGIONS} regions of `{}`", self.owner);
             return Err(Error::input(message, "ask for a smaller window, or a larger size"));
         }
+        Ok(numbers)
+    }
+
+    /// The solutions that cover `rect`, row by row, each with its region. A bounded world's one
+    /// solution answers for all of `rect`.
+    pub fn covering(&self, rect: Rect, engine: &Engine) -> Result<Vec<(Rect, Arc<S::Solution>)>> {
+        if let Some(whole) = &self.whole {
+            return Ok(vec![(rect, whole.clone())]);
+        }
+        let numbers = self.numbers(rect)?;
         let cells = |number: i64| number * SIDE - SIDE / 2..number * SIDE + SIDE / 2;
         let row = |y: i64| numbers.columns().map(move |x| Rect::spanning(cells(x), cells(y)));
         let regions: Vec<Rect> = numbers.rows().flat_map(row).collect();

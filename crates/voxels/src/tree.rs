@@ -1,7 +1,8 @@
 //! Densities in a shallow tree: a grid of bricks, of which only those near the surface hold samples.
 
-use glam::Vec3;
+use glam::{IVec3, Vec3};
 use landwright_core::maths::{clamp, lerp};
+use std::array::from_fn;
 use std::sync::Arc;
 
 /// Samples along a brick's side.
@@ -56,6 +57,13 @@ pub fn offset([x, y, z]: [usize; 3]) -> usize {
     (z % BRICK * BRICK + y % BRICK) * BRICK + x % BRICK
 }
 
+/// The sample at or before a place. On plain x86-64, `floor` would be three calls.
+#[inline]
+pub fn sample_before(place: Vec3) -> IVec3 {
+    let nearer_zero = place.as_ivec3();
+    nearer_zero.saturating_sub(IVec3::from(place.cmplt(nearer_zero.as_vec3())))
+}
+
 impl Tree {
     pub(crate) fn of_air(size: [usize; 3]) -> Self {
         let counts = size.map(|side| side.div_ceil(BRICK));
@@ -97,10 +105,31 @@ impl Tree {
     /// Between the eight samples around a place.
     #[inline]
     pub fn density(&self, place: Vec3) -> f32 {
-        let ([x, y, z], share) = (place.floor().as_ivec3().to_array(), place - place.floor());
-        let row = |y, z| lerp(self.at([x, y, z]), self.at([x + 1, y, z]), share.x);
-        let layer = |z| lerp(row(y, z), row(y + 1, z), share.y);
-        lerp(layer(z), layer(z + 1), share.z)
+        let first = sample_before(place);
+        let (cube, share) = (self.cube(first.to_array()), place - first.as_vec3());
+        let row = |at: usize| lerp(cube[at], cube[at + 1], share.x);
+        let layer = |at: usize| lerp(row(at), row(at + 2), share.y);
+        lerp(layer(0), layer(4), share.z)
+    }
+
+    /// Eight samples from `first` on: east, then south, then up. Most often one brick holds them all.
+    #[inline]
+    fn cube(&self, first: [i32; 3]) -> [f32; 8] {
+        let within = first.map(|at| at as usize);
+        let is_inner =
+            |axis: usize| within[axis] % BRICK < BRICK - 1 && within[axis] < self.size[axis] - 1;
+        if !(is_inner(0) && is_inner(1) && is_inner(2)) {
+            let along = |axis: usize, corner: usize| first[axis] + (corner >> axis & 1) as i32;
+            return from_fn(|corner| self.at(from_fn(|axis| along(axis, corner))));
+        }
+        match &self.bricks[self.number(within)] {
+            Brick::Even(value) => [f32::from(*value) / STEPS_A_CELL; 8],
+            Brick::Mixed(samples) => {
+                let from = &samples[offset(within)..][..=offset([1; 3])];
+                let step = |corner: usize| offset([corner & 1, corner >> 1 & 1, corner >> 2]);
+                from_fn(|corner| f32::from(from[step(corner)]) / STEPS_A_CELL)
+            }
+        }
     }
 
     /// The height of the highest rock in a column, or 0.

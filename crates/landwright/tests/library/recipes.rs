@@ -126,9 +126,13 @@ fn faults_are_found_before_any_simulation_runs() {
         ("op = 'rts_map', member = 400", "population"),
         ("op = 'lsystem', axiom = 'A', rules = 'A -> (1,5) B'", "A -> AB"),
         ("op = 'lsystem', axiom = 'A', rules = 'A -> B /* C'", "no end"),
+        ("op = 'dunes', height = 0, cell_size = 0.2", "too many"),
+        ("op = 'hexes', atlas = 'towns', size = 1", "hexes along a side"),
+        ("op = 'names', atlas = 'towns', languages = ['welch']", "no language `welch`"),
     ];
     for (keys, words) in cases {
-        let text = format!("{HILLS}\n[nodes]\nit = {{ {keys} }}");
+        let towns = "towns = { op = 'settlements', height = 9 }";
+        let text = format!("{HILLS}\n[nodes]\n{towns}\nit = {{ {keys} }}");
         let error = World::new(&Recipe::parse(&text).unwrap()).unwrap_err().to_string();
         assert!(error.contains(words), "{error}");
     }

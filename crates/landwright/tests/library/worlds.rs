@@ -26,6 +26,16 @@ fn only_an_endless_world_has_samples_beyond_its_extent() {
 }
 
 #[test]
+fn too_many_regions_are_refused_before_any_is_simulated() {
+    let recipe = landwright::Recipe::preset("endless").unwrap();
+    let cancelling_midway = Options::new().progress(|_, done| done.fract() == 0.0);
+    let world = World::with_options(&recipe, &cancelling_midway);
+    let wide = Request::new().size(8).window(0, 0, 1024, 1024);
+    let error = world.unwrap().layer("biomes", &wide).unwrap_err().to_string();
+    assert!(error.contains("more than 1024 regions"), "{error}");
+}
+
+#[test]
 fn threads_can_share_a_world() {
     let (world, request) = (World::new(&hills()).unwrap(), Request::new().size(90));
     let alone = World::new(&hills()).unwrap().layer("area", &request);

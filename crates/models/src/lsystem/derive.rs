@@ -8,8 +8,8 @@ use landwright_core::{Error, Result};
 /// In one word, counting their parameters too.
 pub const MOST_MODULES: usize = 1 << 22;
 
-/// Rules tried and terms worked out, in all steps. It takes a second or two.
-const MOST_WORK: usize = 1 << 28;
+/// Rules tried and terms worked out, in all steps. It takes about a second.
+const MOST_WORK: usize = 1 << 27;
 
 fn exploded(step: usize) -> Error {
     Error::input(

@@ -189,6 +189,10 @@ impl Base {
             .padded((margin_m / root.spacing_m).ceil() as usize)
     }
 
+    pub fn check(&self, grid: &Grid) -> Result<()> {
+        self.roots.check(self.under(grid, 0.0))
+    }
+
     fn patches_near(
         &self,
         grid: &Grid,

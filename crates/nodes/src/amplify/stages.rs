@@ -52,6 +52,10 @@ impl Stage for Surface {
         *grid
     }
 
+    fn check(&self, grid: &Grid) -> Result<()> {
+        self.base.check(grid)
+    }
+
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let (base, cell_m) = (&self.base, self.base.roots.grid.spacing_m() as f32);
         let ground = base.climb(engine, |ladder| ladder.heights(grid))?;
@@ -87,6 +91,10 @@ pub struct Maps(pub Arc<Base>);
 impl Stage for Maps {
     fn reach(&self, grid: &Grid) -> Grid {
         *grid
+    }
+
+    fn check(&self, grid: &Grid) -> Result<()> {
+        self.0.check(grid)
     }
 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {

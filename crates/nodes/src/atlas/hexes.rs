@@ -2,7 +2,7 @@
 
 use super::{BOUNDED, Lettered};
 use landwright_core::Result;
-use landwright_graph::{Atlas, Build, Context, Format, Hexes, Order, node};
+use landwright_graph::{Args, Atlas, Build, Context, Format, Hexes, Order, Params, node};
 use landwright_paper::Fonts;
 use landwright_paper::hexes::{HexMap, MOST_HEXES, counts};
 use landwright_paper::map::Style;
@@ -34,24 +34,33 @@ node! {
     "#)
 }
 
+fn size_m(given: Option<f64>, cx: &Context) -> Result<f64> {
+    let extent_m = cx.frame.extent_m;
+    let size_m = given.unwrap_or(extent_m[0].max(extent_m[1]) / USUAL_HEXES);
+    let most = counts(extent_m, size_m).into_iter().fold(0, usize::max);
+    if most > MOST_HEXES {
+        let help = format!(
+            "set `size` to {} m or more",
+            (size_m * (most + 1) as f64 / MOST_HEXES as f64).ceil()
+        );
+        return Err(cx.invalid(
+            "size",
+            format!("there would be more than {MOST_HEXES} hexes along a side"),
+            help,
+        ));
+    }
+    Ok(size_m)
+}
+
 impl Build for HexGrid {
     type Output = Hexes;
 
+    fn rehearse_part(args: &mut Args, cx: &Context) -> Result<()> {
+        size_m(f64::take(args, "size"), cx).and_then(|_| Lettered::rehearse(args))
+    }
+
     fn build(self, cx: &Context) -> Result<Hexes> {
-        let (extent_m, own) = (cx.frame.extent_m, self.lettered.own()?);
-        let size_m = self.size.unwrap_or(extent_m[0].max(extent_m[1]) / USUAL_HEXES);
-        let most = counts(extent_m, size_m).into_iter().fold(0, usize::max);
-        if most > MOST_HEXES {
-            let help = format!(
-                "set `size` to {} m or more",
-                (size_m * (most + 1) as f64 / MOST_HEXES as f64).ceil()
-            );
-            return Err(cx.invalid(
-                "size",
-                format!("there would be more than {MOST_HEXES} hexes along a side"),
-                help,
-            ));
-        }
+        let (size_m, own) = (size_m(self.size, cx)?, self.lettered.own()?);
         let owner = cx.name();
         Ok(Hexes(Arc::new(move |&Order { grid, place, name, formats }, engine| {
             engine.timed(&owner, || {

@@ -37,7 +37,7 @@ pub mod settlements;
 pub mod sites;
 
 use landwright_core::{Location, Regions, Result};
-use landwright_graph::{Areas, Atlas, Format, InputFile, params};
+use landwright_graph::{Areas, Args, Atlas, Format, InputFile, Params, params};
 use landwright_paper::{OwnFont, Picture};
 use landwright_society::{Society, Survey};
 use rayon::prelude::*;
@@ -61,6 +61,10 @@ params! {
 }
 
 impl Lettered {
+    pub fn rehearse(args: &mut Args) -> Result<()> {
+        Self::take(args, "").map_or(Ok(()), |lettered| lettered.own().map(drop))
+    }
+
     pub fn own(&self) -> Result<Option<OwnFont>> {
         self.font
             .as_ref()

@@ -2,7 +2,9 @@
 
 use super::{BOUNDED, outlined};
 use landwright_core::{Edit, Error, Location, Marker, Result, hash, suggest};
-use landwright_graph::{Areas, Atlas, Build, Context, InputFile, Lines, Seed, node};
+use landwright_graph::{
+    Areas, Args, Atlas, Build, Context, InputFile, Lines, Params, Seed, node, params,
+};
 use landwright_society::Society;
 use landwright_society::language::{Language, List, Taboos, bundled, decode, read_lists};
 use landwright_society::naming::Naming;
@@ -19,12 +21,7 @@ node! {
     pub struct Names("names", version 1, Global(BOUNDED)) {
         /// From `settlements`, or a later stage.
         atlas: Arc<Atlas>,
-        /// One for each culture in turn: your own, or any of basque, dutch, english, finnish, french, german, greek,
-        /// hungarian, irish, italian, japanese, norse, polish, portuguese, russian, spanish, swahili, tamil, turkish
-        /// and welsh. Left out, they are all of your own, or else drawn by chance.
-        languages: Option<Vec<String>>,
-        /// Your own list of names, one to a line, in any script. A line `[NAME]` starts another language.
-        path: Option<Arc<InputFile>>,
+        spoken: Spoken,
         /// A list of further words that no name may hold.
         block: Option<Arc<InputFile>>,
         /// The letters that the chain remembers. More keeps closer to the list.
@@ -57,6 +54,39 @@ node! {
     "#)
 }
 
+params! {
+    /// The lists that names are learnt from.
+    pub struct Spoken {
+        /// One for each culture in turn: your own, or any of basque, dutch, english, finnish, french, german, greek,
+        /// hungarian, irish, italian, japanese, norse, polish, portuguese, russian, spanish, swahili, tamil, turkish
+        /// and welsh. Left out, they are all of your own, or else drawn by chance.
+        languages: Option<Vec<String>>,
+        /// Your own list of names, one to a line, in any script. A line `[NAME]` starts another language.
+        path: Option<Arc<InputFile>>,
+    }
+}
+
+impl Spoken {
+    fn own(&self) -> Result<Vec<List>> {
+        self.path.as_deref().map_or(Ok(Vec::new()), own_lists)
+    }
+
+    /// The lists that `languages` names.
+    fn named<'a>(&self, own: &'a [List], cx: &Context) -> Result<Option<Vec<&'a List>>> {
+        let known = || own.iter().chain(bundled());
+        let find = |name: &String| {
+            known().find(|list| list.language == name.to_lowercase()).ok_or_else(|| {
+                cx.invalid(
+                    "languages",
+                    format!("there is no language `{name}`"),
+                    suggest(name, known().map(|list| list.language.as_str())),
+                )
+            })
+        };
+        self.languages.as_ref().map(|names| names.iter().map(find).collect()).transpose()
+    }
+}
+
 fn own_lists(file: &InputFile) -> Result<Vec<List>> {
     let lists = read_lists(&file.path, &decode(&file.path, &file.bytes)?)?;
     // A single letter shows nothing of what follows what.
@@ -80,26 +110,20 @@ fn own_lists(file: &InputFile) -> Result<Vec<List>> {
 impl Build for Names {
     type Output = (Arc<Atlas>, Arc<[Marker]>, Lines, Areas, Areas, Areas, Arc<[Marker]>);
 
+    fn rehearse_part(args: &mut Args, cx: &Context) -> Result<()> {
+        Spoken::take(args, "").map_or(Ok(()), |spoken| spoken.named(&spoken.own()?, cx).map(drop))
+    }
+
     fn build(self, cx: &Context) -> Result<Self::Output> {
-        let own = self.path.as_deref().map(own_lists).transpose()?.unwrap_or_default();
+        let own = self.spoken.own()?;
         let blocked = self
             .block
             .as_ref()
             .map(|file| decode(&file.path, &file.bytes))
             .transpose()?
             .unwrap_or_default();
-        let known = || own.iter().chain(bundled());
-        let find = |name: &String| {
-            known().find(|list| list.language == name.to_lowercase()).ok_or_else(|| {
-                cx.invalid(
-                    "languages",
-                    format!("there is no language `{name}`"),
-                    suggest(name, known().map(|list| list.language.as_str())),
-                )
-            })
-        };
-        let mut lists: Vec<&List> = match &self.languages {
-            Some(names) => names.iter().map(find).collect::<Result<_>>()?,
+        let mut lists: Vec<&List> = match self.spoken.named(&own, cx)? {
+            Some(lists) => lists,
             None if own.is_empty() => {
                 let mut lists: Vec<&List> = bundled().iter().collect();
                 lists.sort_by_key(|list| hash::salted(self.salt.0, &list.language));
@@ -114,8 +138,11 @@ impl Build for Names {
             .flat_map(|line| line.split('#').take(1))
             .flat_map(|line| line.split([',', ';', '\t']));
         let languages = lists.into_iter().map(|list| Language::learn(list, self.order)).collect();
-        let mut naming =
-            Naming { languages, taboos: Taboos::new(known(), words), seed: self.salt.0 };
+        let mut naming = Naming {
+            languages,
+            taboos: Taboos::new(own.iter().chain(bundled()), words),
+            seed: self.salt.0,
+        };
         naming
             .name(&atlas.survey, &mut atlas.society, &self.edits.unwrap_or_default())?
             .iter()

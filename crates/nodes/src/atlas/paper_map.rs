@@ -3,7 +3,7 @@
 use super::{BOUNDED, Lettered, printed};
 use landwright_core::{Edit, Grid, Rect, Result};
 use landwright_field::Engine;
-use landwright_graph::{Atlas, Build, Choice, Context, Map, Order, Seed, node};
+use landwright_graph::{Args, Atlas, Build, Choice, Context, Map, Order, Seed, node};
 use landwright_paper::map::{Design, Globe, Style, Terrain};
 use landwright_paper::{Fonts, MOST_PIXELS, OwnFont};
 use landwright_society::survey::Samples;
@@ -54,6 +54,10 @@ node! {
 
 impl Build for PaperMap {
     type Output = Map;
+
+    fn rehearse_part(args: &mut Args, _: &Context) -> Result<()> {
+        Lettered::rehearse(args)
+    }
 
     fn build(self, cx: &Context) -> Result<Map> {
         let middle_m = cx.frame.centre_m();

@@ -65,10 +65,8 @@ node! {
     "#
 }
 
-impl Build for Dunes {
-    type Output = (Field, Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Dunes {
+    fn grid(&self, cx: &Context) -> Result<Grid> {
         let grid = self.cells.grid(&self.height, cx)?;
         if !cx.frame.is_endless && grid.rect.area() > MOST_CELLS {
             let message =
@@ -79,6 +77,20 @@ impl Build for Dunes {
                 format!("use larger cells, at most {MOST_CELLS} in all"),
             ));
         }
+        Ok(grid)
+    }
+}
+
+impl Build for Dunes {
+    type Output = (Field, Field, Field);
+
+    fn rehearse(self, cx: &Context) -> Result<()> {
+        // Otherwise the cells may be those of the input, which is a stand-in.
+        if cx.is_given("cell_size") { self.grid(cx).map(drop) } else { Ok(()) }
+    }
+
+    fn build(self, cx: &Context) -> Result<Self::Output> {
+        let grid = self.grid(cx)?;
         let cell_m = grid.spacing_m() as f32;
         let dryness = self.rain.smoothstep(RAIN_MM[1], RAIN_MM[0])
             * if self.sea { self.height.smoothstep(0.0, 0.01) } else { 1.0.into() }

@@ -2,7 +2,7 @@
 
 use landwright_core::maths::{clamp, lerp, smoothstep};
 use landwright_core::{Direction, Grid, Planet, Raster, Result, dot};
-use landwright_field::{Engine, Stage};
+use landwright_field::{Engine, Field, Key, Stage};
 use landwright_graph::{Build, Context, Frame, Image, node};
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -72,9 +72,9 @@ impl Build for Globe {
             (middle_m, ball.axes_at(map))
         };
         let radius_m = 0.5 * FILL * height_m.min(width_m / f64::from(count));
-        let stage =
-            Ball { frame: cx.frame.clone(), views: (0..count).map(view).collect(), radius_m };
-        Ok(Image(cx.stage(stage, self.image.0.into())))
+        let (views, channels) = ((0..count).map(view).collect(), self.image.0.into());
+        let stage = Ball { frame: cx.frame.clone(), views, radius_m, channels, key: cx.next_key() };
+        Ok(Image(cx.stage(stage, vec![])))
     }
 }
 
@@ -83,9 +83,30 @@ struct Ball {
     /// The middle of each ball in the picture, and the directions that point right, up and at the eye.
     views: Vec<([f64; 2], [Direction; 3])>,
     radius_m: f64,
+    channels: Vec<Field>,
+    key: Key,
 }
 
 impl Ball {
+    /// A ball's middle shows the map enlarged by π/2.
+    fn map_for(&self, grid: &Grid) -> Grid {
+        let ([width_m, height_m], size) = (self.frame.extent_m, self.frame.size_of(grid));
+        let most = (MOST_SAMPLES as f64 * (width_m / height_m).min(1.0)).ceil() as usize;
+        self.frame
+            .grid(if self.frame.sphere().is_some() { size + size / 2 } else { size }.min(most))
+            .padded(1)
+    }
+
+    /// Every window reads the whole map, so it is kept apart from what a build forgets after each block.
+    fn colours(&self, map: &Grid, engine: &Engine) -> Result<Arc<Vec<Arc<Raster>>>> {
+        let key = self.key.on(map);
+        engine.cache.get(key).map(Ok).unwrap_or_else(|| {
+            let colours = Arc::new(engine.sample_all(&self.channels, map)?);
+            engine.cache.put(key, colours.clone(), colours.iter().map(|one| one.bytes()).sum());
+            Ok(colours)
+        })
+    }
+
     /// The map's colour in a direction.
     fn colour(&self, direction: Direction, map: &Grid, channels: &[Arc<Raster>]) -> [f32; 4] {
         let whole = Planet::whole(1.0);
@@ -104,17 +125,17 @@ impl Ball {
 }
 
 impl Stage for Ball {
-    /// A ball's middle shows the map enlarged by π/2.
     fn reach(&self, grid: &Grid) -> Grid {
-        let ([width_m, height_m], size) = (self.frame.extent_m, self.frame.size_of(grid));
-        let most = (MOST_SAMPLES as f64 * (width_m / height_m).min(1.0)).ceil() as usize;
-        self.frame
-            .grid(if self.frame.sphere().is_some() { size + size / 2 } else { size }.min(most))
-            .padded(1)
+        *grid
     }
 
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        let (map, edge) = (self.reach(grid), (self.radius_m / grid.spacing_m()) as f32);
+    fn samples(&self) -> &[Field] {
+        &self.channels
+    }
+
+    fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        let (map, edge) = (self.map_for(grid), (self.radius_m / grid.spacing_m()) as f32);
+        let colours = self.colours(&map, engine)?;
         let pixel = |x: usize, y: usize| {
             let at = grid
                 .lattice
@@ -128,7 +149,7 @@ impl Stage for Ball {
             let [red, green, blue, opacity] = self.colour(
                 [0, 1, 2].map(|axis| dot(normal, axes.map(|way| way[axis]))),
                 &map,
-                inputs,
+                &colours,
             );
             let light =
                 lerp(0.5, 1.06, smoothstep(-0.3, 0.95, dot(normal, [-0.35, 0.35, 0.87]) as f32));

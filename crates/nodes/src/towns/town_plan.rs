@@ -3,7 +3,7 @@
 use super::BOUNDED;
 use crate::atlas::{Lettered, printed};
 use landwright_core::Result;
-use landwright_graph::{Build, Context, Map, Order, Plants, Settled, node, squares};
+use landwright_graph::{Args, Build, Context, Map, Order, Plants, Settled, node, squares};
 use landwright_paper::map::Style;
 use landwright_paper::town::Sheet;
 use landwright_paper::{Fonts, MOST_PIXELS};
@@ -39,6 +39,10 @@ node! {
 
 impl Build for TownPlan {
     type Output = Map;
+
+    fn rehearse_part(args: &mut Args, _: &Context) -> Result<()> {
+        Lettered::rehearse(args)
+    }
 
     fn build(self, cx: &Context) -> Result<Map> {
         let (own, owner) = (self.lettered.own()?, cx.name());

@@ -15,15 +15,25 @@ const OVERLAP: usize = 24;
 /// A stage with a channel for each raster of a solution.
 pub struct Blend<S: Solver>(pub Regional<S>);
 
+impl<S: Solver> Blend<S> {
+    /// The part of the simulation's lattice that `grid` is resampled from.
+    fn source(&self, grid: &Grid) -> Grid {
+        let lattice = self.0.grid.lattice;
+        if grid.lattice == lattice { *grid } else { resample::source_grid(grid, lattice) }
+    }
+}
+
 impl<const N: usize, S: Solver<Solution = [Arc<Raster>; N]>> Stage for Blend<S> {
     fn reach(&self, grid: &Grid) -> Grid {
         *grid
     }
 
+    fn check(&self, grid: &Grid) -> Result<()> {
+        self.0.check(self.source(grid).rect.padded(OVERLAP))
+    }
+
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let lattice = self.0.grid.lattice;
-        let source =
-            if grid.lattice == lattice { *grid } else { resample::source_grid(grid, lattice) };
+        let source = self.source(grid);
         let regions = self.0.covering(source.rect.padded(OVERLAP), engine)?;
         let blank = Raster::filled(source.rect.width, source.rect.height, 0.0);
         let (mut totals, mut means) = (blank.values.clone(), vec![blank; N]);

@@ -1,6 +1,6 @@
 //! Rays through a tree of densities.
 
-use crate::tree::{BAND, BRICK, Brick, Tree};
+use crate::tree::{BRICK, Brick, FULL, Tree, offset, sample_before};
 use glam::Vec3;
 
 /// The stretch of a ray that lies within a box.
@@ -20,13 +20,17 @@ pub fn hit(tree: &Tree, from: Vec3, way: Vec3, reach: f32) -> Option<f32> {
     let (mut gone, mut clear) = (enter.max(0.0), enter.max(0.0));
     while gone < leave.min(reach) {
         let place = from + gone * way;
-        let sample = (place + 0.5).floor().as_ivec3().to_array();
+        let sample = sample_before(place + 0.5).to_array();
         let step = match tree.brick_at(sample) {
             Some(Brick::Even(value)) if *value < 0 => {
                 let corner = Vec3::from(sample.map(|at| (at as usize / BRICK * BRICK) as f32));
                 span([corner, corner + (BRICK - 1) as f32], place, way)[1].max(0.0) + 0.55
             }
-            Some(_) if tree.at(sample) <= -BAND => 1.2,
+            Some(Brick::Mixed(samples))
+                if samples[offset(sample.map(|at| at as usize))] <= -FULL =>
+            {
+                1.2
+            }
             _ => match tree.density(place) {
                 density if density <= 0.0 => 0.3 - 0.25 * density,
                 _ => {
