@@ -87,6 +87,8 @@ def test_bad_input_names_its_mend(call, words):
 
 def test_other_threads_run_and_ctrl_c_stops_the_work():
     world = World(ENDLESS_WORK)
+    # A shell's background job starts with this signal ignored.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     # The timer can fire only while the work holds no GIL.
     threading.Timer(0.3, os.kill, [os.getpid(), signal.SIGINT]).start()
     with pytest.raises(KeyboardInterrupt):
