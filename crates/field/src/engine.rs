@@ -51,6 +51,13 @@ impl Default for Engine {
 impl Engine {
     const CACHE_BYTES: usize = 512 << 20;
 
+    /// For work that frees and takes buffers of a few MiB by turns. glibc hands those back to the kernel, and
+    /// every thread stalls while it does. It keeps twice the largest block that it has seen freed (mallopt(3)),
+    /// so it is shown a large one. Streamed builds go without, to stay small.
+    pub fn keep_freed_memory() {
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
+    }
+
     /// Frees what stages have made, which serves only the same windows again. Simulations stay.
     pub fn forget_windows(&self) {
         self.cache.forget::<Product>();

@@ -38,7 +38,7 @@ impl Run<'_> {
         reached: impl Fn(usize, &S::State) -> Result<()>,
     ) -> Result<S::State> {
         let Self { engine, name, key, generations } = *self;
-        keep_freed_memory();
+        Engine::keep_freed_memory();
         let cached = engine.cache.get::<(usize, S::State)>(key).map(Arc::unwrap_or_clone);
         let stored = || postcard::from_bytes(&engine.store.as_ref()?.load(name, key)?).ok();
         let earlier = cached.or_else(stored).filter(|(done, _)| *done <= generations);
@@ -57,10 +57,4 @@ impl Run<'_> {
             now = (done + 1, search.step(&state, done + 1)?);
         }
     }
-}
-
-/// glibc hands a candidate's buffers back to the kernel, and every thread stalls while it does.
-/// It keeps twice the largest block that it has seen freed (mallopt(3)), so it is shown a large one.
-fn keep_freed_memory() {
-    drop(std::hint::black_box(Vec::<u8>::with_capacity(4 << 20)));
 }

@@ -3,11 +3,13 @@
 use super::samples::{range, sample};
 use super::{Build, Outcome, files_of, is_measured, legends};
 use landwright_core::Result;
+use landwright_field::Engine;
 use rayon::prelude::*;
 
 impl Build<'_> {
     pub(super) fn whole(&self) -> Result<Outcome> {
         let (folder, grid, engine) = (self.folder, &self.view.grid, &self.world.engine);
+        Engine::keep_freed_memory();
         let values = self.values(engine)?;
         let samples = sample(&values, grid, engine)?;
         let measured = self
