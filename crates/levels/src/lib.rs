@@ -12,6 +12,7 @@ pub mod dilate;
 pub mod drunkard;
 mod level;
 pub mod locks;
+mod loops;
 pub mod outline;
 mod parts;
 pub mod pieces;

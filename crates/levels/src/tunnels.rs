@@ -1,7 +1,7 @@
 //! Rooms dug from solid rock, and corridors that would rather join an older one than dig their own.
 
-use crate::Space;
 use crate::rooms::{Room, Works, too_small};
+use crate::{Space, loops};
 use landwright_core::{Result, Sets};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -21,22 +21,30 @@ pub struct Tunnels {
     pub sides: [usize; 2],
     /// The rock between two rooms.
     pub gap: usize,
-    /// Corridors beyond those that join all the rooms, for each room.
+    /// For each room. One corridor closes each.
     pub loops: f64,
     pub works: Works,
 }
 
+/// What was dug.
+pub struct Dug {
+    pub rooms: Vec<Room>,
+    /// Those that were asked for, and those that there was room for.
+    pub loops: [usize; 2],
+}
+
 impl Tunnels {
-    /// Returns the rooms.
-    pub fn dig(&self, space: &mut Space) -> Result<Vec<Room>> {
+    pub fn dig(&self, space: &mut Space) -> Result<Dug> {
         let ([least, most], wanted) = (self.sides, self.count.unwrap_or(1));
         let mut rooms = Vec::new();
         // Where they do not fit, they are tried smaller and closer.
         for (most, gap) in [(most, self.gap), (least.midpoint(most), self.gap), (least, 1)] {
             rooms = self.place(space, most, gap);
             if rooms.len() >= wanted {
-                let pairs = self.pair(&rooms, space);
-                return self.works.dig(space, &rooms, &pairs).map(|()| rooms);
+                self.works.dig(space, &rooms, &Self::pair(&rooms))?;
+                let asked = (self.loops * rooms.len() as f64).round() as usize;
+                let closed = loops::dig(space, &rooms, asked, gap)?;
+                return Ok(Dug { rooms, loops: [asked, closed] });
             }
         }
         Err(too_small(space.shape, rooms.len(), self.count, "lower `rooms` or `room_size`"))
@@ -81,8 +89,8 @@ impl Tunnels {
         rooms
     }
 
-    /// Kruskal's spanning tree, and then some of the short links that it left out.
-    fn pair(&self, rooms: &[Room], space: &mut Space) -> Vec<[usize; 2]> {
+    /// Kruskal's spanning tree.
+    fn pair(rooms: &[Room]) -> Vec<[usize; 2]> {
         let middles: Vec<[i64; 3]> =
             rooms.iter().map(|room| room.middle().map(|at| at as i64)).collect();
         let tree = RTree::bulk_load(
@@ -98,14 +106,12 @@ impl Tunnels {
         links.sort_unstable();
         links.dedup();
         let mut sets = Sets::new(rooms.len());
-        let (mut pairs, mut spare): (Vec<_>, Vec<_>) =
-            links.into_iter().map(|(_, pair)| pair).partition(|&[a, b]| sets.join(a, b));
+        let mut pairs: Vec<_> =
+            links.into_iter().map(|(_, pair)| pair).filter(|&[a, b]| sets.join(a, b)).collect();
         // Clusters that lie far apart.
         pairs.extend(
             (1..rooms.len()).map(|room| [room - 1, room]).filter(|&[a, b]| sets.join(a, b)),
         );
-        space.dice.shuffle(&mut spare);
-        spare.truncate((self.loops * rooms.len() as f64).round() as usize);
-        [pairs, spare].concat()
+        pairs
     }
 }

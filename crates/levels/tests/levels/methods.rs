@@ -1,5 +1,6 @@
 use crate::*;
 use landwright_levels::Tile;
+use landwright_levels::areas::Areas;
 
 fn assert_whole(level: &Level, about: (Method, u64)) {
     let shape = level.space_shape();
@@ -138,4 +139,22 @@ fn only_doors_of_one_kind_match() {
     };
     assert!(count([1, 1]) > 5);
     assert_eq!(count([1, 2]), 1);
+}
+
+#[test]
+fn tunnels_have_the_loops_that_were_asked_for() {
+    on_each_seed(|seed| {
+        let mut without = 0;
+        for loops in [0.0, 0.2, 1.5] {
+            let mut level = flat(64, 48);
+            let tunnels = Tunnels { loops, cover: 0.26, sides: [3, 10], ..TUNNELS };
+            let dug = dig(&mut level, seed, |space| tunnels.dig(space)).unwrap().remove(0);
+            let asked = (loops * dug.rooms.len() as f64).round() as usize;
+            assert_whole(&level, (Method::Tunnels, seed));
+            let areas = Areas::new(&level);
+            let cycles = areas.links.len() + 1 - areas.all.len();
+            without = if asked == 0 { cycles } else { without };
+            assert_eq!((cycles - without, dug.loops), (asked, [asked; 2]), "seed {seed}");
+        }
+    });
 }

@@ -1,6 +1,6 @@
 //! `tunnels`: rooms dug from solid rock, and corridors that branch and loop.
 
-use super::{BOUNDED, Canvas, Corridors, Digging};
+use super::{BOUNDED, Canvas, Corridors, Digging, finished};
 use landwright_core::Result;
 use landwright_graph::{Build, Context, Levels, node};
 use landwright_levels::tunnels::Tunnels;
@@ -19,7 +19,7 @@ node! {
         room_size: [f64; 2] = [3, 10] => unit("tiles") hard(1, 1000),
         /// The rock between two rooms.
         gap: usize = 3 => unit("tiles") usual(1, 6) hard(1, 1000),
-        /// Corridors for each room, beyond those that join them all.
+        /// Loops for each room. Each is a further corridor, dug through rock to a place that was a long walk away.
         loops: f64 = 0.2 => usual(0, 0.6) hard(0, 3),
         corridors: Corridors,
         digging: Digging,
@@ -53,6 +53,13 @@ impl Build for Tunnelling {
             loops: self.loops,
             works: self.corridors.works(),
         };
-        self.digging.run(self.canvas.open(cx)?, cx, |space| tunnels.dig(space))
+        let mut level = self.canvas.open(cx)?;
+        let floors = self.digging.each(&mut level, cx, |_, space| tunnels.dig(space))?;
+        let [asked, closed] =
+            [0, 1].map(|index| floors.iter().map(|floor| floor.loops[index]).sum::<usize>());
+        if closed < asked {
+            cx.note(format!("the rock has room for only {closed} of {asked} loops"));
+        }
+        Ok(finished(level, cx))
     }
 }
