@@ -37,10 +37,9 @@ impl Order {
                 .map_err(refused)?;
         }
         let request = self.targets.iter().fold(Request::new().size(self.size), Request::export);
-        let request = self
-            .window
-            .into_iter()
-            .fold(request, |request, (x, y, width, height)| request.window(x, y, width, height));
+        let request = self.window.into_iter().fold(request, |request, (x, y, width, height)| {
+            request.across_world().window(x, y, width, height)
+        });
         let world = desk.edit(|document| {
             document.save()?;
             // That check keeps within the folder, and a world reads its files only as it is made.

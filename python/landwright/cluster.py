@@ -138,7 +138,7 @@ def build(
         "size": tiling.size,
         "window": list(tiling.window),
         "tile": tiling.tile,
-        "cell_size_m": world.extent[0] / tiling.size,
+        "cell_size_m": world._inner.cell_size((tiling.size, None)),
     }
     store.open(facts, names)
     rows, columns = map(len, tiling.chunks())

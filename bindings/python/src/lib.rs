@@ -144,6 +144,10 @@ impl World {
         self.inner.window(&request(view)).map_err(raised)
     }
 
+    fn cell_size(&self, view: View) -> PyResult<f64> {
+        self.inner.cell_size_m(&request(view)).map_err(raised)
+    }
+
     fn layer<'py>(
         &self,
         py: Python<'py>,

@@ -31,6 +31,7 @@ pub struct Recipe {
 /// What a build adds to its recipe, so that the result rebuilds the same bytes.
 pub struct AsBuilt<'a> {
     pub seed: u64,
+    pub area: Option<[[f64; 2]; 2]>,
     pub size: usize,
     pub window: Option<Rect>,
     pub outputs: &'a [&'a str],
@@ -152,6 +153,9 @@ impl Recipe {
         }
 
         let mut build = toml_edit::Table::new();
+        if let Some(corners) = built.area {
+            build["area"] = toml_edit::value(Array::from_iter(corners.map(Array::from_iter)));
+        }
         build["size"] = toml_edit::value(built.size as i64);
         if let Some(Rect { x, y, width, height }) = built.window {
             build["window"] =

@@ -1,7 +1,7 @@
 //! The parts of a recipe that are not nodes: its versions, its seed, `[world]` and `[build]`.
 
 use crate::FORMAT;
-use crate::argument::{as_number, pair};
+use crate::argument::{as_number, pair, points};
 use crate::document::{Entry, Table};
 use landwright_core::limits::{EXTENT_M, MAX_OFFSET, MAX_SIDE, MAX_SIZE};
 use landwright_core::{Error, Grid, Location, Rect, Result};
@@ -30,6 +30,8 @@ pub(crate) struct WorldSettings {
 /// What `[build]` says: the request to use where the caller gives none. Each part has its place.
 #[derive(Clone, Debug, Default)]
 pub struct BuildSettings {
+    /// The south-west and north-east corners of the part of the world that `size` and `window` count in.
+    pub area: Option<([[f64; 2]; 2], Location)>,
     pub size: Option<(usize, Location)>,
     pub window: Option<(Rect, Location)>,
     pub outputs: Option<(Vec<String>, Location)>,
@@ -123,7 +125,13 @@ pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
 }
 
 pub(crate) fn build(table: &Table) -> Result<BuildSettings> {
-    table.allow("[build]", &["size", "window", "outputs", "exports", "inputs"])?;
+    table.allow("[build]", &["area", "size", "window", "outputs", "exports", "inputs"])?;
+    let area = |entry: &Entry| match points(entry, Some((-EXTENT_M.1, EXTENT_M.1)))?[..] {
+        [low, high] if (0..2).all(|axis| high[axis] - low[axis] >= EXTENT_M.0) => Ok([low, high]),
+        _ => {
+            Err(entry.expected("[[west, south], [east, north]] in metres, each side of 1 or more"))
+        }
+    };
     let size = |entry: &Entry| {
         let size = entry.item.as_integer().ok_or_else(|| entry.expected("a whole number"))?;
         check_size(size.into()).map_err(|error| error.at(entry.at.location()))
@@ -159,6 +167,7 @@ pub(crate) fn build(table: &Table) -> Result<BuildSettings> {
         entry.map(|entry| Ok((read(entry)?, entry.at.location()))).transpose()
     }
     Ok(BuildSettings {
+        area: read(table.get("area"), area)?,
         size: read(table.get("size"), size)?,
         window: read(table.get("window"), window)?,
         outputs: read(table.get("outputs"), names("a list of names from [outputs]"))?,

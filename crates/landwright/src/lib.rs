@@ -12,6 +12,7 @@
 //! # Ok::<(), landwright::Error>(())
 //! ```
 
+mod area;
 mod device;
 mod encode;
 mod fit;

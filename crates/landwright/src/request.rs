@@ -1,5 +1,6 @@
 //! What is asked of a world, and its check against that world.
 
+use crate::area::{self, Area};
 use landwright_core::limits::{MAX_FILE_SAMPLES, MAX_OFFSET, MAX_SAMPLES, MAX_SIDE, MAX_SIZE};
 use landwright_core::{Error, Grid, Location, Rect, Result, suggest};
 use landwright_export::Target;
@@ -13,10 +14,13 @@ pub struct Request {
     window: Option<Rect>,
     only: Option<Vec<String>>,
     exports: Option<Vec<String>>,
+    is_across_world: bool,
 }
 
 /// The samples that a request comes to.
 pub(crate) struct View {
+    /// What `size` and `window` count in, unless that is the whole world.
+    pub area: Option<Area>,
     pub size: usize,
     pub window: Option<Rect>,
     pub grid: Grid,
@@ -55,7 +59,7 @@ impl Request {
         Self::default()
     }
 
-    /// Samples across the world's width.
+    /// Samples across the world's width, or across the `area` of the recipe's `[build]`.
     #[must_use]
     pub fn size(self, size: usize) -> Self {
         Self { size: Some(size), ..self }
@@ -65,6 +69,12 @@ impl Request {
     #[must_use]
     pub fn window(self, x: i64, y: i64, width: usize, height: usize) -> Self {
         Self { window: Some(Rect { x, y, width, height }), ..self }
+    }
+
+    /// Counts the size and the window in the whole world, even if the recipe's `[build]` has an `area`.
+    #[must_use]
+    pub fn across_world(self) -> Self {
+        Self { is_across_world: true, ..self }
     }
 
     /// Only these outputs, and only the nodes that they need.
@@ -113,17 +123,25 @@ impl Request {
         let (size, size_at) = own_size
             .or(graph.build.size.clone())
             .unwrap_or((frame.size, Location::named("the default size")));
-        let whole =
-            frame.grid(check_size(size as i128).map_err(|error| error.at(size_at.clone()))?);
+        check_size(size as i128).map_err(|error| error.at(size_at.clone()))?;
+        let area = area::of_recipe(graph, frame, size).filter(|_| !self.is_across_world);
+        let whole = area.map_or_else(|| frame.grid(size), |area| area::grid(frame, area, size));
+        let all = Rect::sized(whole.rect.width, whole.rect.height);
+        if let Some((area, at)) = graph.build.area.as_ref().filter(|_| area.is_some()) {
+            area::check(frame, *area).map_err(|error| error.at(at.clone()))?;
+        }
         // The recipe's window is in samples of the recipe's size, and means nothing at another.
         let is_own_size = graph.build.size.as_ref().map_or(frame.size, |(size, _)| *size) == size;
         let window = self.window.map(|window| (window, Location::named("--window")));
-        let window = window.or(graph.build.window.clone().filter(|_| is_own_size));
-        let (rect, at) = window.clone().unwrap_or((whole.rect, size_at));
+        let window =
+            window.or(graph.build.window.clone().filter(|_| is_own_size && !self.is_across_world));
+        let (rect, at) = window.clone().unwrap_or((all, size_at));
         check_samples(rect, limit)
-            .and_then(|()| check_position(rect, whole.rect, frame.is_endless))
+            .and_then(|()| check_position(rect, all, area.is_some(), frame.is_endless))
             .map_err(|error| error.at(at))?;
-        Ok(View { size, window: window.map(|(rect, _)| rect), grid: whole.with_rect(rect) })
+        let grid =
+            whole.with_rect(Rect { x: whole.rect.x + rect.x, y: whole.rect.y + rect.y, ..rect });
+        Ok(View { area, size, window: window.map(|(rect, _)| rect), grid })
     }
 
     /// The chosen outputs, in the recipe's order.
@@ -166,7 +184,7 @@ fn check_samples(window: Rect, &Limit { samples, side, holder, remedy }: &Limit)
     Ok(())
 }
 
-fn check_position(window: Rect, whole: Rect, is_endless: bool) -> Result<()> {
+fn check_position(window: Rect, whole: Rect, is_area: bool, is_endless: bool) -> Result<()> {
     if window.x.unsigned_abs().max(window.y.unsigned_abs()) > MAX_OFFSET as u64 {
         return Err(Error::input(
             "the window is too far away",
@@ -175,8 +193,10 @@ fn check_position(window: Rect, whole: Rect, is_endless: bool) -> Result<()> {
     }
     if !is_endless && !whole.contains(&window) {
         let message = format!(
-            "the window reaches outside the world, which is {} by {} samples at this size",
-            whole.width, whole.height
+            "the window reaches outside {}, which is {} by {} samples at this size",
+            if is_area { "the area that is built" } else { "the world" },
+            whole.width,
+            whole.height
         );
         return Err(Error::input(
             message,

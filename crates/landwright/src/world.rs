@@ -149,12 +149,18 @@ impl World {
 
     /// The samples that a request comes to: the first column and row, the width and the height.
     pub fn window(&self, request: &Request) -> Result<(i64, i64, usize, usize)> {
+        let view = request.any_view(self.evaluator.graph(), self.evaluator.frame())?;
         let Rect { x, y, width, height } =
-            request.any_view(self.evaluator.graph(), self.evaluator.frame())?.grid.rect;
+            view.window.unwrap_or(Rect { x: 0, y: 0, ..view.grid.rect });
         Ok((x, y, width, height))
     }
 
-    /// The samples across the world's width, for a request that names no size.
+    /// The metres between the samples of a request.
+    pub fn cell_size_m(&self, request: &Request) -> Result<f64> {
+        Ok(request.any_view(self.evaluator.graph(), self.evaluator.frame())?.grid.spacing_m())
+    }
+
+    /// The samples across the world's width, or its recipe's `area`, for a request that names no size.
     pub fn size(&self) -> usize {
         self.evaluator
             .graph()

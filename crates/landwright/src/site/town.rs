@@ -62,13 +62,9 @@ impl World {
         let whole = frame.grid(size);
         let window = Grid::around(whole.lattice, bounds_m).rect.intersection(&whole.rect);
         added["build"] = Item::Table(Table::new());
-        added["build"]["size"] = value(size as i64);
-        added["build"]["window"] = value(Array::from_iter([
-            window.x,
-            window.y,
-            window.width as i64,
-            window.height as i64,
-        ]));
+        added["build"]["area"] =
+            value(Array::from_iter(whole.with_rect(window).bounds_m().map(Array::from_iter)));
+        added["build"]["size"] = value(window.width as i64);
 
         own.retain(|key, _| !["outputs", "formats", "export", "build", "layout"].contains(&key));
         let nodes = own["nodes"].as_table_like_mut().expect("a checked recipe has nodes");

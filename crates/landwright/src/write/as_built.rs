@@ -53,6 +53,7 @@ impl World {
         let outputs: Vec<&str> = outputs.iter().map(|output| output.name.as_str()).collect();
         Ok(self.recipe.inner.as_built(&AsBuilt {
             seed: graph.seed,
+            area: view.area,
             size: view.size,
             window: view.window,
             outputs: &outputs,

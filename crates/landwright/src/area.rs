@@ -1,0 +1,50 @@
+//! The part of a world that a request's size and window count in.
+
+use landwright_core::{Error, Grid, Lattice, Point, Rect, Result};
+use landwright_graph::{Frame, Graph, Type};
+
+/// Its south-west and north-east corners, in metres.
+pub(crate) type Area = [Point; 2];
+
+/// A number of samples that lies this near to a whole one is taken for that.
+const ROUNDING: f64 = 1e-6;
+
+/// A town's last row of samples may reach this far beyond the world.
+const LAST_ROW_M: f64 = 1.0;
+
+/// The area for a request of this size, unless that is the whole world.
+pub(crate) fn of_recipe(graph: &Graph, frame: &Frame, size: usize) -> Option<Area> {
+    let build = &graph.build;
+    build.area.as_ref().map(|(area, _)| *area).or_else(|| {
+        // A settlement's recipe may bound its town by a window alone.
+        let is_town = graph.kind_of("streets", "settlement").is_some()
+            && graph.ports.iter().any(|port| port.kind == Type::Atlas);
+        let ((own_size, _), (window, _)) = (build.size.as_ref()?, build.window.as_ref()?);
+        (is_town && size < *own_size).then(|| frame.grid(*own_size).with_rect(*window).bounds_m())
+    })
+}
+
+pub(crate) fn check(frame: &Frame, [low, high]: Area) -> Result<()> {
+    let [east, north] = frame.extent_m.map(|side_m| side_m * (1.0 + ROUNDING));
+    if frame.is_endless
+        || low[0] >= 0.0 && low[1] >= -LAST_ROW_M && high[0] <= east && high[1] <= north
+    {
+        return Ok(());
+    }
+    Err(Error::input(
+        "this area reaches outside the world",
+        format!("keep it within [0, 0] and [{east:.0}, {north:.0}] m"),
+    ))
+}
+
+/// All of an area, `size` samples across. Where it lies on the cells of some size of the world, it takes those.
+pub(crate) fn grid(frame: &Frame, [[west, south], [east, north]]: Area, size: usize) -> Grid {
+    let Grid { lattice, rect } = Grid::covering([east - west, north - south], size);
+    let counts @ [across, x, y] =
+        [frame.extent_m[0], west, frame.extent_m[1] - north].map(|m| m / lattice.spacing_m);
+    if across >= 1.0 && counts.iter().all(|count| (count - count.round()).abs() < ROUNDING) {
+        let rect = Rect { x: x.round() as i64, y: y.round() as i64, ..rect };
+        return frame.grid(across.round() as usize).with_rect(rect);
+    }
+    Grid { lattice: Lattice { origin_m: [west, north], ..lattice }, rect }
+}
