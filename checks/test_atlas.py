@@ -25,6 +25,8 @@ from world import Floats, Raster
 SEEDS = range(1, 1 + int(os.environ.get("LANDWRIGHT_SEEDS", "100")))
 STYLES = ["fantasy", "engraved", "political"]
 EXTENT_M = 245_760
+# From the ground that a stroke has changed: the width of a large district.
+FAR_M = 30_000
 WORDS = HERE.parent / "crates/society/words"
 
 
@@ -131,6 +133,46 @@ def test_a_new_range_leaves_the_rest(landwright: Program, seed: int) -> None:
     ]
     print(f"{len(same)} of {len(outside)} towns stay")
     assert len(same) >= 0.9 * len(outside)
+
+
+def listed_in(folder: Path) -> list[dict[str, str]]:
+    with (folder / "gazetteer.csv").open(encoding="utf-8-sig") as file:
+        return list(csv.DictReader(file))
+
+
+@pytest.mark.parametrize("seed", SEEDS[:20])
+def test_a_stroke_changes_nothing_far_away(landwright: Program, seed: int) -> None:
+    flags = ["atlas", "--seed", seed, "--size", 256, "--only", "height,water,gazetteer"]
+    folder = landwright.generate(*flags)
+    before = listed_in(folder)
+    towns = [row for row in before if row["population"]]
+    x, y = (int(towns[5 * seed % len(towns)][axis]) for axis in "xy")
+    points = [[x - 6000, y - 2000], [x + 6000, y + 3000]]
+    ridge = f"penned.features={{ridge={{kind='ridge',points={points},height=1200,width=10000}}}}"
+    drawn = landwright.generate(*flags, "--set", ridge)
+    after = listed_in(drawn)
+
+    def ranks(rows: list[dict[str, str]]) -> set[tuple[str, ...]]:
+        return {(row["name"], row["kind"], row["population"]) for row in rows if row["population"]}
+
+    assert ranks(towns) <= ranks(after)
+
+    ground = Raster(folder / "height.tif")
+    is_same = np.logical_and.reduce(
+        [Raster(folder / f).values == Raster(drawn / f).values for f in ("height.tif", "water.tif")]
+    )
+    assert 0.8 < is_same.mean() < 1
+    ground.values = ndimage.distance_transform_edt(is_same) * EXTENT_M / 256
+    away_m = ground.at(np.array([[float(row["x"]), float(row["y"])] for row in before]))
+    keys = ("kind", "id", "name", "x", "y")
+    kept = {tuple(row[key] for key in keys) for row in after}
+    changed = [
+        (row["name"], round(metres))
+        for row, metres in zip(before, away_m, strict=True)
+        if tuple(row[key] for key in keys) not in kept
+    ]
+    print(f"{len(changed)} of {len(before)} places change: {changed}")
+    assert all(metres < FAR_M for _, metres in changed)
 
 
 @pytest.mark.parametrize("style", STYLES)

@@ -11,7 +11,7 @@ const MOST_LISTED: usize = 12;
 
 impl World {
     /// The recipe that builds the town of a settlement, or the level of a ruin or a cave, by its id in the gazetteer.
-    /// That may be `ruin-1230045`, or the number alone.
+    /// That may be `ruin-1230045`, the number alone, or the key of the edit that added it.
     pub fn site(&self, id: &str) -> Result<Recipe> {
         let (graph, at) = (self.evaluator.graph(), Location::named(format!("--site {id}")));
         let mut sites: Vec<Marker> = Vec::new();
@@ -38,9 +38,9 @@ impl World {
         };
         let full_id = |site: &Marker| format!("{}-{}", fact(site, "kind"), site.id);
         let found = sites.iter().filter(|site| {
-            [full_id(site), site.id.to_string()]
+            [full_id(site), fact(site, "key"), site.id.to_string()]
                 .iter()
-                .any(|own| own.eq_ignore_ascii_case(id.trim()))
+                .any(|own| !own.is_empty() && own.eq_ignore_ascii_case(id.trim()))
         });
         let Some(site) = found.max_by_key(|site| !fact(site, "name").is_empty()) else {
             let atlas = self.atlas()?;

@@ -101,15 +101,13 @@ impl Gazetteer<'_> {
             );
         }
         let landmarks = self.society.landmarks.iter().map(|own| {
-            (own.kind.to_string(), own.id, &own.name, own.cell, own.kind == LandmarkKind::Sea)
+            let place = (own.cell, self.survey.cells.position_m(own.cell));
+            (own.kind.to_string(), own.id, &own.name, place, own.kind == LandmarkKind::Sea)
         });
-        let sites = self
-            .society
-            .sites
-            .iter()
-            .map(|own| (own.kind.to_string(), own.id, &own.name, own.cell, false));
-        for (kind, id, name, cell, is_sea) in landmarks.chain(sites) {
-            let position_m = self.survey.cells.position_m(cell);
+        let sites = self.society.sites.iter().map(|own| {
+            (own.kind.to_string(), own.id, &own.name, (own.cell, own.position_m), false)
+        });
+        for (kind, id, name, (cell, position_m), is_sea) in landmarks.chain(sites) {
             let head = [kind, id.to_string(), inert(name.text()), String::new()];
             let owners = if is_sea { [""; 3] } else { self.owners(cell, cell) };
             if self.window.holds(position_m) {
@@ -203,11 +201,7 @@ impl Gazetteer<'_> {
     }
 
     fn sites(&self) -> String {
-        let shown = self
-            .society
-            .sites
-            .iter()
-            .filter(|site| self.window.holds(self.survey.cells.position_m(site.cell)));
+        let shown = self.society.sites.iter().filter(|site| self.window.holds(site.position_m));
         let row = |site: &Site| {
             format!(
                 "| {} | {} | {} | {} |\n",

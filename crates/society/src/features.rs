@@ -70,15 +70,14 @@ impl Society {
 
     pub fn site_markers(&self, survey: &Survey) -> Vec<Marker> {
         let marker = |site: &Site| {
-            let (position_m, preset) = (
-                survey.cells.position_m(site.cell),
-                if site.kind == SiteKind::Ruin { "dungeon" } else { "cavern" },
-            );
+            let (position_m, preset) =
+                (site.position_m, if site.kind == SiteKind::Ruin { "dungeon" } else { "cavern" });
             let attributes = vec![
                 text("name", site.name.text()),
                 text("kind", site.kind),
                 text("preset", preset),
                 whole("seed", site.seed),
+                text("key", site.word.clone().unwrap_or_else(|| site.key())),
             ];
             Marker { id: site.id, position_m, height_m: survey.top_at(position_m), attributes }
         };

@@ -1,4 +1,4 @@
-//! Finds the parts of nature that are worth a name.
+//! Finds the parts of nature that may have a name.
 
 use crate::cells::{Cells, NONE};
 use crate::survey::MOUNTAINS;
@@ -15,7 +15,21 @@ const SHORTEST_RIVER: f64 = 0.05;
 /// The least share of land around a bay's water. A straight shore has a half.
 const SHELTERED: f32 = 0.54;
 
-/// By their kinds, and the largest of each first.
+/// Whether it is large enough for a name.
+pub fn is_notable(cells: Cells, landmark: &Landmark) -> bool {
+    let share_of_world = match landmark.kind {
+        LandmarkKind::River => return landmark.size >= SHORTEST_RIVER * cells.0.bounds_m()[1][0],
+        LandmarkKind::Sea => 0.03,
+        LandmarkKind::Bay => 2e-4,
+        LandmarkKind::Lake => 6e-5,
+        LandmarkKind::Island => 1.2e-4,
+        LandmarkKind::Range => 1.2e-3,
+        LandmarkKind::Forest => 1.5e-3,
+    };
+    landmark.cells.len() as f64 >= share_of_world * cells.count() as f64
+}
+
+/// All of them, however small: by their kinds, and the largest of each first.
 pub fn find(survey: &Survey) -> Vec<Landmark> {
     let (cells, rect) = (survey.cells, survey.cells.0.rect);
     let is = |wanted: Surface| move |cell: usize| survey.surface[cell] == wanted;
@@ -39,17 +53,11 @@ pub fn find(survey: &Survey) -> Vec<Landmark> {
             && 12 * survey.landmasses[survey.landmass_of[cell] as usize].len() < cells.count()
     };
 
-    // Each with the distance between two of one part, and the least area, as shares of the world.
+    // Each with the distance between two of one part, as a share of the world's width.
     let mut found = rivers(survey);
-    let mut add = |kind,
-                   belongs: &dyn Fn(usize) -> bool,
-                   heart: Option<&Raster>,
-                   (apart, least): (f64, f64)| {
+    let mut add = |kind, belongs: &dyn Fn(usize) -> bool, heart: Option<&Raster>, apart: f64| {
         let heart = heart.cloned().unwrap_or_else(|| depth(belongs));
-        for (cell, part) in divide(cells, belongs, &heart, (apart * across) as f32)
-            .into_iter()
-            .filter(|(_, part)| part.len() as f64 >= least * cells.count() as f64)
-        {
+        for (cell, part) in divide(cells, belongs, &heart, (apart * across) as f32) {
             let size = part.len() as f64 * cells.spacing_m() * cells.spacing_m();
             found.push(Landmark {
                 kind,
@@ -61,12 +69,12 @@ pub fn find(survey: &Survey) -> Vec<Landmark> {
             });
         }
     };
-    add(LandmarkKind::Sea, &is(Surface::Sea), None, (0.62, 0.03));
-    add(LandmarkKind::Bay, &is_bay, None, (0.15, 2e-4));
-    add(LandmarkKind::Lake, &is(Surface::Lake), None, (2.0, 6e-5));
-    add(LandmarkKind::Island, &is_island, None, (2.0, 1.2e-4));
-    add(LandmarkKind::Range, &is_range, Some(&survey.height_m), (0.22, 1.2e-3));
-    add(LandmarkKind::Forest, &is_forest, None, (0.2, 1.5e-3));
+    add(LandmarkKind::Sea, &is(Surface::Sea), None, 0.62);
+    add(LandmarkKind::Bay, &is_bay, None, 0.15);
+    add(LandmarkKind::Lake, &is(Surface::Lake), None, 2.0);
+    add(LandmarkKind::Island, &is_island, None, 2.0);
+    add(LandmarkKind::Range, &is_range, Some(&survey.height_m), 0.22);
+    add(LandmarkKind::Forest, &is_forest, None, 0.2);
     found.sort_by(|a, b| a.kind.cmp(&b.kind).then(b.size.total_cmp(&a.size)));
     found
 }
@@ -99,12 +107,11 @@ fn divide(
 }
 
 fn rivers(survey: &Survey) -> Vec<Landmark> {
-    let shortest_m = SHORTEST_RIVER * survey.cells.0.bounds_m()[1][0];
     let landmark = |river: &landwright_core::Path| {
         let course: Vec<_> = river.vertices.iter().map(|vertex| vertex.position_m).collect();
         let (cell, size) =
             (course.iter().rev().find_map(|&at| survey.cells.under(at))?, line::length(&course));
-        (size >= shortest_m).then(|| Landmark {
+        Some(Landmark {
             kind: LandmarkKind::River,
             id: river.id,
             name: Name::default(),

@@ -1,6 +1,9 @@
 //! What is known of a land's people.
 
-use landwright_core::{Point, Vertex};
+use crate::cells::Cells;
+use crate::settlements::Districts;
+use landwright_core::{Changes, Point, Vertex};
+use std::collections::BTreeSet;
 use std::sync::Arc;
 use strum::{Display, EnumString, VariantNames};
 
@@ -34,15 +37,21 @@ impl Rank {
 pub struct Settlement {
     pub id: u64,
     pub name: Name,
+    /// What its name is drawn from: its own id, or that of its district's hearth.
+    pub name_id: u64,
     pub rank: Rank,
     pub population: u32,
     pub position_m: Point,
     /// The land cell that it stands on.
     pub cell: usize,
-    /// The cell whose culture it has: its own, before any move.
+    /// The cell whose culture it has: its own before any move, or its district's hearth.
     pub home: usize,
     /// The cell of the sea that its ships lie in.
     pub anchorage: Option<usize>,
+    /// Those of its edit, if it has one.
+    pub changes: Option<Changes>,
+    /// Whether sites that are sought around the edited settlements keep away from it.
+    pub repels_sites: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -97,7 +106,7 @@ pub struct Stretch {
     pub vertices: Vec<Vertex>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString)]
 #[strum(serialize_all = "lowercase")]
 pub enum LandmarkKind {
     Sea,
@@ -124,8 +133,15 @@ pub struct Landmark {
     pub size: f64,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
-#[strum(serialize_all = "lowercase")]
+impl Landmark {
+    /// What edits and labels know it by.
+    pub fn key(&self) -> String {
+        format!("{}-{}", self.kind, self.id)
+    }
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, EnumString, VariantNames)]
+#[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum SiteKind {
     Ruin,
     Cave,
@@ -138,19 +154,28 @@ impl SiteKind {
 /// A place with a level under it.
 #[derive(Clone, Debug)]
 pub struct Site {
-    /// That of `cell`.
+    /// That of `home`, unless an edit added it.
     pub id: u64,
     pub kind: SiteKind,
+    /// The kind in its full id, which no edit changes.
+    pub first_kind: SiteKind,
     pub name: Name,
+    pub position_m: Point,
+    /// The land cell that it stands on.
     pub cell: usize,
+    /// The cell whose culture it has: its own, before any move.
+    pub home: usize,
     /// That of its level.
     pub seed: u64,
+    /// The key of the edit that added it.
+    pub word: Option<String>,
+    pub is_edited: bool,
 }
 
 impl Site {
-    /// What edits and labels know it by.
+    /// Its full id, which edits and labels know it by.
     pub fn key(&self) -> String {
-        format!("{}-{}", self.kind, self.id)
+        format!("{}-{}", self.first_kind, self.id)
     }
 }
 
@@ -160,6 +185,11 @@ pub struct Society {
     pub name: Name,
     /// The greatest first.
     pub settlements: Vec<Settlement>,
+    /// Those that the land gave, before any edit.
+    pub founded: Arc<[Settlement]>,
+    /// The ids of those that edits removed.
+    pub removed: BTreeSet<u64>,
+    pub districts: Option<Arc<Districts>>,
     pub realms: Vec<Realm>,
     pub provinces: Vec<Province>,
     pub cultures: Vec<Culture>,
@@ -170,6 +200,11 @@ pub struct Society {
     pub stretches: Vec<Stretch>,
     pub landmarks: Vec<Landmark>,
     pub sites: Vec<Site>,
+    /// Those that the land gave, before any edit.
+    pub found_sites: Arc<[Site]>,
+    pub removed_sites: BTreeSet<u64>,
+    /// What the seeds of their levels derive from.
+    pub site_seed: Option<u64>,
 }
 
 impl Society {
@@ -188,6 +223,15 @@ impl Society {
 
     pub fn find(&self, id: u64) -> Option<usize> {
         self.settlements.iter().position(|settlement| settlement.id == id)
+    }
+
+    /// The settlement with this id, or else that of the district where one with this id would stand.
+    pub fn successor(&self, cells: Cells, id: u64) -> Option<usize> {
+        self.find(id).or_else(|| {
+            let hearth = self.districts.as_ref()?.hearth_at(cells.of_id(id)?)?;
+            let name_id = cells.id(hearth.cell);
+            self.settlements.iter().position(|settlement| settlement.name_id == name_id)
+        })
     }
 
     /// The ids of its ends, one after the other.

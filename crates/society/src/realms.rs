@@ -18,6 +18,9 @@ const CREST: f32 = 0.16;
 /// A cell of water, over one of level ground.
 const WATER: f32 = 4.0;
 
+/// A capital that the land has shifted by this share of the world's width still rules the same realm.
+pub(crate) const SHIFT: f64 = 0.1;
+
 const COLOURS: [u32; 8] =
     [0xe8a9a0, 0xf0d583, 0xa9cc94, 0xc3acd6, 0xf2b880, 0x9fcfc0, 0xe3b0cb, 0xcdd187];
 
@@ -150,11 +153,28 @@ fn seats(
                 "use an `id` from realms.geojson, or with `add = true` that of its capital",
             )
         })?;
-        let known = realms.iter().position(|realm| realm.id == id);
-        let own_m = society
-            .find(id)
+        let own = society.successor(survey.cells, id);
+        let mut own_m = own
             .map(|index| all[index].position_m)
             .or(survey.cells.of_id(id).map(|cell| survey.cells.position_m(cell)));
+        // A realm ends with a capital that the user has removed or made a lesser town.
+        let is_ranked = |index: usize| all[index].changes.iter().any(|own| own.kind.is_some());
+        let is_ended = society.removed.contains(&id) || own.is_some_and(is_ranked);
+        let is_forced = changes.add || changes.pin;
+        let may_shift = !(is_forced || is_ended || changes.remove);
+        let mut known = realms.iter().position(|realm| realm.id == id);
+        if let Some(at) = own_m.filter(|_| known.is_none()) {
+            let limit_m = if may_shift { SHIFT * survey.cells.0.bounds_m()[1][0] } else { 0.0 };
+            let away = |index: usize| distance(all[realms[index].capital].position_m, at);
+            let is_unedited =
+                |index: usize| edits.iter().all(|edit| edit.key.parse() != Ok(realms[index].id));
+            known = (0..realms.len())
+                .filter(|&index| away(index) <= limit_m && is_unedited(index))
+                .min_by(|&a, &b| away(a).total_cmp(&away(b)));
+            if let Some(index) = known {
+                (realms[index].id, own_m) = (id, Some(all[realms[index].capital].position_m));
+            }
+        }
         let free = (0..all.len())
             .filter(|&index| realms.iter().all(|realm| realm.capital != index || realm.id == id));
         let wanted_m = changes.position_m.or(own_m);
@@ -169,7 +189,7 @@ fn seats(
                 continue;
             }
             (Some(index), _) => index,
-            (None, Some(seat)) if changes.add || changes.pin => {
+            (None, Some(seat)) if is_forced || may_shift => {
                 realms.push(new(id, seat));
                 realms.len() - 1
             }

@@ -82,12 +82,16 @@ pub fn slopes(height_m: &Raster, cell_m: f64) -> Raster {
 }
 
 /// From 0 on low plains to about 1 in the highest and steepest country, taken over `sigma` cells.
+/// Without `peaks_m`, the whole land is its own measure.
 pub fn ruggedness(
     height_m: &Raster,
     cell_m: f64,
     sigma: f64,
     is_land: impl Fn(usize) -> bool,
+    peaks_m: Option<f32>,
 ) -> Raster {
+    /// The steepest country rises by the height of its peaks in so many `sigma`.
+    const STEEPEST_RUN: f64 = 4.0;
     /// Country with less relief than this within `sigma` has no mountains, however flat the rest.
     const LEAST_RELIEF_M: f64 = 60.0;
     const LEAST_SPAN_M: f32 = 600.0;
@@ -102,8 +106,11 @@ pub fn ruggedness(
             share,
         )
     };
-    let steep = max(on_land(&slope, 0.97), (LEAST_RELIEF_M / (sigma * cell_m)).min(0.2) as f32);
-    let (low_m, high_m) = (on_land(&level, 0.05), on_land(&level, 0.99));
+    let (steep, low_m, high_m) = match peaks_m {
+        Some(peaks_m) => (peaks_m / (STEEPEST_RUN * sigma * cell_m) as f32, 0.0, peaks_m),
+        None => (on_land(&slope, 0.97), on_land(&level, 0.05), on_land(&level, 0.99)),
+    };
+    let steep = max(steep, (LEAST_RELIEF_M / (sigma * cell_m)).min(0.2) as f32);
     Raster::from_fn(slope.width, slope.height, |x, y| {
         0.55 * slope.at(x, y) / steep
             + 0.45 * (level.at(x, y) - low_m) / max(high_m - low_m, LEAST_SPAN_M)
@@ -148,7 +155,14 @@ pub struct Survey {
 
 impl Survey {
     /// `courses` are the rivers in far more detail. `sample_m` is the widest sample that must find towns dry.
-    pub fn new(cells: Cells, fine: Samples, cover: Cover, courses: &Paths, sample_m: f64) -> Self {
+    /// `peaks_m` is the height of high mountains, where that is not to be measured.
+    pub fn new(
+        cells: Cells,
+        fine: Samples,
+        cover: Cover,
+        (courses, sample_m): (&Paths, f64),
+        peaks_m: Option<f32>,
+    ) -> Self {
         let (surfaces, top_m, cell_m) = (fine.surfaces(), fine.top_m(), cells.spacing_m());
         let quarters = |cell: usize| {
             let [x, y] = cells.place(cell).map(|at| 2 * at as usize);
@@ -185,8 +199,14 @@ impl Survey {
         Self {
             dry: cells.raster(|cell| 0.25 * count(cell, Surface::Land) as f32),
             slope: slopes(&height_m, cell_m),
-            ruggedness: ruggedness(&height_m, cell_m, cells.0.rect.width as f64 / 170.0, is_land),
-            ridge: ridges(&height_m, is_land),
+            ruggedness: ruggedness(
+                &height_m,
+                cell_m,
+                cells.0.rect.width as f64 / 170.0,
+                is_land,
+                peaks_m,
+            ),
+            ridge: ridges(&height_m, is_land, peaks_m),
             river_m: river_widths(cells, &fine.rivers),
             cells,
             fine,
@@ -250,13 +270,14 @@ fn clear_of_shores(cells: Cells, surfaces: &[Surface], top_m: &Raster, widest: f
 }
 
 /// By how far each cell stands above those around it (Weiss 2001).
-fn ridges(height_m: &Raster, is_land: impl Fn(usize) -> bool) -> Raster {
+fn ridges(height_m: &Raster, is_land: impl Fn(usize) -> bool, peaks_m: Option<f32>) -> Raster {
+    /// The boldest crests stand out by this share of the height of the peaks.
+    const BOLDEST: f32 = 0.06;
     let around_m = smoothed(height_m, 2.5);
     let above_m = |cell: usize| height_m.values[cell] - around_m.values[cell];
-    let high_m = max(
-        quantile((0..height_m.values.len()).filter(|&cell| is_land(cell)).map(above_m), 0.95),
-        0.1,
-    );
+    let measured_m =
+        || quantile((0..height_m.values.len()).filter(|&cell| is_land(cell)).map(above_m), 0.95);
+    let high_m = max(peaks_m.map_or_else(measured_m, |peaks_m| BOLDEST * peaks_m), 0.1);
     let values = (0..height_m.values.len()).map(|cell| smoothstep(0.0, high_m, above_m(cell)));
     Raster::new(height_m.width, height_m.height, values.collect())
 }

@@ -17,7 +17,7 @@ node! {
     /// Names settlements, realms, provinces, rivers, lakes, ranges, forests, islands, bays and seas.
     ///
     /// Each culture has one language, whose names come from a chain of letters that has learnt a list of real
-    /// places. No name is on any list, holds a blocked word, or comes twice. A name depends on place alone.
+    /// places. No name is on any list, holds a blocked word, or comes twice. No edit changes another's name.
     pub struct Names("names", version 1, Global(BOUNDED)) {
         /// From `settlements`, or a later stage.
         atlas: Arc<Atlas>,
@@ -138,11 +138,8 @@ impl Build for Names {
             .flat_map(|line| line.split('#').take(1))
             .flat_map(|line| line.split([',', ';', '\t']));
         let languages = lists.into_iter().map(|list| Language::learn(list, self.order)).collect();
-        let mut naming = Naming {
-            languages,
-            taboos: Taboos::new(own.iter().chain(bundled()), words),
-            seed: self.salt.0,
-        };
+        let mut naming =
+            Naming::new(languages, Taboos::new(own.iter().chain(bundled()), words), self.salt.0);
         naming
             .name(&atlas.survey, &mut atlas.society, &self.edits.unwrap_or_default())?
             .iter()

@@ -6,6 +6,7 @@ use landwright_field::Engine;
 use landwright_graph::{Args, Atlas, Build, Choice, Context, Map, Order, Seed, node};
 use landwright_paper::map::{Design, Globe, Style, Terrain};
 use landwright_paper::{Fonts, MOST_PIXELS, OwnFont};
+use landwright_society::succession::rekeyed;
 use landwright_society::survey::Samples;
 use std::sync::Arc;
 
@@ -59,7 +60,9 @@ impl Build for PaperMap {
         Lettered::rehearse(args)
     }
 
-    fn build(self, cx: &Context) -> Result<Map> {
+    fn build(mut self, cx: &Context) -> Result<Map> {
+        let Atlas { survey, society, .. } = &*self.atlas;
+        self.edits = self.edits.map(|edits| rekeyed(survey, society, &edits));
         let middle_m = cx.frame.centre_m();
         let globe = match cx.frame.planet {
             Some(planet) => {

@@ -7,14 +7,14 @@ use landwright_core::{Edit, Grid, Marker, Paths, Rect, Result};
 use landwright_field::{Binary, Field};
 use landwright_graph::{Atlas, Build, Classes, Context, Lines, Seed, node};
 use landwright_render::materials::FOREST;
+use landwright_society::Survey;
 use landwright_society::cells::{Cells, MOST_CELLS};
 use landwright_society::settlements::{Settling, Weights};
 use landwright_society::survey::{Cover, Samples};
-use landwright_society::{Society, Survey};
 use std::sync::Arc;
 
 node! {
-    /// Places capitals, towns and villages one by one, each at the best weighted score that is left.
+    /// Places capitals, towns and villages, each at the best weighted score that is left, or that its district has.
     ///
     /// Each stands clear of the water at the default size and at every larger one. Its id is its cell's row and
     /// column, so it depends on place alone. This node starts an atlas, which `realms`, `roads` and `names` add to.
@@ -32,6 +32,13 @@ node! {
         fertility: Field = 0.5 => hard(0, 1),
         /// Woods stand where this is over a half. Left out, they are patches in the wooded biomes.
         woods: Option<Field> => hard(0, 1),
+        /// Where people live, and how gladly: from 0 for nobody to 1. It is shared out into districts, each with one
+        /// settlement whose rank and name do not depend on the ground. Give it the outline of the land before any
+        /// `draw`, and a stroke changes only the districts that it touches. Left out, all sites vie with each other.
+        homeland: Option<Field> => hard(0, 1),
+        /// The height above which the highest hundredth of the land lies, by which hills, ranges and crests are told. Left out, it is measured from the
+        /// whole land, so a new range changes a little what counts as one elsewhere.
+        peaks: Option<f32> => unit("m") usual(600, 5000) hard(1, 1e5),
         /// Settlements in all.
         count: usize = 100 => usual(30, 1000) hard(0, 20_000),
         /// How many of them are capitals.
@@ -106,8 +113,8 @@ impl Build for Settlements {
             cells,
             fine,
             Cover { fertility, woods: wooded, biomes: indices, legend },
-            &*rivers.near(&finer(8), 0.0, engine)?,
-            sample_m,
+            (&*rivers.near(&finer(8), 0.0, engine)?, sample_m),
+            self.peaks,
         );
         cx.holds(survey.bytes());
         cx.progress(0.7)?;
@@ -121,17 +128,18 @@ impl Build for Settlements {
             edge: self.edge_weight,
             chance: self.chance_weight,
         };
+        let homeland = self.homeland.map(|field| engine.sample([&field], &cells.0)).transpose()?;
         let settling = Settling {
             count: self.count,
             capitals: self.capitals,
             towns: self.towns,
             largest: self.largest,
             weights,
+            homeland: homeland.as_ref().map(|[raster]| &**raster),
             seed: self.salt.0,
         };
-        let (settlements, notes) = settling.settle(&survey, &self.edits.unwrap_or_default())?;
+        let (society, notes) = settling.settle(&survey, &self.edits.unwrap_or_default())?;
         notes.iter().for_each(|note| cx.note(note));
-        let society = Society { settlements, ..Society::default() };
         let markers = society.markers(&survey).into();
         Ok((
             Arc::new(Atlas {

@@ -1,9 +1,9 @@
 //! `sites`: ruins and cave mouths.
 
 use super::BOUNDED;
-use landwright_core::{Marker, Result};
+use landwright_core::{Edit, Marker, Result};
 use landwright_graph::{Atlas, Build, Context, Seed, node};
-use landwright_society::sites;
+use landwright_society::sites::Siting;
 use std::sync::Arc;
 
 node! {
@@ -18,13 +18,15 @@ node! {
         ruins: usize = 6 => usual(0, 20) hard(0, 1000),
         /// The most caves.
         caves: usize = 6 => usual(0, 20) hard(0, 1000),
+        /// Changes to sites, by their full ids, such as `ruin-1230045`.
+        edits: Option<Vec<Edit>> => changes(&["name", "at", "kind", "pin", "add", "remove"]),
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
         /// With these added.
         atlas: Arc<Atlas>,
-        /// Each with its `kind`, and the `preset` and the `seed` of its level.
+        /// Each with its `kind`, the `preset` and the `seed` of its level, and the `key` for its edit.
         sites: Arc<[Marker]>,
     }
     example example!(towns r#"
@@ -39,10 +41,12 @@ node! {
 impl Build for Sites {
     type Output = (Arc<Atlas>, Arc<[Marker]>);
 
-    fn build(self, _: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Self::Output> {
         let mut atlas = Arc::unwrap_or_clone(self.atlas);
-        atlas.society.sites =
-            sites::find(&atlas.survey, &atlas.society, [self.ruins, self.caves], self.salt.0);
+        Siting { ruins: self.ruins, caves: self.caves, seed: self.salt.0 }
+            .mark(&atlas.survey, &mut atlas.society, &self.edits.unwrap_or_default())?
+            .iter()
+            .for_each(|note| cx.note(note));
         let markers = atlas.society.site_markers(&atlas.survey);
         Ok((Arc::new(atlas), markers.into()))
     }

@@ -7,12 +7,13 @@ use super::page::Page;
 use super::placing::{Bounds, Label, Layout, Spot};
 use super::water::Water;
 use super::wishes::{
-    self, Anchor, Type, Wish, landmark_id, landmarks, provinces, realms, settlement_id, town,
+    self, Anchor, Type, Wish, is_owed, landmarks, provinces, realms, settlement_id, town,
 };
 use super::{Design, Style};
 use crate::fonts::Cut;
 use crate::symbols::{SITE_REACH, reach};
-use landwright_core::{Edit, Result};
+use landwright_core::{Edit, Point, Result};
+use landwright_society::succession::{is_removed, place_m};
 use landwright_society::{LandmarkKind, Name, Rank, Site};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -25,6 +26,16 @@ enum Added {
     Water,
 }
 
+/// Where a label stands that has its own words, and no subject in this land.
+fn lone_place_m(design: &Design, edit: &Edit) -> Option<Point> {
+    let changes = &edit.changes;
+    changes
+        .name
+        .as_ref()
+        .filter(|_| changes.pin || !(changes.remove || is_removed(design.society, &edit.key)))?;
+    changes.position_m.or_else(|| place_m(design.survey, &edit.key))
+}
+
 pub fn notes(design: &Design) -> Result<Vec<String>> {
     let society = design.society;
     let names: BTreeMap<String, &str> = (society
@@ -35,7 +46,7 @@ pub fn notes(design: &Design) -> Result<Vec<String>> {
     .chain(society.provinces.iter().map(|province| {
         (format!("province-{}", society.settlements[province.seat].id), province.name.text())
     }))
-    .chain(society.landmarks.iter().map(|landmark| (landmark_id(landmark), landmark.name.text())))
+    .chain(society.landmarks.iter().map(|landmark| (landmark.key(), landmark.name.text())))
     .chain(society.sites.iter().map(|site| (site.key(), site.name.text())))
     .collect();
     let mut notes = Vec::new();
@@ -47,11 +58,8 @@ pub fn notes(design: &Design) -> Result<Vec<String>> {
                 "give it a `name`, and `at = [x, y]`",
             ));
         }
-        let stands_alone =
-            (changes.add || changes.pin) && changes.name.is_some() && changes.position_m.is_some();
-        notes.extend(
-            (!stands_alone && !names.contains_key(&edit.key)).then(|| edit.orphaned("label")),
-        );
+        let is_orphaned = !names.contains_key(&edit.key) && lone_place_m(design, edit).is_none();
+        notes.extend(is_orphaned.then(|| edit.orphaned("label")));
     }
     let mut texts = names
         .values()
@@ -100,16 +108,16 @@ pub fn place<'a>(
     shown.iter().for_each(|&index| layout.add_symbol(symbol(index)));
     shown.iter().for_each(|&index| grant(layout, town(page, &all[index])));
     for index in of_rank(Rank::Town).chain(of_rank(Rank::Village)) {
-        if !layout.meets(symbol(index)) {
+        if !layout.meets(symbol(index)) || is_owed(page, all[index].position_m) {
             layout.add_symbol(symbol(index));
             shown.push(index);
         }
     }
     let mut sites = Vec::new();
     for site in &page.design.society.sites {
-        let at = page.point(page.design.survey.cells.position_m(site.cell));
+        let at = page.point(site.position_m);
         let bounds = [-SITE_REACH, SITE_REACH].map(|reach| at.map(|at| at + reach));
-        if page.holds(at, SITE_REACH) && !layout.meets(bounds) {
+        if page.holds(at, SITE_REACH) && (!layout.meets(bounds) || is_owed(page, site.position_m)) {
             layout.add_symbol(bounds);
             sites.push(site);
         }
@@ -149,10 +157,10 @@ fn granted<'a>(
 fn edit(page: &Page, layout: &mut Layout, mut placed: Vec<(Wish, Option<usize>)>) {
     let (edits, theme) = (page.design.edits, page.theme);
     let known: BTreeSet<String> = placed.iter().map(|(wish, _)| wish.id.clone()).collect();
-    for edit in edits
-        .iter()
-        .filter(|edit| (edit.changes.add || edit.changes.pin) && !known.contains(&edit.key))
-    {
+    for edit in edits.iter().filter(|edit| !known.contains(&edit.key)) {
+        let Some(at) = lone_place_m(page.design, edit).map(|at_m| page.point(at_m)) else {
+            continue;
+        };
         let (type_, colour) = match edit.kind().ok().flatten().unwrap_or(Added::Place) {
             Added::Place => (Type(Cut::Italic, 13.0, 0.02), theme.ink),
             Added::Region => (Type(Cut::Capitals, 18.0, 0.2), theme.realm_text),
@@ -164,8 +172,9 @@ fn edit(page: &Page, layout: &mut Layout, mut placed: Vec<(Wish, Option<usize>)>
                 name: Name::default(),
                 type_,
                 colour,
-                anchor: Anchor::Nowhere,
+                anchor: if page.holds(at, 0.0) { Anchor::Point(at, 0.0) } else { Anchor::Nowhere },
                 is_firm: false,
+                is_owed: false,
             },
             None,
         ));
@@ -175,7 +184,8 @@ fn edit(page: &Page, layout: &mut Layout, mut placed: Vec<(Wish, Option<usize>)>
     };
     let changed: Vec<usize> = (0..placed.len())
         .filter(|&index| {
-            placed[index].0.name.given.is_some() || edit_of(&placed[index].0).is_some()
+            let wish = &placed[index].0;
+            wish.name.given.is_some() || wish.is_owed || edit_of(wish).is_some()
         })
         .collect();
     let old: Vec<Option<Label>> =
@@ -191,11 +201,10 @@ fn edit(page: &Page, layout: &mut Layout, mut placed: Vec<(Wish, Option<usize>)>
             old.map(|old| old.spot).filter(|old| old.setting.text == text && at.is_none()),
             at.filter(|&at| page.holds(at, 0.0)),
         );
-        let is_pressed = wish.is_firm || changes.pin || matches!(wish.anchor, Anchor::Point(..));
         let spots = same
             .into_iter()
             .map(|spot| Spot { cost: -1e3, ..spot })
-            .chain(wish.spots(page, text, at, is_pressed))
+            .chain(wish.spots(page, text, at, true))
             .collect();
         let Some(spot) = layout.choose(spots, true, |_| 0.0).filter(|_| !changes.remove) else {
             continue;
@@ -208,7 +217,7 @@ fn edit(page: &Page, layout: &mut Layout, mut placed: Vec<(Wish, Option<usize>)>
             .filter(|(_, number)| number.is_some_and(|number| displaced.contains(&number)))
         {
             *number = layout
-                .choose(wish.spots(page, wish.name.text(), None, false), false, |_| 0.0)
+                .choose(wish.spots(page, wish.name.text(), None, true), false, |_| 0.0)
                 .map(|spot| layout.add(wish.label(spot)));
         }
     }

@@ -37,6 +37,8 @@ pub struct Page<'a> {
     pub surfaces: Vec<Surface>,
     /// The top of the ground or of its water.
     pub top_m: Raster,
+    /// The place of each edited settlement and site, and whether its edit put it there.
+    pub edited: Vec<(Point, bool)>,
     corner_m: Point,
 }
 
@@ -46,7 +48,14 @@ impl<'a> Page<'a> {
         let units_per_metre = SIDE / (high[0] - low[0]).max(high[1] - low[1]);
         let size = [0, 1].map(|axis| ((high[axis] - low[axis]) * units_per_metre).round().max(1.0));
         let (surfaces, top_m) = (terrain.samples.surfaces(), terrain.samples.top_m());
+        let towns = design.society.settlements.iter().filter_map(|town| {
+            Some((town.position_m, town.changes.as_ref()?.position_m.is_some()))
+        });
+        let sites = design.society.sites.iter().filter(|site| site.is_edited).map(|site| {
+            (site.position_m, site.position_m != design.survey.cells.position_m(site.home))
+        });
         Self {
+            edited: towns.chain(sites).collect(),
             design,
             theme: design.style.theme(),
             terrain,

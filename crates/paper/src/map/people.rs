@@ -197,7 +197,7 @@ pub fn definitions(page: &Page) -> String {
 
 pub fn draw_sites(page: &Page, shown: &[&Site]) -> String {
     let sign = |site: &&Site| {
-        let [x, y] = page.point(page.design.survey.cells.position_m(site.cell));
+        let [x, y] = page.point(site.position_m);
         format!(
             "<use id=\"{}\" xlink:href=\"#sign-{}\" x=\"{x:.1}\" y=\"{y:.1}\"/>\n",
             site.key(),

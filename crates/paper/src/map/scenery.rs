@@ -65,9 +65,8 @@ fn fits(page: &Page, layout: &Layout, [x, y]: Point, [width, height]: Point) -> 
 /// The relief and the forests of a drawn map.
 pub fn drawn(page: &Page, layout: &Layout) -> (String, String) {
     let cell_m = page.terrain.samples.grid.spacing_m();
-    let rugged = ruggedness(&page.top_m, cell_m, 8.0 / page.sample_width(), |at| {
-        page.surfaces[at] == Surface::Land
-    });
+    let is_land = |at: usize| page.surfaces[at] == Surface::Land;
+    let rugged = ruggedness(&page.top_m, cell_m, 8.0 / page.sample_width(), is_land, None);
     let heights = page.blurred(&page.top_m, 2.5);
     let mut sites: Vec<(f64, Point, Dice)> = page
         .scatter(3.5, 0)

@@ -8,11 +8,15 @@ use super::water::Water;
 use crate::fonts::Cut;
 use crate::symbols::{SITE_REACH, reach};
 use landwright_core::Point;
-use landwright_society::{Landmark, LandmarkKind, Name, Rank, Settlement, Site, Surface};
+use landwright_geometry::line::distance;
+use landwright_society::{LandmarkKind, Name, Rank, Settlement, Site, Surface};
 use std::collections::BTreeMap;
 
 /// Between the points that sample an area.
 const SAMPLING: f64 = 5.0;
+
+/// A symbol within this distance of another may hide it, or take the room for its label.
+const CROWDING: f64 = 30.0;
 
 /// How a kind of label is set: its cut, its size and its tracking.
 #[derive(Clone, Copy)]
@@ -34,14 +38,12 @@ pub struct Wish<'a> {
     pub colour: &'static str,
     pub anchor: Anchor<'a>,
     pub is_firm: bool,
+    /// Whether its subject is edited, or crowded by one that is. Room is then made for it.
+    pub is_owed: bool,
 }
 
 pub fn settlement_id(settlement: &Settlement) -> String {
     format!("settlement-{}", settlement.id)
-}
-
-pub fn landmark_id(landmark: &Landmark) -> String {
-    format!("{}-{}", landmark.kind, landmark.id)
 }
 
 /// The most of a kind that one sheet labels, the largest first.
@@ -66,7 +68,7 @@ impl Wish<'_> {
             _ if text.is_empty() => Vec::new(),
             (_, Some(at)) => [
                 vec![Spot::level(&set(1.0, tracking), at, -1e3)],
-                beside(&set(1.0, tracking), at, 0.0, 4),
+                beside(&set(1.0, tracking), at, 0.0, rings.max(4)),
             ]
             .concat(),
             (&Anchor::Point(at, reach), _) => beside(&set(1.0, tracking), at, reach, rings),
@@ -132,12 +134,12 @@ pub fn town(page: &Page, settlement: &Settlement) -> Wish<'static> {
         colour: page.theme.ink,
         anchor,
         is_firm: settlement.rank == Rank::Capital,
+        is_owed: is_owed(page, settlement.position_m),
     }
 }
 
 pub fn site(page: &Page, site: &Site) -> Wish<'static> {
-    let anchor =
-        Anchor::Point(page.point(page.design.survey.cells.position_m(site.cell)), SITE_REACH);
+    let anchor = Anchor::Point(page.point(site.position_m), SITE_REACH);
     Wish {
         id: site.key(),
         name: site.name.clone(),
@@ -145,7 +147,15 @@ pub fn site(page: &Page, site: &Site) -> Wish<'static> {
         colour: page.theme.ink,
         anchor,
         is_firm: false,
+        is_owed: is_owed(page, site.position_m),
     }
+}
+
+/// Whether an edited settlement or site stands at a place, or one that was put there stands close by.
+pub fn is_owed(page: &Page, position_m: Point) -> bool {
+    page.edited.iter().any(|&(at_m, was_put)| {
+        distance(at_m, position_m) * page.units_per_metre <= if was_put { CROWDING } else { 0.0 }
+    })
 }
 
 /// `points` are those of the page that may lie in it.
@@ -193,6 +203,7 @@ pub fn realms<'a>(page: &'a Page) -> impl Iterator<Item = Wish<'a>> {
             colour: page.theme.realm_text,
             anchor,
             is_firm: false,
+            is_owed: false,
         }
     })
 }
@@ -216,6 +227,7 @@ pub fn provinces<'a>(page: &'a Page) -> impl Iterator<Item = Wish<'a>> {
             colour: page.theme.realm_text,
             anchor,
             is_firm: false,
+            is_owed: false,
         }
     })
 }
@@ -269,7 +281,7 @@ pub fn landmarks<'a>(
         });
         let is_minor = *count > most_labelled(landmark.kind, page.design.style);
         // What the user has named or edited is wanted, however small it is.
-        let id = landmark_id(landmark);
+        let id = landmark.key();
         let is_wanted =
             landmark.name.given.is_some() || page.design.edits.iter().any(|edit| edit.key == id);
         let (name, anchor) = match is_minor {
@@ -279,6 +291,6 @@ pub fn landmarks<'a>(
             true => (Name::default(), Anchor::Nowhere),
             false => (landmark.name.clone(), anchor),
         };
-        (landmark.kind, Wish { id, name, type_, colour, anchor, is_firm: false })
+        (landmark.kind, Wish { id, name, type_, colour, anchor, is_firm: false, is_owed: false })
     })
 }

@@ -2,12 +2,12 @@
 
 mod costs;
 mod earthworks;
+mod edits;
 mod links;
 mod shape;
 
 pub use earthworks::Earthworks;
 
-use crate::cells::ID_LIMIT;
 use crate::travel::{Router, spread};
 use crate::{Rank, Road, RoadKind, Settlement, Society, Surface, Survey};
 use costs::{Built, Land, Sea};
@@ -43,8 +43,9 @@ impl Building<'_> {
         progress: &dyn Fn(f32) -> Result<()>,
     ) -> Result<Vec<String>> {
         let (land, sea, mut notes) = (Land::new(survey, self), Sea::new(survey), Vec::new());
+        let subjects = edits::subjects(survey, society, edits, &mut notes)?;
         let mut plans = self.plan(survey, &society.settlements, &land, &sea);
-        apply(survey, society, edits, &mut plans, &mut notes)?;
+        edits::apply(&society.settlements, subjects, &mut plans, &mut notes);
         plans.sort_by_key(|plan| plan.kind);
 
         let (mut router, mut built, mut routes) =
@@ -163,69 +164,4 @@ impl Building<'_> {
 
 fn oriented([lesser, greater]: [usize; 2], kind: RoadKind) -> [usize; 2] {
     if kind == RoadKind::Sea { [greater, lesser] } else { [lesser, greater] }
-}
-
-fn apply<'a>(
-    survey: &Survey,
-    society: &Society,
-    edits: &'a [Edit],
-    plans: &mut Vec<Plan<'a>>,
-    notes: &mut Vec<String>,
-) -> Result<()> {
-    for edit in edits {
-        let (changes, kind) = (&edit.changes, edit.kind::<RoadKind>()?);
-        let pair = edit
-            .key
-            .split_once('-')
-            .and_then(|(from, to)| Some([from.trim().parse().ok()?, to.trim().parse().ok()?]));
-        let whole = || edit.key.parse::<u64>().ok().map(|id| [id / ID_LIMIT, id % ID_LIMIT]);
-        let Some(ids @ [from, to]) = pair.or_else(whole).filter(|[from, to]| from != to) else {
-            return Err(edit.refused(
-                "does not name a road",
-                "write its `id` from roads.geojson, or the ids of two settlements as FROM-TO",
-            ));
-        };
-        if changes.via_m.iter().any(|&at| survey.cells.under(at).is_none()) {
-            return Err(edit.refused(
-                "leads outside the world",
-                "keep `via` within it, in metres from the south-west corner",
-            ));
-        }
-        let (Some(lesser), Some(greater)) =
-            (society.find(from.min(to)), society.find(from.max(to)))
-        else {
-            notes.push(edit.orphaned("pair of settlements") + "; pin them to keep it");
-            continue;
-        };
-        let listed = |is_sea: bool| {
-            plans.iter().position(|plan| {
-                (plan.kind == RoadKind::Sea) == is_sea
-                    && plan.ends.contains(&lesser)
-                    && plan.ends.contains(&greater)
-            })
-        };
-        let is_sea = kind
-            .map_or(ids[0] > ids[1] && (pair.is_none() || listed(true).is_some()), |kind| {
-                kind == RoadKind::Sea
-            });
-        let known = listed(is_sea)
-            .or(listed(true).filter(|_| kind.is_none() && pair.is_some() && !changes.add));
-        match known {
-            Some(index) if changes.remove => drop(plans.remove(index)),
-            Some(index) => {
-                (plans[index].kind, plans[index].edit) =
-                    (kind.unwrap_or(plans[index].kind), Some(edit))
-            }
-            None if changes.add || changes.pin => {
-                let kind = kind.unwrap_or(if is_sea { RoadKind::Sea } else { RoadKind::Road });
-                plans.push(Plan {
-                    ends: oriented([lesser, greater], kind),
-                    kind,
-                    edit: Some(edit),
-                });
-            }
-            None => notes.push(edit.orphaned("road")),
-        }
-    }
-    Ok(())
 }

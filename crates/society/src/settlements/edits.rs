@@ -1,86 +1,88 @@
-//! Applies a user's edits after all settlements are placed, so that the others stay where they are.
+//! Applies a user's edits after all settlements are placed, so that the others stay as they are.
 
 use super::{CLOSEST, Settling, spacing};
-use crate::{Rank, Settlement, Survey};
-use landwright_core::{Edit, Point, Result, hash};
+use crate::placing::{added_id, dry_place, placeless};
+use crate::{Rank, Settlement, Society, Survey};
+use landwright_core::{Edit, Result};
 use std::collections::BTreeSet;
-use std::ops::Range;
 
-/// The ids of added settlements, which lie beyond those of any cell.
-const ADDED: Range<u64> = 30_000_000..89_000_000;
+/// That of a village that a road's edit brings back, where there is no other to go by.
+const HAMLET_PEOPLE: u32 = 100;
 
-/// The id of the settlement that the edit with this key adds.
-pub fn added_id(key: &str) -> u64 {
-    ADDED.start + hash::salted(0, key) % (ADDED.end - ADDED.start)
+fn subject(edit: &Edit) -> Result<u64> {
+    if edit.changes.add {
+        return Ok(added_id(&edit.key));
+    }
+    edit.key.parse().map_err(|_| {
+        edit.refused(
+            "is not the id of a settlement",
+            "use an `id` from settlements.geojson, or write `add = true` and `at`",
+        )
+    })
 }
 
-impl Settling {
+impl Settling<'_> {
     pub(super) fn edit(
         &self,
         survey: &Survey,
-        all: &mut Vec<Settlement>,
+        society: &mut Society,
         edits: &[Edit],
         notes: &mut Vec<String>,
     ) -> Result<()> {
-        let (cells, mut edited, mut arrivals) = (survey.cells, BTreeSet::new(), Vec::new());
+        let (cells, mut subjects, mut arrivals) = (survey.cells, BTreeSet::new(), Vec::new());
         for edit in edits {
-            let (changes, rank) = (&edit.changes, edit.kind::<Rank>()?);
-            let id = match edit.key.parse::<u64>() {
-                Ok(id) if !changes.add => id,
-                _ if changes.add => added_id(&edit.key),
-                _ => {
-                    return Err(edit.refused(
-                        "is not the id of a settlement",
-                        "use an `id` from settlements.geojson, or write `add = true` and `at`",
-                    ));
-                }
-            };
-            if !edited.insert(id) {
+            if !subjects.insert(subject(edit)?) {
                 return Err(edit.refused(
                     "has the same subject as another",
                     "put all its changes in one edit",
                 ));
             }
-            let (known, home) =
-                (all.iter().position(|settlement| settlement.id == id), cells.of_id(id));
-            let wanted_m = changes
-                .position_m
-                .or(home.filter(|_| known.is_none()).map(|cell| cells.position_m(cell)));
-            let index = match (known, wanted_m) {
-                (Some(index), _) if changes.remove => {
-                    all.remove(index);
-                    continue;
+        }
+        for edit in edits {
+            let (id, changes, rank) = (subject(edit)?, &edit.changes, edit.kind::<Rank>()?);
+            let (exact, own_cell) = (society.find(id), cells.of_id(id));
+            // Where the land has shifted a district's settlement, the edit takes it back.
+            let known = exact.or(society
+                .successor(cells, id)
+                .filter(|&index| !subjects.contains(&society.settlements[index].id)));
+            if changes.remove {
+                society.removed.insert(id);
+                match known {
+                    Some(index) => drop(society.settlements.remove(index)),
+                    None => notes.push(edit.orphaned("settlement")),
                 }
+                continue;
+            }
+            let former_m = own_cell.filter(|_| exact.is_none()).map(|cell| cells.position_m(cell));
+            let can_exist = own_cell.is_some() || changes.add || changes.pin;
+            let index = match (known, changes.position_m.or(former_m)) {
                 (Some(index), None) => index,
-                (None, None) if changes.add => {
-                    return Err(edit.refused(
-                        "does not say where to add it",
-                        "write `at = [x, y]`, in metres from the south-west corner",
-                    ));
-                }
-                (_, Some(wanted_m)) if known.is_some() || changes.add || changes.pin => {
-                    let Some(mut placed) = place(survey, edit, wanted_m, notes)? else { continue };
-                    (placed.id, placed.home) = (id, home.unwrap_or(placed.cell));
-                    placed.rank =
-                        known.map_or(rank.unwrap_or(Rank::Village), |index| all[index].rank);
-                    placed.population = known
-                        .map_or(self.usual_population(placed.rank), |index| all[index].population);
-                    arrivals.push(placed.cell);
-                    let index = known.unwrap_or(all.len());
-                    all.splice(index..index + usize::from(known.is_some()), [placed]);
+                (None, None) if changes.add => return Err(placeless(edit)),
+                (_, Some(wanted_m)) if can_exist => {
+                    let Some((cell, position_m)) = dry_place(survey, edit, wanted_m, notes)? else {
+                        continue;
+                    };
+                    let mut placed = Settlement { id, position_m, ..Settlement::at(survey, cell) };
+                    if let Some(old) = known.map(|index| &society.settlements[index]) {
+                        (placed.rank, placed.population) = (old.rank, old.population);
+                        (placed.name_id, placed.home) = (old.name_id, old.home);
+                    } else {
+                        placed.rank = rank.unwrap_or(Rank::Village);
+                        placed.population = self.usual_population(placed.rank);
+                        (placed.name_id, placed.home) = (id, own_cell.unwrap_or(cell));
+                        placed.repels_sites = changes.add || changes.pin;
+                    }
+                    arrivals.extend(placed.repels_sites.then_some(cell));
+                    let index = known.unwrap_or(society.settlements.len());
+                    society.settlements.splice(index..index + known.iter().len(), [placed]);
                     index
                 }
                 _ => {
-                    let mend = if changes.remove || home.is_none() {
-                        ""
-                    } else {
-                        "; `pin = true` brings it back"
-                    };
-                    notes.push(edit.orphaned("settlement") + mend);
+                    notes.push(edit.orphaned("settlement"));
                     continue;
                 }
             };
-            let settlement = &mut all[index];
+            let settlement = &mut society.settlements[index];
             let reranked = rank
                 .filter(|&rank| rank != settlement.rank)
                 .map(|rank| self.usual_population(rank));
@@ -88,20 +90,15 @@ impl Settling {
                 changes.population.or(reranked).unwrap_or(settlement.population);
             settlement.rank = rank.unwrap_or(settlement.rank);
             settlement.name.given = changes.name.clone();
+            settlement.changes = Some(changes.clone());
         }
+        // Two that stand this close count as one place, which is the edited one's.
         let closest = CLOSEST * spacing(cells, self.count);
-        all.retain(|settlement| {
-            let yields = settlement.rank != Rank::Capital
-                && !edited.contains(&settlement.id)
-                && arrivals.iter().any(|&cell| cells.distance(cell, settlement.cell) < closest);
-            notes.extend(yields.then(|| {
-                format!(
-                    "{} gives way to an edited settlement beside it; pin it to keep both",
-                    settlement.id
-                )
-            }));
-            !yields
-        });
+        for settlement in &mut society.settlements {
+            settlement.repels_sites &= settlement.rank == Rank::Capital
+                || settlement.changes.is_some()
+                || arrivals.iter().all(|&cell| cells.distance(cell, settlement.cell) >= closest);
+        }
         Ok(())
     }
 
@@ -114,36 +111,29 @@ impl Settling {
     }
 }
 
-/// A settlement at the very place if that is dry, or else at the nearest site.
-fn place(
+/// The settlement that a later stage's `edit` knows by `id`. One that the land has lost comes back as a village.
+pub(crate) fn recall(
     survey: &Survey,
-    edit: &Edit,
-    wanted_m: Point,
+    society: &mut Society,
+    (edit, id): (&Edit, u64),
     notes: &mut Vec<String>,
-) -> Result<Option<Settlement>> {
-    let cells = survey.cells;
-    let Some(under) = cells.under(wanted_m) else {
-        let [_, [east, north]] = cells.0.bounds_m();
-        return Err(edit.refused(
-            "lies outside the world",
-            format!("keep `at` within [0, 0] and [{east:.0}, {north:.0}] m"),
-        ));
-    };
-    let is_dry = survey.is_dry_at(wanted_m);
-    let Some(cell) =
-        cells.nearest(under, |cell| survey.is_land(cell) && (is_dry || survey.is_safe[cell]))
+) -> Result<Option<usize>> {
+    let known = society.successor(survey.cells, id);
+    let is_lost = known.is_none() && !edit.changes.remove && !society.removed.contains(&id);
+    let Some(home) = survey.cells.of_id(id).filter(|_| is_lost) else { return Ok(known) };
+    let Some((cell, position_m)) = dry_place(survey, edit, survey.cells.position_m(home), notes)?
     else {
-        notes.push(edit.orphaned("dry land"));
         return Ok(None);
     };
-    let settlement = Settlement::at(survey, cell, Rank::Village, 0);
-    if !is_dry {
-        let [x, y] = settlement.position_m;
-        notes
-            .push(format!("`{}` would stand in water, so it stands at [{x:.0}, {y:.0}]", edit.key));
-    }
-    Ok(Some(Settlement {
-        position_m: if is_dry { wanted_m } else { settlement.position_m },
-        ..settlement
-    }))
+    let least = society.settlements.iter().map(|settlement| settlement.population).min();
+    society.settlements.push(Settlement {
+        id,
+        name_id: id,
+        population: least.unwrap_or(HAMLET_PEOPLE),
+        position_m,
+        home,
+        repels_sites: false,
+        ..Settlement::at(survey, cell)
+    });
+    Ok(Some(society.settlements.len() - 1))
 }

@@ -1,16 +1,20 @@
-//! Places settlements one by one, each at the best site that is left.
+//! Places settlements one by one, each at the best site that is left, or else one in each district.
 
+mod districts;
 mod edits;
 mod sites;
 
-pub use edits::added_id;
+pub use crate::placing::added_id;
+pub use districts::{Districts, Hearth};
+pub(crate) use edits::recall;
 pub use sites::Weights;
 
 use crate::cells::Cells;
-use crate::{Name, Rank, Settlement, Surface, Survey};
+use crate::{Name, Rank, Settlement, Society, Surface, Survey};
 use landwright_core::maths::{min, order_key};
-use landwright_core::{Edit, Result};
+use landwright_core::{Edit, Raster, Result};
 use std::collections::{BTreeSet, BinaryHeap};
+use std::sync::Arc;
 
 /// A settlement is a port if the sea lies within this many cells.
 const HARBOUR_CELLS: f32 = 3.0;
@@ -21,17 +25,18 @@ const CLOSEST: f32 = 0.22;
 /// Populations fall with this power of the rank (Zipf 1949).
 const ZIPF: f32 = 1.05;
 
-pub struct Settling {
+pub struct Settling<'a> {
     pub count: usize,
     pub capitals: usize,
     pub towns: usize,
     pub largest: f32,
     pub weights: Weights,
+    /// How well each cell suits a district, from 0 to 1. Without it there are no districts.
+    pub homeland: Option<&'a Raster>,
     pub seed: u64,
 }
 
-/// The distance in cells at which so many no longer crowd each other. It does not depend on the land,
-/// so that a change in one place moves no town in another.
+/// The distance in cells at which so many do not crowd each other. It does not depend on the land.
 fn spacing(cells: Cells, count: usize) -> f32 {
     0.72 * (cells.count() as f32 / count.max(1) as f32).sqrt()
 }
@@ -82,7 +87,8 @@ fn rounded(people: f32) -> u32 {
 }
 
 impl Settlement {
-    fn at(survey: &Survey, cell: usize, rank: Rank, population: u32) -> Self {
+    /// An empty village in the middle of a cell.
+    fn at(survey: &Survey, cell: usize) -> Self {
         let cells = survey.cells;
         let sea = cells
             .around(cell, HARBOUR_CELLS)
@@ -91,43 +97,80 @@ impl Settlement {
         Self {
             id: cells.id(cell),
             name: Name::default(),
-            rank,
-            population,
+            name_id: cells.id(cell),
+            rank: Rank::Village,
+            population: 0,
             position_m: cells.position_m(cell),
             cell,
             home: cell,
             anchorage,
+            changes: None,
+            repels_sites: true,
         }
     }
 }
 
-impl Settling {
+impl Settling<'_> {
     fn population(&self, place: usize) -> u32 {
         rounded(self.largest / libm::powf(place as f32 + 1.0, ZIPF))
     }
 
-    /// The settlements, the greatest first, and what the user should know.
-    pub fn settle(
-        &self,
-        survey: &Survey,
-        edits: &[Edit],
-    ) -> Result<(Vec<Settlement>, Vec<String>)> {
-        let (cells, sites) = (survey.cells, self.weights.sites(survey, self.seed));
-        let mut left = choose(cells, &sites, &[], self.count, self.weights.spacing);
-        let mut notes = Vec::from_iter((left.len() < self.count).then(|| {
-            format!("the land has room for only {} of {} settlements", left.len(), self.count)
+    /// A society that has only its settlements, and what the user should know.
+    pub fn settle(&self, survey: &Survey, edits: &[Edit]) -> Result<(Society, Vec<String>)> {
+        let sites = self.weights.sites(survey, self.seed, self.homeland.is_some());
+        let (districts, settlements) = match self.homeland {
+            Some(homeland) => {
+                let (districts, settlements) = self.in_districts(survey, &sites, homeland);
+                (Some(Arc::new(districts)), settlements)
+            }
+            None => (None, self.at_best_sites(survey, &sites)),
+        };
+        let mut notes = Vec::from_iter((settlements.len() < self.count).then(|| {
+            format!(
+                "the land has room for only {} of {} settlements",
+                settlements.len(),
+                self.count
+            )
         }));
+        let founded = settlements.clone().into();
+        let mut society = Society { settlements, founded, districts, ..Society::default() };
+        self.edit(survey, &mut society, edits, &mut notes)?;
+        society
+            .settlements
+            .sort_by_key(|settlement| (settlement.rank, std::cmp::Reverse(settlement.population)));
+        Ok((society, notes))
+    }
 
-        // Ranks are given afterwards, so that they move nothing. A great town needs a hinterland.
+    fn at_best_sites(&self, survey: &Survey, sites: &[(usize, f32)]) -> Vec<Settlement> {
+        let chosen = choose(survey.cells, sites, &[], self.count, self.weights.spacing);
+        let landmass_cells =
+            |cell: usize| survey.landmasses[survey.landmass_of[cell] as usize].len();
+        let found = |(place, (cell, rank))| Settlement {
+            rank,
+            population: self.population(place),
+            ..Settlement::at(survey, cell)
+        };
+        let ranked = self.rank(survey.cells, sites, chosen, landmass_cells);
+        ranked.into_iter().enumerate().map(found).collect()
+    }
+
+    /// The `chosen` of the `sites`, the greatest first. Ranks are given afterwards, so that they move nothing.
+    fn rank(
+        &self,
+        cells: Cells,
+        sites: &[(usize, f32)],
+        chosen: Vec<usize>,
+        landmass_cells: impl Fn(usize) -> usize,
+    ) -> Vec<(usize, Rank)> {
+        // A great town needs a hinterland.
         let standing = |cell: usize| {
             let score = sites
                 .binary_search_by_key(&cell, |&(cell, _)| cell)
                 .map_or(0.0, |index| sites[index].1);
-            let share = survey.landmasses[survey.landmass_of[cell] as usize].len() as f32
-                / cells.count() as f32;
+            let share = landmass_cells(cell) as f32 / cells.count() as f32;
             (cell, score + 4.0 * share / (share + 0.004))
         };
-        let mut ranked: Vec<(usize, Rank)> = Vec::new();
+        let (mut left, mut ranked) = (chosen, Vec::<(usize, Rank)>::new());
         for (rank, count) in [(Rank::Capital, self.capitals), (Rank::Town, self.towns)] {
             let (sites, taken): (Vec<_>, Vec<_>) = (
                 left.iter().copied().map(standing).collect(),
@@ -139,13 +182,6 @@ impl Settling {
             ranked.extend(chosen.iter().map(|&cell| (cell, rank)));
         }
         ranked.extend(left.into_iter().map(|cell| (cell, Rank::Village)));
-        let found = ranked.into_iter().enumerate().map(|(place, (cell, rank))| {
-            Settlement::at(survey, cell, rank, self.population(place))
-        });
-        let mut settlements = found.collect();
-        self.edit(survey, &mut settlements, edits, &mut notes)?;
-        settlements
-            .sort_by_key(|settlement| (settlement.rank, std::cmp::Reverse(settlement.population)));
-        Ok((settlements, notes))
+        ranked
     }
 }

@@ -14,6 +14,9 @@ const RIVER_CELLS: f32 = 2.5;
 /// The slope that is half as good as level ground.
 const GENTLE: f32 = 0.05;
 
+/// For steady merits: ground is as good as level up to the first slope, and no good from the second.
+const LEVEL: [f32; 2] = [0.03, 0.12];
+
 /// What each of a site's merits counts for. Each merit runs from 0 to 1.
 pub struct Weights {
     pub river: f32,
@@ -27,13 +30,14 @@ pub struct Weights {
 
 /// Exponential, with a mean of 1/2. The luckiest of many like cells then leads the next by a clear margin,
 /// so a small change to the land seldom moves a town.
-fn luck(bits: u64) -> f32 {
+pub(super) fn luck(bits: u64) -> f32 {
     -0.5 * libm::logf(1.0 - hash::unit(bits))
 }
 
 impl Weights {
     /// Each cell where a settlement can stand, rising, and its score but for the spacing.
-    pub(super) fn sites(&self, survey: &Survey, seed: u64) -> Vec<(usize, f32)> {
+    /// Merits that are `steady` ignore the slightest slopes and the bends of rivers, which a far stroke may change.
+    pub(super) fn sites(&self, survey: &Survey, seed: u64, steady: bool) -> Vec<(usize, f32)> {
         let (cells, rect) = (survey.cells, survey.cells.0.rect);
         let shelter =
             smoothed(&cells.raster(|cell| f32::from(survey.surface[cell] != Surface::Sea)), 6.0);
@@ -56,13 +60,18 @@ impl Weights {
                 );
             }
             // Much river on all sides is a confluence or a bend.
-            let river = widest_m / (widest_m + usual_m) * (1.0 + 0.3 * smoothstep(5.0, 11.0, wet));
-            let ([x, y], steepness) = (cells.place(cell), survey.slope.values[cell] / GENTLE);
+            let meeting = if steady { 0.5 } else { smoothstep(5.0, 11.0, wet) };
+            let river = widest_m / (widest_m + usual_m) * (1.0 + 0.3 * meeting);
+            let ([x, y], slope) = (cells.place(cell), survey.slope.values[cell]);
+            let flat = match steady {
+                true => self.flat * smoothstep(LEVEL[1], LEVEL[0], slope),
+                false => self.flat / (1.0 + (slope / GENTLE) * (slope / GENTLE)),
+            };
             let inside = x.min(y).min(rect.width as i32 - 1 - x).min(rect.height as i32 - 1 - y);
             self.river * min(river, 1.0)
                 + self.harbour * harbour
                 + self.fertility * max(0.0, survey.cover.fertility.values[cell])
-                + self.flat / (1.0 + steepness * steepness)
+                + flat
                 + self.edge
                     * smoothstep(0.0, 0.06 * rect.width.min(rect.height) as f32, inside as f32)
                 + self.chance * luck(hash::derive(seed, cells.id(cell)))

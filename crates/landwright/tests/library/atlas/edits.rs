@@ -49,26 +49,14 @@ fn towns_can_be_moved_added_and_removed() {
         find("id", town["id"].clone())
             .is_some_and(|same| same["name"] == town["name"] && same["at"] == town["at"])
     };
-    assert!(towns.iter().filter(stays).count() >= 27);
+    assert_eq!(towns.iter().filter(stays).count(), 28);
 }
 
 #[test]
-fn a_pinned_town_outlasts_a_new_range_and_a_loose_one_is_reported() {
-    let towns = country(2, &[]).towns();
-    let (town, id) = (&towns[20], &towns[20]["id"]);
-    let raised = format!(
-        "land.height=hills + 1100 * sqrt(disc) - 380 + 3000 * smoothstep(7000, 0, hypot(x - {} - 3000, y - {}))",
-        town["at"][0], town["at"][1]
-    );
-    let pinned =
-        country(2, &[&raised, &format!("towns.edits={{ {id} = {{ pin = true }} }}")]).towns();
-    let kept = pinned.iter().find(|other| other["id"] == *id).unwrap();
-    assert!(kept["name"] == town["name"] && apart(&kept["at"], &town["at"]) < 1500.0);
-
-    let loose =
-        country(2, &[&raised, &format!("towns.edits={{ {id} = {{ name = 'Atlantis' }} }}")]);
-    assert!(loose.has_note(&format!("the edit `{id}` is kept but does nothing")));
-    assert!(loose.text("recipe.toml").contains("Atlantis"));
+fn an_edit_of_no_place_is_kept_and_reported() {
+    let country = country(2, &["towns.edits={ 9999999 = { name = 'Atlantis' } }"]);
+    assert!(country.has_note("the edit `9999999` is kept but does nothing"));
+    assert!(country.text("recipe.toml").contains("Atlantis"));
 }
 
 #[test]

@@ -1,8 +1,10 @@
 //! Settlements, realms, roads, names and maps, as their files show them.
 
 mod edits;
+mod holding;
 mod names;
 mod people;
+mod sites;
 
 use landwright::{Recipe, Request, Result, World};
 use serde_json::Value;
