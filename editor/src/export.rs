@@ -20,6 +20,9 @@ pub struct Order {
     window: Option<(i64, i64, usize, usize)>,
     /// From the recipe's own.
     folder: String,
+    /// Whether to replace files that no build wrote, or that have changed since.
+    #[serde(default)]
+    force: bool,
 }
 
 impl Order {
@@ -54,7 +57,7 @@ impl Order {
                 &Options::new().progress(reporter(caller.clone())),
             )
         })?;
-        let report = world.write(&request, &out)?;
+        let report = world.write(&request.force(self.force), &out)?;
         let exports = report
             .exports
             .iter()

@@ -13,6 +13,7 @@ pub struct Request {
     window: Option<Rect>,
     only: Option<Vec<String>>,
     exports: Option<Vec<String>>,
+    pub(crate) is_forced: bool,
 }
 
 /// The samples that a request comes to.
@@ -78,6 +79,13 @@ impl Request {
     pub fn export(mut self, target: impl Into<String>) -> Self {
         self.exports.get_or_insert_default().push(target.into());
         self
+    }
+
+    /// Whether a build also replaces files that no build wrote, or that have changed since.
+    /// It never replaces one of its inputs.
+    #[must_use]
+    pub fn force(self, is_forced: bool) -> Self {
+        Self { is_forced, ..self }
     }
 
     /// Each target once, in the order given.
