@@ -3,11 +3,12 @@
 mod atlas;
 mod exports;
 mod faults;
-mod format_1;
 mod meshes;
 mod nesting;
 mod plants;
 mod recipes;
+mod record;
+mod stored;
 mod surface;
 mod underground;
 mod worlds;

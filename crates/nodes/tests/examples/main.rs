@@ -3,4 +3,6 @@
 mod exactness;
 mod example;
 mod extremes;
+#[path = "../../../landwright/tests/library/record.rs"]
+mod record;
 mod recorded;

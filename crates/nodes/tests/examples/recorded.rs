@@ -1,11 +1,12 @@
 //! Each example shows something, and has the same bits as when it was recorded.
 
 use crate::example::examples;
-use landwright::Options;
+use crate::record::assert_recorded;
+use landwright::{Options, Recipe, Request, World};
 use landwright_field::Engine;
-use std::fs;
+use std::path::Path;
 
-const HASHES: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/examples/hashes.txt");
+const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/examples");
 
 #[test]
 fn each_example_is_finite_and_not_blank() {
@@ -46,18 +47,39 @@ fn each_example_is_finite_and_not_blank() {
 
 #[test]
 fn each_hash_is_the_recorded_one() {
-    let mut lines = String::new();
+    let mut lines = Vec::new();
     for example in examples() {
         let samples = example.build(Engine::default()).whole();
         let mut bytes: Vec<u8> = samples.values().flat_map(f32::to_le_bytes).collect();
         bytes.extend(example.paths(&Options::new()).concat().bytes());
         let hash = blake3::hash(&bytes).to_hex();
-        lines += &format!("{} {} {}\n", example.spec.op, example.spec.version, &hash[..32]);
+        lines.push(format!("{} {} {}", example.spec.op, example.spec.version, &hash[..32]));
     }
-    if std::env::var_os("UPDATE").is_some() {
-        fs::write(HASHES, &lines).unwrap();
-    }
-    let recorded = fs::read_to_string(HASHES).unwrap();
-    let changed: Vec<_> = lines.lines().filter(|line| !recorded.contains(line)).collect();
-    assert!(lines == recorded, "if {changed:#?} should change, run `UPDATE=1 cargo test`");
+    assert_recorded(&Path::new(FOLDER).join("hashes.txt"), &lines);
+}
+
+/// Cells from 204.8 m down to 0.1 m, around the source of a river.
+#[test]
+fn each_rung_of_the_ladder_has_its_recorded_hash() {
+    let text = "format = 1\nworld.extent = 6553.6
+        outputs = { height = 'it', water = 'it.water', soil = 'it.soil', flow = 'it.flow', rivers = 'it.rivers' }
+        nodes.hills = { op = 'simplex', wavelength = 5000, amplitude = 500, octaves = 3 }
+        nodes.it = { op = 'amplify', height = 'hills + 200', resolution = 32, freedom = 1, weathering = 6, \
+            valley_floors = 1, bedding = 0.5, hardness = 0.8, lakes = true }";
+    let world = World::new(&Recipe::parse(text).unwrap()).unwrap();
+    let rivers = world.file("rivers.geojson", &Request::new().size(32)).unwrap();
+    let rivers: serde_json::Value = serde_json::from_slice(&rivers).unwrap();
+    let source = &rivers["features"][0]["geometry"]["coordinates"][0];
+    let [east, north] = [0, 1].map(|axis| source[axis].as_f64().unwrap() / 6553.6);
+    let line = |rung: u32| {
+        let (size, side) = (32 << rung, 32);
+        let [x, y] = [east, 1.0 - north]
+            .map(|share| ((share * size as f64) as i64 - side / 2).clamp(0, size - side));
+        let request = Request::new().size(size as usize).window(x, y, side as usize, side as usize);
+        let layers = ["height", "water", "soil", "flow"].map(|name| world.layer(name, &request));
+        let values = layers.into_iter().flat_map(|layer| layer.unwrap().values);
+        let hash = blake3::hash(&Vec::from_iter(values.flat_map(f32::to_le_bytes))).to_hex();
+        format!("{} m {}", 204.8 / f64::from(1 << rung), &hash[..32])
+    };
+    assert_recorded(&Path::new(FOLDER).join("rungs.txt"), &Vec::from_iter((0..12).map(line)));
 }
