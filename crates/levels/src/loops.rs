@@ -103,7 +103,8 @@ impl Digger<'_, '_> {
     /// Digs the shortest corridor from a room that spares such a `walk`, unless it is longer than `longest`.
     fn close_loop(&mut self, room: &Room, walk: usize, longest: usize) -> bool {
         let shape = self.space.shape;
-        let mut floor: Vec<usize> = room.cells(shape).filter(|&cell| self.is_open(cell)).collect();
+        let is_floor = |&cell: &usize| self.space.tiles[cell] == Tile::Room;
+        let mut floor: Vec<usize> = room.cells(shape).filter(is_floor).collect();
         self.space.dice.shuffle(&mut floor);
         // A second way into one of the room's own corridors would be no loop of rooms.
         let own =
