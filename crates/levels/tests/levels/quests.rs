@@ -93,3 +93,18 @@ fn a_level_in_pieces_is_refused() {
     let quest = Quest { locks: 1, treasure: 0, stairs: 1, doors: 0.0 };
     assert!(quest.set(&mut level, Dice(1)).unwrap_err().to_string().contains("2 pieces"));
 }
+
+#[test]
+fn loops_leave_places_for_locks() {
+    on_each_seed(|seed| {
+        for loops in [0.2, 1.0] {
+            let mut level = flat(64, 48);
+            let tunnels = Tunnels { loops, cover: 0.26, sides: [4, 10], ..TUNNELS };
+            dig(&mut level, seed, |space| tunnels.dig(space)).unwrap();
+            let quest = Quest { locks: 3, treasure: 0, stairs: 1, doors: 0.5 };
+            quest.set(&mut level, Dice(seed)).unwrap();
+            let locks = level.things.iter().filter(|thing| thing.kind == Kind::Lock);
+            assert_eq!(locks.count(), 3, "seed {seed}, with {loops} loops");
+        }
+    });
+}
