@@ -7,6 +7,7 @@
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_terrain::Topology;
 use rayon::prelude::*;
+use std::collections::VecDeque;
 
 /// Air holds e times less water for each so many metres of height.
 const SCALE_HEIGHT_M: f32 = 2500.0;
@@ -66,8 +67,25 @@ pub struct Weather {
 /// Vapour, cloud, mildness and height.
 type Air = [f32; 4];
 
+/// For each cell, the nearest that has a height.
+fn nearest_known(lattice: &impl Topology, heights_m: &[f32]) -> Vec<usize> {
+    let mut nearest = Vec::from_iter(0..heights_m.len());
+    let (gaps, known): (Vec<usize>, Vec<usize>) =
+        nearest.iter().partition(|&&cell| heights_m[cell].is_nan());
+    let mut queue = VecDeque::from(if gaps.is_empty() { gaps } else { known });
+    while let Some(cell) = queue.pop_front() {
+        for (other, _) in lattice.neighbours(cell) {
+            if heights_m[nearest[other]].is_nan() {
+                nearest[other] = nearest[cell];
+                queue.push_back(other);
+            }
+        }
+    }
+    nearest
+}
+
 impl<'a, T: Topology> Land<'a, T> {
-    /// What lies outside the data counts as sea.
+    /// Outside the data, the nearest land or sea goes on.
     pub fn new(lattice: &'a T, heights_m: &[f32], is_sea: &[bool], humidities: &'a [f32]) -> Self {
         let (mut starts, mut ways_m) = (vec![0], Vec::new());
         for cell in 0..lattice.cells() {
@@ -79,8 +97,8 @@ impl<'a, T: Topology> Land<'a, T> {
             );
             starts.push(ways_m.len() as u32);
         }
-        let is_sea =
-            is_sea.iter().zip(heights_m).map(|(&is_sea, z)| is_sea || z.is_nan()).collect();
+        let known = nearest_known(lattice, heights_m);
+        let is_sea = known.iter().map(|&cell| is_sea[cell]).collect();
         let mut land = Self {
             lattice,
             is_sea,
@@ -92,8 +110,8 @@ impl<'a, T: Topology> Land<'a, T> {
         };
         let cells = SMOOTHING_M / lattice.spacing_m();
         let passes = (1.5 * cells * cells).min(100.0) as usize;
-        land.z = land
-            .smoothed(heights_m.iter().map(|&z| clamp(max(0.0, z), 0.0, 2e4)).collect(), passes);
+        let felt_m = known.iter().map(|&cell| clamp(max(0.0, heights_m[cell]), 0.0, 2e4));
+        land.z = land.smoothed(felt_m.collect(), passes);
         land.capacities = land.z.iter().map(|z| libm::expf(-z / SCALE_HEIGHT_M)).collect();
         land
     }

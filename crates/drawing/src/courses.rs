@@ -1,6 +1,6 @@
 //! Turns drawn rivers into a network in which each reaches the sea, the edge or another.
 
-use crate::{Site, show};
+use crate::{Sheet, Site, show};
 use landwright_core::{Cpu, Feature, Grid, Point, Raster, Result};
 use landwright_geometry::line::{Pieces, between, densified, distance, length, squared_distance};
 use landwright_terrain::Topology;
@@ -98,6 +98,7 @@ pub(crate) fn lay(
 /// The ground that rivers are drawn on.
 pub(crate) struct Setting<'a> {
     pub grid: &'a Grid,
+    pub extent_m: [f64; 2],
     pub ground: &'a Raster,
     pub is_sea: &'a [bool],
     pub sites: Vec<(&'a Site, &'a str)>,
@@ -255,7 +256,10 @@ impl Setting<'_> {
                 }
             }
             (None, Some((_, pieces))) => line.push(pieces.nearest(line[line.len() - 1]).point),
-            (None, None) => line.extend(self.onward(feature, cells, placed, is_end)?),
+            (None, None) => match self.through_the_margin(&line, &cells, placed, is_end) {
+                Some(end) => line.push(end),
+                None => line.extend(self.onward(feature, cells, placed, is_end)?),
+            },
         }
         Ok(Course { name: feature.name.clone(), line, width_m: feature.width_m.unwrap_or(0.0) })
     }
@@ -284,6 +288,27 @@ impl Setting<'_> {
             return Ok([&line[..index], &[place]].concat());
         }
         Ok(line.clone())
+    }
+
+    /// Where a river that stops by the world's edge comes to by running straight on, if that way is clear.
+    fn through_the_margin(
+        &self,
+        line: &[Point],
+        own: &[(usize, Point)],
+        placed: &[(Course, Pieces)],
+        is_end: impl Fn(usize) -> bool,
+    ) -> Option<Point> {
+        let sheet = Sheet { extent_m: self.extent_m, grid: self.grid };
+        let way = [line[line.len() - 1], sheet.exit(line, self.slack_m())?];
+        let cells = walk(self.grid, &way, is_end).0;
+        let is_taken = |&(cell, _): &(usize, Point)| {
+            self.shunned.binary_search(&cell).is_ok() || own.iter().any(|&(other, _)| other == cell)
+        };
+        let &(last, end) = cells.last()?;
+        let is_clear = self.is_outlet(last)
+            && !cells[1..].iter().any(is_taken)
+            && placed.iter().all(|(_, pieces)| pieces.crossings([way[0], end]).next().is_none());
+        is_clear.then_some(end)
     }
 
     /// The way that water takes from a river's last cell, to the first that `is_end`.

@@ -3,7 +3,7 @@
 use crate::coast::{on_its_side, relief};
 use crate::strokes::{Stroke, Touch};
 use crate::{Drawing, Site, courses};
-use landwright_core::maths::{lerp, min, smoothstep};
+use landwright_core::maths::{lerp, max, min, smoothstep};
 use landwright_core::{FeatureKind, Raster};
 
 use landwright_terrain::Topology;
@@ -33,6 +33,9 @@ struct Pull {
     span: usize,
     touches: Vec<Touch>,
     only_lowers: bool,
+    /// Whether no ground is sunk below the line's own heights. In a valley that leaves the world at
+    /// the height of its floor, that would be a pit which the edge dams.
+    keeps_floor: bool,
 }
 
 /// The cells of a site with their shares, and its level.
@@ -95,6 +98,14 @@ impl Guides {
         guides
     }
 
+    /// Leaves the edge of the data alone. Where a simulation neither lifts nor wears that, what brings
+    /// the land back to the drawing would add up there, step after step.
+    pub fn spare_the_edge(&mut self, lattice: &impl Topology, z: &[f32]) {
+        for pull in &mut self.pulls {
+            pull.touches.retain(|touch| !lattice.is_outlet(z, touch.cell));
+        }
+    }
+
     /// `None` if water is free to find its own way.
     pub fn steering(&self) -> Option<&Steering> {
         Some(&self.steering).filter(|steering| steering.channels.len() + steering.shunned.len() > 0)
@@ -149,6 +160,7 @@ impl Pull {
             span: ((0.3 * stroke.points_a_radius) as usize).min(stroke.line.len()),
             touches: stroke.touches(lattice),
             only_lowers: stroke.kind == FeatureKind::Valley,
+            keeps_floor: stroke.is_open,
         }
     }
 
@@ -170,6 +182,7 @@ impl Pull {
             gauges,
             touches,
             only_lowers: false,
+            keeps_floor: false,
         })
     }
 
@@ -195,8 +208,12 @@ impl Pull {
         };
         for &Touch { cell, along, weight } in &self.touches {
             let index = along as usize;
-            let move_m = weight
-                * lerp(mean(index.min(last)), mean((index + 1).min(last)), along - index as f32);
+            let ends = [index.min(last), (index + 1).min(last)];
+            let mut move_m = weight * lerp(mean(ends[0]), mean(ends[1]), along - index as f32);
+            if self.keeps_floor {
+                let floor_m = self.gauges[ends[0]].1.min(self.gauges[ends[1]].1);
+                move_m = max(move_m, min(floor_m - z[cell], 0.0));
+            }
             // Land is never sunk into the sea.
             z[cell] += if z[cell] > 0.0 { move_m.max(-0.9 * z[cell]) } else { move_m };
         }

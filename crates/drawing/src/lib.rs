@@ -7,6 +7,7 @@ mod coast;
 mod courses;
 mod guides;
 mod lines;
+mod margin;
 pub mod painting;
 mod shape;
 mod sites;
@@ -14,6 +15,7 @@ mod strokes;
 
 pub use guides::Guides;
 pub use lines::Hand;
+pub use margin::Sheet;
 pub use shape::{Drawn, check, draw};
 pub use sites::Site;
 

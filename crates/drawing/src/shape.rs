@@ -5,7 +5,7 @@ use crate::courses::Setting;
 use crate::guides::{Guides, shunned};
 use crate::lines::{self, Hand};
 use crate::strokes::{Stroke, Touch};
-use crate::{Drawing, Site};
+use crate::{Drawing, Sheet, Site};
 use landwright_core::maths::{lerp, max, min, smoothstep};
 use landwright_core::{Cpu, Feature, FeatureKind, Grid, Raster, Result};
 use landwright_geometry::line::Pieces;
@@ -41,10 +41,11 @@ pub fn check(features: &mut [Feature], hand: &Hand, grid: &Grid) -> Result<Drawi
 pub fn draw(
     mut features: Vec<Feature>,
     hand: &Hand,
-    grid: &Grid,
+    sheet: Sheet,
     mut ground: Raster,
     cpu: Cpu,
 ) -> Result<Drawn> {
+    let grid = sheet.grid;
     let mut drawing = check(&mut features, hand, grid)?;
     let (cell_m, of) = (grid.spacing_m(), |kind| of_kind(&features, kind));
     let site_features = of(FeatureKind::Site);
@@ -58,7 +59,7 @@ pub fn draw(
     let strokes =
         [FeatureKind::Brush, FeatureKind::Ridge, FeatureKind::Valley].into_iter().flat_map(of);
     let mut strokes: Vec<Stroke> =
-        strokes.map(|feature| Stroke::new(feature, cell_m, hand.seed)).collect();
+        strokes.map(|feature| Stroke::new(feature, sheet, hand.seed)).collect();
     for stroke in &strokes {
         for Touch { cell, along, weight } in stroke.touches(grid) {
             let weight = weight
@@ -76,6 +77,7 @@ pub fn draw(
     let is_sea = Guides::new(&drawing, grid, &mut ground, |ground| grid.sea(ground)).is_sea;
     let setting = Setting {
         grid,
+        extent_m: sheet.extent_m,
         ground: &ground,
         is_sea: &is_sea,
         sites: drawing

@@ -1,5 +1,6 @@
 //! Ridges, valleys and brush strokes: lines that move the ground around them.
 
+use crate::Sheet;
 use landwright_core::maths::{lerp, max, min, smoothstep};
 use landwright_core::{Feature, FeatureKind, Point, hash};
 use landwright_geometry::line::{Pieces, densified, distance, length};
@@ -20,6 +21,8 @@ pub(crate) struct Stroke {
     pub kind: FeatureKind,
     /// At most a cell apart.
     pub line: Vec<Point>,
+    /// Whether it is a valley that runs out of the world.
+    pub is_open: bool,
     radius_m: f32,
     pub points_a_radius: f32,
     seed: u64,
@@ -38,15 +41,27 @@ pub(crate) struct Touch {
 }
 
 impl Stroke {
-    pub fn new(feature: &Feature, cell_m: f64, seed: u64) -> Self {
+    pub fn new(feature: &Feature, sheet: Sheet, seed: u64) -> Self {
+        let cell_m = sheet.grid.spacing_m();
         let usual = if feature.kind == FeatureKind::Ridge { RIDGE } else { OTHER };
         let radius_m =
             0.5 * max(feature.width_m.unwrap_or(usual.0 * cell_m as f32), 2.0 * cell_m as f32);
-        let line = densified(&feature.points_m, cell_m);
+        let mut points = feature.points_m.clone();
+        let mut is_open = false;
+        if feature.kind == FeatureKind::Valley {
+            // Either end may be the mouth.
+            for _ in 0..2 {
+                points.extend(sheet.exit(&points, radius_m.into()));
+                is_open |= points.last().is_some_and(|&end| sheet.is_on_edge(end));
+                points.reverse();
+            }
+        }
+        let line = densified(&points, cell_m);
         let points_a_radius = radius_m * (line.len() as f64 / (length(&line) + cell_m)) as f32;
         Self {
             kind: feature.kind,
             line,
+            is_open,
             points_a_radius,
             seed: hash::salted(seed, &feature.name),
             radius_m,

@@ -39,7 +39,7 @@ pub use hold::Hold;
 pub use land::{Ground, Land};
 pub use planar::Planar;
 pub use plane::Plane;
-pub use root::{Root, Survey};
+pub use root::{Lowlands, Root, Survey};
 pub use rung::Style;
 
 /// Least drops and like margins grow with the cell up to this width. On a planet's cells they would be mountains.

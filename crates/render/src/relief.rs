@@ -171,7 +171,9 @@ impl Relief {
         let gradient = patch.gradient().map(|rise| rise * self.exaggeration);
         let light = self.sun.light(gradient) / max(self.sun.light([0.0; 2]), 0.1);
         let land = || Self::lit(ground(), light);
-        if depth_m > 0.0 && z + depth_m < 0.02 && z <= 0.0 && to_stroke >= FRINGE {
+        // A lake in a closed hollow may lie below the sea's level.
+        if depth_m > 0.0 && (-0.5..0.02).contains(&(z + depth_m)) && z <= 0.0 && to_stroke >= FRINGE
+        {
             let sea = ramp(&SEA, (depth_m / self.deep_m).sqrt())
                 .map(|channel| channel * lerp(1.0, light, 0.12));
             // The share of a shore pixel that lies above the water softens the coast.

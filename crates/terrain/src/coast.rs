@@ -1,7 +1,8 @@
-//! How far the shore is, and how open it lies to waves. Ground at or below 0 is sea.
+//! How far the shore is, and how open it lies to waves. Ground at or below 0 is sea, and the edge
+//! of the data is no shore.
 
 use crate::blur::{self, smoothed};
-use crate::distance::signed;
+use crate::distance::signed_with_gaps;
 use landwright_core::Raster;
 use landwright_core::maths::{clamp, max};
 
@@ -46,7 +47,7 @@ impl Waves {
         let is_surf = Raster::from_fn(z.width, z.height, |x, y| {
             let (x, y) = (x as i64, y as i64);
             f32::from(
-                !is_land(x, y)
+                z.clamped(x, y) <= 0.0
                     && [(-2, 0), (2, 0), (0, -2), (0, 2)]
                         .iter()
                         .any(|(east, south)| is_land(x + east, y + south)),
@@ -74,9 +75,6 @@ impl Waves {
 
 /// The distance inland in cells, up to [`SHORE_CELLS`]. It is negative at sea.
 pub fn inland(z: &Raster) -> Raster {
-    let is_sea = Vec::from_iter(z.values.iter().map(|&z| z <= 0.0 || z.is_nan()));
-    let mut cells = signed(z.width, z.height, &is_sea);
-    let most = SHORE_CELLS as f32;
-    cells.values.iter_mut().for_each(|cells| *cells = clamp(*cells, -most, most));
-    smoothed(&cells, 0.8)
+    let is_sea = Vec::from_iter(z.values.iter().map(|&z| (!z.is_nan()).then_some(z <= 0.0)));
+    smoothed(&signed_with_gaps(z.width, z.height, &is_sea, SHORE_CELLS as f32), 0.8)
 }

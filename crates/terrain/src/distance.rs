@@ -12,6 +12,19 @@ pub fn signed(width: usize, height: usize, marks: &[bool]) -> Raster {
     cells
 }
 
+/// As [`signed`], up to `most` cells, where some cells are `None`. No edge runs along those: each lies
+/// on the side of the nearest that is known.
+pub fn signed_with_gaps(width: usize, height: usize, marks: &[Option<bool>], most: f32) -> Raster {
+    let [mut cells, to_others] = [true, false].map(|side| {
+        to_marked(width, height, &Vec::from_iter(marks.iter().map(|&mark| mark == Some(side))))
+    });
+    for (cells, to_others) in cells.values.iter_mut().zip(to_others.values) {
+        let [to_marks, to_others] = [*cells, to_others].map(|cells| cells.min(most + 0.5));
+        *cells = if to_marks >= to_others { to_marks - 0.5 } else { 0.5 - to_others };
+    }
+    cells
+}
+
 /// The distance from each cell's centre to that of the nearest marked cell, in cells.
 /// It is infinite if none is marked.
 pub fn to_marked(width: usize, height: usize, is_marked: &[bool]) -> Raster {

@@ -52,9 +52,8 @@ impl StreamPower<'_> {
     ) {
         heights.values.iter_mut().zip(rises_m).for_each(|(z, rise_m)| *z += rise_m);
         let drainage = lattice.route(cpu, heights, routing);
-        // Rivers cut down to the sea's level, not to its floor.
-        let base_level_m = if routing.sea.is_some() { 0.0 } else { f32::NEG_INFINITY };
-        let (z, scale) = (&mut heights.values, [lattice.spacing_m() as f32, base_level_m]);
+        let is_drowned = routing.sea.map_or_else(|| vec![false; lattice.cells()], Vec::from);
+        let (z, scale) = (&mut heights.values, (lattice.spacing_m() as f32, is_drowned));
         *powers = self.powers(lattice, &drainage, z);
         match self.slope_exponent {
             1.0 => self.cut(&drainage, scale, z, |cell, rise_m, run_m| {
@@ -103,11 +102,12 @@ impl StreamPower<'_> {
     }
 
     /// Goes upstream. `rise_after` is given a cell, its rise over its lowered receiver, and the run.
+    /// `is_drowned` starts as the sea, and gains the land that has sunk into that.
     #[inline(never)]
     fn cut<N: Network>(
         &self,
         drainage: &Drainage<N>,
-        [cell_size_m, base_level_m]: [f32; 2],
+        (cell_size_m, mut is_drowned): (f32, Vec<bool>),
         z: &mut [f32],
         rise_after: impl Fn(usize, f32, f32) -> f32,
     ) {
@@ -117,8 +117,11 @@ impl StreamPower<'_> {
             if z[receiver].is_nan() {
                 continue;
             }
-            let (floor, run_m) =
-                (max(z[receiver], base_level_m), drainage.network.run(cell) * cell_size_m);
+            let (mut floor, run_m) = (z[receiver], drainage.network.run(cell) * cell_size_m);
+            // Rivers cut down to the sea's level, not to its floor. A closed hollow has no such limit.
+            if floor <= 0.0 && is_drowned[receiver] {
+                (floor, is_drowned[cell]) = (0.0, z[cell] <= 0.0);
+            }
             let rise_m = min(rise_after(cell, z[cell] - floor, run_m), greatest_slope * run_m);
             z[cell] = if fills_hollows {
                 above(floor, max(rise_m, LEAST_SLOPE * run_m))
@@ -126,6 +129,30 @@ impl StreamPower<'_> {
                 min(z[cell], above(floor, rise_m))
             };
         }
+    }
+}
+
+/// Lowers the edge of the data wherever the land within has worn away and left it as a wall. It then
+/// stands no higher above that land than it did `before`. Where water leaves, it keeps its height.
+pub fn lower_walls(lattice: &impl Topology, before: &[f32], z: &mut [f32], is_sea: &[bool]) {
+    let has_gaps = z.iter().any(|z| z.is_nan());
+    let is_land = |cell: usize| !is_sea[cell] && !before[cell].is_nan();
+    let is_edge =
+        |cell: usize| lattice.is_edge(cell) || has_gaps && lattice.is_outlet(before, cell);
+    let mut is_done = Vec::from_iter((0..z.len()).map(|cell| is_land(cell) && !is_edge(cell)));
+    let mut ring = Vec::from_iter((0..z.len()).filter(|&cell| is_land(cell) && !is_done[cell]));
+    // A ragged edge has spurs that touch only the edge, and follow that.
+    while !ring.is_empty() {
+        ring.retain(|&cell| {
+            let within = lattice.neighbours(cell).filter(|&(other, _)| is_done[other]);
+            let top_m = within.map(|(other, _)| z[other] + max(0.0, before[cell] - before[other]));
+            top_m.reduce(max).map(|top_m| z[cell] = min(z[cell], top_m)).is_some()
+        });
+        ring.iter().for_each(|&cell| is_done[cell] = true);
+        let beside = ring.iter().flat_map(|&cell| lattice.neighbours(cell)).map(|(other, _)| other);
+        ring = beside.filter(|&cell| is_land(cell) && !is_done[cell]).collect();
+        ring.sort_unstable();
+        ring.dedup();
     }
 }
 

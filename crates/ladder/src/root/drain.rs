@@ -9,7 +9,7 @@ use crate::rung::{Draw, Rung};
 use landwright_core::maths::{max, min};
 use landwright_terrain::Topology;
 use landwright_terrain::fill::above;
-use landwright_terrain::flow::{Drainage, Network, Routing};
+use landwright_terrain::flow::{Drainage, Horizon, Network, Routing};
 
 /// A river cuts a gorge of this many cell widths' depth through a dam. Behind a higher one, the land silts up.
 const GORGE_CELLS: f32 = 0.25;
@@ -31,7 +31,11 @@ impl Survey<'_> {
         if let Some(steering) = self.steering {
             steering.carve(&mut z.values, self.grid.spacing_m(), routing.sea);
         }
-        let mut drainage = self.grid.route(rung.guard.cpu, &z.clone().into_raster(), &routing);
+        let mut seen = z.clone().into_raster();
+        if let Some(horizon) = self.horizon {
+            horizon.close_wide_hollows(rung.guard.cpu, &mut seen, self.is_sea);
+        }
+        let mut drainage = self.grid.route(rung.guard.cpu, &seen, &routing);
         if let Some(steering) = self.steering {
             // Water was told that these lie high. Their true heights must not cut down their receivers.
             drainage
@@ -46,6 +50,9 @@ impl Survey<'_> {
                 z[cell] = max(z[cell], spill_m[cell] - gorge_m);
             }
         }
+        if self.hold.is_some() {
+            self.silt_behind_holds(z, &drainage);
+        }
         // A river that leaves held ground must find its whole fall below it.
         let mut is_below_hold: Vec<bool> = (0..z.len()).map(|cell| self.is_held(cell)).collect();
         for (cell, receiver) in drainage.links().filter(|&(_, receiver)| !self.is_sea[receiver]) {
@@ -55,6 +62,21 @@ impl Survey<'_> {
         }
         self.tilt(z, &drainage);
         drainage
+    }
+
+    /// A river cuts its bed through held ground. Smaller streams cannot, so the land that it dams silts
+    /// up until they run over it.
+    fn silt_behind_holds(&self, z: &mut [f32], drainage: &Drainage) {
+        let (cells, cell_m2) = (drainage.accumulate(vec![1u32; z.len()]), self.grid.unit_m2());
+        let mut dam_m = vec![f32::MIN; z.len()];
+        for (cell, receiver) in drainage.links().rev() {
+            if !self.is_held(cell) {
+                z[cell] = max(z[cell], dam_m[receiver]);
+                dam_m[cell] = dam_m[receiver];
+            } else if f64::from(cells[cell]) * cell_m2 < self.catchment_m2 {
+                dam_m[cell] = z[cell];
+            }
+        }
     }
 
     /// Held ground is never raised, or its river would run above it.
@@ -79,7 +101,8 @@ impl Survey<'_> {
     pub(super) fn area(&self, drainage: &Drainage<impl Network>) -> Plane {
         // Whole numbers add up alike in any order, and so in any region.
         let drops = self.ground.rain.values.iter().map(|&rain| (rain * 1024.0) as i64).collect();
-        let values = drainage.accumulate(drops).into_iter().map(|drops| drops as f32 / 1024.0);
+        let drops = Horizon::accumulate(self.horizon, drainage, drops);
+        let values = drops.into_iter().map(|drops| drops as f32 / 1024.0);
         Plane { rect: self.grid.rect, values: values.collect() }
     }
 }

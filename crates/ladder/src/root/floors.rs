@@ -8,7 +8,7 @@ use super::{HIGHEST_M, Survey};
 use crate::planar::Planar;
 use crate::plane::{Plane, each_value};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
-use landwright_terrain::distance::signed;
+use landwright_terrain::distance::signed_with_gaps;
 use landwright_terrain::flow::{Drainage, Network};
 
 /// The depth of sediment under a river that drains 1 km². It grows as the fourth root of the area.
@@ -104,7 +104,9 @@ impl Survey<'_> {
         if !self.is_sea.contains(&true) {
             return Plane::filled(rect, HIGHEST_M);
         }
-        let values = signed(rect.width, rect.height, self.is_sea).values;
+        let known = |(&is_sea, z): (&bool, &f32)| (!z.is_nan()).then_some(is_sea);
+        let is_sea = Vec::from_iter(self.is_sea.iter().zip(&self.height_m.values).map(known));
+        let values = signed_with_gaps(rect.width, rect.height, &is_sea, f32::INFINITY).values;
         each_value([&Plane { rect, values }], |[cells]| {
             if cells > SHORE_CELLS { HIGHEST_M } else { max(cells, -SHORE_CELLS) * self.cell_m() }
         })

@@ -4,6 +4,9 @@
 mod apron;
 mod drain;
 mod floors;
+mod lowlands;
+
+pub use lowlands::Lowlands;
 
 use crate::hold::Hold;
 use crate::land::{Ground, Land};
@@ -16,7 +19,7 @@ use apron::Apron;
 use floors::Floors;
 use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Result, Segment, Vertex};
-use landwright_terrain::flow::{Drainage, STEPS, Steering};
+use landwright_terrain::flow::{Drainage, Horizon, STEPS, Steering};
 use landwright_terrain::lakes::{Budget, Shores, Water};
 use landwright_terrain::rivers::{INTO, Settings, trace};
 
@@ -42,6 +45,8 @@ pub struct Survey<'a> {
     pub lines: Option<&'a [Segment]>,
     /// Drawn rivers, and ground that water must keep off.
     pub steering: Option<&'a Steering>,
+    /// In a region of an endless world.
+    pub horizon: Option<Horizon>,
     /// Steps of erosion on the root itself.
     pub weathering: usize,
     /// Water ends in a hollow deeper than this.
@@ -57,6 +62,7 @@ pub struct Root {
     pub land: Land,
     pub rivers: Paths,
     pub shores: Option<Shores>,
+    pub lowlands: Option<Lowlands>,
 }
 
 impl Survey<'_> {
@@ -81,8 +87,15 @@ impl Survey<'_> {
         let (mut z, apron) = (root_m.clone(), Apron::new(&root_m, APRON_CELLS));
         self.constrain(&mut z, &mut pinned);
         let mut drainage = self.drain(&rung, &mut z);
+        let lowlands = style.has_sea.then(|| Lowlands::find(self.grid, &z, self.is_sea)).flatten();
         if self.weathering > 0 && self.grid.spacing_m() >= FINEST_M {
-            z = self.weather(&rung, &z, &drainage, &pinned)?;
+            let mut worn = self.weather(&rung, &z, &drainage, &pinned)?;
+            if let Some(lowlands) = &lowlands {
+                let dry = Rung::new(&self.grid.lattice, 0, Style { has_sea: false, ..style }, cpu);
+                let without_sea = self.weather(&dry, &z, &drainage, &pinned)?;
+                lowlands.mix(&self.grid.lattice, &mut worn, &without_sea);
+            }
+            z = worn;
             drainage = self.drain(&rung, &mut z);
         }
         let mut area = self.area(&drainage);
@@ -112,7 +125,7 @@ impl Survey<'_> {
             ground,
         };
         sediment::settle(rung.guard.cell_m, &mut land);
-        Ok(Root { land: apron.extend(&land, rung.guard.cell_m), rivers, shores })
+        Ok(Root { land: apron.extend(&land, rung.guard.cell_m), rivers, shores, lowlands })
     }
 
     fn cell_m(&self) -> f32 {
@@ -165,7 +178,8 @@ impl Survey<'_> {
     }
 
     fn water(&self, z: &Plane, drainage: &Drainage) -> Water {
-        Water::new(&self.grid, &z.values, &drainage.network, self.is_sea, self.budget)
+        let (network, limits) = (&drainage.network, (self.budget, self.horizon));
+        Water::within(&self.grid, &z.values, network, self.is_sea, limits)
     }
 
     fn rivers(&self, z: &Plane, water: &Water) -> Paths {

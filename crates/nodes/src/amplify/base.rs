@@ -1,14 +1,16 @@
 //! What the ladder stands on: the root of each region, its rivers and the held ground.
 
+use super::long_rivers;
 use crate::cells::SHORE_MARGIN;
+use crate::water::blend_regions::faded;
 use crate::water::{Outlets, budget, outlines};
 use landwright_core::{Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, Vertex, hash};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Lines, PathSource, Regional, Solver};
 use landwright_ladder::{
-    Courses, Ground, Hold, Ladder, Land, Planar, Plane, Root, Source, Style, Survey,
+    Courses, Ground, Hold, Ladder, Land, Lowlands, Planar, Plane, Root, Source, Style, Survey,
 };
-use landwright_terrain::flow::Steering;
+use landwright_terrain::flow::{Horizon, Steering};
 use landwright_terrain::lakes::{Flooded, Shores, Zones};
 use landwright_terrain::sea;
 use rayon::prelude::*;
@@ -19,8 +21,8 @@ use std::sync::Arc;
 /// A river's reach strays less than this many root cells from its first vertex, banks included.
 const REACH_CELLS: usize = 8;
 
-/// In an endless world, a lake is outlined only if its middle lies within this many root cells of the window.
-const LAKE_CELLS: usize = 48;
+/// What little the roots of two regions differ by fades over this many cells on each side of their border.
+const OVERLAP: usize = 8;
 
 /// Makes roots. Its inputs are the heights, the [`Ground`], the water's [`budget`], and perhaps a [`Hold`].
 pub struct Preparation {
@@ -32,6 +34,8 @@ pub struct Preparation {
     pub deepest_hollow_m: f32,
     pub lines: Option<Lines>,
     pub outlets: Outlets,
+    /// Empty without a drawn coast.
+    pub is_drawn_sea: Vec<bool>,
     pub steering: Option<Steering>,
     pub seepage_m: f32,
     pub has_lakes: bool,
@@ -48,6 +52,7 @@ pub struct Patch {
     /// 1 on and near the sea, 0 on other land, and NaN outside the data.
     seaside: Plane,
     has_sea: bool,
+    lowlands: Option<Lowlands>,
 }
 
 impl Patch {
@@ -84,7 +89,12 @@ impl Solver for Preparation {
         // Held ground can let the sea in, or keep it out.
         let held_m = hold.as_ref().map(|hold| hold.blend(height_m));
         let height_m = held_m.as_ref().unwrap_or(height_m);
-        let is_sea = self.outlets.sea(grid, height_m, region.is_some());
+        let mut is_sea = self.outlets.sea(grid, height_m, region.is_some());
+        for ((is_sea, is_drawn), &z) in
+            is_sea.iter_mut().zip(&self.is_drawn_sea).zip(&height_m.values)
+        {
+            *is_sea |= is_drawn & (z <= 0.0);
+        }
         let has_sea = self.outlets.sea && (region.is_some() || is_sea.contains(&true));
         // A field that is unknown somewhere takes a harmless value there.
         let mut fields = inputs[1..].iter().map(|raster| {
@@ -104,12 +114,13 @@ impl Solver for Preparation {
             hold,
             lines: lines.as_deref(),
             steering: self.steering.as_ref(),
+            horizon: region.map(|_| Horizon(rect)),
             weathering: self.weathering,
             deepest_hollow_m: self.deepest_hollow_m,
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,
         };
-        let Root { land, mut rivers, shores } =
+        let Root { land, mut rivers, shores, lowlands } =
             survey.prepare(Style { has_sea, ..self.style() }, engine.cpu)?;
         let mut seaside =
             Plane { rect, values: sea::surroundings(rect.width, &is_sea, SHORE_MARGIN).values };
@@ -117,13 +128,12 @@ impl Solver for Preparation {
             *value = if z.is_nan() { f32::NAN } else { *value };
         }
         if let Some(region) = region {
-            // Further out, rivers may be cut short by the margin.
-            let is_inside = |vertex: &Vertex| grid.with_rect(region).holds(vertex.position_m);
-            rivers.0.retain(|river| river.vertices.iter().any(is_inside));
+            rivers = long_rivers::of_region(rivers, grid, region);
         }
         let courses =
             Courses { paths: Arc::new(rivers), bends: Some(hash::salted(self.seed, "bends")) };
-        let land = region.map(|region| land.map(&|plane| plane.crop(region))).unwrap_or(land);
+        let kept = |region: Rect| land.map(&|plane| plane.crop(region.padded(OVERLAP)));
+        let land = region.map(kept).unwrap_or(land);
         Ok(Patch {
             land,
             courses,
@@ -131,6 +141,7 @@ impl Solver for Preparation {
             grid: *grid,
             seaside: region.map(|region| seaside.crop(region)).unwrap_or(seaside),
             has_sea,
+            lowlands,
         })
     }
 
@@ -139,6 +150,7 @@ impl Solver for Preparation {
         planes.map(|plane| size_of_val(&plane.values[..])).sum::<usize>()
             + patch.courses.paths.bytes()
             + patch.shores().map_or(0, |shores| shores.bytes)
+            + patch.lowlands.as_ref().map_or(0, Lowlands::bytes)
     }
 }
 
@@ -164,16 +176,34 @@ impl Base {
         Self { roots, style: Style { has_sea, ..style }, lines, hold, name }
     }
 
-    /// Runs `work` with the ladder.
-    pub fn climb<T>(&self, engine: &Engine, work: impl FnOnce(&Ladder) -> T) -> T {
+    /// The planes that `show` makes of the ladder on `grid`.
+    pub fn climb(
+        &self,
+        grid: &Grid,
+        engine: &Engine,
+        show: impl Fn(&Ladder, &Grid) -> Result<Vec<Plane>>,
+    ) -> Result<Vec<Plane>> {
         let (lattice, source) = (self.roots.grid.lattice, &Visit { base: self, engine });
-        work(&Ladder {
+        let ladder = |style| Ladder {
             source,
             lattice,
-            style: self.style,
+            style,
             cpu: engine.cpu,
             device: engine.device.as_ref(),
-        })
+        };
+        let mut planes = show(&ladder(self.style), grid)?;
+        if let Some(lowlands) = self.roots.whole.as_ref().and_then(|whole| whole.lowlands.as_ref())
+        {
+            let without_sea = ladder(Style { has_sea: false, ..self.style });
+            for rect in lowlands.within(grid) {
+                for (plane, part) in
+                    planes.iter_mut().zip(show(&without_sea, &grid.with_rect(rect))?)
+                {
+                    lowlands.mix(&grid.lattice, plane, &part);
+                }
+            }
+        }
+        Ok(planes)
     }
 
     /// The root's cells under `grid` and a margin around it.
@@ -244,20 +274,18 @@ impl Base {
 
     /// The outlines of the lakes that touch a window, each from the region that its middle lies in.
     pub fn lakes(&self, depth: &Field, window: &Grid, engine: &Engine) -> Result<Regions> {
-        let (mut lakes, origin_m) = (Vec::new(), self.roots.grid.lattice.origin_m);
-        for (region, patch) in
-            self.roots.covering(self.under(window, 0.0).padded(LAKE_CELLS), engine)?
-        {
+        let (root, mut cells) = (self.roots.grid, self.under(window, 0.0));
+        for (_, patch) in self.roots.covering(cells, engine)? {
+            for middle_m in patch.zones.iter().flat_map(|zones| outlines::middles(zones, window)) {
+                let [x, y] = root.lattice.index(middle_m).map(|at| at.round() as i64);
+                cells = cells.union(&Rect { x, y, width: 1, height: 1 });
+            }
+        }
+        let mut lakes = Vec::new();
+        for (region, patch) in self.roots.covering(cells, engine)? {
             if let Some(shores) = &patch.shores() {
-                lakes.extend(
-                    outlines::lakes(
-                        shores,
-                        origin_m,
-                        |at| self.owns(region, at),
-                        (depth, window, engine),
-                    )?
-                    .0,
-                );
+                let (is_own, request) = (|at| self.owns(region, at), (depth, window, engine));
+                lakes.extend(outlines::lakes(shores, root.lattice.origin_m, is_own, request)?.0);
             }
         }
         Ok(Regions(lakes))
@@ -299,13 +327,17 @@ struct Visit<'a> {
 
 impl Source for Visit<'_> {
     fn root(&self, rect: Rect) -> Result<Land> {
-        let patches = self.base.roots.covering(rect, self.engine)?;
+        let patches = self.base.roots.covering(rect.padded(OVERLAP), self.engine)?;
         let join = |index: usize| {
-            let mut plane = Plane::filled(rect, 0.0);
-            for (region, patch) in &patches {
-                plane.paste(patch.land.planes()[index], region.intersection(&rect));
+            if let [(_, only)] = &patches[..] {
+                let mut plane = Plane::filled(rect, 0.0);
+                plane.paste(only.land.planes()[index], rect);
+                return plane;
             }
-            plane
+            let parts = patches
+                .iter()
+                .map(|(region, patch)| (*region, &patch.land.planes()[index].values[..]));
+            Plane { rect, values: faded(rect, OVERLAP, parts) }
         };
         Ok(Land::of_planes(
             (0..patches[0].1.land.planes().len()).into_par_iter().map(join).collect(),

@@ -23,6 +23,14 @@ impl Amplify {
         Some(grid.field(inland_m.into(), Resampling::Smooth, cx) / root.spacing_m() as f32 + ragged)
     }
 
+    /// The root's cells that are drawn as water, if that is to stand at the sea's level even where land
+    /// encloses it. With `lakes`, it finds its own level there.
+    pub(super) fn drawn_sea(&self, root: &Grid) -> Vec<bool> {
+        let drawing = self.guided.drawing.as_ref().filter(|_| self.outlets.sea && !self.lakes);
+        let inland_m = drawing.and_then(|drawing| drawing.inland_m(root));
+        inland_m.into_iter().flatten().map(|inland_m| inland_m < 0.0).collect()
+    }
+
     /// Gives the root the drawing's coast, and adds its sites to the level areas. Returns its rivers.
     pub(super) fn keep_to_drawing(&mut self, grid: Grid, cx: &Context) -> Result<Option<Steering>> {
         let Some(drawing) = self.guided.drawing.clone() else { return Ok(None) };

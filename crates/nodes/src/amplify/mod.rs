@@ -2,6 +2,7 @@
 
 mod base;
 mod drawn;
+mod long_rivers;
 mod planet;
 mod stages;
 
@@ -135,6 +136,7 @@ impl Build for Amplify {
             self.resolution.or(self.height.home().is_none().then_some(USUAL_RESOLUTION));
         let grid = cx.lattice(resolution, &self.height)?;
         let (coast, steering) = (self.drawn_coast(grid, cx), self.keep_to_drawing(grid, cx)?);
+        let is_drawn_sea = self.drawn_sea(&grid);
         let is_held =
             [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
         let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
@@ -172,6 +174,7 @@ impl Build for Amplify {
             deepest_hollow_m: self.deepest_hollow.unwrap_or(usual_hollow_m),
             lines: self.rivers.clone(),
             outlets: self.outlets,
+            is_drawn_sea,
             steering,
             seepage_m: self.losses.seepage,
             has_lakes: self.lakes,

@@ -58,7 +58,9 @@ impl Stage for Surface {
 
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let (base, cell_m) = (&self.base, self.base.roots.grid.spacing_m() as f32);
-        let ground = base.climb(engine, |ladder| ladder.heights(grid))?;
+        let ground = base
+            .climb(grid, engine, |ladder, grid| Ok(vec![ladder.heights(grid)?]))?
+            .swap_remove(0);
         let (seaside, rivers) = rayon::join(
             || base.seaside(grid, engine),
             || base.beds(grid, engine).map(SegmentIndex::of_segments),
@@ -99,7 +101,7 @@ impl Stage for Maps {
 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let seaside = self.0.seaside(grid, engine)?;
-        let maps = self.0.climb(engine, |ladder| ladder.maps(grid))?;
+        let maps = self.0.climb(grid, engine, |ladder, grid| ladder.maps(grid))?;
         Ok(maps.into_iter().map(|map| within_data(map, &seaside)).collect())
     }
 

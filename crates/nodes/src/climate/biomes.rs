@@ -113,8 +113,11 @@ impl Build for Biomes {
             bin.through(Curve::new(points.collect(), false).expect("the bins are in order"));
 
         let is_wet = |depth: &Field| Field::from(0.0).binary(Binary::Less, depth);
+        // Water that does not reach halfway up to 0 is a river in a closed hollow.
+        let reaches_sea_level =
+            |depth: &Field| is_wet(depth) * is_wet(&(&self.height + depth * 2.0));
         let is_sea = self.height.binary(Binary::LessOrEqual, 0.0)
-            * self.water.as_ref().map_or(1.0.into(), is_wet);
+            * self.water.as_ref().map_or(1.0.into(), reaches_sea_level);
         let index =
             is_wet(&self.lake_depth).select(&1.0.into(), &is_sea.select(&0.0.into(), &on_land));
         Ok((Classes { index: index.clone(), legend: legend.into() }, index))

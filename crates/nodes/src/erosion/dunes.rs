@@ -1,6 +1,7 @@
 //! `dunes`: wind on dry land (after Werner 1995).
 
 use crate::shared::{Masked, OwnCells, own_noise};
+use crate::water::Outlets;
 use crate::water::blend_regions::{self, kept};
 use landwright_core::{Grid, Raster, Rect, Result};
 use landwright_field::{Affine, Engine, Field};
@@ -32,7 +33,7 @@ node! {
         wear: Field = 2 => unit("m") usual(0, 20) hard(0, 1e4),
         /// The time that it blows for.
         steps: usize = 50 => usual(30, 200) hard(0, 10_000),
-        /// Whether ground at or below 0 is sea.
+        /// Whether ground at or below 0 is sea, where it joins the edge or the world is endless.
         sea: bool = true,
         cells: OwnCells,
         masked: Masked,
@@ -92,9 +93,7 @@ impl Build for Dunes {
     fn build(self, cx: &Context) -> Result<Self::Output> {
         let grid = self.grid(cx)?;
         let cell_m = grid.spacing_m() as f32;
-        let dryness = self.rain.smoothstep(RAIN_MM[1], RAIN_MM[0])
-            * if self.sea { self.height.smoothstep(0.0, 0.01) } else { 1.0.into() }
-            * self.masked.mask;
+        let dryness = self.rain.smoothstep(RAIN_MM[1], RAIN_MM[0]) * self.masked.mask;
         let along_wind = Affine::placing([0.0; 2], [0.0; 2], [1.0, 5.0], -f64::from(self.wind));
         let grooves =
             own_noise(cx, (self.salt.0, 0), 6.0 * grid.spacing_m(), 2, 0.5).transformed(along_wind);
@@ -102,14 +101,14 @@ impl Build for Dunes {
         let inputs =
             vec![self.height.clone(), self.sand.unwrap_or((0.5 * cell_m).into()), dryness, wear];
         let wind = Wind { from_degrees: self.wind, steps: self.steps, cell_m, seed: self.salt.0 };
-        let [sand, wear] =
-            blend_regions::fields(Regional::new(cx, grid, inputs, Blowing(wind, cx.name()))?, cx);
+        let blowing = Blowing(wind, Outlets { sea: self.sea }, cx.name());
+        let [sand, wear] = blend_regions::fields(Regional::new(cx, grid, inputs, blowing)?, cx);
         Ok((self.height + &sand - &wear, sand, wear))
     }
 }
 
 /// With the node's name.
-struct Blowing(Wind, Arc<str>);
+struct Blowing(Wind, Outlets, Arc<str>);
 
 impl Solver for Blowing {
     type Solution = [Arc<Raster>; 2];
@@ -121,16 +120,23 @@ impl Solver for Blowing {
         inputs: &[Arc<Raster>],
         engine: &Engine,
     ) -> Result<Self::Solution> {
+        let (mut dryness, is_sea) =
+            (Raster::clone(&inputs[2]), self.1.sea(grid, &inputs[0], region.is_some()));
+        for ((dryness, is_sea), rock_m) in
+            dryness.values.iter_mut().zip(is_sea).zip(&inputs[0].values)
+        {
+            *dryness *= f32::from(!is_sea && !rock_m.is_nan());
+        }
         let desert = Desert {
             rect: grid.rect,
             rock_m: &inputs[0],
             sand_m: &inputs[1],
-            dryness: &inputs[2],
+            dryness: &dryness,
             wear_m: &inputs[3],
         };
         Ok(self
             .0
-            .blow(&desert, |done| engine.report(&self.1, done))?
+            .blow(&desert, |done| engine.report(&self.2, done))?
             .map(|raster| kept(raster.into(), grid, region)))
     }
 

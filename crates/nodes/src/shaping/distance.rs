@@ -62,9 +62,9 @@ impl Distance {
         let (width, height, cell_m) = (mask.width, mask.height, grid.spacing_m() as f32);
         let is_inside: Vec<bool> = mask.values.iter().map(|&value| value >= 0.5).collect();
         let outside = to_marked(width, height, &is_inside);
-        let inside = self
-            .signed
-            .then(|| to_marked(width, height, &is_inside.iter().map(|is| !is).collect::<Vec<_>>()));
+        // A mask has no edge where its data ends.
+        let is_outside = || Vec::from_iter(mask.values.iter().map(|&value| value < 0.5));
+        let inside = self.signed.then(|| to_marked(width, height, &is_outside()));
         let paths = self.paths.map(|paths| paths.near(&grid, 0.0, cx.engine)).transpose()?;
         let to_paths = paths.map(|paths| to_marked(width, height, &cells_on(&paths, &grid)));
         let diagonal = libm::hypotf(width as f32, height as f32);

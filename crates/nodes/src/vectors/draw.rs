@@ -4,7 +4,7 @@ use crate::cells::Cells;
 use landwright_core::limits::MAX_SIDE;
 use landwright_core::{Feature, Grid, Location, Raster, Result};
 use landwright_drawing::painting::Painting;
-use landwright_drawing::{Drawing, Drawn, Hand};
+use landwright_drawing::{Drawing, Drawn, Hand, Sheet};
 use landwright_field::{Field, Resampling};
 use landwright_formats::{read_features, read_png_colours};
 use landwright_graph::{Build, Context, InputFile, Seed, node};
@@ -87,7 +87,7 @@ impl Build for Draw {
         let Drawn { drawing, ground, ridges, free } = landwright_drawing::draw(
             features,
             &hand,
-            &grid,
+            Sheet { extent_m: cx.frame.extent_m, grid: &grid },
             Raster::clone(&before),
             cx.engine.cpu,
         )?;

@@ -35,36 +35,50 @@ impl<const N: usize, S: Solver<Solution = [Arc<Raster>; N]>> Stage for Blend<S> 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let source = self.source(grid);
         let regions = self.0.covering(source.rect.padded(OVERLAP), engine)?;
-        let blank = Raster::filled(source.rect.width, source.rect.height, 0.0);
-        let (mut totals, mut means) = (blank.values.clone(), vec![blank; N]);
-        for (region, rasters) in regions {
-            let covered = region.padded(OVERLAP);
-            let part = covered.intersection(&source.rect);
-            let fade = |at: i64, cells: std::ops::Range<i64>| {
-                let depth = (at - cells.start).min(cells.end - 1 - at) as f32;
-                smoothstep(-0.5, 2.0 * OVERLAP as f32 - 0.5, depth)
-            };
-            for (x, y) in part.rows().flat_map(|y| part.columns().map(move |x| (x, y))) {
-                let weight = fade(x, covered.columns()) * fade(y, covered.rows());
-                let cell =
-                    (y - source.rect.y) as usize * source.rect.width + (x - source.rect.x) as usize;
-                totals[cell] += weight;
-                // A running mean, which is exact where the regions agree.
-                for (mean, raster) in means.iter_mut().zip(&*rasters) {
-                    let value = raster.at((x - covered.x) as usize, (y - covered.y) as usize);
-                    mean.values[cell] += (value - mean.values[cell]) * (weight / totals[cell]);
-                }
-            }
-        }
-        let onto = |mean: Raster| {
+        let joined = |index: usize| {
+            let parts =
+                regions.iter().map(|(region, rasters)| (*region, &rasters[index].values[..]));
+            let Rect { width, height, .. } = source.rect;
+            let mean = Raster::new(width, height, faded(source.rect, OVERLAP, parts));
             if source == *grid { mean } else { resample::onto(grid, &mean, &source) }
         };
-        Ok(means.into_iter().map(onto).collect())
+        Ok((0..N).map(joined).collect())
     }
 
     fn samples(&self) -> &[Field] {
         &self.0.inputs
     }
+}
+
+/// The values in `rect`, from those of each region and `overlap` cells around it.
+pub fn faded<'a>(
+    rect: Rect,
+    overlap: usize,
+    regions: impl Iterator<Item = (Rect, &'a [f32])>,
+) -> Vec<f32> {
+    let [mut totals, mut means] = [(); 2].map(|()| vec![0.0; rect.area()]);
+    let fade = |at: i64, cells: std::ops::Range<i64>| {
+        let depth = (at - cells.start).min(cells.end - 1 - at) as f32;
+        smoothstep(-0.5, 2.0 * overlap as f32 - 0.5, depth)
+    };
+    for (region, values) in regions {
+        let covered = region.padded(overlap);
+        let part = covered.intersection(&rect);
+        let across = Vec::from_iter(part.columns().map(|x| fade(x, covered.columns())));
+        for y in part.rows().filter(|_| part.width > 0) {
+            let [to, from] = [rect, covered]
+                .map(|all| (y - all.y) as usize * all.width + (part.x - all.x) as usize);
+            let (down, cells) =
+                (fade(y, covered.rows()), totals[to..].iter_mut().zip(&mut means[to..]));
+            for (((total, mean), value), across) in cells.zip(&values[from..]).zip(&across) {
+                let weight = across * down;
+                *total += weight;
+                // A running mean, which is exact where the regions agree.
+                *mean += (value - *mean) * (weight / *total);
+            }
+        }
+    }
+    means
 }
 
 /// A field for each raster of a solution, in a bounded world or an endless one.

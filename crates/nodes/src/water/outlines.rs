@@ -4,7 +4,7 @@ use landwright_core::{Attribute, Grid, Lattice, Point, Raster, Rect, Region, Reg
 use landwright_field::{Engine, Field};
 use landwright_geometry::contours;
 use landwright_geometry::line::area_and_centroid;
-use landwright_terrain::lakes::{Lake, Shores};
+use landwright_terrain::lakes::{Lake, Shores, Zones};
 use rayon::prelude::*;
 
 /// A lake is traced on cells this many times finer than those of its balance, and on at most this many a side.
@@ -14,6 +14,18 @@ const MOST_SAMPLES: f64 = 1024.0;
 /// Other pieces than a lake's largest are puddles, if they have fewer samples than this.
 const LEAST_SAMPLES: f64 = 16.0;
 
+/// The middle of a lake's zone, if it has water and touches `window`.
+fn middle((lake, [low, high]): &(Lake, [Point; 2]), window: &Grid) -> Option<Point> {
+    let [from, to] = window.bounds_m();
+    let is_near = (0..2).all(|axis| low[axis] < to[axis] && high[axis] > from[axis]);
+    (is_near && lake.area_m2 > 0.0).then(|| [0, 1].map(|axis| 0.5 * (low[axis] + high[axis])))
+}
+
+/// The middles of the lakes that touch `window`.
+pub fn middles(zones: &Zones, window: &Grid) -> impl Iterator<Item = Point> {
+    zones.lakes.iter().filter_map(|zone| middle(zone, window))
+}
+
 /// The lakes that touch `window` and whose middles are `wanted`. `depth` is that of all lakes.
 pub fn lakes(
     shores: &Shores,
@@ -21,13 +33,8 @@ pub fn lakes(
     wanted: impl Fn(Point) -> bool + Sync,
     (depth, window, engine): (&Field, &Grid, &Engine),
 ) -> Result<Regions> {
-    let [from, to] = window.bounds_m();
-    let outline = |(number, (lake, [low, high])): (usize, &(Lake, [Point; 2]))| {
-        let is_near = (0..2).all(|axis| low[axis] < to[axis] && high[axis] > from[axis]);
-        if !is_near
-            || lake.area_m2 == 0.0
-            || !wanted([0, 1].map(|axis| 0.5 * (low[axis] + high[axis])))
-        {
+    let outline = |(number, zone @ (lake, [low, high])): (usize, &(Lake, [Point; 2]))| {
+        if !middle(zone, window).is_some_and(&wanted) {
             return Ok(Vec::new());
         }
         let mut lattice = Lattice { origin_m, spacing_m: shores.spacing_m / FINER };

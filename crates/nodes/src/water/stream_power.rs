@@ -16,7 +16,8 @@ node! {
     /// Raises the land while rivers cut it down, which leaves branching valleys and ridges.
     ///
     /// The law is dz/dt = U − K·Aᵐ·Sⁿ, for drained area A and slope S. It is solved implicitly, so any
-    /// time step is stable. The edge and the sea keep their heights.
+    /// time step is stable. The sea keeps its height. So does the edge, unless the land within it wears
+    /// lower, and would leave it as a wall.
     /// At steady state a slope is (U / K / Aᵐ) to the power 1/n.
     pub struct StreamPower("stream_power", version 1, Regional) {
         /// The ground at the start.
@@ -128,9 +129,10 @@ impl Simulation {
             step_years: node.time_step,
             strata: strata.as_ref(),
         };
-        let guides = node
+        let mut guides = node
             .guided
             .guides(lattice, &mut after, |ground| node.outlets.sea(lattice, ground, is_region));
+        guides.spare_the_edge(lattice, &after.values);
         let routing = Routing { jitter: node.jitter, seed: node.salt.0, ..guides.routing() };
         let (rises_m, mut powers) =
             (law.rises_m(lattice, &after.values, &guides.is_sea), Vec::new());
@@ -138,6 +140,14 @@ impl Simulation {
             engine.report(name, step as f32 / node.steps as f32)?;
             law.step((lattice, engine.cpu), &mut after, &rises_m, &routing, &mut powers);
             guides.impose(&mut after.values);
+        }
+        if !is_region {
+            stream_power::lower_walls(
+                lattice,
+                &inputs[0].values,
+                &mut after.values,
+                &guides.is_sea,
+            );
         }
         Ok([inputs[0].clone(), after.into()])
     }

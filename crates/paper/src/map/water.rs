@@ -7,7 +7,7 @@ use crate::svg::Trace;
 use landwright_core::{Attribute, Point, Raster};
 use landwright_geometry::line::{area_and_centroid, distance, length};
 use landwright_society::Surface;
-use landwright_terrain::distance::to_marked;
+use landwright_terrain::distance::{signed_with_gaps, to_marked};
 use landwright_terrain::rivers::{INTO, clip};
 use std::collections::BTreeSet;
 
@@ -30,11 +30,17 @@ pub struct Water {
 
 impl Water {
     pub fn trace(page: &Page) -> Self {
-        let (samples, is_dry) = (&page.terrain.samples, |at: usize| {
-            matches!(page.surfaces[at], Surface::Land | Surface::Outside)
-        });
-        let wet =
-            page.blurred(&page.raster(|at| f32::from(!is_dry(at))), 0.65 * page.sample_width());
+        let samples = &page.terrain.samples;
+        let mut wet = page.raster(|at| f32::from(page.surfaces[at] != Surface::Land));
+        if page.surfaces.contains(&Surface::Outside) {
+            // No coast runs along the edge of the data.
+            let is_wet =
+                |&surface| (surface != Surface::Outside).then_some(surface != Surface::Land);
+            let is_wet = Vec::from_iter(page.surfaces.iter().map(is_wet));
+            let ashore = signed_with_gaps(wet.width, wet.height, &is_wet, f32::INFINITY);
+            wet = page.raster(|at| f32::from(ashore.values[at] < 0.0));
+        }
+        let wet = page.blurred(&wet, 0.65 * page.sample_width());
         let mut shores = page.rings(&wet, 0.5);
         shores.retain(|ring| area_and_centroid(ring).0.abs() > 5.0);
         let is_land: Vec<bool> = wet.values.iter().map(|&wet| wet <= 0.5).collect();

@@ -4,6 +4,7 @@
 
 mod basins;
 mod flats;
+mod horizon;
 mod links;
 mod order;
 mod passes;
@@ -11,6 +12,8 @@ mod raster;
 mod routing;
 mod spill_tree;
 
+pub(crate) use horizon::Extent;
+pub use horizon::Horizon;
 pub use links::Links;
 pub(crate) use links::{filled_any, route_any};
 pub use raster::{Receivers, STEPS};

@@ -3,6 +3,7 @@
 //! A hollow's room is not a volume. It is the flow that its lake would lose, by covering its cells.
 
 use crate::Topology;
+use crate::flow::{Extent, Horizon};
 use landwright_core::Sets;
 use landwright_core::maths::{max, order_key};
 
@@ -25,6 +26,7 @@ pub struct Hollow {
     pub spill: Option<Spill>,
     /// The hollow that it is part of, and the other part of that.
     joined: Option<[usize; 2]>,
+    extent: Extent,
     room: i64,
     pub held: i64,
     /// Whether water has risen into it.
@@ -38,15 +40,18 @@ pub struct Hollows(pub Vec<Hollow>);
 
 impl Hollows {
     /// `basins` holds a number under `count` for each cell, and `z` never falls away from a basin's floor.
+    /// Water spreads over level ground by the `steps` from that floor.
+    /// A hollow that grows too wide for the `horizon` ends at that level, and takes whatever reaches it.
     pub fn new(
         lattice: &impl Topology,
-        z: &[f32],
+        (z, steps): (&[f32], &[u32]),
         (basins, count): (&[u32], usize),
         costs: &[i64],
+        horizon: Option<Horizon>,
     ) -> Self {
         let mut cells: Vec<usize> =
             (0..z.len()).filter(|&cell| basins[cell] != OUTSIDE as u32).collect();
-        cells.sort_unstable_by_key(|&cell| (order_key(z[cell]), cell));
+        cells.sort_unstable_by_key(|&cell| (order_key(z[cell]), steps[cell], cell));
         let mut passes = Vec::new();
         for &cell in &cells {
             let beyond =
@@ -65,9 +70,17 @@ impl Hollows {
         for (level_m, pair) in passes.into_iter().chain([(f32::INFINITY, [0, 0])]) {
             while let Some(cell) = cells.next_if(|&cell| z[cell] < level_m) {
                 let top = tops[sets.root(basins[cell] as usize)];
-                if top != OUTSIDE {
-                    hollows[top].cells.push(cell);
-                    hollows[top].room += costs[cell];
+                if top == OUTSIDE {
+                    continue;
+                }
+                let hollow = &mut hollows[top];
+                hollow.cells.push(cell);
+                hollow.room += costs[cell];
+                if let Some(horizon) = horizon {
+                    hollow.extent = hollow.extent.join(horizon.extent(cell));
+                    if hollow.extent.is_too_wide() {
+                        sets.join(basins[cell] as usize, OUTSIDE);
+                    }
                 }
             }
             let groups = pair.map(|cell| sets.root(basins[cell] as usize));
@@ -84,21 +97,37 @@ impl Hollows {
             sets.join(groups[0], groups[1]);
             if first != OUTSIDE {
                 tops[first] = hollows.len();
-                hollows.push(Hollow::default());
+                let extent = hollows[parts[0]].extent.join(hollows[parts[1]].extent);
+                hollows.push(Hollow { extent, ..Hollow::default() });
             }
         }
         Self(hollows)
     }
 
-    /// Lets a flow into a basin. The order of such calls has no effect.
-    pub fn pour(&mut self, mut at: usize, mut flow: i64, basins: &[u32]) {
+    /// Lets a flow into a basin. Where it spills toward another lake, `seep` is given the cell beyond
+    /// the pass and the flow, and returns what arrives. Without that, the order of calls has no effect.
+    pub fn pour(
+        &mut self,
+        (mut at, mut flow): (usize, i64),
+        basins: &[u32],
+        mut seep: Option<impl FnMut(usize, i64) -> i64>,
+    ) {
         let mut passed = Vec::new();
         while at != OUTSIDE {
-            let hollow = &mut self.0[at];
-            if let Some(next) = hollow.onward {
-                passed.push(std::mem::replace(&mut at, next));
+            if let Hollow { onward: Some(next), joined, spill: Some(spill), .. } = self.0[at] {
+                let is_drowned =
+                    joined.is_some_and(|[whole, _]| next == whole || self.0[whole].is_reached);
+                match seep.as_mut().filter(|_| !is_drowned && next != OUTSIDE) {
+                    Some(seep) => {
+                        passed.drain(..).for_each(|hollow: usize| self.0[hollow].onward = Some(at));
+                        flow = seep(spill.outside, flow);
+                    }
+                    None => passed.push(at),
+                }
+                at = next;
                 continue;
             }
+            let hollow = &mut self.0[at];
             let taken = flow.min(hollow.room - hollow.held);
             (hollow.held, flow, hollow.is_reached) = (hollow.held + taken, flow - taken, true);
             let Some(spill) = hollow.spill.filter(|_| hollow.held == hollow.room) else { break };

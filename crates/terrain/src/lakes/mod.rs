@@ -9,7 +9,7 @@ mod shores;
 pub use shores::{Flooded, Shores, Zones};
 
 use crate::Topology;
-use crate::flow::{Drainage, Links, Network};
+use crate::flow::{Drainage, Horizon, Links, Network};
 use crate::rivers::width_m;
 use hollows::{Hollow, Hollows, OUTSIDE, Spill};
 use landwright_core::maths::{lerp, max};
@@ -63,11 +63,14 @@ pub struct Water {
     /// What leaves each cell, unless that lies within a lake.
     flows: Vec<i64>,
     unit_m3s: f64,
+    horizon: Option<Horizon>,
     pub lakes: Vec<Lake>,
     /// For each cell: the lake that it drains to first, and its height with every small hollow filled.
     /// Both are empty if there is no lake.
     catchments: Vec<u32>,
     filled_m: Vec<f32>,
+    /// The cells of level floors that a closed lake covers only in part, with whether each is wet.
+    shoals: Vec<(usize, bool)>,
 }
 
 /// A budget in whole numbers.
@@ -121,6 +124,25 @@ impl Accounts<'_> {
         }
         losses
     }
+
+    /// Carries one more flow from `cell` to the end of its way, adds to the `losses` there, and
+    /// returns what is left of it.
+    fn carry_on(
+        &self,
+        network: &Links,
+        (mut cell, mut more): (usize, i64),
+        [flows, losses]: [&mut [i64]; 2],
+    ) -> i64 {
+        while more > 0 && network.receiver(cell) != cell {
+            let seepage = |flow: i64| self.seepage(flow, cell, network.run(cell));
+            let entering = flows[cell] + losses[cell];
+            let lost = (seepage(entering + more) - seepage(entering)).clamp(0, more);
+            more -= lost;
+            (flows[cell], losses[cell]) = (flows[cell] + more, losses[cell] + lost);
+            cell = network.receiver(cell);
+        }
+        more
+    }
 }
 
 impl Water {
@@ -131,6 +153,17 @@ impl Water {
         network: &impl Network,
         is_sea: &[bool],
         budget: Budget,
+    ) -> Self {
+        Self::within(lattice, z, network, is_sea, (budget, None))
+    }
+
+    /// The same, perhaps in a region of an endless world.
+    pub fn within(
+        lattice: &impl Topology,
+        z: &[f32],
+        network: &impl Network,
+        is_sea: &[bool],
+        (budget, horizon): (Budget, Option<Horizon>),
     ) -> Self {
         let unit_m3s = lattice.unit_m2() * UNIT_M / SECONDS_IN_A_YEAR;
         let accounts = Accounts {
@@ -151,12 +184,38 @@ impl Water {
                 && !lattice.is_outlet(z, cell)
         };
         let floors: Vec<usize> = (0..z.len()).filter(is_floor).collect();
-        let (lakes, catchments, filled_m) = Default::default();
-        let mut water = Self { drainage, flows, unit_m3s, lakes, catchments, filled_m };
+        let (lakes, catchments, filled_m, shoals) = Default::default();
+        let mut water =
+            Self { drainage, flows, unit_m3s, horizon, lakes, catchments, filled_m, shoals };
+        water.soak_away(&accounts);
         if !floors.is_empty() {
-            water.fill(lattice, z, &floors, &accounts, &losses);
+            water.fill(lattice, z, &floors, &accounts, losses);
         }
         water
+    }
+
+    /// Lessens each flow by the share of its catchment's runoff that lies beyond the horizon.
+    fn soak_away(&mut self, accounts: &Accounts) {
+        let ends = self.horizon.map(|horizon| horizon.ends(&self.drainage)).unwrap_or_default();
+        if ends.is_empty() {
+            return;
+        }
+        let runoff = |cell: usize| accounts.flow(accounts.budget.runoff_mm, cell);
+        let mut far = vec![0; self.flows.len()];
+        ends.iter().for_each(|&[source, end]| far[end as usize] += runoff(source as usize));
+        let all = self.drainage.accumulate((0..far.len()).map(runoff).collect());
+        for ((flow, far), all) in self.flows.iter_mut().zip(self.drainage.accumulate(far)).zip(all)
+        {
+            if far > 0 {
+                *flow = (i128::from(*flow) * i128::from(all - far) / i128::from(all)) as i64;
+            }
+        }
+    }
+
+    /// The weights of the cells whose water reaches each.
+    pub fn drained(&self, lattice: &impl Topology) -> Vec<i64> {
+        let weights = lattice.weights().into_iter().map(i64::from).collect();
+        Horizon::accumulate(self.horizon, &self.drainage, weights)
     }
 
     pub fn discharge_m3s(&self, cell: usize) -> f64 {
@@ -187,26 +246,43 @@ impl Water {
         self.drainage.bytes() + 8 * (self.flows.len() + self.catchments.len())
     }
 
-    /// `losses` are those by seepage without any lake. Above a lake they stay so, which keeps its balance.
+    /// `losses` are those by seepage without any lake. Above a lake they grow only by what others spill,
+    /// which keeps its balance.
     fn fill(
         &mut self,
         lattice: &impl Topology,
         z: &[f32],
         floors: &[usize],
         accounts: &Accounts,
-        losses: &[i64],
+        mut losses: Vec<i64>,
     ) {
         let mut basins = vec![OUTSIDE as u32; z.len()];
         (1..).zip(floors).for_each(|(basin, &cell)| basins[cell] = basin);
         self.filled_m = z.to_vec();
+        let mut steps = vec![0; z.len()];
         for (cell, receiver) in self.drainage.links().rev() {
-            basins[cell] = basins[receiver];
+            (basins[cell], steps[cell]) = (basins[receiver], steps[receiver] + 1);
             self.filled_m[cell] = max(z[cell], self.filled_m[receiver]);
         }
         let costs: Vec<i64> = (0..z.len()).map(|cell| accounts.cost(cell)).collect();
-        let mut hollows =
-            Hollows::new(lattice, &self.filled_m, (&basins, floors.len() + 1), &costs);
-        (1..).zip(floors).for_each(|(basin, &cell)| hollows.pour(basin, self.flows[cell], &basins));
+        let mut hollows = Hollows::new(
+            lattice,
+            (&self.filled_m, &steps),
+            (&basins, floors.len() + 1),
+            &costs,
+            self.horizon,
+        );
+        for (basin, &cell) in (1..).zip(floors) {
+            let (inflow, network) = (self.flows[cell], &self.drainage.network);
+            let seep = |cell, flow| {
+                accounts.carry_on(network, (cell, flow), [&mut self.flows, &mut losses])
+            };
+            hollows.pour(
+                (basin, inflow),
+                &basins,
+                (accounts.budget.seepage_m > 0.0).then_some(seep),
+            );
+        }
 
         // The share of each cell that a lake covers.
         let (surfaces, mut covers) = (hollows.surfaces(), vec![0.0; z.len()]);
@@ -216,6 +292,7 @@ impl Water {
                 Some(surface) if surface == index => {
                     numbers[index] = self.lakes.len() as u32;
                     let level_m = flood(hollow, &self.filled_m, &costs, &mut covers);
+                    self.shoal(hollow, level_m, &covers);
                     self.lakes.push(Lake { level_m, ..Lake::default() });
                     ends.push((usize::MAX, hollow.overflow()));
                 }
@@ -245,7 +322,19 @@ impl Water {
                 - covered;
         }
         accounts.carry(&self.drainage, &mut self.flows, |cell| basins[cell] == 0);
-        self.add_up(accounts, lattice.unit_m2(), &covers, losses);
+        self.soak_away(accounts);
+        self.add_up(accounts, lattice.unit_m2(), &covers, &losses);
+    }
+
+    /// Where a lake's level is that of a flat, leaves out of the lake what it cannot cover of that.
+    fn shoal(&mut self, hollow: &Hollow, level_m: f32, covers: &[f64]) {
+        let z = &mut self.filled_m;
+        let flat = Vec::from_iter(hollow.cells.iter().copied().filter(|&cell| z[cell] == level_m));
+        let wet = flat.iter().take_while(|&&cell| covers[cell] == 1.0).count() + 1;
+        if wet < flat.len() {
+            flat[wet..].iter().for_each(|&cell| z[cell] = level_m.next_up());
+            self.shoals.extend(flat.iter().enumerate().map(|(index, &cell)| (cell, index < wet)));
+        }
     }
 
     /// Leads all the cells of a lake to its sill and over that, or else to its deepest.
@@ -297,6 +386,10 @@ impl Water {
             lake.evaporation_m3s += covers[cell] * evaporation + losses[cell] as f64 * unit_m3s;
             lake.outflow_m3s += if next == own { 0.0 } else { flow_m3s };
         }
+        // What soaks away at the horizon, or finds no room in a lake, counts as seepage.
+        for lake in self.lakes.iter_mut().filter(|_| self.horizon.is_some()) {
+            lake.evaporation_m3s = (lake.inflow_m3s + lake.rain_m3s - lake.outflow_m3s).max(0.0);
+        }
     }
 }
 
@@ -311,6 +404,6 @@ fn flood(hollow: &Hollow, z: &[f32], costs: &[i64], covers: &mut [f64]) -> f32 {
         }
         (covers[cell], left) = (1.0, left - costs[cell]);
     }
-    // Only a planet can have no pass, and then all of it lies under water.
+    // A hollow has no pass if it is a whole planet, or too wide for an endless world.
     top_m.or(hollow.cells.last().map(|&cell| z[cell])).unwrap_or(0.0)
 }

@@ -5,7 +5,7 @@
 
 use super::{Lake, NONE, Water};
 use crate::Topology;
-use landwright_core::maths::{lerp, max, smoothstep};
+use landwright_core::maths::{lerp, max, min, smoothstep};
 use landwright_core::{Grid, Point, Raster, Rect};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -26,8 +26,14 @@ const SHARES: [f32; 3] = [0.1, 0.2, 0.6];
 /// The height of the bank above the water.
 const FREEBOARD_M: f32 = 0.2;
 
-/// The number of a lake, and its zone's share around a point.
-type Lookup = dyn Fn(Point) -> Option<(usize, f32)> + Send + Sync;
+/// The depth of a lake on a level floor, which has none of its own to give.
+const SHOAL_M: f32 = 0.2;
+
+/// That depth, or dry ground, is reached where one side of such a floor leads by this share.
+const SHOAL_SHARE: f32 = 0.3;
+
+/// The number of a lake, its zone's share around a point, and the mean of the shoals there.
+type Lookup = dyn Fn(Point) -> Option<(usize, f32, f32)> + Send + Sync;
 
 /// Lakes on the cells of some lattice.
 #[derive(Serialize, Deserialize)]
@@ -37,6 +43,8 @@ pub struct Zones {
     /// For each cell: the lake whose zone it lies in, and whether it lies in or beside one.
     numbers: Vec<u32>,
     is_near: Vec<bool>,
+    /// On a level floor that a lake covers in part, 1 where it does and −1 where it does not. Elsewhere 0.
+    shoals: Vec<i8>,
 }
 
 /// Lakes, anywhere.
@@ -127,7 +135,9 @@ impl Water {
                 }
             }
         }
-        Some(Shores::new(Arc::new(Zones { lakes, numbers: zones, is_near }), lattice))
+        let mut shoals = vec![0; zones.len()];
+        self.shoals.iter().for_each(|&(cell, is_wet)| shoals[cell] = if is_wet { 1 } else { -1 });
+        Some(Shores::new(Arc::new(Zones { lakes, numbers: zones, is_near, shoals }), lattice))
     }
 }
 
@@ -136,29 +146,30 @@ impl Shores {
     pub fn new<T: Topology>(zones: Arc<Zones>, lattice: &T) -> Self {
         let (own, lattice, spacing_m) = (zones.clone(), lattice.clone(), lattice.spacing_m());
         let lookup = move |point: Point| {
-            let Zones { numbers: zones, is_near, .. } = &*own;
+            let Zones { numbers: zones, is_near, shoals, .. } = &*own;
             let nearest = Some(lattice.cell_at(point)).filter(|&cell| is_near[cell])?;
-            let (way_m, mut total) = (lattice.ways_m(point), 1e-9);
+            let (way_m, mut total, mut shoal) = (lattice.ways_m(point), 1e-9, 0.0);
             // No more than two zones lie beside a cell that matters.
             let mut sums = [(NONE, 0.0); 2];
             for cell in lattice.neighbours(nearest).map(|(other, _)| other).chain([nearest]) {
                 let [x, y] = way_m(cell).map(|metres| metres / (REACH * spacing_m));
                 let near = max(0.0, 1.0 - (x * x + y * y) as f32);
                 total += near * near;
+                shoal += near * near * f32::from(shoals[cell]);
                 let slot = sums.iter_mut().find(|(zone, _)| [NONE, zones[cell]].contains(zone));
                 if let Some(slot) = slot.filter(|_| zones[cell] != NONE) {
                     *slot = (zones[cell], slot.1 + near * near);
                 }
             }
             let (zone, sum) = if sums[1].1 > sums[0].1 { sums[1] } else { sums[0] };
-            (sum > 0.0).then(|| (zone as usize, sum / total))
+            (sum > 0.0).then(|| (zone as usize, sum / total, shoal / total))
         };
-        Self { bytes: 5 * zones.numbers.len(), zones, spacing_m, lookup: Box::new(lookup) }
+        Self { bytes: 6 * zones.numbers.len(), zones, spacing_m, lookup: Box::new(lookup) }
     }
 
     /// The number of the lake whose zone holds a point.
     pub fn number_at(&self, point_m: Point) -> Option<usize> {
-        (self.lookup)(point_m).map(|(lake, _)| lake)
+        (self.lookup)(point_m).map(|(lake, ..)| lake)
     }
 
     /// Banks up `ground`, and notes the lakes, at those samples of `grid` that are `wanted`.
@@ -182,10 +193,12 @@ impl Shores {
                 }
                 for (x, column) in grid.rect.columns().enumerate() {
                     let point = grid.lattice.position([column as f64, row]);
-                    let Some((lake, share)) = (self.lookup)(point).filter(|_| wanted(point)) else {
+                    let Some((lake, share, shoal)) = (self.lookup)(point).filter(|_| wanted(point))
+                    else {
                         continue;
                     };
-                    let (lake, z) = (&self.zones.lakes[lake].0, ground[x]);
+                    let lake = &self.zones.lakes[lake].0;
+                    let z = shoaled(ground[x], lake, shoal);
                     let bank =
                         smoothstep(0.0, SHARES[0], share) * smoothstep(SHARES[2], SHARES[1], share);
                     ground[x] = max(z, lerp(z, lake.level_m + FREEBOARD_M, bank));
@@ -200,4 +213,13 @@ impl Shores {
             },
         );
     }
+}
+
+/// Sinks a level floor a little under its lake, and brings the rest of it up to the water.
+fn shoaled(z: f32, lake: &Lake, shoal: f32) -> f32 {
+    if shoal == 0.0 || lake.area_m2 == 0.0 {
+        return z;
+    }
+    let goal_m = if shoal > 0.0 { min(z, lake.level_m - SHOAL_M) } else { max(z, lake.level_m) };
+    lerp(goal_m, z, smoothstep(SHOAL_SHARE, 0.0, shoal.abs()))
 }

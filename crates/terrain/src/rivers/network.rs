@@ -44,7 +44,7 @@ impl Settings<'_> {
     ) -> Reaches {
         let least_count = ((self.catchment_m2 / lattice.unit_m2()) as u32).max(2 * T::MEAN_WEIGHT);
         let least_m3s = self.catchment_m2 * LEAST_RUNOFF_M / SECONDS_IN_A_YEAR;
-        let counts = water.drainage.accumulate(lattice.weights());
+        let counts = water.drained(lattice);
         let (mut is_river, mut is_fed) = (vec![false; z.len()], vec![false; z.len()]);
         let sills = water.lakes.iter().filter_map(|lake| lake.outlet).map(|[_, sill]| sill);
         sills
@@ -52,7 +52,8 @@ impl Settings<'_> {
             .for_each(|cell| is_fed[cell] = true);
         let mut links = Vec::new();
         for (cell, receiver) in water.drainage.links() {
-            let starts = counts[cell] >= least_count && water.discharge_m3s(cell) >= least_m3s;
+            let starts =
+                counts[cell] >= least_count.into() && water.discharge_m3s(cell) >= least_m3s;
             if !(starts || is_river[cell] || is_fed[cell]) || z[receiver].is_nan() {
                 continue;
             }

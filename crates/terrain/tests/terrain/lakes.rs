@@ -185,3 +185,27 @@ fn a_river_dries_up_where_its_bed_takes_all() {
     assert_eq!(*end(river), Attribute::Text("sink".into()));
     assert!((15_000.0 - river.vertices.last().unwrap().position_m[1] - run_m).abs() < 400.0);
 }
+
+#[test]
+fn water_that_spills_toward_another_lake_seeps_on_its_way() {
+    // A valley with a lake in the rain, 14 km of desert, and then a deep hollow.
+    let ground = Raster::from_fn(21, 200, |x, y| {
+        let dip_m =
+            [(45, 30.0), (190, 90.0)].iter().find(|(row, _)| y.abs_diff(*row) < 3).map(|dip| dip.1);
+        let wall_m = if y == 199 { 500.0 } else { 0.0 };
+        500.0 + 40.0 * (x as f32 - 10.0).abs() - y as f32 - dip_m.unwrap_or(0.0) + wall_m
+    });
+    let (grid, is_sea) = (grid_of(&ground, 100.0), vec![false; 4200]);
+    let rain: Vec<f32> = (0..4200).map(|cell| if cell < 21 * 50 { 1000.0 } else { 0.0 }).collect();
+    let routing = Routing { deepest_hollow_m: Some(10.0), ..Routing::default() };
+    let network = grid.route(Cpu::best(), &ground, &routing).network;
+    let lower_lake_m2 = |seepage_m: f32| {
+        let (runoff_mm, rain_mm, evaporation_mm) = (&rain[..], &rain[..], &[1000.0; 4200][..]);
+        let budget = Budget { runoff_mm, rain_mm, evaporation_mm, seepage_m, has_lakes: true };
+        let water = Water::new(&grid, &ground.values, &network, &is_sea, budget);
+        assert!(water.lake_at(45 * 21 + 10).unwrap().outflow_m3s > 0.1);
+        water.lake_at(192 * 21 + 10).unwrap().area_m2
+    };
+    assert!(lower_lake_m2(0.0) > 1e5);
+    assert_eq!(lower_lake_m2(600.0), 0.0);
+}
