@@ -3,7 +3,7 @@
 use crate::coast::{on_its_side, relief};
 use crate::strokes::{Stroke, Touch};
 use crate::{Drawing, Site, courses};
-use landwright_core::maths::{lerp, max, min, smoothstep};
+use landwright_core::maths::{lerp, min, smoothstep};
 use landwright_core::{FeatureKind, Raster};
 
 use landwright_terrain::Topology;
@@ -33,8 +33,8 @@ struct Pull {
     span: usize,
     touches: Vec<Touch>,
     only_lowers: bool,
-    /// Whether no ground is sunk below the line's own heights. In a valley that leaves the world at
-    /// the height of its floor, that would be a pit which the edge dams.
+    /// Whether the line's own heights are a floor with no pit and no sill. A valley that leaves the
+    /// world at that height has no fall by which to drain either.
     keeps_floor: bool,
 }
 
@@ -174,7 +174,8 @@ impl Pull {
             .collect();
         let touch = |cell: usize| {
             let away = (site.outside_m(lattice.position_m(cell), reach_m) / reach_m) as f32;
-            (away < 1.0).then(|| Touch { cell, along: 0.0, weight: smoothstep(1.0, 0.0, away) })
+            let weight = smoothstep(1.0, 0.0, away);
+            (away < 1.0).then_some(Touch { cell, along: 0.0, weight, is_on_line: false })
         };
         let touches = (0..lattice.cells()).filter_map(touch).collect();
         (!gauges.is_empty()).then_some(Self {
@@ -206,13 +207,16 @@ impl Pull {
             let short_m = ((to.0 - from.0) / f64::max(to.1 - from.1, 1.0)) as f32;
             if self.only_lowers { min(short_m, 0.0) } else { short_m }
         };
-        for &Touch { cell, along, weight } in &self.touches {
+        for &Touch { cell, along, weight, is_on_line } in &self.touches {
             let index = along as usize;
             let ends = [index.min(last), (index + 1).min(last)];
             let mut move_m = weight * lerp(mean(ends[0]), mean(ends[1]), along - index as f32);
             if self.keeps_floor {
                 let floor_m = self.gauges[ends[0]].1.min(self.gauges[ends[1]].1);
-                move_m = max(move_m, min(floor_m - z[cell], 0.0));
+                let to_floor_m = min(floor_m - z[cell], 0.0);
+                if is_on_line && !floor_m.is_nan() || to_floor_m > move_m {
+                    move_m = to_floor_m;
+                }
             }
             // Land is never sunk into the sea.
             z[cell] += if z[cell] > 0.0 { move_m.max(-0.9 * z[cell]) } else { move_m };

@@ -61,7 +61,7 @@ pub fn draw(
     let mut strokes: Vec<Stroke> =
         strokes.map(|feature| Stroke::new(feature, sheet, hand.seed)).collect();
     for stroke in &strokes {
-        for Touch { cell, along, weight } in stroke.touches(grid) {
+        for Touch { cell, along, weight, .. } in stroke.touches(grid) {
             let weight = weight
                 * inland_m
                     .as_ref()

@@ -17,6 +17,9 @@ const VALLEY_FLOOR: f32 = 0.25;
 /// The share of a ridge's rise that a pass may lack.
 const DEEPEST_PASS: f32 = 0.4;
 
+/// The cells within this many spacings of a line follow it without a gap.
+const ON_LINE_SPACINGS: f64 = 0.75;
+
 pub(crate) struct Stroke {
     pub kind: FeatureKind,
     /// At most a cell apart.
@@ -38,6 +41,7 @@ pub(crate) struct Touch {
     pub along: f32,
     /// 1 on the line, and 0 at the stroke's edge.
     pub weight: f32,
+    pub is_on_line: bool,
 }
 
 impl Stroke {
@@ -87,7 +91,8 @@ impl Stroke {
             } else {
                 smoothstep(0.0, 1.0, near)
             };
-            (near > 0.0).then_some(Touch { cell, along, weight })
+            let is_on_line = nearest.distance <= ON_LINE_SPACINGS * lattice.spacing_m();
+            (near > 0.0).then_some(Touch { cell, along, weight, is_on_line })
         };
         (0..lattice.cells()).into_par_iter().filter_map(touch).collect()
     }

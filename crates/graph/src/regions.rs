@@ -1,7 +1,7 @@
 //! Runs a simulation once for a bounded world, or region by region for an endless one.
 //!
 //! A region is a square of the simulation's lattice. It is simulated with a wide margin, so that
-//! each basin that touches it is whole, and its neighbours find the same rivers.
+//! it sees all the water that reaches it, and its neighbours find the same rivers.
 
 use crate::Context;
 use landwright_core::{Error, Grid, Raster, Rect, Result};
@@ -14,7 +14,7 @@ use std::sync::Arc;
 /// Cells along a region's side. The origin lies in the middle of one.
 const SIDE: i64 = 256;
 
-/// The cells simulated around a region: the widest basin that is sure to come out whole.
+/// The cells simulated around a region: more than the horizon lets water run, or stand.
 const MARGIN: usize = 192;
 
 /// The regions that one window may touch.

@@ -29,7 +29,7 @@ fn mean_difference(a: &[f32], b: &[f32]) -> f32 {
 #[test]
 fn a_closed_basin_is_eroded_as_if_there_were_no_sea() {
     for keys in [
-        "op = 'amplify', freedom = 1, weathering = 6",
+        "op = 'amplify', freedom = 1, weathering = 6, deepest_hollow = 100",
         "op = 'stream_power', uplift = 0, steps = 1, erodibility = 2e-6",
     ] {
         let [beside_a_sea, without] = [true, false].map(|sea| {

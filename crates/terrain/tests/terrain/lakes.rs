@@ -199,8 +199,9 @@ fn water_that_spills_toward_another_lake_seeps_on_its_way() {
     let rain: Vec<f32> = (0..4200).map(|cell| if cell < 21 * 50 { 1000.0 } else { 0.0 }).collect();
     let routing = Routing { deepest_hollow_m: Some(10.0), ..Routing::default() };
     let network = grid.route(Cpu::best(), &ground, &routing).network;
+    let evaporation: Vec<f32> = rain.iter().map(|rain| 6000.0 - 5.0 * rain).collect();
     let lower_lake_m2 = |seepage_m: f32| {
-        let (runoff_mm, rain_mm, evaporation_mm) = (&rain[..], &rain[..], &[1000.0; 4200][..]);
+        let (runoff_mm, rain_mm, evaporation_mm) = (&rain[..], &rain[..], &evaporation[..]);
         let budget = Budget { runoff_mm, rain_mm, evaporation_mm, seepage_m, has_lakes: true };
         let water = Water::new(&grid, &ground.values, &network, &is_sea, budget);
         assert!(water.lake_at(45 * 21 + 10).unwrap().outflow_m3s > 0.1);
