@@ -33,6 +33,9 @@ struct Pull {
     span: usize,
     touches: Vec<Touch>,
     only_lowers: bool,
+    /// Whether the line's own heights are a floor with no pit and no sill. A valley that leaves the
+    /// world at that height has no fall by which to drain either.
+    keeps_floor: bool,
 }
 
 /// The cells of a site with their shares, and its level.
@@ -95,6 +98,14 @@ impl Guides {
         guides
     }
 
+    /// Leaves the edge of the data alone. Where a simulation neither lifts nor wears that, what brings
+    /// the land back to the drawing would add up there, step after step.
+    pub fn spare_the_edge(&mut self, lattice: &impl Topology, z: &[f32]) {
+        for pull in &mut self.pulls {
+            pull.touches.retain(|touch| !lattice.is_outlet(z, touch.cell));
+        }
+    }
+
     /// `None` if water is free to find its own way.
     pub fn steering(&self) -> Option<&Steering> {
         Some(&self.steering).filter(|steering| steering.channels.len() + steering.shunned.len() > 0)
@@ -149,6 +160,7 @@ impl Pull {
             span: ((0.3 * stroke.points_a_radius) as usize).min(stroke.line.len()),
             touches: stroke.touches(lattice),
             only_lowers: stroke.kind == FeatureKind::Valley,
+            keeps_floor: stroke.is_open,
         }
     }
 
@@ -162,7 +174,8 @@ impl Pull {
             .collect();
         let touch = |cell: usize| {
             let away = (site.outside_m(lattice.position_m(cell), reach_m) / reach_m) as f32;
-            (away < 1.0).then(|| Touch { cell, along: 0.0, weight: smoothstep(1.0, 0.0, away) })
+            let weight = smoothstep(1.0, 0.0, away);
+            (away < 1.0).then_some(Touch { cell, along: 0.0, weight, is_on_line: false })
         };
         let touches = (0..lattice.cells()).filter_map(touch).collect();
         (!gauges.is_empty()).then_some(Self {
@@ -170,6 +183,7 @@ impl Pull {
             gauges,
             touches,
             only_lowers: false,
+            keeps_floor: false,
         })
     }
 
@@ -193,10 +207,17 @@ impl Pull {
             let short_m = ((to.0 - from.0) / f64::max(to.1 - from.1, 1.0)) as f32;
             if self.only_lowers { min(short_m, 0.0) } else { short_m }
         };
-        for &Touch { cell, along, weight } in &self.touches {
+        for &Touch { cell, along, weight, is_on_line } in &self.touches {
             let index = along as usize;
-            let move_m = weight
-                * lerp(mean(index.min(last)), mean((index + 1).min(last)), along - index as f32);
+            let ends = [index.min(last), (index + 1).min(last)];
+            let mut move_m = weight * lerp(mean(ends[0]), mean(ends[1]), along - index as f32);
+            if self.keeps_floor {
+                let floor_m = self.gauges[ends[0]].1.min(self.gauges[ends[1]].1);
+                let to_floor_m = min(floor_m - z[cell], 0.0);
+                if is_on_line && !floor_m.is_nan() || to_floor_m > move_m {
+                    move_m = to_floor_m;
+                }
+            }
             // Land is never sunk into the sea.
             z[cell] += if z[cell] > 0.0 { move_m.max(-0.9 * z[cell]) } else { move_m };
         }
