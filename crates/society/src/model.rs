@@ -50,7 +50,8 @@ pub struct Settlement {
     pub anchorage: Option<usize>,
     /// Those of its edit, if it has one.
     pub changes: Option<Changes>,
-    /// Whether sites that are sought around the edited settlements keep away from it.
+    /// Whether it bears on sites, by keeping them away and by drawing its name before them. One that an edited
+    /// neighbour crowds does not, nor one that the land has lost and no `pin` holds.
     pub repels_sites: bool,
 }
 
@@ -200,7 +201,7 @@ pub struct Society {
     pub stretches: Vec<Stretch>,
     pub landmarks: Vec<Landmark>,
     pub sites: Vec<Site>,
-    /// Those that the land gave, before any edit.
+    /// Those that were found, before their own edits, in the order in which they draw names.
     pub found_sites: Arc<[Site]>,
     pub removed_sites: BTreeSet<u64>,
     /// What the seeds of their levels derive from.

@@ -52,7 +52,8 @@ test("from a preset to an export that equals the command line's", async ({ edito
   });
 
   const { seed, nodes } = await editor.save("world.toml");
-  expect([seed, nodes.perlin, nodes.root.drawing]).toEqual([2, { op: "perlin", amplitude: 20 }, "sketch"]);
+  expect([seed, nodes.perlin]).toEqual([2, { op: "perlin", amplitude: 20 }]);
+  expect(Object.keys(nodes.penned.features)).toEqual(["river"]);
   expect(nodes.sagged.expr).toMatch(/ \+ perlin$/);
   expect(editor.read("world.toml")).toContain("# The root: uplift against rivers");
   await editor.kill();

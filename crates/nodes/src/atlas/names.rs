@@ -17,7 +17,7 @@ node! {
     /// Names settlements, realms, provinces, rivers, lakes, ranges, forests, islands, bays and seas.
     ///
     /// Each culture has one language, whose names come from a chain of letters that has learnt a list of real
-    /// places. No name is on any list, holds a blocked word, or comes twice. No edit changes another's name.
+    /// places. No name is on any list, holds a blocked word, or comes twice. No edit changes another settlement's name.
     pub struct Names("names", version 1, Global(BOUNDED)) {
         /// From `settlements`, or a later stage.
         atlas: Arc<Atlas>,

@@ -124,6 +124,11 @@ impl Taboos {
         }
     }
 
+    /// Allows again a name that was claimed.
+    pub fn free(&mut self, name: &str) {
+        self.names.remove(&folded(name));
+    }
+
     /// Whether a name is allowed. If so, it is not allowed again.
     pub fn claim(&mut self, name: &str) -> bool {
         let name = folded(name);

@@ -3,8 +3,9 @@
 mod stock;
 
 use crate::language::{Language, Taboos, folded};
+use crate::settlements::Districts;
 use crate::succession::{keep_subjects, rekeyed};
-use crate::{LandmarkKind, Name, Rank, SiteKind, Society, Survey, landmarks};
+use crate::{LandmarkKind, Name, Rank, Settlement, SiteKind, Society, Survey, landmarks};
 use landwright_core::{Edit, Error, Result, hash};
 use std::collections::btree_map::{BTreeMap, Entry};
 use stock::Stock;
@@ -86,7 +87,7 @@ impl Naming {
 
     /// Returns what the user should know.
     ///
-    /// The land as it was before any edit draws its names first, so that no edit changes another's.
+    /// What the land gave draws before what edits add, so that no edit changes another settlement's name.
     pub fn name(
         &mut self,
         survey: &Survey,
@@ -98,7 +99,10 @@ impl Naming {
             .partition(|landmark| landmarks::is_notable(survey.cells, landmark));
         society.landmarks = notable;
         society.cultures.resize(society.cultures.len().max(1), Default::default());
-        self.draw_for_founders(survey, society)?;
+        match society.districts.clone() {
+            Some(districts) => self.draw_for_districts(survey, society, &districts)?,
+            None => self.draw_for_founded(survey, society)?,
+        }
         self.stock = society.districts.is_some().then(|| self.set_aside(survey, society));
         self.name_landmarks(survey, society)?;
         for site in society.found_sites.iter() {
@@ -106,7 +110,9 @@ impl Naming {
         }
         let mut notes = Vec::new();
         keep_subjects(survey, society, &lesser, edits, &mut notes)?;
-        self.name_people(survey, society)?;
+        self.name_settlements(society, |_| true)?;
+        self.name_realms(survey, society)?;
+        self.name_provinces(society)?;
         self.name_landmarks(survey, society)?;
         for index in 0..society.sites.len() {
             let crate::Site { id, kind, home, .. } = society.sites[index];
@@ -118,44 +124,58 @@ impl Naming {
         Ok(notes)
     }
 
-    /// Draws for each district, whether it has a settlement or not, or else for each settlement that the land gave.
-    fn draw_for_founders(&mut self, survey: &Survey, society: &mut Society) -> Result<()> {
-        let founders: Vec<(usize, Rank)> = match &society.districts {
-            Some(districts) => districts.planned().iter().map(|own| (own.cell, own.rank)).collect(),
-            None => society.founded.iter().map(|own| (own.home, own.rank)).collect(),
-        };
-        let founders: Vec<(u64, usize, Rank)> = (founders.into_iter())
-            .map(|(home, rank)| (survey.cells.id(home), society.culture_at(home), rank))
-            .collect();
-        let from = |least: Rank| founders.iter().filter(move |&&(.., rank)| rank <= least);
+    /// Draws for each district, whether it has a settlement or not.
+    fn draw_for_districts(
+        &mut self,
+        survey: &Survey,
+        society: &mut Society,
+        districts: &Districts,
+    ) -> Result<()> {
+        let subjects =
+            [("settlement", Rank::Village), ("realm", Rank::Capital), ("province", Rank::Town)];
+        for (subject, least) in subjects {
+            for hearth in districts.planned().iter().filter(|hearth| hearth.rank <= least) {
+                let id = survey.cells.id(hearth.cell);
+                self.draw(society.culture_at(hearth.cell), (subject, id), false)?;
+            }
+        }
+        self.name_cultures(society)
+    }
+
+    /// Draws for the settlements that the land gave, and then for the rest of its people.
+    fn draw_for_founded(&mut self, survey: &Survey, society: &mut Society) -> Result<()> {
         // Of two that draw the same name, the one with the lesser id keeps it.
-        let mut by_id = founders.clone();
-        by_id.sort_unstable();
-        for (id, culture, _) in by_id {
-            self.draw(culture, ("settlement", id), false)?;
+        let mut founded: Vec<&Settlement> = society.founded.iter().collect();
+        founded.sort_by_key(|settlement| settlement.id);
+        let mut spare = Vec::new();
+        for &Settlement { id, home, .. } in founded {
+            let name = self.draw(society.culture_at(home), ("settlement", id), false)?;
+            spare.extend(society.removed.contains(&id).then_some(name));
         }
-        for &(id, culture, _) in from(Rank::Capital).filter(|_| !society.province_of.is_empty()) {
-            self.draw(culture, ("realm", id), false)?;
-        }
-        for (number, culture) in society.cultures.iter_mut().enumerate() {
-            culture.name.drawn = self.draw(number, ("culture", number as u64), true)?;
-            culture.language = self.languages[number % self.languages.len()].name.clone();
-        }
-        society.name.drawn = self.draw(0, ("world", 0), false)?;
-        for &(id, culture, _) in from(Rank::Town).filter(|_| !society.province_of.is_empty()) {
-            self.draw(culture, ("province", id), false)?;
+        spare.iter().for_each(|name| self.taboos.free(name));
+        self.name_settlements(society, |settlement| settlement.repels_sites)?;
+        self.name_realms(survey, society)?;
+        self.name_cultures(society)?;
+        self.name_provinces(society)
+    }
+
+    fn name_settlements(
+        &mut self,
+        society: &mut Society,
+        is_due: impl Fn(&Settlement) -> bool,
+    ) -> Result<()> {
+        let mut order: Vec<usize> = (0..society.settlements.len()).collect();
+        order.retain(|&index| is_due(&society.settlements[index]));
+        order.sort_by_key(|&index| society.settlements[index].name_id);
+        for index in order {
+            let Settlement { name_id, home, .. } = society.settlements[index];
+            society.settlements[index].name.drawn =
+                self.draw(society.culture_at(home), ("settlement", name_id), false)?;
         }
         Ok(())
     }
 
-    fn name_people(&mut self, survey: &Survey, society: &mut Society) -> Result<()> {
-        let mut order: Vec<usize> = (0..society.settlements.len()).collect();
-        order.sort_by_key(|&index| society.settlements[index].name_id);
-        for index in order {
-            let crate::Settlement { name_id, home, .. } = society.settlements[index];
-            society.settlements[index].name.drawn =
-                self.draw(society.culture_at(home), ("settlement", name_id), false)?;
-        }
+    fn name_realms(&mut self, survey: &Survey, society: &mut Society) -> Result<()> {
         for index in 0..society.realms.len() {
             let (all, realm) = (&society.settlements, &society.realms[index]);
             let id =
@@ -165,6 +185,20 @@ impl Naming {
                 self.draw(society.culture_at(home), ("realm", id), false)?;
             society.realms[index].title = self.pick(&TITLES, id);
         }
+        Ok(())
+    }
+
+    /// And the world, in the language of the first.
+    fn name_cultures(&mut self, society: &mut Society) -> Result<()> {
+        for (number, culture) in society.cultures.iter_mut().enumerate() {
+            culture.name.drawn = self.draw(number, ("culture", number as u64), true)?;
+            culture.language = self.languages[number % self.languages.len()].name.clone();
+        }
+        society.name.drawn = self.draw(0, ("world", 0), false)?;
+        Ok(())
+    }
+
+    fn name_provinces(&mut self, society: &mut Society) -> Result<()> {
         for index in 0..society.provinces.len() {
             let seat = &society.settlements[society.provinces[index].seat];
             society.provinces[index].name.drawn =

@@ -65,15 +65,17 @@ impl Siting {
             None => self.best(survey, wilds(survey, founded())),
         };
         sites.sort_by_key(|site| site.id);
-        society.found_sites = sites.clone().into();
         // The wilds around edited settlements may hold further sites, but none is lost to an edit.
         let edited = society.settlements.iter().filter(|settlement| settlement.repels_sites);
         let cell = |settlement: &Settlement| settlement.cell;
         if society.districts.is_none() && !edited.clone().map(cell).eq(founded().map(cell)) {
-            sites.extend(self.best(survey, wilds(survey, edited)));
-            sites.sort_by_key(|site| site.id);
-            sites.dedup_by_key(|site| site.id);
+            let mut others = self.best(survey, wilds(survey, edited));
+            others.sort_by_key(|site| site.id);
+            sites.retain(|site| others.iter().all(|other| other.id != site.id));
+            sites.splice(0..0, others);
         }
+        society.found_sites = sites.clone().into();
+        sites.sort_by_key(|site| site.id);
         (society.sites, society.site_seed) = (sites, Some(self.seed));
         edits::apply(survey, society, edits, self.seed)
     }
