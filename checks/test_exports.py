@@ -168,6 +168,14 @@ def test_stl(marker: Path, landwright: Program) -> None:
         assert solid.euler_number == 2
 
 
+def test_a_godot_terrain_past_the_importers_reach_goes_by_script(landwright: Program) -> None:
+    flags = ["--size", 18432, "--window", "0,0,18432,8", "--set", "export.godot.tile=1024"]
+    folder = landwright.generate(MARKER, "--only", "height", "--export", "godot", *flags) / "godot"
+    assert manifest(folder)["dialog"]["Script"] == "import.gd"
+    assert "Import Position" not in manifest(folder)["dialog"]
+    assert '[["0_0",-9216,0],' in (folder / "import.gd").read_text()
+
+
 def test_tiles(marker: Path) -> None:
     pixel_m = 2 * np.pi * 6378137 / 2**23
     rows = [

@@ -3,11 +3,12 @@
 use landwright_core::{Error, Grid, Marker, Result, suggest};
 use landwright_field::{Engine, Field};
 use landwright_graph::{
-    Areas, Evaluator, Graph, Image, Kind, Levels, Lines, Materials, Output, Payload, Plants,
-    Settled, Surface, Type,
+    Areas, Evaluator, Format, Graph, Image, Kind, Levels, Lines, Materials, Order, Output, Payload,
+    Plants, Settled, Surface, Type,
 };
 use landwright_levels::Level;
 use landwright_nodes::NODES;
+use serde_json::Value;
 use std::sync::Arc;
 
 /// Each is the output of that name, unless `[export]` names another.
@@ -27,6 +28,9 @@ const ROLES: [(&str, Type); 13] = [
     ("town", Type::Town),
 ];
 
+/// Besides levels, these are maps for Tiled.
+const TILE_MAPS: [Type; 2] = [Type::Tiles, Type::Hexes];
+
 /// The outputs that fill the roles.
 pub struct Sources(Vec<Output>);
 
@@ -36,6 +40,7 @@ impl Sources {
         for Output { name, kind, at, .. } in &graph.exported {
             let error = match ROLES.iter().find(|(role, _)| role == name) {
                 Some((_, wanted)) if wanted == kind => continue,
+                Some((_, Type::Level)) if TILE_MAPS.contains(kind) => continue,
                 Some(&(_, wanted)) => Error::input(
                     format!("`{name}` cannot have the type `{}`", kind.name()),
                     format!("name {}", Kind::Input(wanted).describe()),
@@ -69,6 +74,15 @@ impl Sources {
         })
     }
 
+    /// The map for Tiled, unless that is a level.
+    pub(crate) fn tile_map(&self) -> Option<&Output> {
+        let is_map = |output: &&Output| TILE_MAPS.contains(&output.kind);
+        let named = (self.0.iter()).find(|output| {
+            output.name == "level" && (is_map(output) || output.kind == Type::Level)
+        });
+        named.or(self.get("level")).or(self.0.iter().find(is_map)).filter(is_map)
+    }
+
     pub(crate) fn require(&self, role: &str, what: &str, help: &str) -> Result<()> {
         self.get(role)
             .map(drop)
@@ -84,6 +98,14 @@ impl Sources {
     }
 
     pub(crate) fn require_level(&self) -> Result<()> {
+        if let Some(Output { name, kind, .. }) =
+            self.tile_map().filter(|_| self.get("level").is_none())
+        {
+            return Err(Error::input(
+                format!("`{name}` has the type `{}`, which has no walls or doors", kind.name()),
+                "export it to tmx",
+            ));
+        }
         self.require("level", "level", "start from the preset `dungeon` or `cavern`, or add `level = \"NODE\"` under [outputs]")
     }
 }
@@ -114,6 +136,17 @@ impl Land<'_> {
     pub(crate) fn level(&self) -> Result<(Arc<Level>, Grid)> {
         let Levels { make, tiles, .. } = self.get("level")?.expect("the export was checked");
         Ok((make(self.engine)?, tiles))
+    }
+
+    /// A map in Tiled's JSON, and the PNG of its tiles.
+    pub(crate) fn tile_map(&self, output: &Output, view: &Grid) -> Result<(Value, Vec<u8>)> {
+        let value = self.evaluator.value(output, self.engine)?;
+        let place = self.evaluator.frame().place.clone().unwrap_or_default();
+        let formats = &[Format::Tmj, Format::Tileset];
+        let order = Order { grid: view, place: &place, name: &output.name, formats };
+        let mut files = value.press().expect("a map is a document")(&order, self.engine)?;
+        let map = serde_json::from_slice(&files[0]).expect("a node writes valid JSON");
+        Ok((map, files.swap_remove(1)))
     }
 
     pub(crate) fn surface(&self) -> Result<Option<Surface>> {

@@ -9,6 +9,7 @@ mod ground;
 mod heights;
 mod land;
 mod manifest;
+mod opening;
 mod plants;
 mod prepare;
 mod session;
@@ -18,6 +19,7 @@ mod solids;
 mod targets;
 mod texels;
 mod textures;
+mod tile_map;
 mod tiling;
 mod water;
 

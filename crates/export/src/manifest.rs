@@ -6,7 +6,7 @@ use landwright_graph::FORMAT;
 use serde_json::{Map, Value, json};
 
 pub const MANIFEST: &str = "manifest.json";
-const README: &str = "README.txt";
+pub(crate) const README: &str = "README.txt";
 
 /// What a target tells of the files that it wrote.
 pub(crate) struct Account {

@@ -1,12 +1,17 @@
-//! Volumes and levels as meshes: alone, or to stand beside an engine's terrain.
+//! Volumes and levels as meshes: alone, set into the ground, or to stand beside an engine's terrain.
 
 use crate::axes::{Axes, GLTF};
+use crate::ground;
 use crate::manifest::{Account, values};
+use crate::opening::Opening;
 use crate::plants::Planted;
 use crate::session::Session;
 use crate::water::{self, Water};
+use glam::Vec2;
+use landwright_core::maths::min;
 use landwright_core::{Error, Grid, Result};
 use landwright_formats::model::{Finish, Part, write_glb, write_mtl, write_obj};
+use landwright_geometry::terrain_mesh::TerrainMesh;
 use landwright_graph::Surface;
 use landwright_nodes::level_model;
 use landwright_nodes::volume_model::{self, FINISH, linear};
@@ -34,6 +39,50 @@ fn facts(parts: &[Part], axes: &Axes) -> Result<Value> {
     Ok(
         json!({ "axes": axes.describe(), "mesh": { "levels": (0..levels).map(|level| json!({ "triangles": triangles(level) })).collect::<Value>() } }),
     )
+}
+
+/// Whether the view has no ground beside the volume, but for a strip of one of its cells.
+pub fn is_all_the_land(session: &Session, Surface { volume, .. }: &Surface, view: &Grid) -> bool {
+    let ([low, high], [view_low, view_high]) = (volume.grid.padded(1).bounds_m(), view.bounds_m());
+    session.land.sources.get("height").is_none()
+        || (0..2).all(|axis| low[axis] <= view_low[axis] && view_high[axis] <= high[axis])
+}
+
+/// Puts any volume in the place of the ground that it covers. `parts` are those of `mesh`.
+/// Returns what the manifest says.
+pub fn set_into_ground(
+    session: &Session,
+    mesh: &TerrainMesh,
+    (parts, finishes): (&mut Vec<Part>, &mut Vec<Finish>),
+) -> Result<Value> {
+    let Some(Surface { volume, meshing, .. }) = session.land.surface()? else {
+        return Ok(Value::Null);
+    };
+    // Each scene needs both, so they have the same levels, or the ground has one for all.
+    let (axes, has_levels) = (ground::axes(mesh), mesh.plan.levels > 1);
+    let levels = if has_levels { mesh.plan.levels } else { meshing.levels };
+    let rock = volume_model::parts(
+        (&volume, Meshing { levels, ..meshing }),
+        (&mesh.grid, axes.origin_m),
+        (&session.engine, session.name),
+    )?;
+    let heights = rock.iter().flat_map(|part| &part.positions).map(|&[_, up, _]| up);
+    let Some(floor) = heights.reduce(min) else { return Ok(Value::Null) };
+    // The ground runs on into the volume's walls for a cell.
+    let [south_west, north_east] = volume.grid.bounds_m().map(|[x, y]| {
+        let [east, _, south] = axes.point([x, y, 0.0]);
+        Vec2::new(east as f32, south as f32)
+    });
+    let cell_m = volume.grid.spacing_m() as f32;
+    let corners = [south_west.min(north_east) + cell_m, south_west.max(north_east) - cell_m];
+    for part in parts.iter_mut() {
+        Opening { corners, floor }.cut(part);
+        part.level = part.level.filter(|_| has_levels);
+    }
+    parts.retain(|part| !part.triangles.is_empty());
+    parts.extend(rock.into_iter().map(|part| Part { finish: finishes.len(), ..part }));
+    finishes.push(FINISH);
+    Ok(json!({ "mesh": "terrain.glb", "bounds_m": volume.grid.bounds_m() }))
 }
 
 /// With the water, the plants and the town of the height map.

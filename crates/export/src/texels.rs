@@ -129,4 +129,20 @@ impl Texels {
         })?;
         Ok(texels)
     }
+
+    /// Repeats its last row, as holes, until it has this many. It then has a map of holes in any case.
+    pub fn pad(&mut self, rows: usize) {
+        fn repeat<T: Copy>(items: &mut Vec<T>, width: usize, area: usize) {
+            while !items.is_empty() && items.len() < area {
+                items.extend_from_within(items.len() - width..);
+            }
+        }
+        let area = rows * self.width;
+        self.holes.resize(self.heights_m.len(), false);
+        self.holes.resize(area, true);
+        repeat(&mut self.heights_m, self.width, area);
+        repeat(&mut self.normals, self.width, area);
+        repeat(&mut self.weights, self.width, area);
+        repeat(&mut self.colours, self.width, area);
+    }
 }

@@ -51,7 +51,27 @@ pub fn material_textures(size: usize, engine: &Engine) -> Result<Vec<Vec<Texel>>
     MATERIALS.par_iter().map(texture).collect()
 }
 
+impl Packing {
+    fn kinds(self) -> &'static [&'static str] {
+        match self {
+            Self::Apart(_) => &["color", "height", "normal"],
+            Self::Terrain3d => &["albedo_height", "normal_roughness"],
+        }
+    }
+}
+
+fn file(material: &Material, kind: &str) -> String {
+    format!("materials/{}_{kind}.png", material.name)
+}
+
 impl Textured {
+    pub fn files(&self, packing: Packing) -> impl Iterator<Item = String> {
+        let kinds = if self.texture_size > 0 { packing.kinds() } else { &[] };
+        MATERIALS
+            .iter()
+            .flat_map(move |material| kinds.iter().map(move |kind| file(material, kind)))
+    }
+
     /// Returns what the manifest says of each material.
     pub fn write(&self, session: &Session, packing: Packing) -> Result<Value> {
         let size = self.texture_size;
@@ -77,16 +97,14 @@ fn write_files(
     texels: &[Texel],
     packing: Packing,
 ) -> Result<Value> {
-    let (size, path) =
-        (texels.len().isqrt(), |kind: &str| format!("materials/{}_{kind}.png", material.name));
-    let kinds: &[&str] = match packing {
+    let (size, path) = (texels.len().isqrt(), |kind: &str| file(material, kind));
+    match packing {
         Packing::Apart(convention) => {
             let green =
                 |green: u8| if convention == Convention::DirectX { u8::MAX - green } else { green };
             session.png(&path("color"), size, texels, |[r, g, b, ..]| [r, g, b])?;
             session.png(&path("height"), size, texels, |texel| [texel[3]])?;
             session.png(&path("normal"), size, texels, |[.., r, g, b]| [r, green(g), b])?;
-            &["color", "height", "normal"]
         }
         Packing::Terrain3d => {
             session.png(&path("albedo_height"), size, texels, |[r, g, b, height, ..]| {
@@ -95,10 +113,9 @@ fn write_files(
             session.png(&path("normal_roughness"), size, texels, |[.., r, g, b]| {
                 [r, g, b, byte(material.roughness)]
             })?;
-            &["albedo_height", "normal_roughness"]
         }
-    };
-    Ok(kinds.iter().map(|&kind| (kind, path(kind))).collect())
+    }
+    Ok(packing.kinds().iter().map(|&kind| (kind, path(kind))).collect())
 }
 
 /// The materials in their order, for a README.

@@ -24,6 +24,8 @@ pub struct Sizes {
     pub usual: &'static [usize],
     pub is_legal: fn(usize) -> bool,
     pub usual_tile: usize,
+    /// Whether its rows must lie as far apart as its columns, so that the last may reach past the view.
+    pub needs_square_cells: bool,
 }
 
 /// Equal tiles, from the north-west.
@@ -76,8 +78,13 @@ pub fn nearest(wish: usize, choices: impl Iterator<Item = usize>) -> usize {
 }
 
 /// The rows for each column.
-pub fn aspect(view: &Grid) -> f64 {
+fn aspect(view: &Grid) -> f64 {
     view.rect.height as f64 / view.rect.width as f64
+}
+
+/// The steps of so many rows that cover a view which is `columns` square cells across, but for half a cell.
+pub fn steps_down(view: &Grid, columns: usize, step: usize) -> usize {
+    ((columns as f64 * aspect(view) - 0.5) / step as f64).ceil().max(1.0) as usize
 }
 
 impl Sizes {
@@ -126,7 +133,11 @@ impl Sizes {
                 format!("the nearest that works is {}", across * cells + 1),
             );
         }
-        let count = [across, (across as f64 * aspect(view)).round().max(1.0) as usize];
+        let down = match self.needs_square_cells {
+            true => steps_down(view, across * cells, cells),
+            false => (across as f64 * aspect(view)).round().max(1.0) as usize,
+        };
+        let count = [across, down];
         if count[0].max(count[1]) > MOST_TILES {
             let least = self
                 .usual

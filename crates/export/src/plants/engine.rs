@@ -3,11 +3,12 @@
 use super::list::piped;
 use super::model::town_parts;
 use super::{Batch, Planting};
+use crate::Sources;
 use crate::axes::Axes;
 use crate::session::Session;
 use crate::sheet::Sheet;
 use landwright_core::{Point, Result};
-use landwright_flora::{LEVELS, Species};
+use landwright_flora::{LEVELS, Species, Traits};
 use landwright_formats::model::{Part, write_glb};
 use landwright_graph::Plants;
 use landwright_nodes::models::{finishes, part};
@@ -17,6 +18,7 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 const LIST: &str = "plants.csv";
+const TOWN: &str = "town.glb";
 
 /// A density map's pixels along its longer side.
 const MOST_PIXELS: f64 = 1024.0;
@@ -26,6 +28,27 @@ struct Tally {
     species: Arc<Species>,
     forms: Vec<u64>,
     pixels: Vec<u32>,
+}
+
+fn density_file(species: &str) -> String {
+    format!("plants/density_{species}.png")
+}
+
+fn model_file(form: &str) -> String {
+    format!("plants/{form}.glb")
+}
+
+/// What [`write_standing`] may write, with the built-in species.
+pub fn standing_files(sources: &Sources) -> Vec<String> {
+    let mut files = Vec::from_iter(sources.get("town").map(|_| TOWN.to_owned()));
+    if sources.get("plants").is_some() {
+        files.push(LIST.into());
+        for species in Traits::names().filter_map(Traits::built_in).map(|it| Species::new(it, 0)) {
+            files.push(density_file(&species.traits.name));
+            files.extend((0..species.forms()).map(|form| model_file(&species.form_name(form))));
+        }
+    }
+    files
 }
 
 fn write_plants(
@@ -76,10 +99,8 @@ fn write_plants(
         })
     })?;
     let write = |(name, Tally { species, forms, pixels }): (&String, &Tally)| {
-        let (most, density) = (
-            pixels.iter().copied().max().unwrap_or(0).max(1),
-            format!("plants/density_{name}.png"),
-        );
+        let (most, density) =
+            (pixels.iter().copied().max().unwrap_or(0).max(1), density_file(name));
         session.png(&density, size[0] as usize, pixels, |count| {
             [(255 * u64::from(count)).div_ceil(most.into()) as u8]
         })?;
@@ -93,7 +114,7 @@ fn write_plants(
                 })
                 .collect();
             Axes { units_per_metre: 1.0, ..models }.take_from_gltf(&mut parts);
-            files.push(format!("plants/{own}.glb"));
+            files.push(model_file(&own));
             session.write(&files[files.len() - 1], |out| write_glb(out, &parts, &finishes()))?;
         }
         Ok(
@@ -122,11 +143,7 @@ pub fn write_standing(
     let mut parts = town_parts(session.land, ground.1, models.origin_m, 0)?;
     models.take_from_gltf(&mut parts);
     let town = (!parts.is_empty())
-        .then(|| {
-            session
-                .write("town.glb", |out| write_glb(out, &parts, &finishes()))
-                .map(|()| "town.glb")
-        })
+        .then(|| session.write(TOWN, |out| write_glb(out, &parts, &finishes())).map(|()| TOWN))
         .transpose()?;
     Ok(if plants.is_some() || town.is_some() {
         json!({ "plants": plants, "town": town, "mesh_axes": models.describe() })

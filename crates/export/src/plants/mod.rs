@@ -4,7 +4,7 @@ mod engine;
 mod list;
 mod model;
 
-pub use engine::write_standing;
+pub use engine::{standing_files, write_standing};
 pub use list::write_plant_list;
 pub use model::{Planted, standing_model};
 

@@ -4,6 +4,7 @@
 //! L itself from 13 up, and as 20 L / 13 below.
 
 use super::{AnySize, Job, Settings};
+use crate::Sources;
 use crate::manifest::{Account, values};
 use crate::session::Session;
 use crate::sheet::Sheet;
@@ -15,6 +16,8 @@ use serde_json::json;
 
 const LAND: usize = 20;
 const HIGHEST: usize = 100;
+
+const FILE: &str = "heightmap.png";
 
 /// Its finest grid has 100,000 cells, so more samples than this add nothing.
 const USUAL_SIZE: usize = 2048;
@@ -78,6 +81,10 @@ impl Job for Heightmap {
         self.0.rect.area() as u64
     }
 
+    fn files(&self, _: &Sources) -> Vec<String> {
+        vec![FILE.into()]
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
         let (sheet, greys) = (Sheet::of(self.0), greys());
         let (rect, fields) = (sheet.rect(), [session.land.height()?, session.land.water()?]);
@@ -85,13 +92,13 @@ impl Job for Heightmap {
         each_block(session, (&sheet, rect), &fields, |block| {
             block.fill(&mut pixels, |x, y| greys[height(block.at(0, x, y), block.at(1, x, y))])
         })?;
-        session.png("heightmap.png", rect.width, &pixels, |grey| [grey])?;
+        session.png(FILE, rect.width, &pixels, |grey| [grey])?;
         Ok(Account {
             facts: json!({ "samples": [rect.width, rect.height], "spacing_m": self.0.spacing_m(), "least_land_grey": greys[LAND], "height_exponent": 2 }),
             dialog: "Azgaar: Tools > Heightmap > Erase > Image Converter",
             values: values![
                 "Options > Canvas size" => format!("{} x {}", rect.width, rect.height),
-                "Image" => "heightmap.png",
+                "Image" => FILE,
                 "Auto-assign" => "by luminosity",
                 "Units > Height exponent" => 2,
                 "Units > Distance scale" => format!("{:.4} km", self.0.spacing_m() / 1000.0),

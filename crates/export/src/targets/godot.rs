@@ -1,6 +1,7 @@
 //! Godot's Terrain3D.
 
-use super::{AnySize, Job, Settings};
+use super::{AnySize, Job, Settings, files_beside};
+use crate::Sources;
 use crate::axes::{Axes, GLTF, fitting_scale};
 use crate::manifest::{Account, typed, values};
 use crate::plants;
@@ -32,6 +33,10 @@ const USUAL_TILE: usize = 4096;
 
 /// The limits of `vertex_spacing`.
 const SPACINGS: [f64; 2] = [0.25, 100.0];
+
+/// The importer clamps its position to this, so a terrain that reaches further needs the script.
+const FURTHEST_POSITION: i64 = 8192;
+const SCRIPT: &str = "import.gd";
 
 /// The bit of the control map that leaves a sample out.
 const HOLE: u32 = 1 << 2;
@@ -186,10 +191,11 @@ impl Terrain {
             )
         });
         let tiles = self.tiling.is_set.then(|| format!(
-            "There are {} by {} tiles, named NAME_X_Z from the north-west. Import each at its `import_position` in \
-             manifest.json. They repeat no samples: Terrain3D joins each region to the first row of the next.", self.tiling.count[0], self.tiling.count[1]));
+            "There are {} by {} tiles, named NAME_X_Z from the north-west. The script {SCRIPT} imports them all, each at \
+             its `import_position` in manifest.json. They repeat no samples: Terrain3D joins each region to the first row of the next.", self.tiling.count[0], self.tiling.count[1]));
         let layers = format!(
-            "Set the region size and the spacing before you import. Add texture assets in this order, from id 0; the length is \
+            "Set the region size before you import, and the spacing afterwards, on each Terrain3D that shows this data. \
+             Only then does it lie under its water and its plants. Add texture assets in this order, from id 0; the length is \
              the width that each shows: {}. Their textures are in materials/, already packed.",
             textures::listed()
         );
@@ -210,6 +216,17 @@ impl Job for Terrain {
         self.tiling.area()
     }
 
+    fn files(&self, sources: &Sources) -> Vec<String> {
+        let layers = [("height", "exr"), ("control", "exr")].into_iter();
+        let layers = layers.chain(["color", "tint", "normal"].map(|layer| (layer, "png")));
+        (self.tiling.tiles(false).into_iter())
+            .flat_map(|(place, _)| layers.clone().map(move |(it, kind)| self.file(it, place, kind)))
+            .chain(self.tiling.is_set.then(|| SCRIPT.into()))
+            .chain(self.textured.files(Packing::Terrain3d))
+            .chain(files_beside(sources, &["glb"]))
+            .collect()
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
         let (Self { textured, grid, region, tiling }, sheet) = (self, Sheet::of(self.grid));
         let scale = fitting_scale(grid.spacing_m(), SPACINGS);
@@ -218,18 +235,48 @@ impl Job for Terrain {
         let origin = tiling.all_cells().map(|cells| (cells / region / 2 * region) as f64);
         let axes =
             Axes { toward: GLTF, origin_m: sheet.position_m(origin), units_per_metre: scale };
-        let position = |rect: Rect| {
-            [(rect.x as f64 - origin[0]) * spacing, (rect.y as f64 - origin[1]) * spacing]
-        };
-        // The importer rounds down to a sample, so a rounding error must not fall short of it.
-        let safe = |rect: Rect| {
-            position(rect).map(|at| if spacing.fract() == 0.0 { at } else { at + 0.4 * spacing })
-        };
-        let (tiles, mut listed) = (tiling.tiles(false), Vec::new());
-        for &(place, rect) in &tiles {
+        // The importer counts metres in some releases and samples in others. At a spacing of 1 they agree.
+        let corner = |rect: Rect| [rect.x - origin[0] as i64, rect.y - origin[1] as i64];
+        let (tiles, mut listed, mut scripted) = (tiling.tiles(false), Vec::new(), Vec::new());
+        for &(place @ [column, row], rect) in &tiles {
             self.write_tile(session, &sheet, (place, rect))?;
-            listed.push(json!({ "x": place[0], "z": place[1], "height": self.file("height", place, "exr"), "position": position(rect), "import_position": safe(rect) }));
+            let [x, z] = corner(rect);
+            listed.push(json!({ "x": column, "z": row, "height": self.file("height", place, "exr"), "position": [x as f64 * spacing, z as f64 * spacing], "import_position": [x, z] }));
+            scripted.push(json!([format!("{column}_{row}"), x, z]));
         }
+        if tiling.is_set {
+            let script = include_str!("godot_import.gd")
+                .replace("{region}", &region.to_string())
+                .replace("{spacing}", &format!("{spacing:?}"))
+                .replace("{scale}", &format!("{scale:?}"))
+                .replace("{tiles}", &Value::from(scripted).to_string());
+            session.write(SCRIPT, |out| out.write_all(script.as_bytes()))?;
+        }
+        let first = corner(tiles[0].1);
+        let is_typable = (tiles.iter().flat_map(|&(_, rect)| corner(rect)))
+            .all(|at| at.abs() <= FURTHEST_POSITION);
+        let (dialog, values) = if is_typable {
+            let values = values![
+                "Region Size" => region,
+                "Height File Name" => self.file("height", [0, 0], "exr"),
+                "Control File Name" => self.file("control", [0, 0], "exr"),
+                "Color File Name" => self.file("color", [0, 0], "png"),
+                "Import Position" => typed(&first.map(|at| at as f64)),
+                "Import Scale" => typed(&[scale]),
+                "Height Offset" => 0,
+                "Vertex Spacing" => typed(&[spacing]),
+            ];
+            (
+                "Godot: addons/terrain_3d/tools/importer.tscn. Leave Vertex Spacing at 1 until the import has run",
+                values,
+            )
+        } else {
+            let values = values!["Script" => SCRIPT, "Region Size" => region, "Vertex Spacing" => typed(&[spacing])];
+            (
+                "Godot: select a Terrain3D, open the script, and choose File > Run. It sets these values",
+                values,
+            )
+        };
         let water = Water::find(session, grid, sheet.corners_m())?;
         Ok(Account {
             facts: json!({
@@ -248,17 +295,8 @@ impl Job for Terrain {
                 "caves": solids::write_caves(session, grid, ("caves.glb", axes))?,
                 "water": water.write(session, &axes, ("water.glb", axes))?,
             }),
-            dialog: "Godot: addons/terrain_3d/tools/importer.tscn",
-            values: values![
-                "Region Size" => region,
-                "Vertex Spacing" => typed(&[spacing]),
-                "Height File Name" => self.file("height", [0, 0], "exr"),
-                "Control File Name" => self.file("control", [0, 0], "exr"),
-                "Color File Name" => self.file("color", [0, 0], "png"),
-                "Import Position" => typed(&safe(tiles[0].1)),
-                "Import Scale" => typed(&[scale]),
-                "Height Offset" => 0,
-            ],
+            dialog,
+            values,
             notes: self.notes(scale),
         })
     }

@@ -11,7 +11,7 @@ mod unity;
 mod unreal;
 mod voxels;
 
-use crate::manifest::Account;
+use crate::manifest::{Account, MANIFEST, README};
 use crate::session::Session;
 use crate::tiling::Planned;
 use crate::{Land, Sources, Store};
@@ -19,6 +19,18 @@ use landwright_core::limits::MAX_SIDE;
 use landwright_core::{Error, Grid, Lattice, Location, Result, suggest};
 use landwright_graph::{Frame, Params, Recipe, params};
 use strum::VariantNames;
+
+/// The files that an engine may get beside its terrain. `models` are the extensions of a mesh's files.
+fn files_beside(sources: &Sources, models: &[&str]) -> Vec<String> {
+    let has = |role: &str| sources.get(role).is_some();
+    let meshes = ["water"].into_iter().chain(has("surface").then_some("caves"));
+    let places = (has("roads") || has("settlements")).then_some("places.json");
+    meshes
+        .flat_map(|mesh| models.iter().map(move |extension| format!("{mesh}.{extension}")))
+        .chain(places.into_iter().chain(["water.json"]).map(String::from))
+        .chain(crate::plants::standing_files(sources))
+        .collect()
+}
 
 /// A target's settings.
 trait Settings: Params {
@@ -35,6 +47,9 @@ trait Job: Sync {
 
     /// Those that it takes in all, for its progress.
     fn samples(&self) -> u64;
+
+    /// Those that it may write. The land decides on some, such as whether there is water to mesh.
+    fn files(&self, sources: &Sources) -> Vec<String>;
 
     fn write(&self, session: &Session) -> Result<Account>;
 }
@@ -138,6 +153,11 @@ impl Export {
         job.check(sources)
             .map_err(|error| error.at(Location::named(format!("--export {name}"))))?;
         Ok(Self { name, job })
+    }
+
+    /// All that it may write within its folder, but for the files of species that the recipe defines.
+    pub fn possible_files(&self, sources: &Sources) -> Vec<String> {
+        [self.job.files(sources), vec![README.into(), MANIFEST.into()]].concat()
     }
 
     pub fn write(&self, land: &Land, store: &dyn Store) -> Result<Written> {

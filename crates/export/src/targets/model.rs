@@ -109,6 +109,10 @@ impl Settings for Obj {
     }
 }
 
+fn obj_file(level: usize) -> String {
+    if level == 0 { "terrain.obj".into() } else { format!("terrain_lod{level}.obj") }
+}
+
 impl Model {
     /// The bytes of a PNG.
     fn bake(&self, session: &Session) -> Result<Vec<u8>> {
@@ -132,9 +136,22 @@ impl Job for Model {
         self.texture.rect().area() as u64
     }
 
+    fn files(&self, sources: &Sources) -> Vec<String> {
+        let File::Obj = self.file else {
+            let is_land = sources.get("height").or(sources.get("surface")).is_some();
+            return vec![if is_land { "terrain.glb" } else { "level.glb" }.into()];
+        };
+        let caves = sources.get("surface").into_iter().flat_map(|_| ["caves.obj", "caves.mtl"]);
+        (caves.chain([TEXTURE, "terrain.mtl"]).map(String::from))
+            .chain((0..self.settings.meshed.meshing.levels).map(obj_file))
+            .chain(plants::standing_files(sources))
+            .collect()
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
         if let File::Gltf(planted) = &self.file
             && let Some(surface) = session.land.surface()?
+            && solids::is_all_the_land(session, &surface, &self.grid)
         {
             return solids::write_volume(session, &self.grid, &surface, planted);
         }
@@ -152,10 +169,13 @@ impl Job for Model {
         let (axes, corners_m @ [low, high]) =
             (ground::axes(&mesh), Sheet::of(self.grid).corners_m());
         let mut parts = ground::parts(&mesh, &axes, Some(*detail));
-        parts.extend(Water::find(session, &self.grid, corners_m)?.parts(&axes, 1));
         let own = ground::finish(Some((TEXTURE, png.clone())));
         let mut finishes: Vec<Finish> = [own].into_iter().chain(water::finishes()).collect();
         let (mut standing, mut caves) = (Value::Null, Value::Null);
+        if let File::Gltf(_) = self.file {
+            caves = solids::set_into_ground(session, &mesh, (&mut parts, &mut finishes))?;
+        }
+        parts.extend(Water::find(session, &self.grid, corners_m)?.parts(&axes, 1));
         let (file, dialog, levels) = match &self.file {
             File::Gltf(planted) => {
                 planted.add(
@@ -178,12 +198,7 @@ impl Job for Model {
                 caves = solids::write_caves(session, &self.grid, ("caves.obj", axes))?;
                 session.write("terrain.mtl", |out| write_mtl(out, &finishes))?;
                 for level in 0..mesh.plan.levels {
-                    let name = if level == 0 {
-                        "terrain.obj".into()
-                    } else {
-                        format!("terrain_lod{level}.obj")
-                    };
-                    session.write(&name, |out| {
+                    session.write(&obj_file(level), |out| {
                         write_obj(out, &parts, level, (&finishes, "terrain.mtl"))
                     })?;
                 }

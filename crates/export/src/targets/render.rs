@@ -1,6 +1,7 @@
 //! A ray-traced picture of any recipe.
 
 use super::{Job, Settings};
+use crate::Sources;
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
 use crate::tiling::Planned;
@@ -23,6 +24,10 @@ impl Settings for Shot {
 impl Job for Picture {
     fn samples(&self) -> u64 {
         1
+    }
+
+    fn files(&self, _: &Sources) -> Vec<String> {
+        vec![FILE.into()]
     }
 
     fn write(&self, session: &Session) -> Result<Account> {

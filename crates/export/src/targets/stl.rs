@@ -2,6 +2,7 @@
 
 use super::model::{Meshed, describe};
 use super::{Job, Settings};
+use crate::Sources;
 use crate::axes::{Axes, PRINTER};
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
@@ -12,6 +13,8 @@ use landwright_formats::model::write_stl;
 use landwright_geometry::terrain_mesh::Sample;
 use landwright_graph::{Frame, params};
 use serde_json::json;
+
+const FILE: &str = "terrain.stl";
 
 /// Gentle land is exaggerated until its relief is about this share of its width.
 const LEAST_RELIEF: f64 = 0.06;
@@ -50,6 +53,10 @@ impl Settings for Stl {
 impl Job for Solid {
     fn samples(&self) -> u64 {
         self.1.rect.area() as u64
+    }
+
+    fn files(&self, _: &Sources) -> Vec<String> {
+        vec![FILE.into()]
     }
 
     fn write(&self, session: &Session) -> Result<Account> {
@@ -103,7 +110,7 @@ impl Job for Solid {
                 },
             );
         let triangles = faces.map(|corners| corners.map(vertex)).chain(below);
-        session.write("terrain.stl", |out| write_stl(out, triangles.clone()))?;
+        session.write(FILE, |out| write_stl(out, triangles.clone()))?;
 
         let size_mm = [width_mm, depth_mm, rise_mm(highest_m)];
         Ok(Account {

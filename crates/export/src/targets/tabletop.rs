@@ -1,12 +1,12 @@
 //! A level for Tiled, and for virtual tabletops.
 
 use super::{Job, Settings};
-use crate::Sources;
 use crate::manifest::{Account, values};
 use crate::session::Session;
 use crate::tiling::Planned;
+use crate::{Sources, tile_map};
 use landwright_core::{Error, Grid, Rect, Result};
-use landwright_graph::{Choice, Frame, params};
+use landwright_graph::{Choice, Frame, Output, Type, params};
 use landwright_levels::Level;
 use landwright_paper::level::{Audience, MOST_DRAWN, Plan};
 use serde_json::{Value, json};
@@ -18,7 +18,12 @@ const WIDEST: usize = 4096;
 const USUAL_PIXELS: usize = 100;
 const MOST_PIXELS: usize = 8192;
 
+const TILED: &str = "Tiled: File > Open";
+const MAP: &str = "level.tmx";
 const TILESET: &str = "tiles.png";
+
+/// As many as a level can have.
+const MOST_FLOORS: usize = 256;
 
 params! {
     /// `[export.tmx]`
@@ -73,25 +78,53 @@ fn describe(plan: &Plan) -> Value {
     json!({ "tiles": [plan.rect.width, plan.rect.height], "origin": [plan.rect.x, plan.rect.y], "floors": plan.floors(), "tile_m": plan.tile_m })
 }
 
+fn stem(floor: usize) -> String {
+    if floor == 0 { "level".into() } else { format!("level_{}", floor + 1) }
+}
+
+/// A strategy map, or a map of hexes.
+fn write_tile_map(session: &Session, output: &Output, view: &Grid) -> Result<Account> {
+    let (mut map, tileset) = session.land.tile_map(output, view)?;
+    let mut facts = json!({ "tiles": tile_map::size(&map) });
+    // A map of hexes is made for the window, and one of squares for the whole world.
+    if output.kind == Type::Tiles {
+        let tiles = session.land.evaluator.frame().grid(tile_map::size(&map)[0]);
+        let rect = tiles.under(view);
+        tile_map::crop(&mut map, rect);
+        facts = json!({ "tiles": [rect.width, rect.height], "origin": [rect.x, rect.y], "floors": 1, "tile_m": tiles.spacing_m() });
+    }
+    session.write(MAP, |out| out.write_all(tile_map::tmx(&map, TILESET).as_bytes()))?;
+    session.write(TILESET, |out| out.write_all(&tileset))?;
+    let notes = vec![format!("Keep {TILESET} beside it.")];
+    Ok(Account { facts, dialog: TILED, values: values!["File" => MAP], notes })
+}
+
 impl Job for Viewed<Tmx> {
     fn check(&self, sources: &Sources) -> Result<()> {
-        sources.require_level()
+        sources.tile_map().map_or_else(|| sources.require_level(), |_| Ok(()))
     }
 
     fn samples(&self) -> u64 {
         1
     }
 
+    fn files(&self, _: &Sources) -> Vec<String> {
+        vec![MAP.into(), TILESET.into()]
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
+        if let Some(output) = session.land.sources.tile_map() {
+            return write_tile_map(session, output, &self.1);
+        }
         let (level, tiles) = session.land.level()?;
         let plan = self.0.cropped(&level, &tiles, &self.1)?;
         let (map, tileset) = (plan.tmx(TILESET), plan.tileset()?);
-        session.write("level.tmx", |out| out.write_all(map.as_bytes()))?;
+        session.write(MAP, |out| out.write_all(map.as_bytes()))?;
         session.write(TILESET, |out| out.write_all(&tileset))?;
         Ok(Account {
             facts: describe(&plan),
-            dialog: "Tiled: File > Open",
-            values: values!["File" => "level.tmx"],
+            dialog: TILED,
+            values: values!["File" => MAP],
             notes: vec![format!(
                 "Keep {TILESET} beside it. The layer `floor` has a tile wherever one can walk. The layers of further floors are hidden, and end in their number."
             )],
@@ -108,6 +141,14 @@ impl Job for Viewed<Uvtt> {
         1
     }
 
+    fn files(&self, _: &Sources) -> Vec<String> {
+        (0..MOST_FLOORS)
+            .flat_map(|floor| {
+                ["uvtt", "png"].map(|extension| format!("{}.{extension}", stem(floor)))
+            })
+            .collect()
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
         let (Self(settings, view), (level, tiles)) = (self, session.land.level()?);
         let plan = settings.tiles.cropped(&level, &tiles, view)?;
@@ -119,8 +160,6 @@ impl Job for Viewed<Uvtt> {
                 format!("set `export.uvtt.pixels` to {} or less", MOST_PIXELS / longer),
             ));
         }
-        let stem =
-            |floor: usize| if floor == 0 { "level".into() } else { format!("level_{}", floor + 1) };
         for floor in 0..plan.floors() {
             session.advance(0)?;
             let (map, png) = plan.uvtt(floor, pixels, settings.audience.0)?;

@@ -3,6 +3,7 @@
 //! A flat world's metres are Mercator's, with its south-west corner at 0° N 0° E. A whole planet is projected.
 
 use super::{Job, Settings};
+use crate::Sources;
 use crate::manifest::{Account, values};
 use crate::session::Session;
 use crate::sheet::between;
@@ -25,6 +26,8 @@ const DEEPEST: usize = 24;
 
 /// The side of Web Mercator's square.
 const EQUATOR_M: f64 = TAU * 6_378_137.0;
+
+const LAYERS: [&str; 2] = ["terrain", "color"];
 
 params! {
     /// `[export.tiles]`
@@ -76,6 +79,11 @@ impl Settings for Tiles {
             zoom => Ok(Box::new(at(zoom.unwrap_or(wish.min(most))))),
         }
     }
+}
+
+/// Of the tile that starts at this pixel.
+fn tile_name(zoom: usize, [x, y]: [i64; 2]) -> String {
+    format!("{zoom}/{}/{}.png", x / TILE, y / TILE)
 }
 
 /// The least range of whole steps that holds `range`.
@@ -185,7 +193,7 @@ impl Pyramid {
             let tile =
                 Rect { x, y, width: TILE as usize, height: TILE as usize }.relative_to(&rect);
             let crops: Vec<Raster> = rasters.iter().map(|raster| raster.crop(tile)).collect();
-            let name = format!("{zoom}/{}/{}.png", x / TILE, y / TILE);
+            let name = tile_name(zoom, [x, y]);
             session.png(&format!("terrain/{name}"), tile.width, &crops[0].values, terrain_rgb)?;
             let pixel = |at: usize| {
                 [1, 2, 3, 0].map(|field| {
@@ -213,6 +221,17 @@ impl Job for Pyramid {
         (width as u64).saturating_mul(height as u64)
     }
 
+    fn files(&self, _: &Sources) -> Vec<String> {
+        let tiles = (0..=self.zoom).flat_map(|zoom| {
+            let pixels = self.pixels(zoom);
+            let [columns, rows] = [pixels.columns(), pixels.rows()]
+                .map(|range| rounded_out(range, TILE).step_by(TILE as usize));
+            columns.flat_map(move |x| rows.clone().map(move |y| tile_name(zoom, [x, y])))
+        });
+        let files = tiles.flat_map(|tile| LAYERS.map(|layer| format!("{layer}/{tile}")));
+        files.chain(LAYERS.map(|layer| format!("{layer}.json"))).collect()
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
         let fields = [vec![session.land.height()?], session.land.picture()?].concat();
         self.block(session, &fields, 0, [0, 0])?;
@@ -226,7 +245,7 @@ impl Job for Pyramid {
             [west, south, east, north],
             json!([0.5 * (west + east), 0.5 * (south + north), whole]),
         );
-        for layer in ["terrain", "color"] {
+        for layer in LAYERS {
             let mut tileset = json!({
                 "tilejson": "3.0.0", "name": layer, "scheme": "xyz", "tiles": [format!("{layer}/{{z}}/{{x}}/{{y}}.png")],
                 "minzoom": 0, "maxzoom": self.zoom, "bounds": bounds, "center": centre, "tileSize": TILE,

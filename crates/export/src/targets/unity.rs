@@ -1,6 +1,7 @@
 //! Unity's Terrain.
 
-use super::{Job, Settings};
+use super::{Job, Settings, files_beside};
+use crate::Sources;
 use crate::axes::{Axes, OBJ_FOR_UNITY, UNITY, fitting_scale};
 use crate::heights::{Ranged, Waiting};
 use crate::manifest::{Account, typed, values};
@@ -24,11 +25,14 @@ const SIZES: Sizes = Sizes {
     usual: &[33, 65, 129, 257, 513, 1025, 2049, 4097],
     is_legal: |size| size > 32 && (size - 1).is_power_of_two(),
     usual_tile: 4097,
+    needs_square_cells: false,
 };
 
 /// The most that Unity's inspector takes for a terrain's width and length, and for its height.
 const WIDEST: f64 = 100_000.0;
 const HIGHEST: f64 = 10_000.0;
+
+const PACKING: Packing = Packing::Apart(Convention::OpenGl);
 
 params! {
     /// `[export.unity]`
@@ -133,6 +137,17 @@ impl Job for Terrain {
         2 * self.tiling.area()
     }
 
+    fn files(&self, sources: &Sources) -> Vec<String> {
+        let pictures = ["normal", "color", "splat0", "splat1"].into_iter();
+        let pictures = pictures.chain(sources.get("holes").map(|_| "holes"));
+        let layers: Vec<_> = pictures.map(|it| (it, "png")).chain([("height", "raw")]).collect();
+        (self.tiling.tiles(true).into_iter())
+            .flat_map(|(place, _)| layers.iter().map(move |(it, kind)| self.file(it, place, kind)))
+            .chain(self.settings.textured.files(PACKING))
+            .chain(files_beside(sources, &["obj", "mtl"]))
+            .collect()
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
         let (Self { settings, view, tiling }, mut waiting) = (self, Waiting::default());
         let (sheet, tiles) =
@@ -187,7 +202,7 @@ impl Job for Terrain {
                 "position": [0.0, range.low_m * scale, 0.0],
                 "normal_convention": "opengl",
                 "tiles": Value::from(listed),
-                "materials": settings.textured.write(session, Packing::Apart(Convention::OpenGl))?,
+                "materials": settings.textured.write(session, PACKING)?,
                 "places": write_places(session, view, &axes)?,
                 "standing": plants::write_standing(session, (sheet, view.bounds_m()), [axes, Axes { toward: OBJ_FOR_UNITY, ..axes }])?,
                 "caves": solids::write_caves(session, view, ("caves.obj", Axes { toward: OBJ_FOR_UNITY, ..axes }))?,

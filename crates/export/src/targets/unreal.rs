@@ -1,6 +1,7 @@
 //! Unreal Engine's Landscape.
 
-use super::{Job, Settings};
+use super::{Job, Settings, files_beside};
+use crate::Sources;
 use crate::axes::{Axes, GLTF, UNREAL};
 use crate::heights::{Ranged, Waiting};
 use crate::manifest::{Account, typed, values};
@@ -11,9 +12,9 @@ use crate::sheet::Sheet;
 use crate::solids;
 use crate::texels::{Texels, Wanted};
 use crate::textures::{self, Packing, Textured};
-use crate::tiling::{Planned, Sizes, Sizing, Tiling, aspect, refuse};
+use crate::tiling::{Planned, Sizes, Sizing, Tiling, refuse, steps_down};
 use crate::water::{self, Water};
-use landwright_core::{Grid, Result};
+use landwright_core::{Grid, Point, Rect, Result};
 use landwright_formats::{copy_from, stream_png_levels};
 use landwright_graph::{Frame, params};
 use landwright_render::materials::MATERIALS;
@@ -26,17 +27,26 @@ const SIZES: Sizes = Sizes {
     usual: &[127, 253, 505, 1009, 2017, 4033, 8129],
     is_legal: |size| components(size - 1).is_some(),
     usual_tile: 4033,
+    needs_square_cells: true,
 };
+
+const PACKING: Packing = Packing::Apart(Convention::DirectX);
+
+/// Along a side of a landscape.
+const MOST_COMPONENTS: usize = 32;
+
+/// Lengths that differ by less than this share of a cell are the same.
+const ROUNDING: f64 = 1e-6;
 
 /// At a Z scale of 1, the 16 bits span this many centimetres.
 const SPAN_CM: f64 = 512.0;
 
-/// The quads of a section and the sections along a component, of which there may be 32 a side.
+/// The quads of a section and the sections along a component.
 fn components(cells: usize) -> Option<(usize, usize)> {
     let mut kinds =
         [63, 127, 255, 31, 15, 7].into_iter().flat_map(|quads| [(quads, 2), (quads, 1)]);
     kinds.find(|(quads, sections)| {
-        cells.is_multiple_of(quads * sections) && cells / (quads * sections) <= 32
+        cells.is_multiple_of(quads * sections) && cells / (quads * sections) <= MOST_COMPONENTS
     })
 }
 
@@ -53,20 +63,33 @@ params! {
 
 struct Landscape {
     settings: Unreal,
+    /// The middle of the request's window.
+    origin_m: Point,
+    /// Its cells are square, since the dialog takes one scale for X and Y. It may reach south of the window.
+    sheet: Sheet,
+    /// The part of the sheet that lies within the world: its corners, its rows, and the request's cells on it.
+    land_m: [Point; 2],
+    land_rows: usize,
     view: Grid,
+    /// How far its middle lies south of the window's.
+    shift_m: f64,
     tiling: Tiling,
     quads: usize,
     sections: usize,
 }
 
 impl Settings for Unreal {
-    fn plan(self, view: &Grid, _: &Frame) -> Planned<Box<dyn Job>> {
+    fn plan(self, view: &Grid, frame: &Frame) -> Planned<Box<dyn Job>> {
         self.ranged.check().map_err(|error| ("range", error))?;
         let mut tiling = SIZES.settle(&self.sizing, view)?;
-        let (quads, sections) = components(tiling.cells[0]).expect("the size is legal");
+        let columns = tiling.all_cells()[0];
+        let (quads, mut sections) = components(tiling.cells[0]).expect("the size is legal");
         if !tiling.is_set {
-            let rows = (tiling.cells[0] / (quads * sections)) as f64 * aspect(view);
-            tiling.cells[1] = rows.round().max(1.0) as usize * quads * sections;
+            let rows = |sections| steps_down(view, columns, quads * sections) * quads * sections;
+            if rows(1) < rows(sections) && columns.max(rows(1)) <= MOST_COMPONENTS * quads {
+                sections = 1;
+            }
+            tiling.cells[1] = rows(sections);
             if tiling.area() > 8128 * 8128 {
                 let [width, height] = tiling.cells.map(|cells| cells + 1);
                 return refuse(
@@ -76,11 +99,38 @@ impl Settings for Unreal {
                 );
             }
         }
-        Ok(Box::new(Landscape { settings: self, view: *view, tiling, quads, sections }))
+
+        let ([[west, south], north_east @ [east, north]], rows) =
+            (view.bounds_m(), tiling.all_cells()[1]);
+        let step_m = (east - west) / columns as f64;
+        let beyond_m = rows as f64 * step_m - (north - south);
+        let beyond_m = if beyond_m.abs() < ROUNDING * step_m { 0.0 } else { beyond_m };
+        let world_south = frame.grid(frame.size_of(view)).bounds_m()[0][1];
+        let room_m = if frame.is_endless { f64::INFINITY } else { (south - world_south).max(0.0) };
+        let added_m = beyond_m.min(room_m);
+        let cells = |length_m: f64, cell_m: f64| (length_m / cell_m - ROUNDING).ceil() as usize;
+        let height = view.rect.height + cells(added_m, view.spacing_m());
+        Ok(Box::new(Landscape {
+            settings: self,
+            origin_m: view.centre_m(),
+            sheet: Sheet::spanning([[west, south - beyond_m], north_east], [columns, rows]),
+            land_m: [[west, south - added_m], north_east],
+            land_rows: 1 + cells(north - south + added_m, step_m).min(rows),
+            view: view.with_rect(Rect { height, ..view.rect }),
+            shift_m: 0.5 * beyond_m,
+            tiling,
+            quads,
+            sections,
+        }))
     }
 }
 
 impl Landscape {
+    /// Whether it reaches past the world's southern edge.
+    fn is_padded(&self) -> bool {
+        self.land_rows < self.sheet.rect().height
+    }
+
     /// Unreal takes every file that starts like a tile for one of its set, so each set has a folder.
     fn file(&self, layer: &str, [x, y]: [usize; 2]) -> String {
         if self.tiling.is_set {
@@ -129,8 +179,12 @@ impl Landscape {
             "color is the baked colour, and normal a DirectX normal map of the whole terrain.";
         let mesh = "Import water.glb, if there is one, and place it at 0, 0, 0.";
         let caves = "If there are caves, holes is white where they break the terrain. Import it into the visibility layer, and place caves.glb at 0, 0, 0.";
+        let padded = self.is_padded().then_some(
+            "The land does not fill the last row of components, so holes is white beyond its southern edge. Import it into the visibility layer.",
+        );
         tiles
             .into_iter()
+            .chain(padded)
             .chain([&layers, maps, mesh, water::NOTE, plants::NOTE, caves])
             .map(String::from)
             .collect()
@@ -142,23 +196,38 @@ impl Job for Landscape {
         self.tiling.area()
     }
 
+    fn files(&self, sources: &Sources) -> Vec<String> {
+        let holes = (self.is_padded() || sources.get("holes").is_some()).then_some("holes");
+        let maps = ["height", "color", "normal"].into_iter().chain(holes).map(String::from);
+        let weights = MATERIALS.iter().map(|material| format!("weight_{}", material.name));
+        let layers: Vec<String> = maps.chain(weights).collect();
+        (self.tiling.tiles(true).into_iter())
+            .flat_map(|(place, _)| layers.iter().map(move |layer| self.file(layer, place)))
+            .chain(self.settings.textured.files(PACKING))
+            .chain(files_beside(sources, &["glb"]))
+            .collect()
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
-        let (Self { settings, view, tiling, quads, sections }, mut waiting) =
+        let (Self { settings, view, tiling, quads, sections, .. }, mut waiting) =
             (self, Waiting::default());
-        let sheet = Sheet::spanning(view.bounds_m(), tiling.all_cells());
+        let &Self { origin_m, sheet, land_m, land_rows, shift_m, .. } = self;
         let tiles = tiling.tiles(settings.overlap || !tiling.is_set);
         for (number, &(place, rect)) in tiles.iter().enumerate() {
-            let texels = Texels::sample(
+            let mut texels = Texels::sample(
                 session,
                 &sheet,
-                rect,
+                rect.intersection(&Rect::sized(sheet.rect().width, land_rows)),
                 Wanted { normals: Some(Convention::DirectX), materials: true },
             )?;
+            if self.is_padded() {
+                texels.pad(rect.height);
+            }
             waiting.put(session, number, &texels.heights_m, rect.width)?;
             self.write_cover(session, place, &texels)?;
         }
         let (scale, cut) = waiting.scale(&settings.ranged);
-        let axes = Axes { toward: UNREAL, origin_m: view.centre_m(), units_per_metre: 100.0 };
+        let axes = Axes { toward: UNREAL, origin_m, units_per_metre: 100.0 };
         let middle_m = scale.low_m + 0.5 * scale.span_m;
         let mut listed = Vec::new();
         for (number, &(place, rect)) in tiles.iter().enumerate() {
@@ -184,25 +253,27 @@ impl Job for Landscape {
         let size_cm = [across_m, down_m, scale.span_m / SPAN_CM].map(|metres| 100.0 * metres);
         // Tiles that overlap are landscapes of their own.
         let [columns, rows] = if settings.overlap { tiling.cells } else { tiling.all_cells() };
-        let water = Water::find(session, view, view.bounds_m())?;
+        let water = Water::find(session, view, land_m)?;
+        let middle_cm = [0.0, 100.0 * shift_m, 100.0 * middle_m];
         let location = if tiling.is_set && settings.overlap {
             "each tile's `location` in manifest.json".into()
         } else {
-            typed(&[0.0, 0.0, 100.0 * middle_m])
+            typed(&middle_cm)
         };
         Ok(Account {
             facts: json!({
                 "axes": axes.describe(),
                 "samples": [tiles[0].1.width, tiles[0].1.height],
+                "land_rows": land_rows,
                 "spacing_m": sheet.steps_m(),
                 "heights": scale.describe(),
                 "scale": size_cm,
-                "location": [0.0, 0.0, 100.0 * middle_m],
+                "location": middle_cm,
                 "normal_convention": "directx",
                 "tiles": Value::from(listed),
-                "materials": settings.textured.write(session, Packing::Apart(Convention::DirectX))?,
+                "materials": settings.textured.write(session, PACKING)?,
                 "places": write_places(session, view, &axes)?,
-                "standing": plants::write_standing(session, (sheet, view.bounds_m()), [axes, Axes { toward: GLTF, units_per_metre: 1.0, ..axes }])?,
+                "standing": plants::write_standing(session, (sheet, land_m), [axes, Axes { toward: GLTF, units_per_metre: 1.0, ..axes }])?,
                 "caves": solids::write_caves(session, view, ("caves.glb", Axes { toward: GLTF, units_per_metre: 1.0, ..axes }))?,
                 "water": water.write(session, &axes, ("water.glb", Axes { toward: GLTF, units_per_metre: 1.0, ..axes }))?,
             }),

@@ -1,11 +1,11 @@
 //! A level, a volume or plain terrain as voxels, for MagicaVoxel and Minecraft.
 
 use super::{AnySize, Job, Settings};
-use crate::Sources;
 use crate::blocks::{self, Limits, Relief};
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
 use crate::tiling::Planned;
+use crate::{Sources, solids};
 use landwright_core::{Grid, Result};
 use landwright_formats::voxels::{DATA_VERSION, write_schem, write_vox};
 use landwright_graph::{Choice, Frame, params};
@@ -30,7 +30,7 @@ pub enum Source {
 params! {
     /// `[export.vox]`
     pub struct Vox {
-        /// Left out, it is the first of these that the recipe has.
+        /// Left out, it is the first of these that the recipe has, and any terrain around a volume.
         of: Option<Choice<Source>>,
         sized: AnySize,
         /// For terrain: multiplies its heights.
@@ -85,6 +85,15 @@ impl Blocks {
             .map_or(usual.map_or(Source::Terrain, |(_, source)| source), |choice| choice.0)
     }
 
+    /// Whether it writes the terrain too, if the volume turns out to cover only a part of it.
+    fn may_add_terrain(&self, sources: &Sources) -> bool {
+        self.settings.of.is_none() && sources.get("surface").and(sources.get("height")).is_some()
+    }
+
+    fn file(&self, source: Source) -> String {
+        format!("{}.{}", <&str>::from(source), if self.schem.is_some() { "schem" } else { "vox" })
+    }
+
     fn limits(&self) -> &'static Limits {
         if self.schem.is_some() { &SCHEM } else { &VOX }
     }
@@ -111,8 +120,38 @@ impl Job for Blocks {
         self.grid().rect.area() as u64
     }
 
+    fn files(&self, sources: &Sources) -> Vec<String> {
+        let beside = self.may_add_terrain(sources).then_some(Source::Terrain);
+        [self.source(sources)].into_iter().chain(beside).map(|source| self.file(source)).collect()
+    }
+
     fn write(&self, session: &Session) -> Result<Account> {
-        let (source, limits) = (self.source(session.land.sources), self.limits());
+        let (land, source) = (session.land, self.source(session.land.sources));
+        let surface = if self.may_add_terrain(land.sources) { land.surface()? } else { None };
+        let Some(surface) = surface.filter(|it| !solids::is_all_the_land(session, it, &self.view))
+        else {
+            return self.write_one(session, source);
+        };
+        let terrain = self.write_one(session, Source::Terrain)?;
+        if surface.volume.grid.under(&self.view).area() == 0 {
+            return Ok(terrain);
+        }
+        let mut account = self.write_one(session, source)?;
+        account.notes.push(format!(
+            "The volume is only a part of the land. All of that is in {}, in voxels of {} m.",
+            self.file(Source::Terrain),
+            typed(&[self.grid().spacing_m()])
+        ));
+        account.values.push(("Land around it".into(), self.file(Source::Terrain)));
+        account.facts["terrain"] = terrain.facts;
+        account.facts["bounds_m"] = json!(surface.volume.grid.bounds_m());
+        Ok(account)
+    }
+}
+
+impl Blocks {
+    fn write_one(&self, session: &Session, source: Source) -> Result<Account> {
+        let limits = self.limits();
         let (mut voxels, placing) = match source {
             Source::Volume => blocks::of_volume(session, &self.view, limits)?,
             Source::Terrain => {
@@ -121,7 +160,7 @@ impl Job for Blocks {
             Source::Level => blocks::of_level(session, &self.view, limits)?,
         };
         let ([width, length, height], stem) = (voxels.size, <&str>::from(source));
-        let file = format!("{stem}.{}", session.name);
+        let file = self.file(source);
         let mut notes = vec![format!(
             "A voxel is {} m wide. Its kinds are listed in manifest.json.",
             typed(&[placing.voxel_m[0]])

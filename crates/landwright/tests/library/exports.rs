@@ -32,8 +32,12 @@ fn marker(sets: &[&str]) -> Result<Recipe> {
 pub struct Built(TempDir, Report);
 
 pub fn build(target: &str, size: usize, sets: &[&str]) -> Built {
-    let (folder, world) = (TempDir::new().unwrap(), World::new(&marker(sets).unwrap()).unwrap());
-    let report = world.write(&Request::new().size(size).export(target), &folder).unwrap();
+    build_of(&marker(sets).unwrap(), &Request::new().size(size).export(target))
+}
+
+pub fn build_of(recipe: &Recipe, request: &Request) -> Built {
+    let folder = TempDir::new().unwrap();
+    let report = World::new(recipe).unwrap().write(request, &folder).unwrap();
     Built(folder, report)
 }
 
@@ -120,14 +124,14 @@ fn unreal_gets_the_marker_north_first() {
     let built = build("unreal", 256, &[]);
     let (heights, scale, location) =
         (built.picture("unreal/height.png"), built.typed("Scale"), built.typed("Location"));
-    assert_eq!((heights.0, heights.1.len()), (253, 253 * 253));
+    assert_eq!((heights.0, heights.1.len()), (253, 253 * 190));
     let place =
         |x: usize, y: usize| [x as f64 * scale[0] / 100.0, 3072.0 - y as f64 * scale[1] / 100.0];
     let weights = "grass forest dirt sand gravel rock mud snow"
         .split(' ')
         .map(|name| built.picture(&format!("unreal/weight_{name}.png")));
     let weights: Vec<Picture> = weights.collect();
-    for (x, y) in (0..253).flat_map(|x| (0..253).map(move |y| (x, y))) {
+    for (x, y) in (0..253).flat_map(|x| (0..190).map(move |y| (x, y))) {
         let level = f64::from(u16::from_be_bytes(heights.at(x, y).try_into().unwrap()));
         let z_cm = (level - 32768.0) / 128.0 * scale[2] + location[2];
         assert!((z_cm - 100.0 * height_m(place(x, y))).abs() <= scale[2] / 128.0, "{x}, {y}");
@@ -143,6 +147,48 @@ fn unreal_gets_the_marker_north_first() {
     built.assert_water_is_in_place("unreal", |[x, y, z]| {
         [2048.0 + x / 100.0, 1536.0 - y / 100.0, z / 100.0]
     });
+}
+
+#[test]
+fn unreal_gets_square_cells_for_any_window() {
+    // The last two reach the world's southern edge, which their last components pass.
+    for ([x, y, width, height], set) in [
+        ([0, 0, 256, 150], "world.margin=0"),
+        ([40, 9, 70, 100], "world.margin=0"),
+        ([0, 100, 256, 92], "world.margin=0"),
+        ([0, 100, 256, 92], "export.unreal.tile=64"),
+    ] {
+        let request = Request::new().size(256).window(x, y, width as usize, height as usize);
+        let built = build_of(&marker(&[set]).unwrap(), &request.only(["height"]).export("unreal"));
+        let (facts, scale) = (built.json("unreal/manifest.json"), built.typed("Scale"));
+        assert_eq!(scale[0], scale[1]);
+        let step_m = scale[0] / 100.0;
+        let centre = [(x as f64 + 0.5 * width as f64), 192.0 - (y as f64 + 0.5 * height as f64)];
+        let mut least_north_m = f64::INFINITY;
+        for tile in facts["tiles"].as_array().unwrap() {
+            let name = tile["height"].as_str().unwrap();
+            let heights = built.picture(&format!("unreal/{name}"));
+            let holes = format!("unreal/{}", name.replace("height", "holes"));
+            let holes = built.0.path().join(&holes).exists().then(|| built.picture(&holes));
+            let location: [f64; 3] = serde_json::from_value(tile["location"].clone()).unwrap();
+            let (columns, rows) = (heights.0, heights.1.len() / heights.0);
+            assert_eq!([(columns - 1) % 63, (rows - 1) % 63], [0, 0]);
+            for (column, row) in (0..columns).flat_map(|x| (0..rows).map(move |y| (x, y))) {
+                let off_m =
+                    |at: usize, count: usize| (at as f64 - 0.5 * (count - 1) as f64) * step_m;
+                let east_m = 16.0 * centre[0] + location[0] / 100.0 + off_m(column, columns);
+                let north_m = 16.0 * centre[1] - location[1] / 100.0 - off_m(row, rows);
+                let is_hole = holes.as_ref().is_some_and(|holes| holes.at(column, row)[0] > 0);
+                assert_eq!(is_hole, north_m <= -step_m, "{north_m}");
+                let level =
+                    f64::from(u16::from_be_bytes(heights.at(column, row).try_into().unwrap()));
+                let z_m = ((level - 32768.0) / 128.0 * scale[2] + location[2]) / 100.0;
+                assert!(is_hole || (z_m - height_m([east_m, north_m])).abs() < 0.02);
+                least_north_m = least_north_m.min(north_m);
+            }
+        }
+        assert!(least_north_m < 16.0 * (192 - y - height) as f64 + step_m);
+    }
 }
 
 fn unity_levels(bytes: &[u8]) -> Vec<u16> {
@@ -203,6 +249,76 @@ fn godot_gets_the_very_samples_and_holes_beyond_them() {
     built.assert_water_is_in_place("godot", |[x, y, z]| {
         [x - corner + 0.5 * spacing, 3072.0 - (z - corner + 0.5 * spacing), y]
     });
+}
+
+#[test]
+fn godots_steps_put_each_tile_under_its_water_with_no_position_that_is_clamped() {
+    let built = build("godot", 256, &["world.extent=25600", "export.godot.tile=128"]);
+    let facts = built.json("godot/manifest.json");
+    assert_eq!(built.typed("Import Position"), [-128.0, -128.0]);
+    assert!(built.1.exports[0].instructions.contains("Leave Vertex Spacing at 1 until"));
+    let spacing = built.typed("Vertex Spacing")[0];
+    for tile in facts["tiles"].as_array().unwrap() {
+        let number = |value: &Value| value.as_f64().unwrap();
+        let [x, z] = [0, 1].map(|axis| number(&tile["import_position"][axis]) * spacing);
+        let [east, north] = [0, 1].map(|axis| number(&facts["axes"]["origin_m"][axis]));
+        let heights = built.raster(&format!("godot/{}", tile["height"].as_str().unwrap()));
+        assert!((f64::from(heights.at(0, 0)) - height_m([east + x, north - z])).abs() < 0.01);
+    }
+
+    let script = String::from_utf8(built.bytes("godot/import.gd")).unwrap();
+    let tiles = r#"[["0_0",-128,-128],["1_0",0,-128],["0_1",-128,0],["1_1",0,0]]"#;
+    assert!(script.contains(tiles) && script.contains("VERTEX_SPACING := 100.0\n"), "{script}");
+}
+
+#[test]
+fn each_file_of_an_export_is_known_before_any_work() {
+    let woods =
+        "\nplants = 'woods'\n[nodes.woods]\nop = 'scatter'\nheight = 'ground'\nspacing = 300";
+    let text = include_str!("marker.toml").to_owned() + woods;
+    let sets = "unreal.texture_size=4 unity.texture_size=4 godot.texture_size=4 godot.tile=64 obj.levels=2";
+    let mut sets = sets.split(' ').map(|set| format!("export.{set}"));
+    let land = sets.try_fold(Recipe::parse(&text).unwrap(), |it, set| it.set(&set));
+    let level = Recipe::preset("dungeon").unwrap().set("export.uvtt.pixels=8");
+    for (recipe, targets) in
+        [(land, "unreal unity godot gltf obj stl tiles azgaar vox"), (level, "tmx uvtt gltf schem")]
+    {
+        let (recipe, request) = (recipe.unwrap(), Request::new().size(32).only([""; 0]));
+        for target in targets.split(' ') {
+            let request = request.clone().export(target);
+            let Built(folder, report) = build_of(&recipe, &request);
+            fs::remove_file(folder.path().join("world.json")).unwrap();
+            let idle = World::with_options(&recipe, &Options::new().progress(|_, _| false));
+            let message = idle.unwrap().write(&request, &folder).unwrap_err().to_string();
+            let unnamed = message
+                .split_once("    and ")
+                .map_or(0, |(_, rest)| rest.split(' ').next().unwrap().parse().unwrap());
+            let named = message.matches("no build wrote it").count();
+            assert_eq!(named + unnamed, report.exports[0].files.len() + 1, "{message}");
+        }
+    }
+}
+
+#[test]
+fn a_strategy_map_goes_to_tiled() {
+    let sets = ["players=2", "generations=12", "population=16", "resolution=48", "resources=2"];
+    let arena = Recipe::preset("arena").unwrap();
+    let arena = sets.iter().try_fold(arena, |it, set| it.set(&format!("arena.{set}"))).unwrap();
+    let request = Request::new().size(48).only(["level"]).export("tmx");
+    for (rows, columns) in [(0..48, 0..48), (8..20, 5..35)] {
+        let window = (columns.start as i64, rows.start as i64, columns.len(), rows.len());
+        let built =
+            build_of(&arena, &request.clone().window(window.0, window.1, window.2, window.3));
+        let (map, tmx) = (built.json("level.tmj"), built.bytes("tmx/level.tmx"));
+        let tmx = String::from_utf8(tmx).unwrap();
+        let floor = tmx.split("<data encoding=\"csv\">").nth(1).unwrap().split('<').next().unwrap();
+        let cells = rows.flat_map(|y| columns.clone().map(move |x| 48 * y + x));
+        let expected = cells.map(|cell| map["layers"][0]["data"][cell].to_string());
+        assert_eq!(Vec::from_iter(floor.split(',').map(str::trim)), Vec::from_iter(expected));
+        assert!(tmx.contains(&format!(r#"width="{}" height="{}""#, window.2, window.3)));
+        assert!(window.2 < 48 || tmx.matches("<point/>").count() == 6);
+        assert_eq!(built.bytes("tmx/tiles.png"), built.bytes("level.tiles.png"));
+    }
 }
 
 #[test]

@@ -95,6 +95,68 @@ fn a_gltf_of_a_volume_has_its_plants() {
     assert!(["beech", "rock"].iter().all(|name| String::from_utf8_lossy(&file).contains(name)));
 }
 
+/// Flat ground with a village, trees, and a volume in its north-west.
+fn part_volume() -> Recipe {
+    let text = "format = 1
+        world.extent = 256
+        nodes.ground = { op = 'expr', expr = '9 + x / 100' }
+        nodes.rock = { op = 'volume', height = 'ground', cell_size = 2, center = [40, 200], extent = 48 }
+        nodes.mesh = { op = 'isosurface', volume = 'rock' }
+        nodes.streets = { op = 'streets', height = 'ground', population = 30, center = [160, 90] }
+        nodes.houses = { op = 'buildings', town = 'streets' }
+        nodes.woods = { op = 'scatter', height = 'ground', species = ['beech'], spacing = 30, clearings = 0 }
+        outputs = { height = 'ground', rock = 'mesh', plants = 'woods' }
+        export.town = 'houses'";
+    Recipe::parse(text).unwrap()
+}
+
+#[test]
+fn a_gltf_has_the_land_around_a_volume_with_its_town_and_its_plants() {
+    let folder = build(&part_volume(), Request::new().size(64).only(["height"]).export("gltf"));
+    let glb = fs::read(folder.path().join("gltf/terrain.glb")).unwrap();
+    let length = u32::from_le_bytes(glb[12..16].try_into().unwrap()) as usize;
+    let document: Value = serde_json::from_slice(&glb[20..20 + length]).unwrap();
+    let mesh = |start: &str| {
+        let mut meshes = document["meshes"].as_array().unwrap().iter();
+        &meshes.find(|it| it["name"].as_str().unwrap().starts_with(start)).expect(start)["primitives"]
+            [0]
+    };
+    let words = |accessor: &Value| {
+        let number = |value: &Value| value.as_u64().unwrap() as usize;
+        let view = &document["bufferViews"]
+            [number(&document["accessors"][number(accessor)]["bufferView"])];
+        glb[28 + length + number(&view["byteOffset"])..][..number(&view["byteLength"])]
+            .as_chunks()
+            .0
+    };
+    let places = |start: &str| -> Vec<[f32; 3]> {
+        let words = words(&mesh(start)["attributes"]["POSITION"]);
+        words.as_chunks().0.iter().map(|point| point.map(f32::from_le_bytes)).collect()
+    };
+    assert!(!places("town").is_empty() && !places("beech").is_empty());
+    assert!(
+        places("rock").iter().all(|[x, _, z]| (x + 88.0).abs() < 26.0 && (z + 72.0).abs() < 26.0)
+    );
+
+    // Seen from above, the ground covers all but the volume, less a cell along each of its walls.
+    let (ground, corners) = (places("terrain"), words(&mesh("terrain")["indices"]));
+    let area = |corners: &[[u8; 4]]| {
+        let [a, b, c] = [0, 1, 2].map(|at| ground[u32::from_le_bytes(corners[at]) as usize]);
+        0.5 * ((b[2] - a[2]) * (c[0] - a[0]) - (b[0] - a[0]) * (c[2] - a[2]))
+    };
+    let covered: f32 = corners.chunks(3).map(area).sum();
+    assert!((covered - (252.0 * 252.0 - 44.0 * 44.0)).abs() < 1.0, "{covered}");
+}
+
+#[test]
+fn voxels_of_a_volume_come_with_the_land_around_it() {
+    let request = Request::new().size(64).only(["height"]).export("vox");
+    let facts = json(&build(&part_volume(), request.clone()), "vox/manifest.json");
+    assert_eq!([&facts["size"]["east"], &facts["terrain"]["size"]["east"]], [24, 64]);
+    let beside = json(&build(&part_volume(), request.window(40, 40, 9, 9)), "vox/manifest.json");
+    assert_eq!(beside["file"], "terrain.vox");
+}
+
 /// WorldEdit 7.2 reads no later schematic, and Phaser no compressed layer or separate tileset.
 #[test]
 fn defaults_are_the_variants_that_most_programs_read() {
