@@ -20,7 +20,7 @@ outputs = { height = "land", shade = "shade" }
 
 def contents(folder: Path) -> dict[Path, bytes]:
     files = (path for path in folder.rglob("*") if path.is_file())
-    shown = (path for path in files if ".landwright-staging" not in path.parts)
+    shown = (path for path in files if ".landwright-" not in str(path))
     return {path.relative_to(folder): path.read_bytes() for path in shown}
 
 
@@ -59,7 +59,7 @@ def test_fifty_kills(landwright: Program, noise: Path, flags: str) -> None:
         assert left[Path("world.json")] == before[Path("world.json")] or left == new
     output_of(*command)
     assert contents(out) == new
-    assert not (out / ".landwright-staging").exists()
+    assert not list(out.glob(".landwright-*"))
 
 
 @pytest.mark.parametrize("size", [900, 2400])

@@ -58,10 +58,11 @@ impl Order {
             )
         })?;
         let report = world.write(&request.force(self.force), &out)?;
+        let notes = [world.notes(), report.remarks.clone()].concat();
         let exports = report
             .exports
             .iter()
             .map(|export| json!({ "target": export.target, "instructions": export.instructions }));
-        Ok(json!({ "folder": out.to_string_lossy(), "files": report.files, "exports": exports.collect::<Vec<_>>(), "notes": world.notes() }).into())
+        Ok(json!({ "folder": out.to_string_lossy(), "files": report.files, "exports": exports.collect::<Vec<_>>(), "notes": notes }).into())
     }
 }

@@ -31,7 +31,12 @@ class World:
     def layer(self, name: str, view: _View) -> NDArray[np.float32]: ...
     def file(self, name: str, view: _View) -> bytes: ...
     def write(
-        self, folder: str | PathLike[str], view: _View, only: list[str] | None, exports: list[str]
+        self,
+        folder: str | PathLike[str],
+        view: _View,
+        only: list[str] | None,
+        exports: list[str],
+        force: bool,
     ) -> list[str]: ...
 
 def main(arguments: list[str]) -> int: ...

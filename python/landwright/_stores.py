@@ -1,6 +1,7 @@
 """The folders that tiles are built into. A tile's file appears whole, or not at all."""
 
 import json
+import re
 import uuid
 from abc import ABC, abstractmethod
 from dataclasses import dataclass
@@ -16,6 +17,8 @@ from ._native import InputError
 from ._world import Window
 
 PARTIAL = ".partial"
+_BEGUN = re.compile(rf".+\.[0-9a-f]{{32}}{re.escape(PARTIAL)}")
+"""The name of a file while it is written, by Zarr or by this module."""
 
 
 @dataclass(frozen=True)
@@ -52,7 +55,8 @@ class Store(ABC):
     def open(self, facts: dict[str, Any], names: list[str]) -> None:
         """Start the folder, or make sure that it holds this same build."""
         is_new = not self.folder.exists() or (
-            self.folder.is_dir() and all(path.suffix == PARTIAL for path in self.folder.iterdir())
+            self.folder.is_dir()
+            and all(_BEGUN.fullmatch(path.name) for path in self.folder.iterdir())
         )
         if not is_new and self.facts() != facts:
             raise InputError(
@@ -65,7 +69,8 @@ class Store(ABC):
         """Delete what killed workers had begun."""
         for name in names:
             for path in (self.folder / name).rglob(f"*{PARTIAL}"):
-                path.unlink(missing_ok=True)
+                if _BEGUN.fullmatch(path.name):
+                    path.unlink(missing_ok=True)
 
     @abstractmethod
     def facts(self) -> object: ...
@@ -84,12 +89,16 @@ class Zarr(Store):
     """A group with an array for each layer, and a chunk for each tile."""
 
     def facts(self) -> object:
-        head = self.folder / "zarr.json"
-        return head.is_file() and json.loads(head.read_bytes()).get("attributes")
+        return _read(self.folder / "zarr.json").get("attributes")
 
     def start(self, facts: dict[str, Any], names: list[str]) -> None:
         group = zarr.open_group(self.folder, mode="a", attributes=facts)
         for name in set(names) - set(group.array_keys()):
+            own = self.folder / name
+            if own.is_file() or not all(_BEGUN.fullmatch(path.name) for path in own.glob("*")):
+                raise InputError(
+                    f"no build wrote {own}\n  help: move it away, or name another folder"
+                )
             group.create_array(
                 name,
                 shape=(self.tiling.window[3], self.tiling.window[2]),
@@ -115,11 +124,11 @@ class GeoTiff(Store):
     """A folder for each layer, with a file for each tile."""
 
     def facts(self) -> object:
-        head = self.folder / "tiles.json"
-        return head.is_file() and json.loads(head.read_bytes())
+        return _read(self.folder / "tiles.json")
 
     def start(self, facts: dict[str, Any], names: list[str]) -> None:
-        _replace(self.folder / "tiles.json", json.dumps(facts, indent=2).encode())
+        if self.facts() != facts:
+            _replace(self.folder / "tiles.json", json.dumps(facts, indent=2).encode())
 
     def path(self, name: str, row: int, column: int) -> Path:
         return self.folder / name / f"{row}_{column}.tif"
@@ -128,6 +137,15 @@ class GeoTiff(Store):
         _replace(
             self.path(name, row, column), world.file(f"{name}.tif", self.tiling.view(row, column))
         )
+
+
+def _read(head: Path) -> dict[str, Any]:
+    """A JSON object, or an empty one if the file holds none."""
+    try:
+        facts = json.loads(head.read_bytes())
+    except (OSError, ValueError):
+        return {}
+    return facts if isinstance(facts, dict) else {}
 
 
 def _replace(path: Path, content: bytes) -> None:

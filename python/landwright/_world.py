@@ -179,10 +179,14 @@ class World:
         window: Sequence[int] | None = None,
         only: Iterable[str] | None = None,
         export: Iterable[str] = (),
+        force: bool = False,
     ) -> list[Path]:
-        """Write the files of ``landwright generate``, and return their paths."""
+        """Write the files of ``landwright generate``, and return their paths.
+
+        Files that no build wrote, or that have changed since, are replaced only with `force`.
+        """
         chosen = None if only is None else listed(only)
-        names = self._inner.write(folder, self._view(size, window), chosen, listed(export))
+        names = self._inner.write(folder, self._view(size, window), chosen, listed(export), force)
         return [Path(folder, name) for name in names]
 
     def lazy(

@@ -79,7 +79,7 @@ def _chunk(
 
 def _write(tile: tuple[int, int], pack: bytes, store: Store, names: list[str]) -> None:
     for name in names:
-        if not store.path(name, *tile).exists():
+        if not os.path.lexists(store.path(name, *tile)):
             store.write(_world_of(pack), name, *tile)
 
 

@@ -67,3 +67,21 @@ def test_a_fault_on_a_worker_reaches_the_caller_and_other_folders_are_spared(cli
     (tmp_path / "mine.txt").write_text("mine")
     with pytest.raises(InputError, match="holds another world"):
         cluster.build(World("hills"), tmp_path, scheduler=client)
+
+
+@pytest.mark.parametrize(("kind", "head"), [("zarr", "zarr.json"), ("geotiff", "tiles.json")])
+def test_a_users_files_are_spared_whatever_their_names(client, tmp_path, kind, head):
+    def build(folder):
+        world = World("hills", size=32)
+        return cluster.build(world, tmp_path / folder, tile=16, format=kind, scheduler=client)
+
+    for name in ("draft.partial", head):
+        (tmp_path / name).mkdir()
+        (tmp_path / name / name).write_text("mine")
+        with pytest.raises(InputError, match="holds another world"):
+            build(name)
+    build("out")
+    next(path for path in (tmp_path / "out/height").rglob("1*") if path.is_file()).unlink()
+    (tmp_path / "out/height/draft.partial").write_text("mine")
+    assert build("out") == cluster.Built(made=1, skipped=3)
+    assert (tmp_path / "out/height/draft.partial").read_text() == "mine"

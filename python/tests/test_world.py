@@ -56,6 +56,16 @@ def test_an_array_goes_in_as_a_node_and_is_written_with_its_world(generated, tmp
     assert np.array_equal(generated(tmp_path / "recipe.toml").reshape(20, 40), 2 * base + 1)
 
 
+def test_only_force_replaces_a_file_that_no_build_wrote(tmp_path):
+    (tmp_path / "height.png").write_text("mine")
+    world = World(SUM, layers={"base": np.ones((4, 4))})
+    with pytest.raises(InputError, match=r"height\.png"):
+        world.write(tmp_path)
+    assert (tmp_path / "height.png").read_text() == "mine"
+    world.write(tmp_path, force=True)
+    assert (tmp_path / "height.png").read_bytes() == world.file("height.png")
+
+
 def test_vectors_and_pictures_are_the_files_of_a_build(tmp_path):
     world = World("island", size=128)
     world.write(tmp_path)

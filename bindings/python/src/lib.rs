@@ -165,10 +165,12 @@ impl World {
         view: View,
         only: Option<Vec<String>>,
         exports: Vec<String>,
+        force: bool,
     ) -> PyResult<Vec<String>> {
         let request = exports
             .into_iter()
-            .fold(only.into_iter().fold(request(view), Request::only), Request::export);
+            .fold(only.into_iter().fold(request(view), Request::only), Request::export)
+            .force(force);
         let report = self.stop.run(py, || self.inner.write(&request, &folder))?;
         Ok(report
             .files

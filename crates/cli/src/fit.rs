@@ -21,6 +21,9 @@ pub struct Arguments {
     /// The folder to write fitted.toml and fit.json into
     #[arg(long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
+    /// Also replace files that no build wrote, or that have changed since
+    #[arg(long)]
+    force: bool,
     /// Threads to use [default: all]
     #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     threads: Option<usize>,
@@ -31,9 +34,12 @@ pub fn run(arguments: &Arguments) -> Result<String> {
     let recipe = arguments.set.iter().try_fold(recipe, |recipe, set| recipe.set(set))?;
     let (options, bar) =
         progress::shown(arguments.threads.into_iter().fold(Options::new(), Options::threads));
-    let fit = recipe.fit(&arguments.goals, &arguments.out, &options);
+    let fit = match arguments.force {
+        true => recipe.force_fit(&arguments.goals, &arguments.out, &options),
+        false => recipe.fit(&arguments.goals, &arguments.out, &options),
+    };
     bar.finish_and_clear();
-    let Fit { file, seed, settings, trials, goals, .. } = fit?;
+    let Fit { file, seed, settings, trials, goals, kept, .. } = fit?;
 
     let line = |Measured { name, value, wanted, is_met, .. }: &Measured| {
         let verdict = if *is_met { "met" } else { "MISSED" };
@@ -42,7 +48,10 @@ pub fn run(arguments: &Arguments) -> Result<String> {
     let choices =
         [format!("seed {seed}")].into_iter().chain(settings).collect::<Vec<_>>().join(", ");
     let report = format!("{}, the best of {trials} trials: {choices}\n", file.display())
-        + &goals.iter().map(line).collect::<String>();
+        + &goals.iter().map(line).collect::<String>()
+        + &kept
+            .map(|name| format!("note: the earlier fitted.toml is kept as {name}\n"))
+            .unwrap_or_default();
     let missed: Vec<String> =
         goals.iter().filter(|goal| !goal.is_met).map(|goal| format!("`{}`", goal.name)).collect();
     if missed.is_empty() {

@@ -2,7 +2,7 @@
 
 use crate::progress;
 use indicatif::HumanBytes;
-use landwright::{Error, Options, Recipe, Report, Request, Result, World};
+use landwright::{Options, Recipe, Report, Request, Result, World};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
@@ -35,6 +35,9 @@ pub struct Arguments {
     /// The folder to write into
     #[arg(long, value_name = "DIR", default_value = "out")]
     out: PathBuf,
+    /// Also replace files that no build wrote, or that have changed since
+    #[arg(long)]
+    force: bool,
     /// Threads to use [default: all]
     #[arg(long, value_name = "N", value_parser = whole::<usize>)]
     threads: Option<usize>,
@@ -77,7 +80,8 @@ impl Arguments {
             .window
             .into_iter()
             .fold(request, |request, (x, y, width, height)| request.window(x, y, width, height));
-        let request = self.export.iter().fold(request, Request::export);
+        let request = self.export.iter().fold(request, Request::export).force(self.force);
+        let request = self.timings.iter().fold(request, Request::timings);
         if self.only.is_empty() {
             request
         } else {
@@ -106,15 +110,6 @@ pub fn run(arguments: Arguments) -> Result<String> {
         .and_then(|world| Ok((world.write(&arguments.request(), &arguments.out)?, world)));
     bar.finish_and_clear();
     let (report, world) = built?;
-    if let Some(path) = &arguments.timings {
-        let timings = format!("{:#}\n", serde_json::json!(world.timings()));
-        let written = path
-            .parent()
-            .map_or(Ok(()), std::fs::create_dir_all)
-            .and_then(|()| std::fs::write(path, timings));
-        written
-            .map_err(|fault| Error::failure(format!("cannot write {}: {fault}", path.display())))?;
-    }
     Ok(crate::notes(&world) + &summary(&report, &arguments.out, start.elapsed()))
 }
 
@@ -126,7 +121,7 @@ fn summary(report: &Report, folder: &Path, took: Duration) -> String {
             .map(|facts| facts.len());
         format!("  {label:<20}{:>12}\n", HumanBytes(bytes.sum()).to_string())
     };
-    let Report { width, height, cell_size_m, files, exports, resumed, .. } = report;
+    let Report { width, height, cell_size_m, files, exports, resumed, remarks, .. } = report;
     let (cell_size_m, seconds) = ((cell_size_m * 1000.0).round() / 1000.0, took.as_secs_f64());
     let resumed = if *resumed > 0.0 {
         format!(
@@ -143,6 +138,7 @@ fn summary(report: &Report, folder: &Path, took: Duration) -> String {
         .iter()
         .map(|name| line(name, std::slice::from_ref(name)))
         .chain(exports.iter().map(|export| line(&format!("{}/", export.target), &export.files)))
+        .chain(remarks.iter().map(|remark| format!("note: {remark}\n")))
         .chain(exports.iter().map(|export| {
             format!("\n{}  More is in {}/README.txt\n", export.instructions, export.target)
         }))

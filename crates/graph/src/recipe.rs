@@ -152,6 +152,7 @@ impl Recipe {
         }
 
         let mut build = toml_edit::Table::new();
+        build["version"] = toml_edit::value(env!("CARGO_PKG_VERSION"));
         build["size"] = toml_edit::value(built.size as i64);
         if let Some(Rect { x, y, width, height }) = built.window {
             build["window"] =

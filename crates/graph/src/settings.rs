@@ -123,7 +123,7 @@ pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
 }
 
 pub(crate) fn build(table: &Table) -> Result<BuildSettings> {
-    table.allow("[build]", &["size", "window", "outputs", "exports", "inputs"])?;
+    table.allow("[build]", &["version", "size", "window", "outputs", "exports", "inputs"])?;
     let size = |entry: &Entry| {
         let size = entry.item.as_integer().ok_or_else(|| entry.expected("a whole number"))?;
         check_size(size.into()).map_err(|error| error.at(entry.at.location()))

@@ -1,5 +1,6 @@
 //! Recipes from presets, files and text.
 
+use crate::folder::Inputs;
 use landwright_core::files::{MAX_INPUT_BYTES, read_file};
 use landwright_core::limits::MAX_RECIPE_BYTES;
 use landwright_core::{Error, Location, Result};
@@ -23,6 +24,8 @@ pub struct Recipe {
     pub(crate) files: BTreeMap<String, Arc<[u8]>>,
     /// Whether it may read no others.
     pub(crate) is_closed: bool,
+    /// Those of the world that it was made from, if it is a site's.
+    pub(crate) earlier_inputs: Inputs,
 }
 
 impl fmt::Debug for Recipe {
@@ -79,6 +82,7 @@ impl Recipe {
             file: None,
             files: BTreeMap::new(),
             is_closed: cfg!(target_family = "wasm"),
+            earlier_inputs: Inputs::default(),
         })
     }
 
@@ -125,6 +129,18 @@ impl Recipe {
         ];
         self.inner.replace(node, keys.into_iter().collect())?;
         Ok(self.file(&path, Vec::from_iter(values.iter().flat_map(|value| value.to_le_bytes()))))
+    }
+
+    /// With paths that still lead to its files if the current folder changes.
+    pub(crate) fn anchored(&self) -> Self {
+        let absolute = |path: &PathBuf| {
+            std::path::absolute(Path::new(".").join(path)).unwrap_or_else(|_| path.clone())
+        };
+        Self {
+            folder: absolute(&self.folder),
+            file: self.file.as_ref().map(absolute),
+            ..self.clone()
+        }
     }
 
     pub(crate) fn read_input(&self, path: &str) -> io::Result<Vec<u8>> {

@@ -4,6 +4,7 @@ use landwright_core::limits::{MAX_FILE_SAMPLES, MAX_OFFSET, MAX_SAMPLES, MAX_SID
 use landwright_core::{Error, Grid, Location, Rect, Result, suggest};
 use landwright_export::Target;
 use landwright_graph::{Frame, Graph, Output, check_size};
+use std::path::PathBuf;
 
 /// A size, a window, and a choice of outputs and exports. What it leaves out comes from the recipe's `[build]`,
 /// or else is the whole world at its default size.
@@ -14,6 +15,7 @@ pub struct Request {
     only: Option<Vec<String>>,
     exports: Option<Vec<String>>,
     pub(crate) is_forced: bool,
+    pub(crate) timings: Option<PathBuf>,
 }
 
 /// The samples that a request comes to.
@@ -86,6 +88,12 @@ impl Request {
     #[must_use]
     pub fn force(self, is_forced: bool) -> Self {
         Self { is_forced, ..self }
+    }
+
+    /// Also writes [`World::timings`](crate::World::timings) to this file, as JSON.
+    #[must_use]
+    pub fn timings(self, file: impl Into<PathBuf>) -> Self {
+        Self { timings: Some(file.into()), ..self }
     }
 
     /// Each target once, in the order given.

@@ -13,6 +13,10 @@ impl World {
     /// The recipe that builds the town of a settlement, or the level of a ruin or a cave, by its id in the gazetteer.
     /// That may be `ruin-1230045`, or the number alone.
     pub fn site(&self, id: &str) -> Result<Recipe> {
+        self.site_recipe(id).map(|recipe| self.derived(recipe))
+    }
+
+    fn site_recipe(&self, id: &str) -> Result<Recipe> {
         let (graph, at) = (self.evaluator.graph(), Location::named(format!("--site {id}")));
         let mut sites: Vec<Marker> = Vec::new();
         // A later stage knows more of a site than the one that found it.

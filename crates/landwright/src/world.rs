@@ -69,7 +69,7 @@ impl World {
     ) -> Result<Self> {
         let (evaluator, sources) =
             on(pool.as_ref(), || prepare(&recipe.inner, &|path| recipe.read_input(path), &engine))?;
-        Ok(Self { recipe: recipe.clone(), evaluator, engine, sources, pool, inexact: None })
+        Ok(Self { recipe: recipe.anchored(), evaluator, engine, sources, pool, inexact: None })
     }
 
     pub(crate) fn work<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {

@@ -4,16 +4,18 @@ mod as_built;
 mod blocks;
 mod exports;
 mod journal;
+mod names;
 mod progress;
 pub(crate) mod samples;
 mod sheet;
 mod streamed;
 #[cfg(test)]
 mod tests;
+mod timings;
 mod whole;
 
 use crate::encode::{Encoder, Range};
-use crate::folder::Folder;
+use crate::folder::{Change, Folder, Guard, Writer};
 use crate::request::View;
 use crate::shelf::Shelf;
 use crate::{Request, World};
@@ -22,14 +24,14 @@ use landwright_export::Export;
 use landwright_field::Engine;
 use landwright_graph::{FORMAT, Format, Order, Output, Type, Value};
 use landwright_nodes::check_mesh_size;
+use names::Names;
 use serde_json::json;
 use std::io::Write;
 use std::path::Path;
 use std::sync::Arc;
+use timings::Timings;
 
-const RECIPE: &str = "recipe.toml";
-/// Moved into place last.
-const MANIFEST: &str = "world.json";
+const MANIFEST: &str = Writer::Build.manifest();
 
 /// What a build wrote.
 #[derive(Clone, Debug)]
@@ -43,6 +45,10 @@ pub struct Report {
     pub cell_size_m: f64,
     /// The share of the samples, from 0 to 1, that an interrupted build had already made.
     pub resumed: f64,
+    /// The files in the folder that builds of other worlds have left, with `/`.
+    pub left_over: Vec<String>,
+    /// What a user should know of the folder, such as that those files are there.
+    pub remarks: Vec<String>,
 }
 
 /// What one export wrote.
@@ -163,6 +169,8 @@ impl World {
     ///
     /// Earlier files of the same names are replaced only once all the new ones are whole.
     /// No other file is touched, but for those of an earlier export that a new one outdates.
+    /// If no build wrote one of those files, or it has changed since, the build is refused before
+    /// any work, unless [`Request::force`] allows it.
     ///
     /// A large build goes block by block, in flat memory. If it is cancelled, killed or fails, the
     /// same build into the same folder carries on from the blocks that it finished.
@@ -170,6 +178,14 @@ impl World {
         let view = request.view(self.evaluator.graph(), self.evaluator.frame())?;
         let side = blocks::side_for(view.grid.rect, self.engine.device.is_some());
         self.write_in_blocks(request, folder.as_ref(), side)
+    }
+
+    /// Refuses a folder into which none of this world's [sites](Self::site) can be written.
+    /// To find a site takes simulations, and this takes none.
+    pub fn check_site_folder(&self, request: &Request, folder: impl AsRef<Path>) -> Result<()> {
+        let folder = Folder::open(folder.as_ref())?;
+        let guard = Guard::new(&folder, Writer::Build, self.inputs(), request.is_forced);
+        self.work(|| guard.check(&[Writer::Build.recipe().into()]))
     }
 
     pub(crate) fn plan(&self, request: &Request) -> Result<Plan<'_>> {
@@ -187,25 +203,30 @@ impl World {
     fn write_in_blocks(&self, request: &Request, folder: &Path, side: usize) -> Result<Report> {
         let plan = self.plan(request)?;
         let Plan { view, outputs, exports } = &plan;
-        let mut files: Vec<String> =
-            files_of(outputs).into_iter().map(|(_, name, _)| name).collect();
-        let held = Vec::from_iter(
-            self.recipe.files.iter().map(|(path, bytes)| (as_built::held_name(path), bytes)),
-        );
-        files.extend(held.iter().map(|(name, _)| name.clone()));
-        files.extend([RECIPE.into(), MANIFEST.into()]);
         let folder = Folder::open(folder)?;
-        self.spare_inputs(&folder, &files)?;
-        exports.iter().try_for_each(|export| folder.check_inner(export.name))?;
         let recipe = self.as_built(&folder, &plan)?;
+        let identity = format!("{recipe}{:?}", self.inexact);
+        let (folder, inputs, is_forced) =
+            (folder.begin(&identity)?, self.inputs(), request.is_forced);
+        let mut guard = Guard::new(&folder, Writer::Build, inputs.clone(), is_forced);
+        let names = Names::new(self, &plan, &recipe, &folder, &guard);
+        let at_stake = names.at_stake(self, &plan, &guard);
+        self.work(|| guard.check(&at_stake))?;
+        let timings =
+            request.timings.as_deref().map(|file| Timings { file, inputs: &inputs, is_forced });
+        if let Some(timings) = &timings {
+            let taken = at_stake.iter().map(String::as_str).chain([MANIFEST]);
+            timings.check(taken.map(|name| folder.path().join(name)))?;
+        }
+
         let place = self.evaluator.frame().place.clone().unwrap_or_default();
-        let shelf = Arc::new(Shelf::within(&folder, self));
+        let shelf = Arc::new(Shelf::within(&folder, self, inputs.clone()));
         let build = Build { world: self, folder: &folder, view, outputs, place, shelf };
         let fields = outputs.iter().map(|output| samples::field_count(output.kind)).sum();
         let blocks = blocks::split(view.grid.rect, side, fields);
         let Outcome { ranges, legends, resumed } = self.work(|| match blocks.len() {
             1 => build.whole(),
-            _ => build.streamed(&blocks, &format!("{recipe}{:?}", self.inexact)),
+            _ => build.streamed(&blocks, &identity),
         })?;
         let exports: Vec<Exported> = self.work(|| {
             exports.iter().map(|export| self.export(export, &folder)).collect::<Result<_>>()
@@ -218,6 +239,7 @@ impl World {
         let heights_m = ranges.iter().find(|(name, _)| *name == "height").map(|&(_, range)| range);
         let (width, height, cell_size_m) =
             (view.grid.rect.width, view.grid.rect.height, view.grid.spacing_m());
+        let files = [&names.files[..], &[MANIFEST.into()]].concat();
         let manifest = json!({
             "format": FORMAT,
             "seed": self.evaluator.graph().seed,
@@ -234,20 +256,34 @@ impl World {
             "inexact": self.inexact.is_some(),
             "device": self.inexact,
         });
-        held.iter().try_for_each(|(name, bytes)| folder.write(name, |out| out.write_all(bytes)))?;
-        folder.write(RECIPE, |out| out.write_all(recipe.as_bytes()))?;
-        folder.write(MANIFEST, |out| writeln!(out, "{manifest:#}"))?;
-        let outdated: Vec<String> =
-            exports.iter().flat_map(|export| exports::outdated(export, &folder)).collect();
-        let all: Vec<String> =
-            exports.iter().flat_map(|export| &export.files).chain(&files).cloned().collect();
-        self.spare_inputs(&folder, &[&all[..], &outdated].concat())?;
-        folder.commit(&all)?;
-        exports::remove(&outdated, &folder);
+        for (path, bytes) in &self.recipe.files {
+            folder.write(&as_built::held_name(path), |out| out.write_all(bytes))?;
+        }
+        if let Some(name) = names.recipe {
+            folder.write(name, |out| out.write_all(recipe.as_bytes()))?;
+        }
+
+        let exported = exports.iter().flat_map(|export| &export.files);
+        let written: Vec<String> = exported.chain(&names.files).cloned().collect();
+        let (world, outdated) = (self.id(), names.outdated(&plan, &written, &guard));
+        self.work(|| {
+            guard.commit(Change {
+                world: &world,
+                written: &written,
+                standing: names.standing,
+                outdated: &outdated,
+                manifest,
+                // It is too late to cancel.
+                step: &|| drop(self.engine.report("finishing", 1.0)),
+            })
+        })?;
         // The recipe of an unfinished search leaves that search to be carried on.
         if !self.recipe.file.as_ref().is_some_and(|file| build.shelf.holds(file)) {
             build.shelf.clear();
         }
-        Ok(Report { files, exports, width, height, cell_size_m, resumed })
+        timings.iter().try_for_each(|timings| timings.write(&self.timings()))?;
+        let left_over = guard.left_from_others(&world);
+        let remarks = names.remarks(&folder, guard.kept_recipe, &left_over);
+        Ok(Report { files, exports, width, height, cell_size_m, resumed, left_over, remarks })
     }
 }

@@ -79,6 +79,20 @@ fn a_cancelled_build_leaves_the_last_output_whole() {
 }
 
 #[test]
+fn an_interrupted_build_outlasts_others_into_its_folder() {
+    let folder = tempdir().unwrap();
+    cancel_halfway(1, folder.path());
+    cancel_halfway(2, folder.path());
+    let preview = world(1, &Options::new()).write(&Request::new().size(16), &folder).unwrap();
+    assert_eq!(preview.remarks.iter().filter(|it| it.contains("an interrupted build")).count(), 2);
+    for seed in [1, 2] {
+        let report = world(seed, &Options::new()).write(&strip(), &folder).unwrap();
+        assert!((0.4..0.7).contains(&report.resumed), "{}", report.resumed);
+    }
+    assert!(!folder.path().join(STAGING).exists());
+}
+
+#[test]
 fn no_file_of_the_users_is_deleted() {
     let folder = tempdir().unwrap();
     cancel_halfway(1, folder.path());
@@ -86,6 +100,7 @@ fn no_file_of_the_users_is_deleted() {
     own.iter().for_each(|path| fs::write(path, "mine").unwrap());
     world(2, &Options::new()).write(&strip(), &folder).unwrap();
     assert!(own.iter().all(|path| fs::read(path).unwrap() == b"mine"));
+    world(1, &Options::new()).write(&strip(), &folder).unwrap();
     assert_eq!(fs::read_dir(folder.path().join(STAGING)).unwrap().count(), 1);
 
     let folder = tempdir().unwrap();

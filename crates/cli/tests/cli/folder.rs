@@ -28,13 +28,14 @@ fn assert_untouched(desk: &Desk, files: &BTreeMap<String, Vec<u8>>) {
 fn a_good_build_replaces_its_own_files_and_no_others() {
     let (desk, mut files) = good_build();
     let names = desk.list("out");
-    desk.run("generate coast.toml --seed 9 --only height");
+    let summary = desk.run("generate coast.toml --seed 9 --only height");
+    assert!(summary.contains("another world: hills.tif, rivers.geojson, shade.png\n"), "{summary}");
     for name in ["height.tif", "height.png", "recipe.toml", "world.json"] {
         let name = format!("out/{name}");
         assert!(files.remove(&name).unwrap() != desk.read(&name), "{name}");
     }
     assert_untouched(&desk, &files);
-    assert_eq!(desk.list("out"), names);
+    assert_eq!(desk.list("out"), [vec![".landwright-built".into()], names].concat());
 }
 
 #[test]
@@ -50,7 +51,7 @@ fn a_fault_found_during_the_work_changes_nothing() {
 }
 
 #[test]
-fn a_file_that_cannot_be_replaced_brings_the_others_back() {
+fn a_file_that_cannot_be_replaced_keeps_the_others_as_they_are() {
     let (desk, mut files) = good_build();
     std::fs::remove_file(desk.path("out/hills.tif")).unwrap();
     files.remove("out/hills.tif");
@@ -103,9 +104,31 @@ fn two_builds_into_one_folder_leave_all_of_one_or_all_of_the_other() {
 #[test]
 fn a_build_never_writes_over_its_input() {
     let (desk, mut files) = good_build();
-    desk.assert_refuses("generate out/height.tif", &["its own input", "--out"]);
+    desk.assert_refuses("generate out/height.tif --force", &["its own input", "--out"]);
+    desk.assert_refuses("generate coast.toml --timings coast.toml --force", &["its own input"]);
     desk.write("out/recipe.toml", COAST);
     files.insert("out/recipe.toml".into(), COAST.into());
-    desk.assert_refuses("generate out/recipe.toml", &["its own input", "--out"]);
+    files.insert("coast.toml".into(), COAST.into());
+    files.remove("out/world.json");
+    assert!(desk.run("generate out/recipe.toml").contains("recipe.built.toml"));
     assert_untouched(&desk, &files);
+}
+
+#[test]
+fn only_force_replaces_a_users_files() {
+    let desk = Desk::new();
+    desk.write("goals.toml", "trials = 1\nsize = 8\ngoals.land.at_least = 0.01");
+    for (command, name) in [
+        ("generate coast.toml --out .", "height.png"),
+        ("generate coast.toml --export stl --out .", "stl/manifest.json"),
+        ("generate coast.toml --timings t.json", "t.json"),
+        ("fit coast.toml --goals goals.toml", "out/fitted.toml"),
+    ] {
+        desk.write(name, "mine");
+        desk.assert_refuses(command, &[name.rsplit('/').next().unwrap(), "--force"]);
+        assert_eq!(desk.read(name), b"mine");
+        desk.run(&format!("{command} --force"));
+        assert_ne!(desk.read(name), b"mine");
+        desk.run(command);
+    }
 }

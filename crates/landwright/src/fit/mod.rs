@@ -2,7 +2,7 @@
 
 mod measure;
 
-use crate::folder::Folder;
+use crate::folder::{Change, Folder, Guard, Writer};
 use crate::shelf::Shelf;
 use crate::{Options, Recipe, Request, World};
 use landwright_core::files::read_file;
@@ -15,12 +15,13 @@ use landwright_search::resume::Run;
 use landwright_search::tune::{BATCH, Guess, Trials, Tune};
 use measure::Survey;
 use serde_json::json;
+use std::cell::RefCell;
 use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 
-const FILES: [&str; 2] = ["fitted.toml", "fit.json"];
+const RECIPE: &str = Writer::Fit.recipe();
 const TASK: &str = "fit";
 const USUAL_SEARCH_SIZE: usize = 128;
 
@@ -35,6 +36,8 @@ pub struct Fit {
     pub settings: Vec<String>,
     pub trials: usize,
     pub goals: Vec<Measured>,
+    /// The name under which a recipe that version 0.1 had fitted into the folder is kept.
+    pub kept: Option<String>,
 }
 
 /// One goal, as measured at the full size.
@@ -53,7 +56,8 @@ struct Fitting<'a> {
     world: &'a World,
     goals: &'a Goals,
     size: usize,
-    folder: Folder,
+    folder: &'a Folder,
+    shelf: Arc<Shelf>,
     /// The bits of the share that is done, which trials report in place of their own.
     done: Arc<AtomicU32>,
 }
@@ -63,15 +67,35 @@ impl Recipe {
     /// as `fitted.toml`, with the report `fit.json`. Goals that are missed are no error.
     ///
     /// Both are written again whenever a better one is confirmed. An interrupted search carries on
-    /// from where it was.
+    /// from where it was. It is refused if no fit wrote the files of those names, or they have changed since.
     pub fn fit(
         &self,
         goals: impl AsRef<Path>,
         folder: impl AsRef<Path>,
         options: &Options,
     ) -> Result<Fit> {
-        let name = goals.as_ref().display().to_string();
-        let text = read_file(goals.as_ref(), MAX_RECIPE_BYTES as u64).map_err(|fault| {
+        self.fit_into(goals.as_ref(), folder.as_ref(), options, false)
+    }
+
+    /// As [`Self::fit`], but it replaces those files whoever wrote them, unless they are its inputs.
+    pub fn force_fit(
+        &self,
+        goals: impl AsRef<Path>,
+        folder: impl AsRef<Path>,
+        options: &Options,
+    ) -> Result<Fit> {
+        self.fit_into(goals.as_ref(), folder.as_ref(), options, true)
+    }
+
+    fn fit_into(
+        &self,
+        goals_file: &Path,
+        out: &Path,
+        options: &Options,
+        is_forced: bool,
+    ) -> Result<Fit> {
+        let name = goals_file.display().to_string();
+        let text = read_file(goals_file, MAX_RECIPE_BYTES as u64).map_err(|fault| {
             Error::input(format!("cannot read this file: {fault}"), "name a TOML file of goals")
                 .at(Location::named(&name))
         })?;
@@ -88,16 +112,20 @@ impl Recipe {
         goals.varied.iter().try_for_each(|varied| check_range(&world, varied))?;
         let request = goals.size.into_iter().fold(Request::new(), Request::size);
         let size = request.layer_view(world.evaluator.graph(), world.evaluator.frame())?.size;
+        let (folder, mut inputs) = (Folder::open(out)?.begin(TASK)?, world.inputs());
+        inputs.add(goals_file);
+        let guard = Guard::new(&folder, Writer::Fit, inputs.clone(), is_forced);
+        world.work(|| guard.check(&[RECIPE.into()]))?;
         let fitting = Fitting {
             world: &world,
             goals: &goals,
             size,
-            folder: Folder::open(folder.as_ref())?,
+            folder: &folder,
+            shelf: Arc::new(Shelf::within(&folder, &world, inputs)),
             done: Arc::default(),
         };
-        world.spare_inputs(&fitting.folder, &FILES.map(String::from))?;
-        let fit = world.work(|| fitting.search())?;
-        Ok(Fit { file: folder.as_ref().join(FILES[0]), ..fit })
+        let fit = world.work(|| fitting.search(guard))?;
+        Ok(Fit { file: out.join(RECIPE), ..fit })
     }
 }
 
@@ -154,7 +182,8 @@ impl Fitting<'_> {
         self.goals.goals.iter().map(|goal| survey.measure(goal)).collect()
     }
 
-    fn search(&self) -> Result<Fit> {
+    fn search(&self, guard: Guard) -> Result<Fit> {
+        let guard = RefCell::new(guard);
         let (goals, evaluator) = (self.goals, &self.world.evaluator);
         let rough_size = goals.search_size.unwrap_or(USUAL_SEARCH_SIZE).min(self.size);
         let tune = Tune {
@@ -178,14 +207,13 @@ impl Fitting<'_> {
         let key =
             evaluator.keys()?.iter().fold(Key::default().with(asked), |key, node| key.with(node));
         let key = key.with(self.world.recipe.inner.settled(tune.seed).to_string());
-        let shelf = Arc::new(Shelf::within(&self.folder, self.world));
-        let engine = Engine { store: Some(shelf.clone()), ..self.world.engine.clone() };
+        let engine = Engine { store: Some(self.shelf.clone()), ..self.world.engine.clone() };
         let keep = |trials: &Trials| {
             self.done.store(
                 (trials.count as f32 / goals.trials as f32).min(1.0).to_bits(),
                 Ordering::Relaxed,
             );
-            tune.best(trials).map(|best| self.write(best, trials.count)).transpose()
+            tune.best(trials).map(|best| self.write(best, trials.count, &guard)).transpose()
         };
         let run = Run {
             engine: &engine,
@@ -196,15 +224,23 @@ impl Fitting<'_> {
         let mut trials = run.finish(&tune, |_, trials| keep(trials).map(drop))?;
         tune.confirm(&mut trials)?;
         let fit = keep(&trials)?;
-        shelf.clear();
+        self.shelf.clear();
         // With no trial that can be built, the recipe's own fault is the one to tell.
         let own = Guess { seed: tune.seed, genes: Vec::new() };
-        fit.map_or_else(|| self.write((&own, &self.measure(&own, self.size)?), trials.count), Ok)
+        fit.map_or_else(
+            || self.write((&own, &self.measure(&own, self.size)?), trials.count, &guard),
+            Ok,
+        )
     }
 
-    fn write(&self, (guess, values): (&Guess, &[f64]), trials: usize) -> Result<Fit> {
+    fn write(
+        &self,
+        (guess, values): (&Guess, &[f64]),
+        trials: usize,
+        guard: &RefCell<Guard>,
+    ) -> Result<Fit> {
         let world = self.world_of(guess)?;
-        let recipe = world.as_built(&self.folder, &world.plan(&Request::new().size(self.size))?)?;
+        let recipe = world.as_built(self.folder, &world.plan(&Request::new().size(self.size))?)?;
         let measured = self.goals.goals.iter().zip(values).map(|(goal, &value)| Measured {
             name: goal.name.clone(),
             value,
@@ -224,9 +260,17 @@ impl Fitting<'_> {
             "goals": lines.collect::<Vec<_>>(),
         });
         self.folder.clear(&[])?;
-        self.folder.write(FILES[0], |out| out.write_all(recipe.as_bytes()))?;
-        self.folder.write(FILES[1], |out| writeln!(out, "{report:#}"))?;
-        self.folder.commit(&FILES.map(String::from))?;
-        Ok(Fit { file: FILES[0].into(), seed: guess.seed, settings, trials, goals })
+        self.folder.write(RECIPE, |out| out.write_all(recipe.as_bytes()))?;
+        let mut guard = guard.borrow_mut();
+        guard.commit(Change {
+            world: &world.id(),
+            written: &[RECIPE.into()],
+            standing: None,
+            outdated: &[],
+            manifest: report,
+            step: &|| (),
+        })?;
+        let (file, kept) = (RECIPE.into(), guard.kept_recipe.clone());
+        Ok(Fit { file, seed: guess.seed, settings, trials, goals, kept })
     }
 }

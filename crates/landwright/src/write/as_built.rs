@@ -1,11 +1,14 @@
 //! The recipe that a build writes, and the inputs that it names.
 
 use super::Plan;
-use crate::World;
-use crate::folder::{Folder, failed};
-use landwright_core::{Error, Location, Result};
+use crate::folder::{Folder, Inputs, failed};
+use crate::{Recipe, World};
+use landwright_core::Result;
 use landwright_graph::AsBuilt;
+use serde_json::json;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
+use toml_edit::{Item, Value};
 
 /// Where a file that a recipe holds in memory goes among its outputs. Folders stay, since a recipe among them may name others.
 pub(super) fn held_name(path: &str) -> String {
@@ -13,28 +16,55 @@ pub(super) fn held_name(path: &str) -> String {
     parts.fold("inputs".into(), |name, part| name + "/" + if part == ".." { "__" } else { part })
 }
 
-impl World {
-    /// Refuses to write over an imported file, or over a recipe that a build did not write.
-    pub(crate) fn spare_inputs(&self, folder: &Folder, files: &[String]) -> Result<()> {
-        let graph = self.evaluator.graph();
-        let imported = graph
-            .files()
-            .flat_map(|(_, file)| file.with_sidecars())
-            .map(|file| self.recipe.folder.join(&file.path));
-        let is_as_built = graph.build.size.is_some() && graph.build.outputs.is_some();
-        for input in imported.chain(self.recipe.file.clone().filter(|_| !is_as_built)) {
-            if input
-                .canonicalize()
-                .is_ok_and(|input| files.iter().any(|name| folder.path().join(name) == input))
-            {
-                let error = Error::input(
-                    "the build would write over this, its own input",
-                    "name another folder with --out",
-                );
-                return Err(error.at(Location::named(input.display().to_string())));
-            }
+/// An item without its comments, its spacing and the order of its keys.
+fn meaning(item: &Item) -> serde_json::Value {
+    match item.clone().into_value() {
+        Ok(Value::InlineTable(table)) => {
+            let keys = table.into_iter().map(|(key, it)| (key.to_string(), meaning(&it.into())));
+            json!(keys.collect::<BTreeMap<_, _>>())
         }
-        Ok(())
+        Ok(Value::Array(list)) => list.into_iter().map(|it| meaning(&it.into())).collect(),
+        Ok(Value::String(text)) => json!(text.value()),
+        Ok(Value::Integer(number)) => json!(number.value()),
+        Ok(Value::Float(number)) => json!(number.value()),
+        Ok(Value::Boolean(flag)) => json!(flag.value()),
+        _ => serde_json::Value::Null,
+    }
+}
+
+impl World {
+    /// Its recipe and all that this reads from disk, and those of any world that it is a site of.
+    pub(crate) fn inputs(&self) -> Inputs {
+        let Recipe { folder, file, files: held, earlier_inputs, .. } = &self.recipe;
+        let read = self.evaluator.graph().files().flat_map(|(_, file)| file.with_sidecars());
+        let on_disk = read.filter(|file| !held.contains_key(&file.path));
+        let mut inputs = earlier_inputs.clone();
+        on_disk
+            .map(|file| folder.join(&file.path))
+            .chain(file.clone())
+            .for_each(|it| inputs.add(&it));
+        inputs
+    }
+
+    /// `recipe`, as one that was made from this world: it has no file of its own, and spares this one's.
+    pub(crate) fn derived(&self, recipe: Recipe) -> Recipe {
+        Recipe { file: None, earlier_inputs: self.inputs(), ..recipe }
+    }
+
+    /// The same for every request, however the recipe is laid out and wherever its inputs lie.
+    pub(crate) fn id(&self) -> String {
+        let graph = self.evaluator.graph();
+        let (mut document, mut hashes) = (self.recipe.inner.settled(graph.seed), BTreeSet::new());
+        for (keys, file) in graph.files() {
+            if let Some(keys) = keys {
+                *keys.iter().fold(document.as_item_mut(), |item, key| &mut item[key]) =
+                    toml_edit::value(&file.hash);
+            }
+            hashes.extend(file.with_sidecars().map(|file| &file.hash));
+        }
+        let parts = ["world", "nodes"].map(|key| document.get(key).map(meaning));
+        let all = (env!("CARGO_PKG_VERSION"), graph.seed, &self.inexact, parts, hashes);
+        blake3::hash(json!(all).to_string().as_bytes()).to_hex()[..24].into()
     }
 
     pub(crate) fn as_built(

@@ -29,7 +29,7 @@ pub(super) fn key(recipe: &str, blocks: &[Rect]) -> Hash {
 }
 
 impl<'a> Journal<'a> {
-    /// Clears the staging folder, but for the files `staged` if the same build left them.
+    /// Clears what the build has staged, but for the files `staged` if the same build left them.
     pub fn open(folder: &'a Folder, key: Hash, blocks: usize, staged: &[&str]) -> Result<Self> {
         let bytes = read_file(&folder.staged(JOURNAL), Self::offset(blocks)).unwrap_or_default();
         let (earlier, kept) = match bytes.as_chunks().0 {

@@ -44,7 +44,8 @@ fn contents(folder: &Path) -> BTreeMap<PathBuf, Option<blake3::Hash>> {
 }
 
 fn staged(folder: &Path, name: &str) -> PathBuf {
-    folder.join(format!(".landwright-staging/{name}.landwright-part"))
+    let work = fs::read_dir(folder.join(".landwright-staging")).unwrap().next().unwrap();
+    work.unwrap().path().join(format!("{name}.landwright-part"))
 }
 
 /// Finishes a build in `folder`, checks it against one made in one block, and returns the share
@@ -118,7 +119,7 @@ fn progress_outlasts_further_interruptions() {
 }
 
 #[test]
-fn another_build_starts_afresh() {
+fn another_build_starts_afresh_and_leaves_the_work_of_the_first() {
     for (recipe, request) in [
         (recipe().seed(99), request()),
         (recipe().set("soft.radius=61").unwrap(), request()),
@@ -126,7 +127,9 @@ fn another_build_starts_afresh() {
         (recipe(), request().only(["height"])),
         (recipe(), request().size(20)),
     ] {
-        assert_eq!(finish(&recipe, &request, cancelled_at(0.4).path()), 0.0);
+        let (folder, world) = (cancelled_at(0.4), World::new(&recipe).unwrap());
+        assert_eq!(world.write_in_blocks(&request, folder.path(), SIDE).unwrap().resumed, 0.0);
+        assert!(finish(&self::recipe(), &self::request(), folder.path()) >= 0.5);
     }
 }
 

@@ -3,6 +3,7 @@
 mod atlas;
 mod exports;
 mod faults;
+mod folder;
 mod format_1;
 mod meshes;
 mod nesting;
