@@ -104,7 +104,10 @@ pub fn run(arguments: Arguments) -> Result<String> {
     let (options, bar) = progress::shown(arguments.options());
     let built = World::with_options(&arguments.recipe()?, &options)
         .and_then(|world| match &arguments.site {
-            Some(id) => World::with_options(&world.site(id)?, &options),
+            Some(id) => {
+                world.check_site_folder(&arguments.request(), &arguments.out)?;
+                World::with_options(&world.site(id)?, &options)
+            }
             None => Ok(world),
         })
         .and_then(|world| Ok((world.write(&arguments.request(), &arguments.out)?, world)));
