@@ -153,6 +153,7 @@ impl Recipe {
         }
 
         let mut build = toml_edit::Table::new();
+        build["version"] = toml_edit::value(env!("CARGO_PKG_VERSION"));
         if let Some(corners) = built.area {
             build["area"] = toml_edit::value(Array::from_iter(corners.map(Array::from_iter)));
         }

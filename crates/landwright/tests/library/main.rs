@@ -3,6 +3,7 @@
 mod atlas;
 mod exports;
 mod faults;
+mod folder;
 mod meshes;
 mod nesting;
 mod plants;
