@@ -125,7 +125,8 @@ pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
 }
 
 pub(crate) fn build(table: &Table) -> Result<BuildSettings> {
-    table.allow("[build]", &["area", "size", "window", "outputs", "exports", "inputs"])?;
+    table
+        .allow("[build]", &["version", "area", "size", "window", "outputs", "exports", "inputs"])?;
     let area = |entry: &Entry| match points(entry, Some((-EXTENT_M.1, EXTENT_M.1)))?[..] {
         [low, high] if (0..2).all(|axis| high[axis] - low[axis] >= EXTENT_M.0) => Ok([low, high]),
         _ => {
