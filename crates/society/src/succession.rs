@@ -65,21 +65,23 @@ fn heir<'a>(
     if let Some(same) = kindred.clone().find(|landmark| landmark.id == id) {
         return Some(same);
     }
-    let away: Box<dyn Fn(&Landmark) -> Option<f64>> = if kind == LandmarkKind::River {
+    let measured: Vec<(f64, &Landmark)> = if kind == LandmarkKind::River {
         let at = place_of_river(survey, id)?;
-        Box::new(move |river| {
+        let away = |river: &'a Landmark| {
             let weight = if landmarks::is_notable(cells, river) { 1.0 } else { STREAM };
-            Some(weight * distance(cells.position_m(river.cell), at))
-        })
+            (weight * distance(cells.position_m(river.cell), at), river)
+        };
+        kindred.map(away).collect()
     } else {
         let (heart, limit) = (cells.of_id(id)?, SHIFT * cells.0.rect.width as f32);
-        Box::new(move |area| {
+        let away = |area: &'a Landmark| {
             let distances = area.cells.iter().map(|&cell| cells.distance(cell as usize, heart));
-            distances.min_by(f32::total_cmp).filter(|&least| least <= limit).map(f64::from)
-        })
+            let least = distances.min_by(f32::total_cmp).filter(|&least| least <= limit)?;
+            Some((least.into(), area))
+        };
+        kindred.filter_map(away).collect()
     };
-    let measured = kindred.filter_map(|landmark| Some((away(landmark)?, landmark)));
-    measured.min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, landmark)| landmark)
+    measured.into_iter().min_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, landmark)| landmark)
 }
 
 /// What is left of a landmark that is gone: the land around its heart.

@@ -142,10 +142,12 @@ impl Naming {
         self.name_cultures(society)
     }
 
-    /// Draws for the settlements that the land gave, and then for the rest of its people.
+    /// Draws for the settlements that the land gave or a pin holds, and then for the rest of its people.
     fn draw_for_founded(&mut self, survey: &Survey, society: &mut Society) -> Result<()> {
         // Of two that draw the same name, the one with the lesser id keeps it.
-        let mut founded: Vec<&Settlement> = society.founded.iter().collect();
+        let pinned = (society.settlements.iter())
+            .filter(|own| own.repels_sites && survey.cells.of_id(own.id).is_some());
+        let mut founded: Vec<&Settlement> = society.founded.iter().chain(pinned).collect();
         founded.sort_by_key(|settlement| settlement.id);
         let mut spare = Vec::new();
         for &Settlement { id, home, .. } in founded {
