@@ -36,6 +36,20 @@ def test_a_small_size_is_the_large_one_shrunk(landwright: Program, preset: str, 
         assert distances.max() <= small.ground.transform.a
 
 
+@pytest.mark.parametrize("preset", [*PRESETS, "desert", "atlas", "sketch", "polygons", "agents"])
+def test_a_small_size_has_the_mean_of_a_large_one(landwright: Program, preset: str) -> None:
+    def heights(size: int) -> Floats:
+        folder = landwright.generate(preset, "--size", size, "--only", "height")
+        return Raster(folder / "height.tif").values
+
+    large = heights(1024)
+    for size in (1, 3, 8, 16, 32, 64):
+        share = (heights(size).mean() - large.mean()) / np.ptp(large)
+        print(f"{preset} at {size}: {share:+.2%} of the range")
+        # The root of `valley` has only 32 cells, and its ridges rise on the rungs above.
+        assert abs(share) < (0.015 if (preset, size) == ("valley", 32) else 0.005)
+
+
 @pytest.mark.parametrize("size", [200, 512, 1000, 1009, 1024, 1500, 2048, 3001])
 @pytest.mark.parametrize("preset", PRESETS)
 def test_land_drains_and_rivers_keep_their_beds(

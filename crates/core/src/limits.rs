@@ -3,6 +3,9 @@
 /// Samples in one raster in memory: a layer, a simulation's lattice or an imported file.
 pub const MAX_SAMPLES: u64 = 1 << 28;
 
+/// Samples that a stage reads at once. A request that needs more is answered in parts.
+pub const SAMPLES_AT_ONCE: usize = 1 << 24;
+
 /// Samples in one raster that is streamed to a file.
 pub const MAX_FILE_SAMPLES: u64 = 1 << 32;
 

@@ -12,6 +12,6 @@ pub fn prepare(recipe: &Recipe, files: &Resolver, engine: &Engine) -> Result<(Ev
     let mut graph = Graph::check(recipe, &NODES, files)?;
     check_settings(recipe)?;
     let sources = Sources::find(&mut graph)?;
-    let evaluator = Evaluator::new(graph, engine)?;
+    let evaluator = Evaluator::new(graph, engine)?.weighing(landwright_nodes::need);
     evaluator.rehearse(engine).map(|()| (evaluator, sources))
 }

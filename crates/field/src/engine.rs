@@ -2,12 +2,13 @@
 
 use crate::compile::compile;
 use crate::on_device::Split;
-use crate::plan::{self, Product};
+use crate::plan::{Plan, Product};
 use crate::program::{Op, Program};
 use crate::stage::Bound;
 use crate::tile::{SIDE, Tile};
-use crate::{Cache, Field, Ledger, Store};
+use crate::{Cache, Field, Ledger, Store, Windows};
 use fearless_simd::dispatch;
+use landwright_core::limits::SAMPLES_AT_ONCE;
 use landwright_core::{Aligned, Cpu, Error, Grid, Raster, Rect, Result};
 use landwright_device::Device;
 use rayon::prelude::*;
@@ -31,6 +32,10 @@ pub struct Engine {
     pub watcher: Option<Arc<Watcher>>,
     pub ledger: Option<Arc<Ledger>>,
     pub store: Option<Arc<dyn Store>>,
+    /// Without them, a stage's result serves only the very same window again.
+    pub windows: Option<Arc<Windows>>,
+    /// A request for which a stage would read more samples is answered in parts.
+    pub samples_at_once: usize,
 }
 
 impl Default for Engine {
@@ -44,6 +49,8 @@ impl Default for Engine {
             watcher: None,
             ledger: None,
             store: None,
+            windows: None,
+            samples_at_once: SAMPLES_AT_ONCE,
         }
     }
 }
@@ -66,7 +73,31 @@ impl Engine {
     /// The samples of each field on `grid`.
     pub fn sample_all(&self, fields: &[Field], grid: &Grid) -> Result<Vec<Arc<Raster>>> {
         let program = compile(fields, grid.lattice, self.fuse)?;
-        self.execute(&program, grid, &plan::run(self, &program.stages, grid)?)
+        let plan = Plan::new(self, &program.stages, grid)?;
+        let parts = plan.parts()?;
+        if parts.len() == 1 {
+            return self.execute(&program, grid, &plan.run()?);
+        }
+        let blank = |_| Raster::filled(grid.rect.width, grid.rect.height, 0.0);
+        let mut rasters: Vec<Raster> = fields.iter().map(blank).collect();
+        for part in parts.into_iter().map(|rect| grid.with_rect(rect)) {
+            let planned = Plan::new(self, &program.stages, &part)?.run()?;
+            for (whole, samples) in rasters.iter_mut().zip(self.execute(&program, &part, &planned)?)
+            {
+                whole.paste(&samples, part.rect.relative_to(&grid.rect));
+            }
+        }
+        Ok(rasters.into_iter().map(Arc::new).collect())
+    }
+
+    /// For a `grid` that is about to be sampled in many small windows: runs the stages with wide halos once for all of them.
+    pub fn prepare(&self, fields: &[Field], grid: &Grid) -> Result<()> {
+        if self.windows.is_none() {
+            return Ok(());
+        }
+        let program = compile(fields, grid.lattice, self.fuse)?;
+        // Each window may be within the limits where their whole is not. It finds its own faults.
+        Plan::new(self, &program.stages, grid).map_or(Ok(()), Plan::run_wide_stages)
     }
 
     /// As [`Self::sample_all`], for a fixed number of fields.
@@ -103,7 +134,7 @@ impl Engine {
     }
 
     pub(crate) fn produce(&self, bound: &Arc<Bound>, grid: &Grid) -> Result<Product> {
-        Ok(plan::run(self, std::slice::from_ref(bound), grid)?.swap_remove(0))
+        Ok(Plan::new(self, std::slice::from_ref(bound), grid)?.run()?.swap_remove(0))
     }
 
     pub(crate) fn execute(

@@ -315,6 +315,14 @@ impl Field {
         let depth = depth_over(&operands);
         Self::at_depth(expr, operands, depth, self.home())
     }
+
+    /// This field, or `coarser` for a request whose samples lie `spacing_m` apart or more.
+    #[must_use]
+    pub fn or_coarser(&self, spacing_m: f64, coarser: &Self) -> Self {
+        let operands = vec![self.clone(), coarser.clone()];
+        let depth = depth_over(&operands);
+        Self::at_depth(Expr::FinerThan(spacing_m), operands, depth, self.home())
+    }
 }
 
 impl From<f32> for Field {

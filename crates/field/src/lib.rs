@@ -20,6 +20,7 @@ mod series;
 mod stage;
 mod store;
 mod tile;
+mod windows;
 
 pub use cache::{Cache, Key};
 pub use curve::Curve;
@@ -30,3 +31,4 @@ pub use ledger::Ledger;
 pub use ops::{Binary, Unary};
 pub use stage::Stage;
 pub use store::Store;
+pub use windows::Windows;

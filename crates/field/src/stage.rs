@@ -18,6 +18,11 @@ pub trait Stage: Send + Sync {
     /// One raster for each channel. `inputs` lie on [`Self::reach`].
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>>;
 
+    /// Whether its halo costs so much that windows which overlap should share their results.
+    fn has_wide_halo(&self) -> bool {
+        false
+    }
+
     /// The fields that it samples for itself while it runs.
     fn samples(&self) -> &[Field] {
         &[]

@@ -223,8 +223,8 @@ impl<'a> Tile<'a> {
             *value = resample::at(
                 &piece.channels[channel],
                 Resampling::Smooth,
-                &x.counted_from(rect.x),
-                &y.counted_from(rect.y),
+                &x.counted_from(piece.rect.x),
+                &y.counted_from(piece.rect.y),
             );
         }
         Ok(())

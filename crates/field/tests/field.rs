@@ -116,3 +116,46 @@ fn warps_that_multiply_without_end_are_refused() {
     let error = Engine::default().sample([&nested], &grid()).unwrap_err();
     assert!(error.to_string().contains("nest fewer"));
 }
+
+/// [`Shift`], as a stage whose windows are worth sharing.
+struct Wide(Shift);
+
+impl Stage for Wide {
+    fn reach(&self, grid: &Grid) -> Grid {
+        self.0.reach(grid)
+    }
+
+    fn has_wide_halo(&self) -> bool {
+        true
+    }
+
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        self.0.run(grid, inputs, engine)
+    }
+}
+
+#[test]
+fn overlapping_windows_compute_no_cell_of_a_wide_stage_twice() {
+    let runs = Arc::<Mutex<Vec<Rect>>>::default();
+    let [field] =
+        Field::stage(Key::default(), "it".into(), Wide(Shift(runs.clone())), vec![plane()]);
+    let engine = Engine { windows: Some(Arc::default()), ..Engine::default() };
+    let all = Rect::spanning(0..100, 0..100);
+    engine.prepare(std::slice::from_ref(&field), &grid().with_rect(all)).unwrap();
+    let (inner, wider) = (Rect::spanning(10..40, 50..99), all.padded(30));
+    let windows = [inner, wider, all.padded(20)].map(|rect| grid().with_rect(rect));
+    let shared = windows.map(|window| engine.sample([&field], &window).unwrap());
+    assert_eq!(runs.lock().unwrap().iter().map(Rect::area).sum::<usize>(), wider.area());
+    assert_eq!(shared, windows.map(|window| Engine::default().sample([&field], &window).unwrap()));
+}
+
+#[test]
+fn a_request_that_would_read_too_much_is_answered_in_parts() {
+    let (field, runs) = shifted("stage", &plane());
+    let engine = Engine { samples_at_once: 3000, ..Engine::default() };
+    let in_parts = engine.sample([&field], &grid()).unwrap();
+    let parts = runs.lock().unwrap().clone();
+    assert!(parts.iter().all(|part| part.padded(2).area() <= 3000), "{parts:?}");
+    assert_eq!(parts.iter().map(Rect::area).sum::<usize>(), grid().rect.area());
+    assert_eq!(in_parts, Engine::default().sample([&field], &grid()).unwrap());
+}

@@ -7,6 +7,7 @@ use crate::export::is_setting;
 use crate::formula::{self, Formula, Step};
 use crate::graph::{Input, Node, Setting};
 use crate::links::Reference;
+use crate::recipe::Override;
 use crate::{Arg, Graph, Kind, NodeSpec, Output, Param, Recipe, Resolver, Type, settings};
 use landwright_core::{Result, hash, suggest};
 use typed_arena::Arena;
@@ -37,7 +38,8 @@ impl Graph {
 
         let (mut world, mut tables) = (root.table("world")?, node_tables(&root)?);
         let (mut formats, mut export) = (root.table("formats")?, root.table("export")?);
-        for (name, entry) in recipe.overrides() {
+        let margin = recipe.shrunk_margin();
+        for (name, entry) in recipe.overrides().chain(margin.iter().map(Override::entry)) {
             match tables.iter().position(|(node, _)| *node == name) {
                 Some(index) => tables[index].1.set(entry),
                 None if name == "world" => world.set(entry),

@@ -4,7 +4,7 @@ use crate::context::Record;
 use crate::formula::Step;
 use crate::graph::{Input, Link, Node, Setting};
 use crate::planet::{Globe, surface_m};
-use crate::{Arg, Args, Context, Frame, Graph, Output, Payload, Reach, Type, Value};
+use crate::{Arg, Args, Context, Frame, Graph, Need, Outline, Output, Payload, Reach, Type, Value};
 use landwright_core::{Feature, Result};
 use landwright_field::{Engine, Field, Key};
 use std::sync::{Arc, OnceLock};
@@ -26,6 +26,8 @@ pub struct Evaluator {
     globe: Option<Globe>,
     surface_m: Option<[Field; 3]>,
     built: Vec<OnceLock<Arc<Built>>>,
+    /// The memory that a node takes.
+    pub(crate) need: fn(&Outline) -> Need,
 }
 
 impl Evaluator {
@@ -57,6 +59,7 @@ impl Evaluator {
             frame,
             globe,
             surface_m,
+            need: |_| Need::default(),
         };
         let first_file =
             evaluator.graph.nodes.iter().position(|node| node.spec.reach == Reach::File);
@@ -70,6 +73,12 @@ impl Evaluator {
         Ok(evaluator)
     }
 
+    /// One that refuses what cannot fit in memory, by these figures.
+    #[must_use]
+    pub fn weighing(self, need: fn(&Outline) -> Need) -> Self {
+        Self { need, ..self }
+    }
+
     pub fn graph(&self) -> &Graph {
         &self.graph
     }
@@ -81,6 +90,7 @@ impl Evaluator {
     /// The value of an output. Simulations run now; fields stay lazy until they are sampled.
     pub fn value(&self, output: &Output, engine: &Engine) -> Result<Value> {
         if self.built[output.link.node].get().is_none() {
+            self.check_cost(&[output], None)?;
             for node in self.graph.order([output.link.node])? {
                 self.build(node, false, engine)?;
             }
@@ -134,8 +144,13 @@ impl Evaluator {
         self.built[node].get().expect("nodes are built after their inputs")
     }
 
+    /// Those of a node's outputs, if it is built.
+    pub(crate) fn values_of(&self, node: usize) -> Option<&[Value]> {
+        self.built[node].get().map(|built| &built.values[..])
+    }
+
     /// The frame that a node runs in.
-    fn frame_of(&self, node: usize) -> &Frame {
+    pub(crate) fn frame_of(&self, node: usize) -> &Frame {
         self.globe
             .as_ref()
             .filter(|globe| globe.holds[node])

@@ -6,6 +6,7 @@
 mod argument;
 mod check;
 mod context;
+mod cost;
 mod declare;
 mod document;
 mod edits;
@@ -30,6 +31,7 @@ mod value;
 
 pub use argument::show_number;
 pub use context::{Context, Frame};
+pub use cost::{Ask, Cells, Lever, Need, Outline, check_room};
 pub use declare::{Arg, Args, Build, Choice, Params, Seed};
 pub use evaluate::Evaluator;
 pub use expand::recipe_spec;

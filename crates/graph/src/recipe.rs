@@ -1,7 +1,8 @@
 //! A recipe's text with the overrides on it, and the recipe as built.
 
+use crate::argument::{as_number, pair};
 use crate::document::{Entry, Origin, Source, Table};
-use landwright_core::limits::MAX_RECIPE_BYTES;
+use landwright_core::limits::{EXTENT_M, MAX_RECIPE_BYTES};
 use landwright_core::{Error, Location, Rect, Result};
 use std::sync::Arc;
 use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, TableLike, TomlError, Value};
@@ -11,11 +12,18 @@ pub const FORMAT: i64 = 1;
 
 /// A value that replaces the recipe's own.
 #[derive(Clone, Debug)]
-struct Override {
+pub(crate) struct Override {
     node: String,
     param: String,
     item: Item,
     at: Origin,
+}
+
+impl Override {
+    /// With the name of the node that it is for, or of a table such as `world`.
+    pub fn entry(&self) -> (&str, Entry<'_>) {
+        (&self.node, Entry::given(&self.param, &self.item, &self.at))
+    }
 }
 
 /// Valid TOML that is not yet checked as a recipe.
@@ -108,10 +116,26 @@ impl Recipe {
         Table::new(self.document.as_table(), Origin::Text(self.source.clone(), 0..0))
     }
 
-    /// Each override, with the name of the node that it is for, or of a table such as `world`.
     pub(crate) fn overrides(&self) -> impl Iterator<Item = (&str, Entry<'_>)> {
-        self.overrides.iter().map(|Override { node, param, item, at }| {
-            (node.as_str(), Entry::given(param, item, at))
+        self.overrides.iter().map(Override::entry)
+    }
+
+    /// Where overrides make the world narrower and say nothing of its margin: one that shrinks that in step.
+    /// Lattices count their cells across the width, so the margin would otherwise cost ever more of them.
+    pub(crate) fn shrunk_margin(&self) -> Option<Override> {
+        let given =
+            |key| self.overrides.iter().rfind(|set| set.node == "world" && set.param == key);
+        let extent = given("extent").filter(|_| given("margin").is_none())?;
+        let own = self.root().table("world").ok()?;
+        let margin_m = as_number(own.get("margin")?.item.as_value()?)?;
+        let width_m = |entry: &Entry| Some(pair(entry, Some(EXTENT_M)).ok()?[0]);
+        let share = width_m(&extent.entry().1)? / width_m(own.get("extent")?)?;
+        // Whole millimetres read well in the recipe as built.
+        let item = toml_edit::value((1000.0 * share * margin_m).floor() / 1000.0);
+        (share < 1.0 && margin_m > 0.0).then(|| Override {
+            param: "margin".into(),
+            item,
+            ..extent.clone()
         })
     }
 
@@ -120,9 +144,11 @@ impl Recipe {
         let mut document: DocumentMut = self.document.clone().into_mut();
         let seed = i64::try_from(seed).map_or_else(|_| seed.to_string().into(), Value::from);
         put(document.as_table_mut(), "seed", seed);
+        let margin = self.shrunk_margin();
         let overrides = self
             .overrides
             .iter()
+            .chain(&margin)
             .filter_map(|set| Some((&*set.node, &*set.param, set.item.as_value()?.clone())));
         for (node, param, value) in overrides {
             let is_node = document.get("nodes").is_some_and(|nodes| nodes.get(node).is_some());

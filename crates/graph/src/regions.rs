@@ -20,6 +20,22 @@ const MARGIN: usize = 192;
 /// The regions that one window may touch.
 const MOST_REGIONS: usize = 1024;
 
+/// The most regions that are simulated side by side.
+const MOST_AT_ONCE: usize = 16;
+
+/// About how many regions of a lattice with such cells lie under `window`.
+pub(crate) fn spanned(window: &Grid, cell_m: f64) -> f64 {
+    let sides = [window.rect.width, window.rect.height];
+    let regions = |samples: usize| samples as f64 * window.spacing_m() / (SIDE as f64 * cell_m);
+    sides.map(|samples| regions(samples).ceil()).iter().product()
+}
+
+/// The cells that are simulated side by side for so many regions.
+pub(crate) fn cells_at_once(regions: f64) -> f64 {
+    let side = SIDE as f64 + 2.0 * MARGIN as f64;
+    side * side * regions.min(rayon::current_num_threads().min(MOST_AT_ONCE) as f64)
+}
+
 /// A simulation that needs whole basins.
 pub trait Solver: Send + Sync + 'static {
     type Solution: Send + Sync + Serialize + DeserializeOwned + 'static;
@@ -96,7 +112,7 @@ impl<S: Solver> Regional<S> {
             regions.iter().map(|&region| engine.cache.get(key(region))).collect();
         let mut missing: Vec<_> =
             regions.iter().zip(&mut found).filter(|(_, found)| found.is_none()).collect();
-        let (batch, count) = (rayon::current_num_threads().min(16), missing.len());
+        let (batch, count) = (rayon::current_num_threads().min(MOST_AT_ONCE), missing.len());
         for (index, batch_regions) in missing.chunks_mut(batch).enumerate() {
             engine.report(&self.owner, (index * batch) as f32 / count as f32)?;
             // Inputs are sampled in turn, so that neighbours share the regions that those need.

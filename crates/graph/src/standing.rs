@@ -29,6 +29,12 @@ pub trait Stand: Send + Sync {
     /// The side of the largest square to ask for at once.
     fn block_m(&self) -> f64;
 
+    /// The node that its time is charged to.
+    fn owner(&self) -> &str;
+
+    /// Does once the work that the squares within some bounds would each repeat.
+    fn prepare(&self, bounds_m: [Point; 2], engine: &Engine) -> Result<()>;
+
     /// From a south-west corner up to a north-east one.
     fn within(&self, bounds_m: [Point; 2], engine: &Engine) -> Result<Vec<Plant>>;
 }

@@ -55,7 +55,7 @@ impl<P: Planar> Hold<P> {
     }
 
     /// `z`, but for where the share is 1.
-    pub(crate) fn impose(&self, z: &P) -> P {
+    pub fn impose(&self, z: &P) -> P {
         each([z, &self.share, &self.height_m], |[z, share, held]| share.ge(1.0).select(held, z))
     }
 }

@@ -3,12 +3,12 @@
 use crate::encode::Encoder;
 use crate::folder::failed;
 use crate::request::find_output;
-use crate::write::samples::range;
+use crate::write::samples::{field_count, range};
 use crate::{Options, Recipe, Request};
-use landwright_core::{Error, Rect, Result};
+use landwright_core::{Error, Grid, Rect, Result};
 use landwright_export::{Sources, prepare};
 use landwright_field::Engine;
-use landwright_graph::{Classes, Evaluator, Type, Value};
+use landwright_graph::{Ask, Classes, Evaluator, Output, Type, Value};
 use landwright_nodes::check_mesh_size;
 use rayon::ThreadPool;
 use std::collections::BTreeMap;
@@ -69,11 +69,32 @@ impl World {
     ) -> Result<Self> {
         let (evaluator, sources) =
             on(pool.as_ref(), || prepare(&recipe.inner, &|path| recipe.read_input(path), &engine))?;
+        let engine = Engine { windows: Some(Arc::default()), ..engine };
         Ok(Self { recipe: recipe.clone(), evaluator, engine, sources, pool, inexact: None })
     }
 
     pub(crate) fn work<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
+        // Each request computes its own windows, so that comparing two of them tests the halos.
+        self.engine.windows.iter().for_each(|windows| windows.clear());
         on(self.pool.as_ref(), work)
+    }
+
+    /// Refuses what cannot fit in memory, if so many copies of the outputs' samples in `block` are held at once.
+    pub(crate) fn check_cost(
+        &self,
+        outputs: &[&Output],
+        window: &Grid,
+        (block, copies): (Rect, usize),
+    ) -> Result<()> {
+        let fields: usize = outputs.iter().map(|output| field_count(output.kind)).sum();
+        // Lines and documents take no samples of the window, but a mesh takes all of them.
+        let block_samples = match outputs.iter().any(|output| output.kind == Type::Mesh) {
+            true => window.rect.area(),
+            false => fields.min(1) * block.area(),
+        };
+        let sample_bytes = copies * fields * size_of::<f32>();
+        let ask = Ask { window: *window, block_samples, sample_bytes };
+        on(self.pool.as_ref(), || self.evaluator.check_cost(outputs, Some(&ask)))
     }
 
     /// The world's width and height in metres.
@@ -96,6 +117,7 @@ impl World {
         let graph = self.evaluator.graph();
         let (output, grid) =
             (find_output(graph, name)?, request.layer_view(graph, self.evaluator.frame())?.grid);
+        self.check_cost(&[output], &grid, (grid.rect, 1))?;
         let [raster] = self.work(|| match self.evaluator.value(output, &self.engine)? {
             Value::Field(field) | Value::Classes(Classes { index: field, .. }) => {
                 self.engine.sample([&field], &grid)
@@ -134,6 +156,7 @@ impl World {
         if output.kind == Type::Mesh {
             check_mesh_size(&grid)?;
         }
+        self.check_cost(&[output], &grid, (grid.rect, 2))?;
         let (place, mut bytes) = (frame.place.clone().unwrap_or_default(), Cursor::new(Vec::new()));
         self.work(|| {
             let value = self.evaluator.value(output, &self.engine)?;

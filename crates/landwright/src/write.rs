@@ -181,6 +181,10 @@ impl World {
         let plan =
             |target| Export::plan(target, &self.recipe.inner, (&view.grid, frame), &self.sources);
         let exports = request.targets(graph)?.into_iter().map(plan).collect::<Result<_>>()?;
+        let fields = outputs.iter().map(|output| samples::field_count(output.kind)).sum();
+        let side = blocks::side_for(view.grid.rect, self.engine.device.is_some());
+        let block = blocks::split(view.grid.rect, side, usize::max(fields, 1))[0];
+        self.check_cost(&outputs, &view.grid, (block, 2))?;
         Ok(Plan { view, outputs, exports })
     }
 

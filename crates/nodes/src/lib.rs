@@ -8,8 +8,10 @@ mod engines;
 mod erosion;
 mod import;
 mod levels;
+mod memory;
 pub mod models;
 mod noise;
+mod overview;
 mod pictures;
 mod plants;
 mod presets;
@@ -24,6 +26,7 @@ mod water;
 
 pub use engines::mesh::{Meshing, check_mesh_size};
 pub use levels::model as level_model;
+pub use memory::need;
 pub use pictures::render::{Setting, Shot};
 pub use presets::{PRESETS, Preset, heightmap_recipe};
 pub use shared::sea_depth;

@@ -2,6 +2,7 @@
 
 mod bad_input;
 mod commands;
+mod cost;
 #[cfg(feature = "gpu")]
 mod device;
 mod exactness;

@@ -1,10 +1,11 @@
 //! What the ladder stands on: the root of each region, its rivers and the held ground.
 
 use crate::cells::SHORE_MARGIN;
+use crate::overview::Overview;
 use crate::water::{Outlets, budget, outlines};
 use landwright_core::{Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, Vertex, hash};
 use landwright_field::{Engine, Field};
-use landwright_graph::{Lines, PathSource, Regional, Solver};
+use landwright_graph::{Context, Lines, PathSource, Regional, Solver};
 use landwright_ladder::{
     Courses, Ground, Hold, Ladder, Land, Planar, Plane, Root, Source, Style, Survey,
 };
@@ -145,6 +146,7 @@ impl Solver for Preparation {
 /// All that an `amplify` node's outputs share.
 pub struct Base {
     pub roots: Regional<Preparation>,
+    pub overview: Overview,
     style: Style,
     lines: Option<Lines>,
     /// The share and the height.
@@ -158,10 +160,11 @@ impl Base {
         style: Style,
         lines: Option<Lines>,
         hold: Option<[Field; 2]>,
-        name: Arc<str>,
+        cx: &Context,
     ) -> Self {
         let has_sea = roots.whole.as_ref().map_or(style.has_sea, |whole| whole.has_sea);
-        Self { roots, style: Style { has_sea, ..style }, lines, hold, name }
+        let overview = super::shrunk::overview(cx.frame, roots.grid);
+        Self { roots, overview, style: Style { has_sea, ..style }, lines, hold, name: cx.name() }
     }
 
     /// Runs `work` with the ladder.
@@ -229,6 +232,13 @@ impl Base {
     /// Whether a region answers for a place.
     fn owns(&self, region: Rect, position_m: Point) -> bool {
         self.roots.whole.is_some() || self.roots.grid.with_rect(region).holds(position_m)
+    }
+
+    /// `ground`, but for where it is wholly held.
+    pub fn held(&self, grid: &Grid, ground: Raster, engine: &Engine) -> Result<Plane> {
+        let ground = Plane { rect: grid.rect, values: ground.values };
+        let hold = Visit { base: self, engine }.hold(grid)?;
+        Ok(hold.map(|hold| hold.impose(&ground)).unwrap_or(ground))
     }
 
     /// Banks up `ground` around the lakes, and finds their levels.

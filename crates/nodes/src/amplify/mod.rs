@@ -3,6 +3,7 @@
 mod base;
 mod drawn;
 mod planet;
+mod shrunk;
 mod stages;
 
 use crate::shared::Guided;
@@ -138,9 +139,11 @@ impl Build for Amplify {
         let is_held =
             [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
         let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
-        let hold = is_held.then(|| {
-            [self.fixed.max(&self.level_mask), is_level.select(&self.level, &self.height)]
-        });
+        // The hold is sampled on every rung, so it does without the root's heights if it can.
+        let fixed_m =
+            if self.fixed.as_constant() == Some(0.0) { &self.fixed } else { &self.height };
+        let hold = is_held
+            .then(|| [self.fixed.max(&self.level_mask), is_level.select(&self.level, fixed_m)]);
         let ground = [
             self.steepness,
             self.hardness,
@@ -178,7 +181,7 @@ impl Build for Amplify {
         };
         let style = preparation.style();
         let roots = Regional::new(cx, grid, inputs.collect(), preparation)?;
-        let base = Arc::new(Base::new(roots, style, self.rivers.clone(), hold, cx.name()));
+        let base = Arc::new(Base::new(roots, style, self.rivers.clone(), hold, cx));
         let surface = |has_beds| Surface { base: base.clone(), has_beds, has_lakes: self.lakes };
         let [height, water, lake_depth, salt] =
             cx.stage(surface(true), coast.iter().cloned().collect());

@@ -1,8 +1,10 @@
 //! The two stages of `amplify`: the surface with its water, and the maps for masks.
 
 use super::base::Base;
+use crate::overview::restore;
 use landwright_core::maths::{max, min};
 use landwright_core::{Grid, Raster, Result, SegmentIndex};
+use landwright_field::Resampling::{Peaks, Smooth};
 use landwright_field::{Engine, Field, Stage};
 use landwright_ladder::Plane;
 use landwright_terrain::rivers::Beds;
@@ -58,24 +60,32 @@ impl Stage for Surface {
 
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let (base, cell_m) = (&self.base, self.base.roots.grid.spacing_m() as f32);
-        let ground = base.climb(engine, |ladder| ladder.heights(grid))?;
-        let (seaside, rivers) = rayon::join(
-            || base.seaside(grid, engine),
-            || base.beds(grid, engine).map(SegmentIndex::of_segments),
-        );
-        let (seaside, rivers) = (seaside?, rivers?);
-        let mut ground = within_data(ground, &seaside);
-        inputs.iter().for_each(|inland| keep_coast(&mut ground, inland, cell_m));
+        let [mut ground, seaside] = base.shown(grid, [Smooth, Peaks], |grid| {
+            let ground = base.climb(engine, |ladder| ladder.heights(grid))?;
+            let seaside = base.seaside(grid, engine)?;
+            Ok([within_data(ground, &seaside), seaside])
+        })?;
+        let mut means = None;
+        if base.overview.applies_to(grid) {
+            ground = within_data(base.held(grid, ground, engine)?, &seaside);
+            means = Some(ground.clone());
+        } else {
+            inputs.iter().for_each(|inland| keep_coast(&mut ground, inland, cell_m));
+        }
         let flooded = self.has_lakes.then(|| base.flood(grid, &mut ground, engine)).transpose()?;
         if !self.has_beds {
-            return Ok(vec![ground]);
+            return Ok(vec![means.unwrap_or(ground)]);
         }
+        let rivers = SegmentIndex::of_segments(base.beds(grid, engine)?);
         let cutter = Beds {
             rivers: &rivers,
             bank_m: BANK_M.min(0.25 * cell_m),
             keeps_coast: !inputs.is_empty(),
         };
-        let [beds, mut water] = cutter.cut(grid, ground, &seaside);
+        let [mut beds, mut water] = cutter.cut(grid, ground, &seaside);
+        if let Some(means) = means {
+            restore(means, &mut beds, &mut water);
+        }
         let lakes = flooded.map(|flooded| flooded.over(&beds, &mut water));
         Ok([beds, water].into_iter().chain(lakes.into_iter().flatten()).collect())
     }
@@ -98,9 +108,12 @@ impl Stage for Maps {
     }
 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let seaside = self.0.seaside(grid, engine)?;
-        let maps = self.0.climb(engine, |ladder| ladder.maps(grid))?;
-        Ok(maps.into_iter().map(|map| within_data(map, &seaside)).collect())
+        let maps = self.0.shown(grid, [Smooth, Smooth, Peaks, Smooth], |grid| {
+            let seaside = self.0.seaside(grid, engine)?;
+            let mut maps = self.0.climb(engine, |ladder| ladder.maps(grid))?.into_iter();
+            Ok([(); 4].map(|()| within_data(maps.next().expect("there are four maps"), &seaside)))
+        })?;
+        Ok(maps.into())
     }
 
     fn samples(&self) -> &[Field] {

@@ -1,9 +1,10 @@
 //! `mesh`: triangles over the samples of a request.
 
+use crate::memory::MESH_BYTES;
 use landwright_core::{Error, Grid, Result};
 use landwright_field::{Engine, Field};
 use landwright_geometry::terrain_mesh::{Plan, TerrainMesh};
-use landwright_graph::{Build, Choice, Context, Triangles, node, params};
+use landwright_graph::{Build, Choice, Context, Triangles, check_room, node, params};
 use std::sync::Arc;
 
 /// The usual error, as a share of a cell's width. It tilts no triangle by more than about 3°.
@@ -59,6 +60,8 @@ pub fn check_mesh_size(grid: &Grid) -> Result<()> {
 impl Meshing {
     pub fn plan(&self, grid: &Grid) -> Result<Plan> {
         check_mesh_size(grid)?;
+        let bytes = MESH_BYTES * grid.rect.area() as f64;
+        check_room("a mesh of this size", bytes, "lower the size, or build it in windows")?;
         let cells = [grid.rect.width - 1, grid.rect.height - 1];
         let fits = |chunk: &usize| {
             self.levels * cells[0].div_ceil(*chunk) * cells[1].div_ceil(*chunk) <= MOST_PATCHES

@@ -46,6 +46,10 @@ impl<P: Process> Stage for Around<P> {
         grid.with_rect(self.bounds.map_or(wide, |bounds| wide.intersection(&bounds)))
     }
 
+    fn has_wide_halo(&self) -> bool {
+        true
+    }
+
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let wide = self.reach(grid);
         let part = |raster: Raster| raster.crop(grid.rect.relative_to(&wide.rect));

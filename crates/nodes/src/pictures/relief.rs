@@ -2,10 +2,14 @@
 
 use super::Light;
 use super::scenery::{Scenery, strokes};
+use crate::overview::Overview;
 use landwright_core::{Grid, Raster, Result};
 use landwright_field::{Engine, Stage};
 use landwright_graph::{Build, Context, Image, Lines, node};
 use std::sync::Arc;
+
+/// Far smaller pictures of an endless world are shrunk from this size. Their own halos would span whole regions.
+const LEAST_ENDLESS_SIZE: usize = 32;
 
 node! {
     /// Shaded, coloured relief with water: the preview.
@@ -40,7 +44,12 @@ impl Build for Relief {
     fn build(self, cx: &Context) -> Result<Image> {
         let look = self.scenery.look(self.exaggeration, self.light.sun(), cx)?;
         let inputs = self.scenery.fields().into();
-        Ok(Image(cx.stage(Painter(look, self.scenery.rivers), inputs)))
+        let channels = cx.stage(Painter(look, self.scenery.rivers), inputs);
+        if !cx.frame.is_endless {
+            return Ok(Image(channels));
+        }
+        let least = cx.frame.grid(LEAST_ENDLESS_SIZE);
+        Ok(Image(Overview::new(cx.frame, least, least.spacing_m()).means_of(channels, cx)))
     }
 }
 

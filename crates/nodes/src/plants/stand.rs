@@ -27,6 +27,12 @@ fn padded([low, high]: [Point; 2], margin_m: f64) -> [Point; 2] {
 }
 
 impl Storey {
+    /// The cells that the plants within some bounds depend on.
+    fn cells_for(&self, bounds_m: [Point; 2]) -> Grid {
+        let wider_m = padded(bounds_m, self.ecosystem.rivalry_m());
+        Grid::around(self.lattice, padded(wider_m, RIVERSIDE_M.into())).padded(3)
+    }
+
     fn habitat(
         &self,
         grid: Grid,
@@ -60,9 +66,18 @@ impl Stand for Storey {
         (400.0 * self.ecosystem.spacing_m).min(512.0 * self.lattice.spacing_m)
     }
 
+    fn owner(&self) -> &str {
+        &self.owner
+    }
+
+    fn prepare(&self, bounds_m: [Point; 2], engine: &Engine) -> Result<()> {
+        engine.prepare(&self.fields, &self.cells_for(bounds_m))?;
+        self.above.last().map_or(Ok(()), |stand| stand.prepare(bounds_m, engine))
+    }
+
     fn within(&self, bounds_m: [Point; 2], engine: &Engine) -> Result<Vec<Plant>> {
         let (wider_m, quiet) = (padded(bounds_m, self.ecosystem.rivalry_m()), engine.quiet());
-        let grid = Grid::around(self.lattice, padded(wider_m, RIVERSIDE_M.into())).padded(3);
+        let grid = self.cells_for(bounds_m);
         let habitat = self.habitat(grid, quiet.sample_all(&self.fields, &grid)?, true, &quiet)?;
         let shading_m = padded(
             wider_m,

@@ -1,6 +1,7 @@
 //! The stage that floods lakes and cuts rivers into the ground of any request, and measures the water.
 
 use crate::cells::{Cells, Domain, on_lattice};
+use crate::overview::{LARGEST, Overview, restore, with_margin};
 use landwright_core::{Grid, Paths, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Resampling, Stage};
 use landwright_graph::{Context, params};
@@ -18,7 +19,11 @@ pub fn cut_beds(
 ) -> [Field; 4] {
     let near_sea = lattice.field(lattice.seaside(is_sea).into(), Resampling::Peaks, cx);
     let has_lakes = shores.is_some();
+    // Its lattice may be no raster, so the means are those of the largest overview.
+    let overview = Overview::new(cx.frame, with_margin(cx.frame, LARGEST), lattice.spacing_m());
+    let [ground] = overview.means_of([ground], cx);
     let stage = Cutter {
+        overview,
         rivers: SegmentIndex::new(rivers),
         bank_m: 0.5 * lattice.spacing_m() as f32,
         shores,
@@ -28,6 +33,7 @@ pub fn cut_beds(
 }
 
 struct Cutter {
+    overview: Overview,
     rivers: SegmentIndex,
     bank_m: f32,
     shores: Option<Arc<Shores>>,
@@ -45,9 +51,12 @@ impl Stage for Cutter {
             shores.flood(grid, |_| true, &mut ground, &mut flooded);
             flooded
         });
-        let [beds, mut water] =
+        let [mut beds, mut water] =
             Beds { rivers: &self.rivers, bank_m: self.bank_m, keeps_coast: false }
                 .cut(grid, ground, &inputs[1]);
+        if self.overview.applies_to(grid) {
+            restore(Raster::clone(&inputs[0]), &mut beds, &mut water);
+        }
         let lakes = flooded.map(|flooded| flooded.over(&beds, &mut water));
         Ok([beds, water].into_iter().chain(lakes.into_iter().flatten()).collect())
     }

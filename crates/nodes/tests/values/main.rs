@@ -14,6 +14,7 @@ mod planet;
 mod search;
 mod shaping;
 mod shores;
+mod small_sizes;
 mod surface;
 mod water;
 

@@ -3,11 +3,12 @@
 use super::Setting;
 use super::ground::Rings;
 use super::props::{View, once, reach_m};
+use crate::memory::picture_bytes;
 use glam::{DVec2, Vec2, Vec3};
 use landwright_core::{Error, Grid, Raster, Result, hash};
 use landwright_field::Engine;
 use landwright_formats::png_of;
-use landwright_graph::{Frame, params};
+use landwright_graph::{Frame, check_room, params};
 use landwright_models::{Model, bearing};
 use landwright_tracer::{
     Air, COVERS, Camera, Overview, Quality, Ring, Samples, Scene, Solid, Solids, Subject, Terrain,
@@ -82,6 +83,8 @@ impl Shot {
                 help,
             ));
         }
+        let bytes = picture_bytes(self.pixels as f64, height as f64);
+        check_room("a picture of this size", bytes, "lower `pixels`")?;
         frame.sphere().map_or(Ok(()), |_| {
             Err(Error::input(
                 "a whole planet cannot be rendered",

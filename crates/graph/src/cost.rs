@@ -1,0 +1,162 @@
+//! Adds up what a build will need, and refuses one that cannot fit before any of it runs.
+//!
+//! The figures of each op come from outside, as a [`Need`]. Nothing here changes a value.
+
+mod outline;
+mod room;
+
+pub use outline::{Ask, Cells, Lever, Need, Outline};
+pub use room::check_room;
+
+use crate::graph::Link;
+use crate::{Evaluator, Output, Reach, Value};
+use landwright_core::limits::SAMPLES_AT_ONCE;
+use landwright_core::{Error, Grid, Location, Result};
+use room::{Shortage, shortage};
+
+/// The stages of a request hold no more than this for each sample, since each is freed once it is read.
+const MOST_SAMPLE_BYTES: f64 = 160.0;
+
+/// A window beyond the default view of an endless world may always span this many regions of a node.
+const FEW_REGIONS: f64 = 16.0;
+
+/// Past those, each region must give this many samples. Simulating one takes seconds, however few it gives.
+const SAMPLES_PER_REGION: f64 = 1024.0;
+
+/// The most memory that is held at once, and the largest part of that.
+#[derive(Clone, Copy, Default)]
+struct Peak {
+    bytes: f64,
+    largest_bytes: f64,
+    /// The node of that part and what sizes it, or `None` for the samples of the request.
+    blame: Option<(usize, Lever)>,
+}
+
+impl Peak {
+    /// With one more part, which adds `share` of its bytes.
+    fn with(self, bytes: f64, share: f64, blame: Option<(usize, Lever)>) -> Self {
+        let sum = Self { bytes: self.bytes + share * bytes, ..self };
+        if bytes > self.largest_bytes { Self { largest_bytes: bytes, blame, ..sum } } else { sum }
+    }
+
+    fn or_higher(self, other: Self) -> Self {
+        if other.bytes > self.bytes { other } else { self }
+    }
+}
+
+impl Evaluator {
+    /// Refuses to build these outputs, and to answer `ask` with them, if that cannot fit in memory.
+    pub fn check_cost(&self, outputs: &[&Output], ask: Option<&Ask>) -> Result<()> {
+        let needs = self.needs(outputs, ask)?;
+        if let Some(ask) = ask {
+            needs.iter().try_for_each(|(node, need)| self.check_regions(*node, need, ask))?;
+        }
+        let peak = self.peak(&needs, ask);
+        shortage(peak.bytes).map_or(Ok(()), |shortage| Err(self.refusal(peak, &shortage)))
+    }
+
+    /// Those of each node that the outputs depend on, in the order of building.
+    fn needs(&self, outputs: &[&Output], ask: Option<&Ask>) -> Result<Vec<(usize, Need)>> {
+        let mut cells = vec![None; self.graph().nodes.len()];
+        let order = self.graph().order(outputs.iter().map(|output| output.link.node))?;
+        let weigh = |index: usize| {
+            let need = (self.need)(&Outline { evaluator: self, index, cells: &cells, ask });
+            cells[index] = need.cells.filter(|_| need.hands_on_cells);
+            (index, need)
+        };
+        Ok(order.into_iter().map(weigh).collect())
+    }
+
+    /// The lattice that an output holds its samples on, if it is a field that is already built.
+    fn known_home(&self, link: Link) -> Option<Option<Grid>> {
+        match &self.values_of(link.node)?[link.port] {
+            Value::Field(field) => Some(field.home()),
+            _ => None,
+        }
+    }
+
+    fn peak(&self, needs: &[(usize, Need)], ask: Option<&Ask>) -> Peak {
+        let (mut kept, mut peak) = (Peak::default(), Peak::default());
+        for &(node, need) in needs.iter().filter(|(node, _)| self.values_of(*node).is_none()) {
+            let blame = need.cells.map(|cells| (node, cells.lever));
+            peak = peak.or_higher(kept.with(need.building_bytes, 1.0, blame));
+            kept = kept.with(need.kept_bytes, 1.0, blame);
+        }
+        let Some(ask) = ask else { return peak };
+
+        let staged = needs.iter().map(|(_, need)| need.sample_bytes).sum::<f64>();
+        let samples = ask.block_samples as f64;
+        let sampling = samples * ask.sample_bytes as f64
+            + samples.min(SAMPLES_AT_ONCE as f64) * staged.min(MOST_SAMPLE_BYTES);
+        let mut parts = Vec::from_iter(needs.iter().map(|&(node, need)| {
+            (need.answering_bytes, need.cells.map(|cells| (node, cells.lever)))
+        }));
+        parts.push((sampling, None));
+        parts.sort_by(|a, b| b.0.total_cmp(&a.0));
+        // Some of them run side by side, and others one after another.
+        let shares =
+            std::iter::once(1.0).chain(std::iter::successors(Some(0.5), |s| Some(s * 0.5)));
+        let answering = parts
+            .into_iter()
+            .zip(shares)
+            .fold(kept, |sum, (part, share)| sum.with(part.0, share, part.1));
+        peak.or_higher(answering)
+    }
+
+    /// Refuses a few samples that are spread over a vast part of an endless world.
+    fn check_regions(&self, node: usize, need: &Need, ask: &Ask) -> Result<()> {
+        let (frame, node) = (self.frame(), &self.graph().nodes[node]);
+        let is_regional =
+            frame.is_endless && matches!(node.spec.reach, Reach::Regional | Reach::Flat);
+        let Some(spacing_m) = need.cells.filter(|_| is_regional).and_then(|cells| cells.spacing_m)
+        else {
+            return Ok(());
+        };
+        let regions = crate::regions::spanned(&ask.window, spacing_m);
+        let samples = ask.window.rect.width as f64 * ask.window.rect.height as f64;
+        let in_view = crate::regions::spanned(&frame.grid(frame.size), spacing_m);
+        if regions <= FEW_REGIONS.max(in_view).max(samples / SAMPLES_PER_REGION) {
+            return Ok(());
+        }
+        let message = format!(
+            "this window would simulate {regions:.0} regions of `{}` for only {samples} samples",
+            node.name
+        );
+        let help = "ask for a smaller window, or for the same land at a larger size";
+        Err(Error::input(message, help).at(Location::named("--window")))
+    }
+
+    fn refusal(&self, peak: Peak, shortage: &Shortage) -> Error {
+        let nodes = &self.graph().nodes;
+        let Some((node, lever)) = peak.blame else {
+            let help = "lower the size, or ask for a smaller window or fewer outputs";
+            return Error::input(format!("the samples of this request need {shortage}"), help);
+        };
+        let (owner, Lever { param, value, power, margin_share, .. }) = (&nodes[lever.node], lever);
+        let name = if param == "tiles" { "world" } else { &owner.name };
+        let verb = if power < 0.0 { "raise" } else { "lower" };
+        let mut help = match param {
+            "path" => format!(
+                "import a smaller file in `{name}`, or give `{}` a `resolution`",
+                nodes[node].name
+            ),
+            _ => {
+                let fitting = value * shortage.factor_for(power);
+                let decimals = if power < 0.0 && fitting < 100.0 { 2 } else { 0 };
+                format!(
+                    "{verb} `{name}.{param}`, to about {:.decimals$}",
+                    fitting.max(if decimals == 0 { 1.0 } else { 0.01 })
+                )
+            }
+        };
+        if margin_share > 0.5 {
+            help += &format!(
+                ", or lower `world.margin`, which holds {:.0}% of the cells",
+                (100.0 * margin_share).floor()
+            );
+        }
+        let setting = owner.settings.iter().find(|setting| setting.param.name == param);
+        let message = format!("`{}` needs {shortage}", nodes[node].name);
+        setting.map_or(&owner.at, |setting| &setting.at).error(message, help)
+    }
+}
