@@ -20,6 +20,9 @@ pub struct Order {
     window: Option<(i64, i64, usize, usize)>,
     /// From the recipe's own.
     folder: String,
+    /// Whether to replace files that no build wrote, or that have changed since.
+    #[serde(default)]
+    force: bool,
 }
 
 impl Order {
@@ -37,10 +40,9 @@ impl Order {
                 .map_err(refused)?;
         }
         let request = self.targets.iter().fold(Request::new().size(self.size), Request::export);
-        let request = self
-            .window
-            .into_iter()
-            .fold(request, |request, (x, y, width, height)| request.window(x, y, width, height));
+        let request = self.window.into_iter().fold(request, |request, (x, y, width, height)| {
+            request.across_world().window(x, y, width, height)
+        });
         let world = desk.edit(|document| {
             document.save()?;
             // That check keeps within the folder, and a world reads its files only as it is made.
@@ -54,7 +56,7 @@ impl Order {
                 &Options::new().progress(reporter(caller.clone())),
             )
         })?;
-        let report = world.write(&request, &out)?;
+        let report = world.write(&request.force(self.force), &out)?;
         let exports = report
             .exports
             .iter()

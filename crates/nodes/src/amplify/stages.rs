@@ -61,7 +61,9 @@ impl Stage for Surface {
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let (base, cell_m) = (&self.base, self.base.roots.grid.spacing_m() as f32);
         let [mut ground, seaside] = base.shown(grid, [Smooth, Peaks], |grid| {
-            let ground = base.climb(engine, |ladder| ladder.heights(grid))?;
+            let ground = base
+                .climb(grid, engine, |ladder, grid| Ok(vec![ladder.heights(grid)?]))?
+                .swap_remove(0);
             let seaside = base.seaside(grid, engine)?;
             Ok([within_data(ground, &seaside), seaside])
         })?;
@@ -110,7 +112,8 @@ impl Stage for Maps {
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let maps = self.0.shown(grid, [Smooth, Smooth, Peaks, Smooth], |grid| {
             let seaside = self.0.seaside(grid, engine)?;
-            let mut maps = self.0.climb(engine, |ladder| ladder.maps(grid))?.into_iter();
+            let mut maps =
+                self.0.climb(grid, engine, |ladder, grid| ladder.maps(grid))?.into_iter();
             Ok([(); 4].map(|()| within_data(maps.next().expect("there are four maps"), &seaside)))
         })?;
         Ok(maps.into())
