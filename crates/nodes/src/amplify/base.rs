@@ -315,7 +315,11 @@ impl PathSource for Base {
         let (grid, mut seen) = (self.detailed(grid), HashSet::new());
         let patches = self.patches_near(&grid, margin_m, engine)?;
         let paths = patches.iter().flat_map(|(_, patch)| patch.courses.near(&grid, margin_m));
-        Ok(Arc::new(Paths(paths.filter(|path| seen.insert(path.id)).collect())))
+        let mut paths = Vec::from_iter(paths.filter(|path| seen.insert(path.id)));
+        if patches.len() > 1 {
+            long_rivers::link(&mut paths);
+        }
+        Ok(Arc::new(Paths(paths)))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Parts the rivers of an endless world that are too long for every region along them to see whole.
 //!
 //! The cuts lie on fixed lines, among them the regions' borders. So each piece belongs to the region
-//! that cuts its bed, and flows `into` the next by an id that both regions know.
+//! that cuts its bed, and flows `into` the next one.
 
 use landwright_core::{Attribute, Grid, Path, Paths, Rect, Vertex};
 use landwright_terrain::Topology;
@@ -40,6 +40,20 @@ pub fn of_region(rivers: Paths, grid: &Grid, region: Rect) -> Paths {
         }
     }
     Paths(kept)
+}
+
+/// Leads each piece into the one that starts at its end. Where two equal rivers meet further on,
+/// regions may differ on which goes on, and so on that piece's id.
+pub fn link(rivers: &mut [Path]) {
+    let place = |vertex: &Vertex| vertex.position_m.map(f64::to_bits);
+    let starts = BTreeMap::from_iter(rivers.iter().map(|next| (place(&next.vertices[0]), next.id)));
+    for river in rivers {
+        if let Some(Attribute::Integer(_)) = river.attribute(INTO)
+            && let Some(&next) = starts.get(&place(&river.vertices[river.vertices.len() - 1]))
+        {
+            river.set(INTO, Attribute::Integer(next as i64));
+        }
+    }
 }
 
 fn is_long(river: &Path, grid: &Grid) -> bool {

@@ -8,11 +8,15 @@ use std::collections::BTreeSet;
 const BORDER: i64 = 128;
 
 fn endless(noise: &str, ground: &str, keys: &str) -> World {
+    seeded(3, noise, ground, keys)
+}
+
+fn seeded(seed: u64, noise: &str, ground: &str, keys: &str) -> World {
     let text = format!(
-        "format = 1\nseed = 3\nworld.endless = true
+        "format = 1\nseed = {seed}\nworld.endless = true
         outputs = {{ height = 'it', water = 'it.water', rivers = 'it.rivers', lakes = 'it.lakes' }}
-        nodes.noise = {{ op = 'simplex', octaves = 6, {noise} }}
-        nodes.it = {{ op = 'amplify', height = '{ground}', resolution = 256, {keys} }}"
+        nodes.noise = {{ op = 'simplex', salt = 'n', octaves = 6, {noise} }}
+        nodes.it = {{ op = 'amplify', salt = 'g', height = '{ground}', resolution = 256, {keys} }}"
     );
     World::new(&Recipe::parse(&text).unwrap()).unwrap()
 }
@@ -76,6 +80,21 @@ fn regions_agree_in_hollows_wider_than_their_margin() {
     for keys in ["deepest_hollow = 1000", "lakes = true"] {
         assert_regions_agree(&endless("wavelength = 90000, amplitude = 400", "noise + 2000", keys));
     }
+}
+
+#[test]
+fn a_river_flows_on_across_a_border_though_it_meets_its_equal_beyond() {
+    let (ground, keys) =
+        ("noise + 6000 + 0.02 * x + 0.005 * y", "weathering = 12, valley_floors = 1");
+    let world = seeded(2, "wavelength = 9000, amplitude = 30", ground, keys);
+    let rivers =
+        features(&world, "rivers", &Request::new().size(256).window(BORDER - 6, 210, 12, 40));
+    let ends_by_the_border = |river: &&Value| {
+        let mouth = river["geometry"]["coordinates"].as_array().unwrap().last().unwrap();
+        (mouth[0].as_f64().unwrap() / 240.0 - BORDER as f64 + 0.5).abs() < 0.5
+    };
+    let pieces = Vec::from_iter(rivers.iter().filter(ends_by_the_border));
+    assert!(pieces.len() >= 2 && pieces.iter().all(|piece| piece["properties"]["into"].is_u64()));
 }
 
 #[test]
