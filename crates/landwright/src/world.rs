@@ -70,7 +70,7 @@ impl World {
         let (evaluator, sources) =
             on(pool.as_ref(), || prepare(&recipe.inner, &|path| recipe.read_input(path), &engine))?;
         let engine = Engine { windows: Some(Arc::default()), ..engine };
-        Ok(Self { recipe: recipe.clone(), evaluator, engine, sources, pool, inexact: None })
+        Ok(Self { recipe: recipe.anchored(), evaluator, engine, sources, pool, inexact: None })
     }
 
     pub(crate) fn work<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
