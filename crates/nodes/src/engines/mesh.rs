@@ -54,14 +54,13 @@ pub fn check_mesh_size(grid: &Grid) -> Result<()> {
             format!("make it {most} samples wide, or build windows that share a row and a column"),
         ));
     }
-    Ok(())
+    let bytes = MESH_BYTES * grid.rect.area() as f64;
+    check_room("a mesh of this size", bytes, "lower the size, or build it in windows")
 }
 
 impl Meshing {
     pub fn plan(&self, grid: &Grid) -> Result<Plan> {
         check_mesh_size(grid)?;
-        let bytes = MESH_BYTES * grid.rect.area() as f64;
-        check_room("a mesh of this size", bytes, "lower the size, or build it in windows")?;
         let cells = [grid.rect.width - 1, grid.rect.height - 1];
         let fits = |chunk: &usize| {
             self.levels * cells[0].div_ceil(*chunk) * cells[1].div_ceil(*chunk) <= MOST_PATCHES
