@@ -2,8 +2,8 @@
 
 use crate::changes::Change;
 use crate::desk::Desk;
-use crate::document::Side;
-use crate::export::Order;
+use crate::document::{Edit, Side, Unsent, recipes_beside};
+use crate::export::{Order, describe_refusal};
 use crate::jobs::Job;
 use crate::model::Model;
 use crate::outline::describe;
@@ -19,11 +19,13 @@ use std::sync::Arc;
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "lowercase")]
 pub enum Call {
-    /// Changes that follow each other with the same `gesture` are undone as one.
+    /// `file` is the recipe that the page showed, which another page may have left since.
     Change {
-        changes: Vec<Change>,
-        gesture: Option<String>,
+        file: Option<String>,
+        #[serde(flatten)]
+        edit: Edit,
     },
+    Unsent(Unsent),
     Preset {
         name: String,
         seed: u32,
@@ -31,9 +33,22 @@ pub enum Call {
     Import {
         path: String,
     },
+    /// A recipe from anywhere, as a dropped file gives it.
+    Start {
+        name: String,
+        text: String,
+    },
+    /// The names of the folder's other recipes.
+    Recipes,
+    Open {
+        name: String,
+    },
     Undo,
     Redo,
     Save,
+    SaveAs {
+        name: String,
+    },
     Resolve {
         keep: Side,
     },
@@ -84,28 +99,40 @@ impl View {
 /// Answers at once, or leaves the call to the worker or to a thread of its own.
 pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
     let done = |()| json!(null);
-    let replace = |text: String| {
-        desk.edit(|document| document.change(&[Change::Text { text }], None)).map(done)
-    };
+    let start = |source: &str, text| desk.edit(|document| document.start(source, text)).map(done);
     let answer = match call {
         Err(error) => Err(error),
-        Ok(Call::Change { changes, gesture }) => {
-            desk.edit(|document| document.change(&changes, gesture)).map(done)
-        }
-        Ok(Call::Preset { name, seed }) => seeded(&name, seed).and_then(replace),
+        Ok(Call::Change { file, edit }) => desk
+            .edit(|document| match file {
+                Some(file) if file != document.file() => Err(Error::input(
+                    format!("that change was meant for {file}, which is not open"),
+                    "open it under New, and make the change again",
+                )),
+                _ => document.change(&edit.changes, edit.gesture),
+            })
+            .map(done),
+        Ok(Call::Unsent(unsent)) => desk.edit(|document| document.receive(&unsent)).map(done),
+        Ok(Call::Preset { name, seed }) => seeded(&name, seed).and_then(|text| start(&name, text)),
         Ok(Call::Import { path }) => {
-            replace(heightmap_recipe(&toml_edit::Value::from(path).to_string()))
+            start(&path, heightmap_recipe(&toml_edit::Value::from(&path).to_string()))
         }
+        Ok(Call::Start { name, text }) => start(&name, text),
+        Ok(Call::Recipes) => Ok(json!(recipes_beside(&desk.file()))),
+        Ok(Call::Open { name }) => match desk.folder.inside(&name) {
+            Ok(_) => desk.edit(|document| document.open_sibling(&name)).map(done),
+            Err(fault) => Err(Error::failure(format!("cannot open {name}: {fault}"))),
+        },
         Ok(Call::Undo) => desk.edit(|document| document.undo()).map(done),
         Ok(Call::Redo) => desk.edit(|document| document.redo()).map(done),
         Ok(Call::Save) => desk.edit(|document| document.save()).map(done),
+        Ok(Call::SaveAs { name }) => desk.edit(|document| document.save_as(&name)).map(done),
         Ok(Call::Resolve { keep }) => {
             desk.edit(|document| document.resolve(keep)).map(|copy| json!(copy))
         }
         Ok(Call::Export(order)) => {
             let desk = desk.clone();
             return drop(std::thread::spawn(move || {
-                caller.answer(order.run(&desk, &caller), |error| describe(error, None))
+                caller.answer(order.run(&desk, &caller), describe_refusal)
             }));
         }
         Ok(Call::Sample { name, seed }) => {

@@ -1,7 +1,7 @@
 //! Changes a recipe's text, and keeps its comments, its order and its line ends.
 
 use landwright_core::{Error, Result};
-use serde::Deserialize;
+use serde::{Deserialize, Serialize};
 use serde_json::Value as Json;
 use toml_edit::{Array, DocumentMut, InlineTable, Item, Key, Table, TableLike, Value};
 
@@ -11,7 +11,7 @@ const MOST_KEYS: usize = 8;
 /// A longer list of points is wrapped, with so many to a line.
 const POINTS_A_LINE: usize = 6;
 
-#[derive(Deserialize)]
+#[derive(Deserialize, Serialize)]
 #[serde(tag = "do", rename_all = "lowercase")]
 pub enum Change {
     /// `null` removes it.
@@ -70,6 +70,10 @@ impl Change {
         }
         let table = owner.as_table_like_mut().ok_or_else(astray)?;
         match self {
+            Self::Set { value, .. } if adds && has_null(value) => {
+                let message = format!("`{}` holds something that is no number", keys.join("."));
+                return Err(Error::input(message, "write numbers like 12, 0.5 or 2e-5"));
+            }
             Self::Set { value, .. } if adds => put(owner, keys, value),
             Self::Rename { to, .. } if table.contains_key(to) => {
                 return Err(Error::input(format!("`{to}` is taken"), "choose another name"));
@@ -79,6 +83,15 @@ impl Change {
         }
         tidy(owner);
         Ok(())
+    }
+}
+
+/// JSON carries `inf` and `nan` as `null`.
+fn has_null(json: &Json) -> bool {
+    match json {
+        Json::Array(items) => items.iter().any(has_null),
+        Json::Object(entries) => entries.values().any(has_null),
+        _ => json.is_null(),
     }
 }
 
@@ -216,5 +229,7 @@ mod tests {
             let keys = keys.into_iter().map(String::from).collect();
             assert!(apply(TEXT, &[Change::Set { keys, value: json!(1) }]).is_err());
         }
+        let (keys, value) = (vec!["world".into(), "extent".into()], json!([f64::INFINITY, 1]));
+        assert!(apply(TEXT, &[Change::Set { keys, value }]).is_err());
     }
 }

@@ -28,7 +28,6 @@ pub struct State {
 }
 
 pub struct Desk {
-    pub file: PathBuf,
     pub folder: Folder,
     pub catalogue: Value,
     pub jobs: Arc<Jobs>,
@@ -57,7 +56,11 @@ fn origin(source: Option<&Path>) -> Result<(PathBuf, String)> {
 }
 
 impl Desk {
-    pub fn open(source: Option<&Path>, nodes: Value) -> Result<Arc<Self>> {
+    pub fn open(
+        source: Option<&Path>,
+        nodes: Value,
+        state_folder: Option<PathBuf>,
+    ) -> Result<Arc<Self>> {
         let (path, fresh) = origin(source)?;
         let unreadable = |fault| {
             Error::input(
@@ -74,12 +77,11 @@ impl Desk {
             .map(|preset| json!({ "name": preset.name, "summary": preset.summary() }))
             .collect();
         let desk = Self {
-            document: Mutex::new(Document::open(&file, fresh)?),
+            document: Mutex::new(Document::open(&file, fresh, state_folder)?),
             catalogue: json!({ "nodes": nodes, "presets": presets, "targets": Target::VARIANTS }),
             jobs: Arc::default(),
             engine: Engine::default(),
             state: watch::Sender::default(),
-            file,
             folder,
         };
         desk.edit(|_| Ok(()))?;
@@ -95,11 +97,16 @@ impl Desk {
             loop {
                 thread::sleep(POLLING);
                 let mut document = desk.document.lock().unwrap_or_else(PoisonError::into_inner);
-                if document.follow_disk() || desk.folder.has_changed() {
+                if document.poll() || desk.folder.has_changed() {
                     desk.publish(&mut document);
                 }
             }
         });
+    }
+
+    /// The recipe's file, which may not exist yet.
+    pub fn file(&self) -> PathBuf {
+        self.document.lock().unwrap_or_else(PoisonError::into_inner).path().into()
     }
 
     pub fn states(&self) -> watch::Receiver<State> {

@@ -1,13 +1,26 @@
 //! The recipe's text with its history, between the page and the disk. No version of it is ever lost.
 
+mod difference;
+mod draft;
+#[cfg(test)]
+mod random_tests;
+mod switch;
+#[cfg(test)]
+mod tests;
+mod unsent;
+
+pub use switch::recipes_beside;
+pub use unsent::{Edit, Unsent};
+
 use crate::changes::{Change, apply};
-use crate::folder::{Version, place, replace, version};
+use crate::files::{Readers, Version, place, replace, version};
+use draft::{Draft, DraftFile};
 use landwright_core::files::read_file;
 use landwright_core::{Error, Location, Result};
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
-use std::{fs, io, mem};
+use std::{io, mem};
 
 pub const MOST_RECIPE_BYTES: usize = landwright_core::limits::MAX_RECIPE_BYTES;
 
@@ -22,30 +35,25 @@ pub enum Side {
     Disk,
 }
 
-/// Unsaved work, as it waits beside the recipe.
-#[derive(Clone, Default, Deserialize, PartialEq, Serialize)]
-struct Draft {
-    /// The file as it was last read or written. It is empty if there is none.
-    base: String,
-    text: String,
-}
-
 pub struct Document {
     path: PathBuf,
+    /// The user's own folder, where changes wait for recipes that are not open.
+    state_folder: Option<PathBuf>,
     now: Draft,
-    /// What the draft's file holds.
-    kept: Option<Draft>,
+    /// The preset or the like that it began as, if it had no file.
+    fresh: String,
+    kept: Option<DraftFile>,
     seen: Version,
+    /// Whether the file could be read at the last look.
+    has_file: bool,
     /// The file's bytes, if they changed under unsaved work.
     conflict: Option<Vec<u8>>,
     undone: Vec<String>,
     earlier: Vec<String>,
     gesture: Option<String>,
     is_recovered: bool,
-}
-
-fn draft_path(recipe: &Path) -> PathBuf {
-    recipe.with_file_name(format!(".{}.draft", recipe.file_name().unwrap_or_default().display()))
+    /// Where work has been put that the page does not show.
+    notes: Vec<String>,
 }
 
 fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
@@ -55,9 +63,34 @@ fn read(path: &Path) -> io::Result<Option<Vec<u8>>> {
     }
 }
 
+fn as_text(bytes: Vec<u8>) -> Result<String> {
+    String::from_utf8(bytes).map_err(|_| {
+        Error::input("this recipe is not UTF-8 text", "save it with the encoding UTF-8")
+    })
+}
+
+fn is_blank(text: &str) -> bool {
+    text.trim_start_matches('\u{feff}').trim().is_empty()
+}
+
+fn check_length(text: &str) -> Result<()> {
+    if text.len() > MOST_RECIPE_BYTES {
+        return Err(Error::input(
+            format!("the recipe would be over the limit of {} MiB", MOST_RECIPE_BYTES >> 20),
+            "keep long drawings in a file, and name it with `path`",
+        ));
+    }
+    Ok(())
+}
+
+fn edited(text: &str, changes: &[Change]) -> Result<String> {
+    let text = apply(text, changes)?;
+    check_length(&text).map(|()| text)
+}
+
 impl Document {
     /// `fresh` is the text to start with if there is no file.
-    pub fn open(path: &Path, fresh: String) -> Result<Self> {
+    pub fn open(path: &Path, fresh: String, state_folder: Option<PathBuf>) -> Result<Self> {
         let at = Location::named(path.display().to_string());
         let (seen, bytes) = (
             version(path),
@@ -66,23 +99,63 @@ impl Document {
                     .at(at.clone())
             })?,
         );
-        let base = bytes.map(as_text).transpose().map_err(|error| error.at(at))?;
-        let kept: Option<Draft> =
-            fs::read(draft_path(path)).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
-        let saved =
-            Draft { text: base.clone().unwrap_or(fresh), base: base.clone().unwrap_or_default() };
-        let now = kept.clone().filter(|draft| draft.text != saved.base).unwrap_or(saved.clone());
-        Ok(Self {
+        let saved = bytes.map(as_text).transpose().map_err(|error| error.at(at))?;
+        let mut document = Self {
             path: path.into(),
-            conflict: base.filter(|base| *base != now.base).map(String::into_bytes),
-            is_recovered: now != saved,
-            earlier: Vec::from_iter((now != saved).then_some(saved.text)),
-            undone: Vec::new(),
-            gesture: None,
-            now,
-            kept,
+            state_folder,
+            has_file: saved.is_some(),
+            now: Draft {
+                text: saved.clone().unwrap_or(fresh.clone()),
+                base: saved.unwrap_or_default(),
+            },
+            fresh,
+            kept: None,
             seen,
-        })
+            conflict: None,
+            undone: Vec::new(),
+            earlier: Vec::new(),
+            gesture: None,
+            is_recovered: false,
+            notes: Vec::new(),
+        };
+        document.recover_drafts();
+        document.empty_inbox();
+        Ok(document)
+    }
+
+    /// The newest comes back. Any others, of editors that ran at the same time, become files of their own.
+    fn recover_drafts(&mut self) {
+        let opened = self.now.text.clone();
+        for file in DraftFile::left_behind(&self.path) {
+            let Draft { base, text } = &file.draft;
+            let is_unchanged = self.has_file && text == base;
+            if is_blank(text) || is_unchanged || *text == opened || *text == self.now.text {
+                file.remove();
+            } else if self.kept.is_none() {
+                self.adopt(file.draft.clone());
+                self.kept = Some(file);
+            } else if let Ok(copy) = self.set_aside(text.as_bytes()) {
+                self.note(format!("Another editor left unsaved work, which is kept as {copy}."));
+                file.remove();
+            }
+        }
+    }
+
+    /// Goes on from earlier work, in place of a text that has no changes.
+    fn adopt(&mut self, Draft { base, text }: Draft) {
+        self.step_to(text, None);
+        let saved = mem::replace(&mut self.now.base, base);
+        self.conflict = (self.has_file && saved != self.now.base).then(|| saved.into_bytes());
+        self.is_recovered = true;
+    }
+
+    pub fn path(&self) -> &Path {
+        &self.path
+    }
+
+    /// Its path, by which a page tells one recipe from another.
+    pub fn file(&self) -> String {
+        self.path.to_string_lossy().into()
     }
 
     pub fn name(&self) -> String {
@@ -93,8 +166,22 @@ impl Document {
         &self.now.text
     }
 
-    fn is_unsaved(&self) -> bool {
+    fn has_changes(&self) -> bool {
         self.now.text != self.now.base
+    }
+
+    fn is_missing(&self) -> bool {
+        !self.has_file && !self.now.base.is_empty()
+    }
+
+    fn is_unsaved(&self) -> bool {
+        self.has_changes() || self.is_missing()
+    }
+
+    fn note(&mut self, note: String) {
+        if !self.notes.contains(&note) {
+            self.notes.push(note);
+        }
     }
 
     fn step_to(&mut self, text: String, gesture: Option<String>) {
@@ -102,7 +189,8 @@ impl Document {
             return;
         }
         let before = mem::replace(&mut self.now.text, text);
-        if gesture.is_none() || gesture != self.gesture {
+        // Undo never leads to an empty recipe, such as there is before a start or while a text editor saves.
+        if (gesture.is_none() || gesture != self.gesture) && !is_blank(&before) {
             self.earlier.push(before);
         }
         while self.earlier.iter().map(String::len).sum::<usize>() > HISTORY_BYTES {
@@ -112,15 +200,7 @@ impl Document {
     }
 
     pub fn change(&mut self, changes: &[Change], gesture: Option<String>) -> Result<()> {
-        let text = apply(&self.now.text, changes)?;
-        if text.len() > MOST_RECIPE_BYTES {
-            return Err(Error::input(
-                format!("the recipe would be over the limit of {} MiB", MOST_RECIPE_BYTES >> 20),
-                "keep long drawings in a file, and name it with `path`",
-            ));
-        }
-        self.step_to(text, gesture);
-        Ok(())
+        edited(&self.now.text, changes).map(|text| self.step_to(text, gesture))
     }
 
     pub fn undo(&mut self) -> Result<()> {
@@ -134,25 +214,36 @@ impl Document {
         Ok(())
     }
 
-    /// Takes up what another program has written. Returns whether there was anything.
-    pub fn follow_disk(&mut self) -> bool {
-        let seen = version(&self.path);
-        mem::replace(&mut self.seen, seen) != seen && self.compare_with_disk().is_ok()
+    /// Takes up what other programs have done to its files. Returns whether there was anything.
+    pub fn poll(&mut self) -> bool {
+        let has_lost_draft = self.kept.take_if(|file| !file.is_intact()).is_some();
+        has_lost_draft | self.follow_disk() | self.empty_inbox()
     }
 
-    /// Returns whether there is a file. Some text editors remove it for a moment as they save.
-    fn compare_with_disk(&mut self) -> io::Result<bool> {
-        let Some(bytes) = read(&self.path)? else { return Ok(false) };
+    fn follow_disk(&mut self) -> bool {
+        let seen = version(&self.path);
+        let has_changed = mem::replace(&mut self.seen, seen) != seen;
+        if has_changed {
+            // A file that cannot be read counts as missing, and a save says why.
+            let _ = self.compare_with_disk();
+        }
+        has_changed
+    }
+
+    fn compare_with_disk(&mut self) -> io::Result<()> {
+        let found = read(&self.path);
+        self.has_file = matches!(found, Ok(Some(_)));
+        let Some(bytes) = found? else { return Ok(()) };
         self.conflict = None;
         match str::from_utf8(&bytes) {
             Ok(text) if text == self.now.base => {}
-            Ok(text) if text == self.now.text || !self.is_unsaved() => {
+            Ok(text) if text == self.now.text || !self.has_changes() => {
                 self.step_to(text.into(), None);
                 self.now.base = text.into();
             }
             _ => self.conflict = Some(bytes),
         }
-        Ok(true)
+        Ok(())
     }
 
     fn unwritable(&self) -> impl Fn(io::Error) -> Error + use<> {
@@ -160,136 +251,109 @@ impl Document {
         move |fault| Error::failure(format!("cannot save {name}: {fault}"))
     }
 
-    pub fn save(&mut self) -> Result<()> {
-        let exists = self.compare_with_disk().map_err(self.unwritable())?;
-        if self.conflict.is_some() {
+    fn changed_on_disk(&self) -> Error {
+        Error::input(format!("{} has changed on disk", self.name()), "choose which version to keep")
+    }
+
+    fn check_not_blank(&self) -> Result<()> {
+        if is_blank(&self.now.text) {
             return Err(Error::input(
-                format!("{} has changed on disk", self.name()),
-                "choose which version to keep",
+                "the recipe is empty, so nothing is saved",
+                "undo, or start a world under New",
             ));
         }
-        if self.is_unsaved() || !exists {
-            replace(&self.path, self.now.text.as_bytes(), true).map_err(self.unwritable())?;
-        }
-        (self.now.base, self.gesture, self.is_recovered) = (self.now.text.clone(), None, false);
         Ok(())
+    }
+
+    /// Puts the text in the place of `old`, which the file must still hold if there is one.
+    fn write_over(&self, old: &[u8]) -> Result<()> {
+        self.check_not_blank()?;
+        let new = self.now.text.as_bytes();
+        let is_written = match self.has_file {
+            true if old == new => Ok(true),
+            true => replace(&self.path, old, new),
+            false => place(&self.path, new, Readers::Usual),
+        };
+        is_written.map_err(self.unwritable())?.then_some(()).ok_or_else(|| self.changed_on_disk())
+    }
+
+    fn mark_saved(&mut self) {
+        (self.now.base, self.has_file, self.conflict) = (self.now.text.clone(), true, None);
+        (self.gesture, self.is_recovered) = (None, false);
+        self.notes.clear();
+    }
+
+    pub fn save(&mut self) -> Result<()> {
+        self.compare_with_disk().map_err(self.unwritable())?;
+        if self.conflict.is_some() {
+            return Err(self.changed_on_disk());
+        }
+        self.write_over(self.now.base.as_bytes()).map(|()| self.mark_saved())
+    }
+
+    /// Puts a version of the recipe into a new file beside it, and returns that file's name.
+    fn set_aside(&self, bytes: &[u8]) -> Result<String> {
+        let copy = |number: u32| self.path.with_extension(format!("conflict-{number}.toml"));
+        let mut number = 1;
+        while !place(&copy(number), bytes, Readers::Usual).map_err(self.unwritable())? {
+            number += 1;
+        }
+        Ok(copy(number).file_name().unwrap_or_default().to_string_lossy().into())
     }
 
     /// Keeps one side. Returns the name of the file that the other is put into.
     pub fn resolve(&mut self, keep: Side) -> Result<Option<String>> {
         self.compare_with_disk().map_err(self.unwritable())?;
         let Some(disk) = self.conflict.clone() else { return Ok(None) };
-        let (text, other) = match keep {
-            Side::Editor => (self.now.text.clone(), disk),
-            Side::Disk => (as_text(disk)?, self.now.text.clone().into_bytes()),
-        };
-        let copy = |number: u32| self.path.with_extension(format!("conflict-{number}.toml"));
-        let mut number = 1;
-        while !place(&copy(number), &other).map_err(self.unwritable())? {
-            number += 1;
-        }
-        let name = copy(number).file_name().map(|name| name.to_string_lossy().into());
         if keep == Side::Editor {
-            replace(&self.path, text.as_bytes(), true).map_err(self.unwritable())?;
+            let copy = self.set_aside(&disk)?;
+            self.write_over(&disk)?;
+            self.mark_saved();
+            return Ok(Some(copy));
         }
+        let text = as_text(disk)?;
+        let copy = self.set_aside(self.now.text.as_bytes())?;
         self.step_to(text.clone(), None);
         (self.now.base, self.conflict, self.is_recovered) = (text, None, false);
-        Ok(name)
+        Ok(Some(copy))
     }
 
-    /// Brings the draft's file up to date, and says how things stand.
-    pub fn keep_and_describe(&mut self) -> Value {
-        let (draft, path) = (self.is_unsaved().then(|| self.now.clone()), draft_path(&self.path));
-        let kept = match &draft {
-            _ if draft == self.kept => Ok(()),
-            Some(draft) => replace(&path, json!(draft).to_string().as_bytes(), false),
-            None => fs::remove_file(&path).or(Ok(())),
-        };
-        if kept.is_ok() {
-            self.kept = draft;
+    /// Brings the draft's file up to date.
+    fn keep_draft(&mut self) -> io::Result<()> {
+        self.kept.take_if(|file| !file.is_intact());
+        let is_needed = self.is_unsaved();
+        if let Some(file) = self.kept.take_if(|_| !is_needed) {
+            file.remove();
         }
+        match &mut self.kept {
+            Some(file) if file.draft != self.now => file.rewrite(&self.now)?,
+            None if is_needed => self.kept = Some(DraftFile::create(&self.path, &self.now)?),
+            _ => {}
+        }
+        Ok(())
+    }
+
+    /// Keeps the draft, and says how things stand.
+    pub fn keep_and_describe(&mut self) -> Value {
+        let kept = self.keep_draft();
+        let conflict = self.conflict.as_deref().map(|disk| {
+            json!({
+                "editor": difference::hunks(&self.now.base, &self.now.text),
+                "disk": difference::hunks(&self.now.base, &String::from_utf8_lossy(disk)),
+            })
+        });
         json!({
+            "file": self.file(),
             "name": self.name(),
             "text": self.now.text,
             "isUnsaved": self.is_unsaved(),
+            "isMissing": self.is_missing(),
             "isRecovered": self.is_recovered,
             "canUndo": !self.earlier.is_empty(),
             "canRedo": !self.undone.is_empty(),
-            "conflict": self.conflict.as_deref().map(String::from_utf8_lossy),
+            "conflict": conflict,
+            "notes": self.notes,
             "draftFault": kept.err().map(|fault| fault.to_string()),
         })
-    }
-}
-
-fn as_text(bytes: Vec<u8>) -> Result<String> {
-    String::from_utf8(bytes).map_err(|_| {
-        Error::input("this recipe is not UTF-8 text", "save it with the encoding UTF-8")
-    })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    const TEXT: &str = "\u{feff}format = 1\r\nseed = 1  # lucky\r\n";
-
-    fn seed(document: &mut Document, seed: u32, gesture: Option<&str>) {
-        document
-            .change(
-                &[Change::Set { keys: vec!["seed".into()], value: seed.into() }],
-                gesture.map(Into::into),
-            )
-            .unwrap();
-        document.keep_and_describe();
-    }
-
-    fn opened() -> (tempfile::TempDir, PathBuf, Document) {
-        let folder = tempfile::TempDir::new().unwrap();
-        let path = folder.path().join("my.toml");
-        fs::write(&path, TEXT).unwrap();
-        (folder, path.clone(), Document::open(&path, String::new()).unwrap())
-    }
-
-    #[test]
-    fn a_gesture_is_undone_as_one_and_leaves_no_trace() {
-        let (folder, path, mut document) = opened();
-        (2..6).for_each(|number| seed(&mut document, number, Some("drag")));
-        document.undo().and_then(|()| document.save()).unwrap();
-        assert_eq!(document.keep_and_describe()["canUndo"], false);
-        assert_eq!(fs::read_to_string(&path).unwrap(), TEXT);
-        assert_eq!(fs::read_dir(&folder).unwrap().count(), 1);
-        document.redo().unwrap();
-        assert_eq!(document.text(), TEXT.replace("1  #", "5  #"));
-    }
-
-    #[test]
-    fn unsaved_work_outlasts_the_program() {
-        let (_folder, path, mut document) = opened();
-        seed(&mut document, 9, None);
-        let again = Document::open(&path, String::new()).unwrap();
-        assert!(
-            again.text().contains("seed = 9") && again.is_recovered && again.conflict.is_none()
-        );
-        fs::write(&path, "format = 1\n").unwrap();
-        assert!(Document::open(&path, String::new()).unwrap().conflict.is_some());
-    }
-
-    #[test]
-    fn a_conflict_loses_neither_side() {
-        for keep in [Side::Editor, Side::Disk] {
-            let (folder, path, mut document) = opened();
-            fs::write(&path, "seed = 2\n").unwrap();
-            assert!(document.follow_disk() && document.text() == "seed = 2\n");
-            seed(&mut document, 3, None);
-            fs::write(&path, "seed = 4\n").unwrap();
-            assert!(document.save().is_err());
-            let copy = folder.path().join(document.resolve(keep).unwrap().unwrap());
-            let [mine, theirs] = if keep == Side::Editor { [&path, &copy] } else { [&copy, &path] };
-            assert_eq!(
-                [mine, theirs].map(|path| fs::read_to_string(path).unwrap()),
-                ["seed = 3\n", "seed = 4\n"]
-            );
-            assert!(!document.is_unsaved());
-        }
     }
 }

@@ -3,14 +3,14 @@
 use crate::desk::Desk;
 use crate::jobs::reporter;
 use crate::model::check;
-use crate::outline::Source;
+use crate::outline::{Source, describe};
 use crate::socket::{Answer, Caller};
 use landwright::{Options, Recipe, Request, World};
 use landwright_core::{Error, Result};
 use landwright_export::Target;
 use landwright_field::Engine;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::sync::Arc;
 
 #[derive(Deserialize)]
@@ -20,6 +20,17 @@ pub struct Order {
     window: Option<(i64, i64, usize, usize)>,
     /// From the recipe's own.
     folder: String,
+}
+
+/// Where the command line would offer `--force`, the dialog offers a button.
+pub fn describe_refusal(error: &Error) -> Value {
+    let mut fault = describe(error, None);
+    if fault["help"].as_str().is_some_and(|help| help.contains("--force")) {
+        fault["help"] =
+            "nothing was written. Name another folder, or replace what is listed".into();
+        (fault["canForce"], fault["file"]) = (true.into(), Value::Null);
+    }
+    fault
 }
 
 impl Order {
@@ -50,15 +61,21 @@ impl Order {
                 &Engine::default(),
             )?;
             World::with_options(
-                &Recipe::open(&desk.file)?,
+                &Recipe::open(document.path())?,
                 &Options::new().progress(reporter(caller.clone())),
             )
         })?;
         let report = world.write(&request, &out)?;
-        let exports = report
-            .exports
-            .iter()
-            .map(|export| json!({ "target": export.target, "instructions": export.instructions }));
+        let exports = report.exports.iter().map(|export| {
+            let prefix = format!("{}/", export.target);
+            let files = export.files.iter().map(|name| name.strip_prefix(&prefix).unwrap_or(name));
+            json!({
+                "target": export.target,
+                "folder": out.join(&export.target).to_string_lossy(),
+                "files": files.collect::<Vec<_>>(),
+                "instructions": export.instructions,
+            })
+        });
         Ok(json!({ "folder": out.to_string_lossy(), "files": report.files, "exports": exports.collect::<Vec<_>>(), "notes": world.notes() }).into())
     }
 }

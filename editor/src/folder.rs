@@ -1,53 +1,16 @@
 //! The recipe's folder, which nothing that a page sends may leave.
 
+use crate::files::{Readers, Version, place, version};
 use landwright_core::files::{MAX_INPUT_BYTES, read_file};
 use landwright_core::{Error, Result};
 use landwright_formats::is_elevation_name;
 use std::collections::BTreeMap;
-use std::fs;
-use std::io::{self, Write};
-use std::path::{Component, Path, PathBuf};
+use std::path::{Component, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-use std::time::SystemTime;
+use std::{fs, io};
 
 /// What nodes read, besides elevation.
 const OTHER_INPUTS: [&str; 7] = ["prj", "json", "geojson", "txt", "csv", "ttf", "otf"];
-
-/// Tells one version of a file from another, and from none.
-pub type Version = Option<(SystemTime, u64)>;
-
-pub fn version(path: &Path) -> Version {
-    fs::metadata(path).and_then(|facts| Ok((facts.modified()?, facts.len()))).ok()
-}
-
-/// Any reader finds the old bytes or the new. A link stays a link, and the permissions stay.
-pub fn replace(path: &Path, bytes: &[u8], is_durable: bool) -> io::Result<()> {
-    let path = path.canonicalize().unwrap_or_else(|_| path.into());
-    let permissions = fs::metadata(&path).ok().map(|facts| facts.permissions());
-    if permissions.as_ref().is_some_and(fs::Permissions::readonly) {
-        return Err(io::Error::other("the file is read-only"));
-    }
-    let mut file = tempfile::Builder::new()
-        .make_in(path.with_file_name(""), |path| fs::File::create_new(path))?;
-    file.write_all(bytes)?;
-    permissions.map(|permissions| file.as_file().set_permissions(permissions)).transpose()?;
-    if is_durable {
-        file.as_file().sync_all()?;
-    }
-    file.persist(path).map(drop).map_err(Into::into)
-}
-
-/// Makes the file, unless it is there. Returns whether it now holds these bytes.
-pub fn place(path: &Path, bytes: &[u8]) -> io::Result<bool> {
-    match fs::File::create_new(path) {
-        Ok(mut file) => file.write_all(bytes).and_then(|()| file.sync_all()).map(|()| true),
-        Err(fault) if fault.kind() == io::ErrorKind::AlreadyExists => {
-            Ok(!path.is_symlink()
-                && read_file(path, bytes.len() as u64).is_ok_and(|old| old == bytes))
-        }
-        Err(fault) => Err(fault),
-    }
-}
 
 #[derive(Clone)]
 pub struct Folder {
@@ -132,7 +95,7 @@ impl Folder {
             for number in 1.. {
                 let inner = if number == 1 { String::new() } else { format!("inputs-{number}/") };
                 fs::create_dir_all(self.inside(&inner)?)?;
-                if place(&self.inside(&inner)?.join(name), bytes)? {
+                if place(&self.inside(&inner)?.join(name), bytes, Readers::Usual)? {
                     return Ok(inner + name);
                 }
             }
@@ -145,7 +108,7 @@ impl Folder {
 #[cfg(all(test, unix))]
 mod tests {
     use super::*;
-    use std::os::unix::fs::{PermissionsExt, symlink};
+    use std::os::unix::fs::symlink;
 
     fn home() -> (tempfile::TempDir, PathBuf, Folder) {
         let home = tempfile::TempDir::new().unwrap();
@@ -193,16 +156,5 @@ mod tests {
                 .iter()
                 .all(|name| folder.receive(name, b"").is_err())
         );
-    }
-
-    #[test]
-    fn replacing_keeps_a_link_and_its_permissions() {
-        let (_home, root, _) = home();
-        let (file, link) = (root.join("data/own.txt"), root.join("link.txt"));
-        symlink(&file, &link).unwrap();
-        fs::set_permissions(&file, fs::Permissions::from_mode(0o640)).unwrap();
-        replace(&link, b"new", true).unwrap();
-        assert!(link.is_symlink() && fs::read(&file).unwrap() == b"new");
-        assert_eq!(fs::metadata(&file).unwrap().permissions().mode() & 0o777, 0o640);
     }
 }

@@ -7,29 +7,40 @@ mod changes;
 mod desk;
 mod document;
 mod export;
+mod files;
 mod folder;
 mod jobs;
 mod model;
 mod outline;
 mod server;
 mod socket;
+mod token;
 mod views;
 
 use desk::Desk;
+use files::{Readers, place};
 use landwright_core::{Error, Result};
-use std::io;
 use std::net::{Ipv4Addr, TcpListener};
 use std::ops::Range;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
+use std::time::Duration;
+use std::{env, fs, io, thread};
+use token::{Token, state_folder};
 
 /// The first of these that is free, so that an open page finds a restarted editor.
 const USUAL_PORTS: Range<u16> = 7420..7440;
+
+/// Enough for a slow browser to start.
+const LAUNCHER_LIFE: Duration = Duration::from_secs(60);
 
 /// An editor that listens, but does not answer yet.
 pub struct Editor {
     listener: TcpListener,
     port: u16,
+    token: Token,
+    /// Why the token lasts for this run only, if so.
+    key_fault: Option<io::Error>,
     desk: Arc<Desk>,
 }
 
@@ -52,20 +63,48 @@ impl Editor {
             })?,
             None => USUAL_PORTS.into_iter().find_map(|port| bind(port).ok()).map_or_else(|| bind(0), Ok).map_err(failed)?,
         };
-        Ok(Self {
-            port: listener.local_addr().map_err(failed)?.port(),
-            listener,
-            desk: Desk::open(source, nodes)?,
-        })
+        let port = listener.local_addr().map_err(failed)?.port();
+        let (token, key_fault) =
+            match state_folder().and_then(|folder| Token::lasting(&folder, port)) {
+                Ok(token) => (token, None),
+                Err(fault) => (Token::for_one_run(port).map_err(failed)?, Some(fault)),
+            };
+        let desk = Desk::open(source, nodes, state_folder().ok())?;
+        Ok(Self { listener, port, token, key_fault, desk })
     }
 
+    /// It holds the token, so it is for the user's eyes only.
     pub fn address(&self) -> String {
-        format!("http://127.0.0.1:{}/", self.port)
+        format!("http://127.0.0.1:{}/{}/", self.port, self.token.as_str())
+    }
+
+    /// Why the address will be another in the next run, if it will.
+    pub fn key_fault(&self) -> Option<&io::Error> {
+        self.key_fault.as_ref()
+    }
+
+    /// Writes a private page that leads to the address, and removes it a little later.
+    /// A browser is started on that, since any user can list a program's arguments.
+    pub fn launcher(&self) -> io::Result<PathBuf> {
+        // A browser that is installed as a snap can read no hidden folder.
+        let snap_home = env::home_dir().filter(|home| home.join("snap").is_dir());
+        let folder = snap_home.map_or_else(state_folder, Ok)?;
+        let path = folder.join(format!("landwright-editor-{}.html", self.port));
+        let page = format!(r#"<meta http-equiv="refresh" content="0; url={}">"#, self.address());
+        if !place(&path, page.as_bytes(), Readers::Owner)? {
+            return Err(io::Error::other(format!("{} is in the way", path.display())));
+        }
+        let (written, version) = (path.clone(), files::version(&path));
+        thread::spawn(move || {
+            thread::sleep(LAUNCHER_LIFE);
+            (files::version(&written) == version).then(|| fs::remove_file(written))
+        });
+        Ok(path)
     }
 
     /// The recipe's file, which may not exist yet.
-    pub fn file(&self) -> &Path {
-        &self.desk.file
+    pub fn file(&self) -> PathBuf {
+        self.desk.file()
     }
 
     /// Answers until the program is stopped.
@@ -78,7 +117,7 @@ impl Editor {
             // A small reply would otherwise wait for the last one's acknowledgement.
             let listener =
                 axum::serve::ListenerExt::tap_io(listener, |stream| drop(stream.set_nodelay(true)));
-            axum::serve(listener, server::routes(self.desk, self.port)).await
+            axum::serve(listener, server::routes(self.desk, self.port, self.token)).await
         };
         runtime.and_then(|runtime| runtime.block_on(serve)).map_err(failed)
     }

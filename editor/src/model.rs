@@ -53,9 +53,12 @@ impl Model {
                 }
                 Err(error) => error,
             };
-            let follows = |name: &String| {
-                Parts::of(&error).message == format!("there is no node `{name}`")
-                    || Parts::of(&error).message == format!("the recipe has no output `{name}`")
+            let follows = |keys: &Vec<String>| {
+                Parts::of(&error).message
+                    == match keys[0].as_str() {
+                        "nodes" => format!("there is no node `{}`", keys[1]),
+                        _ => format!("the recipe has no output `{}`", keys[1]),
+                    }
             };
             let keys = source.keys_of(&error).unwrap_or_default();
             if !gone.iter().any(follows) && (round == 0 || keys != ["outputs"]) {
@@ -67,7 +70,7 @@ impl Model {
                 faults.push(fault);
             }
             let Some(rest) = without(&source.text, &keys) else { break };
-            gone.extend(keys.get(1).cloned());
+            gone.extend((keys.len() > 1).then_some(keys));
             text = rest;
         }
         (None, faults)

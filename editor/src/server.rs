@@ -3,13 +3,14 @@
 use crate::desk::Desk;
 use crate::document::MOST_RECIPE_BYTES;
 use crate::socket;
+use crate::token::Token;
 use axum::Router;
 use axum::body::to_bytes;
 use axum::extract::{Path, Request, State, WebSocketUpgrade};
 use axum::http::header::{self, HeaderName};
 use axum::http::{HeaderMap, HeaderValue, StatusCode, Uri};
 use axum::middleware::{Next, from_fn_with_state};
-use axum::response::{IntoResponse, Response};
+use axum::response::{Html, IntoResponse, Redirect, Response};
 use axum::routing::{any, get, put};
 use include_dir::{Dir, include_dir};
 use std::sync::Arc;
@@ -23,12 +24,18 @@ const MOST_UPLOAD_BYTES: usize = 1 << 30;
 const POLICY: &str = "default-src 'self'; img-src 'self' blob: data:; font-src 'self' data:; \
     style-src 'self' 'unsafe-inline'; base-uri 'none'; form-action 'none'; frame-ancestors 'none'";
 
-pub fn routes(desk: Arc<Desk>, port: u16) -> Router {
+/// The answer to any request without the token. A browser that has been here before goes on from it by itself.
+const GATE: &str = include_str!("gate.html");
+const GATE_POLICY: &str = "default-src 'none'; script-src 'unsafe-inline'; \
+    style-src 'unsafe-inline'; frame-ancestors 'none'";
+
+/// Every path starts with the token. A cookie would not do: browsers send it to any port of the same host.
+pub fn routes(desk: Arc<Desk>, port: u16, token: Token) -> Router {
     Router::new()
-        .route("/socket", any(connect))
-        .route("/files/{name}", put(upload))
+        .route("/{token}/socket", any(connect))
+        .route("/{token}/files/{name}", put(upload))
         .fallback(get(page))
-        .layer(from_fn_with_state(port, guard))
+        .layer(from_fn_with_state((port, token), guard))
         .with_state(desk)
 }
 
@@ -45,24 +52,42 @@ fn is_own(headers: &HeaderMap, port: u16) -> bool {
         && headers.get_all(header::ORIGIN).iter().all(|origin| is_own("http://", origin))
 }
 
-async fn guard(State(port): State<u16>, request: Request, next: Next) -> Response {
+/// The first part of a path, and what follows its slash.
+fn split(uri: &Uri) -> (&str, Option<&str>) {
+    let path = uri.path().strip_prefix('/').unwrap_or_default();
+    path.split_once('/').map_or((path, None), |(first, rest)| (first, Some(rest)))
+}
+
+async fn guard(
+    State((port, token)): State<(u16, Token)>,
+    request: Request,
+    next: Next,
+) -> Response {
     if !is_own(request.headers(), port) {
         let reason = format!("The editor answers only its own page, at http://127.0.0.1:{port}/\n");
         return (StatusCode::FORBIDDEN, reason).into_response();
     }
+    let is_admitted = token.is(split(request.uri()).0);
     let headers = [
-        (header::CONTENT_SECURITY_POLICY, POLICY),
+        (header::CONTENT_SECURITY_POLICY, if is_admitted { POLICY } else { GATE_POLICY }),
+        (header::REFERRER_POLICY, "same-origin"),
         (header::X_CONTENT_TYPE_OPTIONS, "nosniff"),
         (header::CACHE_CONTROL, "no-cache"),
         (HeaderName::from_static("cross-origin-resource-policy"), "same-origin"),
     ];
+    if !is_admitted {
+        return (StatusCode::FORBIDDEN, headers, Html(GATE)).into_response();
+    }
     (headers, next.run(request).await).into_response()
 }
 
 async fn page(uri: Uri) -> Response {
-    let name = Some(uri.path().trim_start_matches('/'))
-        .filter(|name| !name.is_empty())
-        .unwrap_or("index.html");
+    let name = match split(&uri) {
+        // The page names its files from its own folder.
+        (token, None) => return Redirect::temporary(&format!("/{token}/")).into_response(),
+        (_, Some("")) => "index.html",
+        (_, Some(name)) => name,
+    };
     let kind = match name.rsplit('.').next() {
         Some("html") => "text/html; charset=utf-8",
         Some("js") => "text/javascript",
@@ -87,7 +112,7 @@ async fn connect(State(desk): State<Arc<Desk>>, upgrade: WebSocketUpgrade) -> Re
 /// Answers with the file's path from the recipe's folder.
 async fn upload(
     State(desk): State<Arc<Desk>>,
-    Path(name): Path<String>,
+    Path((_, name)): Path<(String, String)>,
     request: Request,
 ) -> (StatusCode, String) {
     let too_large = || {

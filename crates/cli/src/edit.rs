@@ -24,7 +24,10 @@ pub fn run(Arguments { recipe, port, no_open }: Arguments) -> Result<String> {
         editor.file().display(),
         editor.address()
     );
-    if !no_open && let Err(fault) = open::that_detached(editor.address()) {
+    if let Some(fault) = editor.key_fault() {
+        eprintln!("note: that address lasts for this run only ({fault})");
+    }
+    if !no_open && let Err(fault) = editor.launcher().and_then(open::that_detached) {
         eprintln!("note: no browser opened ({fault}); go to that address yourself");
     }
     editor.serve().map(|()| String::new())

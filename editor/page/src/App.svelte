@@ -8,30 +8,39 @@
   import BreedDialog from "./parts/BreedDialog.svelte";
   import ConflictDialog from "./parts/ConflictDialog.svelte";
   import ExportDialog from "./parts/ExportDialog.svelte";
+  import { enterTyping, hasTyping } from "./parts/fields";
   import Gallery from "./parts/Gallery.svelte";
-  import { isTaken, press } from "./parts/keys";
+  import { press } from "./parts/keys";
+  import SaveAsDialog from "./parts/SaveAsDialog.svelte";
   import TextView from "./parts/TextView.svelte";
   import TopBar from "./parts/TopBar.svelte";
 
   let graphShare = $state(0.34);
 
   function onkeydown(event: KeyboardEvent): void {
-    const save = (): void => {
-      // Leaving a field commits what is typed in it.
-      if (document.activeElement instanceof HTMLInputElement) document.activeElement.blur();
-      studio.command("save");
+    const entered = (act: () => unknown) => () => {
+      enterTyping();
+      act();
     };
-    const redo = (): unknown => studio.command("redo");
-    press(event, { "mod+s": save, "mod+e": () => (studio.dialog = "export") });
-    if (!isTaken(event))
-      press(event, { "mod+z": () => studio.command("undo"), "mod+shift+z": redo, "mod+y": redo });
+    press(event, {
+      "mod+s": entered(() => studio.command("save")),
+      "mod+shift+s": entered(() => (studio.dialog = "save")),
+      "mod+e": entered(() => (studio.dialog = "export")),
+    });
+    // A field undoes its own typing, until that is entered.
+    if (hasTyping() || (event.target as Element).closest("dialog")) return;
+    const redo = (): void => studio.redo();
+    press(event, { "mod+z": () => studio.undo(), "mod+shift+z": redo, "mod+y": redo });
+  }
+
+  function onbeforeunload(event: BeforeUnloadEvent): void {
+    enterTyping();
+    if (!studio.outbox.isEmpty) event.preventDefault();
   }
 
   async function open(file: File): Promise<void> {
-    if (/\.toml$/i.test(file.name)) {
-      if (await studio.change([{ do: "text", text: await file.text() }])) studio.dialog = null;
-      return;
-    }
+    if (/\.toml$/i.test(file.name))
+      return studio.start("start", { name: file.name, text: await file.text() });
     const path = await studio.upload(file);
     if (path && /\.(prj|(geo)?json|txt|csv|[ot]tf)$/i.test(path))
       studio.notice = { message: `Kept as ${path}, for a node's path.`, isGood: true };
@@ -40,6 +49,7 @@
 
   async function ondrop(event: DragEvent): Promise<void> {
     event.preventDefault();
+    enterTyping();
     for (const file of [...(event.dataTransfer?.files ?? [])]) await open(file);
   }
 
@@ -50,14 +60,9 @@
 </script>
 
 <svelte:head>
-  <title>{studio.state?.isUnsaved ? "• " : ""}{studio.state?.name} – Landwright</title>
+  <title>{studio.isUnsaved ? "• " : ""}{studio.state?.name} – Landwright</title>
 </svelte:head>
-<svelte:window
-  {onkeydown}
-  {ondrop}
-  ondragover={(event) => event.preventDefault()}
-  onbeforeunload={(event) => (studio.isOffline || studio.typed !== null) && event.preventDefault()}
-/>
+<svelte:window {onkeydown} {ondrop} ondragover={(event) => event.preventDefault()} {onbeforeunload} />
 
 {#if studio.state}
   {const state = $derived(studio.state)}
@@ -89,9 +94,11 @@
     <aside><Inspector /></aside>
   </main>
   {#if state.conflict !== null}
-    <ConflictDialog name={state.name} editor={state.text} disk={state.conflict} />
+    <ConflictDialog name={state.name} conflict={state.conflict} />
   {:else if studio.dialog === "gallery" || (!state.text && studio.tab !== "Text")}
     <Gallery onfile={open} />
+  {:else if studio.dialog === "save"}
+    <SaveAsDialog />
   {:else if studio.dialog === "export" && world}
     <ExportDialog {world} />
   {:else if studio.dialog === "breed" && world}

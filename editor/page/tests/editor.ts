@@ -35,6 +35,16 @@ height = "hills"
 preview = "preview"
 `;
 
+/** An elevation file, whose northern half is at 700 m and the rest at 200 m. */
+export const STEP = [
+  ...["ncols 64", "nrows 64", "xllcorner 500000", "yllcorner 4000000", "cellsize 30"],
+  ...Array.from({ length: 64 }, (_, row) =>
+    Array(64)
+      .fill(row < 32 ? 700 : 200)
+      .join(" "),
+  ),
+].join("\n");
+
 export class Editor {
   readonly folder: string;
   server?: ChildProcess;
@@ -43,15 +53,17 @@ export class Editor {
   constructor(
     readonly page: Page,
     readonly home: string,
+    readonly stateHome: string,
   ) {
     this.folder = path.join(home, "work");
-    fs.mkdirSync(this.folder);
+    fs.mkdirSync(this.folder, { recursive: true });
   }
 
   async serve(...args: string[]) {
     const port = this.url ? new URL(this.url).port : "0";
     this.server = spawn(PROGRAM, ["edit", ...args, "--port", port, "--no-open"], {
       cwd: this.folder,
+      env: { ...process.env, XDG_STATE_HOME: this.stateHome },
       stdio: ["ignore", "pipe", "inherit"],
     });
     this.url = /http\S+/.exec(String(await once(this.server.stdout!, "data")))![0];
@@ -128,6 +140,34 @@ export class Editor {
     await mouse.up();
   }
 
+  async drop(name: string, text: string) {
+    const dataTransfer = await this.page.evaluateHandle(
+      ([name, text]) => {
+        const transfer = new DataTransfer();
+        transfer.items.add(new File([text], name));
+        return transfer;
+      },
+      [name, text],
+    );
+    await this.page.dispatchEvent("body", "drop", { dataTransfer });
+  }
+
+  /** From a card's first output, to the input that a menu then offers. */
+  async wire(from: string, to: string, input: string) {
+    await this.button("Show the whole graph").click();
+    await this.card(from).locator(".source").first().hover();
+    await this.page.mouse.down();
+    await this.page.mouse.move(...((await middle(this.card(to).locator("b"))) as [number, number]), {
+      steps: 4,
+    });
+    await this.page.mouse.up();
+    await this.choose(input);
+  }
+
+  async choose(name: string) {
+    await this.page.locator("[role=option]").getByText(name, { exact: true }).click();
+  }
+
   /** Returns the file's tables. */
   async save(name = "my.toml") {
     await this.page.keyboard.press("Control+s");
@@ -156,7 +196,8 @@ export async function middle(locator: Locator) {
 
 export const test = base.extend<{ editor: Editor }>({
   editor: async ({ page }, use) => {
-    const editor = new Editor(page, fs.mkdtempSync(path.join(os.tmpdir(), "landwright-")));
+    const root = fs.mkdtempSync(path.join(os.tmpdir(), "landwright-"));
+    const editor = new Editor(page, path.join(root, "home"), path.join(root, "state"));
     const faults: unknown[] = [];
     page.on("pageerror", (fault) => faults.push(fault));
     page.on(
@@ -166,11 +207,13 @@ export const test = base.extend<{ editor: Editor }>({
     page.on(
       "request",
       (request) =>
-        /^http/.test(request.url()) && !request.url().startsWith(editor.url) && faults.push(request.url()),
+        /^http/.test(request.url()) &&
+        !request.url().startsWith(new URL("/", editor.url).href) &&
+        faults.push(request.url()),
     );
     await use(editor);
     await editor.kill();
-    fs.rmSync(editor.home, { recursive: true });
+    fs.rmSync(root, { recursive: true });
     expect(faults).toEqual([]);
   },
 });

@@ -1,6 +1,6 @@
 import fs from "node:fs";
 import path from "node:path";
-import { expect, HILLS, middle, test } from "./editor";
+import { expect, HILLS, middle, STEP, test } from "./editor";
 
 function files(folder: string) {
   const names = fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
@@ -166,18 +166,7 @@ test("every pen draws something that builds", async ({ editor, page }) => {
 test("a dropped elevation file opens, and the cursor reads it", async ({ editor, page }) => {
   await editor.open();
   await expect(editor.button("Island")).toBeVisible();
-  const rows = Array.from({ length: 64 }, (_, row) =>
-    Array.from({ length: 64 }, () => (row < 32 ? 700 : 200)).join(" "),
-  );
-  const dataTransfer = await page.evaluateHandle(
-    (text) => {
-      const transfer = new DataTransfer();
-      transfer.items.add(new File([text], "my step.asc"));
-      return transfer;
-    },
-    ["ncols 64", "nrows 64", "xllcorner 500000", "yllcorner 4000000", "cellsize 30", ...rows].join("\n"),
-  );
-  await page.dispatchEvent("dialog", "drop", { dataTransfer });
+  await editor.drop("my step.asc", STEP);
   await expect(page.getByRole("dialog")).toHaveCount(0);
   const [x, y] = await middle(editor.view());
   await page.mouse.move(x, y - 100);

@@ -70,7 +70,12 @@
     {#each [inputs, outputs] as ports, side (side)}
       <div class={{ outputs: side }}>
         {#each ports as { name, type } (name)}
-          <div class="port" title="{name}: {type}" style:--colour={colour(type)}>
+          {const isGap = $derived(!side && fault && studio.recipe.hasGap(id, name))}
+          <div
+            class={["port", { gap: isGap }]}
+            title="{name}: {type}"
+            style:--colour={isGap ? "var(--danger)" : colour(type)}
+          >
             <Handle
               id={name}
               type={side ? "source" : "target"}
@@ -160,6 +165,9 @@
     position: relative;
     padding: 0 2px 0 9px;
     line-height: var(--row);
+  }
+  .gap {
+    color: var(--danger);
   }
   .outputs .port {
     padding: 0 9px 0 2px;

@@ -12,12 +12,13 @@
     type XYPosition,
   } from "@xyflow/svelte";
   import "@xyflow/svelte/style.css";
-  import { untrack } from "svelte";
+  import { tick, untrack } from "svelte";
   import { set, type Change, type Op, type Port, type Table } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
   import { isTaken, press } from "../parts/keys";
-  import { connect, copy, fitting, freeName, paste, reference, remove } from "../recipe/changes";
-  import { OUTPUTS, Recipe, type Wire } from "../recipe/recipe";
+  import { copy, paste, remove } from "../recipe/changes";
+  import { freeName, inputKeys, OUTPUTS, Recipe, type Wire } from "../recipe/recipe";
+  import { disconnect, fitting, reference, wirings } from "../recipe/wiring";
   import Card from "./Card.svelte";
   import { arrange, CARD, colour } from "./layout";
   import Menu, { type Choice } from "./Menu.svelte";
@@ -28,6 +29,8 @@
   let edges: Edge<{ wire: Wire }>[] = $state.raw([]);
   let menu: { prompt: string; choices: Choice[]; x: number; y: number } | null = $state.raw(null);
   let hadLayout = false;
+  /** Where the pointer was last let go. */
+  let released: XYPosition = { x: 0, y: 0 };
 
   const layoutKey = (name: string): string => (name === OUTPUTS ? "world" : name);
 
@@ -138,6 +141,18 @@
     return output && fitting(studio.recipe, source, output, target).find(({ name }) => name === targetHandle);
   }
 
+  async function connect(from: string, output: string, to: string, input: Port): Promise<void> {
+    const choices = wirings(studio.recipe, from, output, to, input).map(({ name, text }) => ({
+      name,
+      doc: `\`${text}\``,
+      act: () => void studio.change([set(inputKeys(to, input.name), text)]),
+    }));
+    if (choices.length === 1) return choices[0].act();
+    // The menu that chose the input closes first.
+    await tick();
+    menu = { prompt: `How should it join the formula of ${input.name}?`, choices, ...released };
+  }
+
   /** A wire that ends on a card offers its inputs, and one that ends nowhere offers nodes. */
   const onconnectend: OnConnectEnd = (event, { isValid, fromHandle }) => {
     const output = fromHandle?.type === "source" ? outputOf(fromHandle.nodeId, fromHandle.id) : undefined;
@@ -147,7 +162,7 @@
     if (to === undefined) return search(at, { from, output });
     const choices = fitting(studio.recipe, from, output, to).map((input) => ({
       ...input,
-      act: () => studio.change([connect(studio.recipe, from, output.name, to, input)]),
+      act: () => connect(from, output.name, to, input),
     }));
     if (choices.length) menu = { prompt: "Wire it to which input?", choices, ...at };
     else if (to !== from)
@@ -162,7 +177,8 @@
 
   function removeChosen(): void {
     const wires = edges.filter((edge) => edge.selected && !chosen().length).map((edge) => edge.data!.wire);
-    if (wires.length || chosen().length) studio.change(remove(studio.recipe, chosen(), wires));
+    const changes = [...disconnect(studio.recipe, wires), ...remove(chosen())];
+    if (changes.length) studio.change(changes);
     studio.select([]);
   }
 
@@ -215,6 +231,7 @@
   {onkeydown}
   {oncopy}
   oncut={oncopy}
+  onpointerupcapture={({ clientX, clientY }) => (released = { x: clientX, y: clientY })}
   onpaste={(event) => isTaken(event) || pasteText(event.clipboardData?.getData("text/plain") ?? "")}
 />
 
@@ -232,10 +249,7 @@
     clickConnect={false}
     attributionPosition="bottom-right"
     isValidConnection={(connection) => inputFor(connection) !== undefined}
-    onbeforeconnect={(wire) =>
-      void studio.change([
-        connect(studio.recipe, wire.source, wire.sourceHandle!, wire.target, inputFor(wire)!),
-      ])}
+    onbeforeconnect={(wire) => void connect(wire.source, wire.sourceHandle!, wire.target, inputFor(wire)!)}
     {onconnectend}
     onselectionchange={(selection) => untrack(() => onselectionchange(selection))}
     onnodeclick={({ node, event }) =>

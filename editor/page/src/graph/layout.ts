@@ -21,7 +21,7 @@ export function colour(type: string): string {
   return COLOURS[type] ?? "#b5b9c0";
 }
 
-/** The ports on a node's card: those that are wired or needed, and the first. An open card has all its outputs. */
+/** The ports on a node's card: those that are wired, needed or left with a gap, and the first. An open card has all its outputs. */
 export function shownPorts(
   recipe: Recipe,
   node: string,
@@ -35,7 +35,7 @@ export function shownPorts(
     inputs: recipe
       .params(node)
       .filter(takesWire)
-      .filter(({ name, required }) => required || wiredType(name))
+      .filter(({ name, required }) => required || wiredType(name) || recipe.hasGap(node, name))
       .map(({ name, type }) => ({ name, type: wiredType(name) ?? type })),
     outputs: recipe.outputs(node).filter(({ name }, index) => isOpen || index === 0 || isUsed(name)),
   };

@@ -2,7 +2,7 @@
 <script lang="ts">
   import FolderOpen from "@lucide/svelte/icons/folder-open";
   import Reset from "@lucide/svelte/icons/rotate-ccw";
-  import { set, type Json, type Param } from "../link/protocol";
+  import { checkFinite, set, type Fault, type Json, type Param } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
   import FaultNote from "../parts/FaultNote.svelte";
   import Prose from "../parts/Prose.svelte";
@@ -15,6 +15,9 @@
     /** What a wire could bring. */
     sources?: string[];
   }
+  /** The most characters in a field beside its label. */
+  const SHORT = 18;
+
   const { owner, param: given, sources }: Props = $props();
   const id = $props.id();
   const param: Param = $derived({
@@ -29,14 +32,23 @@
   });
   const keys = $derived([...owner, param.name]);
   const stated = $derived(studio.recipe.at(keys));
-  let slid: number | null = $state(null);
-  const value = $derived(slid ?? stated ?? param.default);
+  const value = $derived(stated ?? param.default);
   const text = $derived(show(value));
+  /** What is being typed, which news from the server must not replace. */
+  let typed: string | null = $state(null);
+  /** Why what was typed has not been taken, until the value changes. */
+  let refusal: { fault: Fault; over: string } | null = $state.raw(null);
+  let wasLong = false;
+  const isLong = $derived(typed === null ? text.length > SHORT : wasLong);
   const track = $derived(
     typeof value === "number" || (value === null && param.type !== "field") ? Track.of(param) : null,
   );
   const choices = $derived(param.choices ?? sources);
-  const fault = $derived(studio.faults.find((fault) => keys.every((key, at) => fault.keys?.[at] === key)));
+  const fault = $derived.by(() =>
+    refusal?.over === text
+      ? refusal.fault
+      : studio.faults.find((fault) => keys.every((key, at) => fault.keys?.[at] === key)),
+  );
   let gestures = 0;
   let chooser: HTMLInputElement | undefined = $state();
 
@@ -46,12 +58,29 @@
 
   function slide(share: number, isDone: boolean): void {
     const [number, gesture] = [track!.value(share), `${id} ${performance.timeOrigin} ${gestures}`];
-    [slid, studio.isDragging] = [number, !isDone];
+    studio.isDragging = !isDone;
     gestures += Number(isDone);
-    studio.step(async () => {
-      await write(number, gesture);
-      if (slid === number) slid = null;
-    });
+    write(number, gesture);
+  }
+
+  function type({ value }: HTMLInputElement | HTMLTextAreaElement): void {
+    [wasLong, typed] = [isLong, value];
+  }
+
+  function enter(field: HTMLInputElement | HTMLTextAreaElement): void {
+    const value = read(field.value, param.type);
+    [typed, refusal] = [null, null];
+    try {
+      checkFinite(value);
+      write(value);
+    } catch (fault) {
+      refusal = { fault: fault as Fault, over: text };
+    }
+  }
+
+  /** The browser also leaves a field as it removes it, and no state may change just then. */
+  function leave(): void {
+    queueMicrotask(() => (typed = null));
   }
 
   async function choose(file?: File): Promise<void> {
@@ -92,7 +121,7 @@
         {#if param.default === null}<option value="">none</option>{/if}
         {#each new Set([...choices, text].filter(Boolean)) as choice (choice)}<option>{choice}</option>{/each}
       </select>
-    {:else if text.length <= 18}
+    {:else if !isLong}
       {#if param.type === "file"}
         <button
           class="plain reset"
@@ -107,20 +136,24 @@
       <input
         {id}
         class={{ wide: !track }}
-        value={text}
+        value={typed ?? text}
         placeholder={param.required ? "required" : "none"}
         spellcheck="false"
         autocomplete="off"
-        onchange={({ currentTarget }) => write(read(currentTarget.value, param.type))}
+        oninput={({ currentTarget }) => type(currentTarget)}
+        onchange={({ currentTarget }) => enter(currentTarget)}
+        onblur={leave}
       />
     {/if}
   </div>
-  {#if !choices && text.length > 18}
+  {#if !choices && isLong}
     <textarea
       {id}
-      value={text}
+      value={typed ?? text}
       spellcheck="false"
-      onchange={({ currentTarget }) => write(read(currentTarget.value, param.type))}
+      oninput={({ currentTarget }) => type(currentTarget)}
+      onchange={({ currentTarget }) => enter(currentTarget)}
+      onblur={leave}
       onkeydown={(event) => {
         if (event.key !== "Enter" || event.shiftKey) return;
         event.preventDefault();

@@ -18,9 +18,14 @@
   const { recipe, world, subject } = $derived(studio);
   const nodes = $derived(studio.selected.filter((name) => recipe.nodes.has(name)));
   const about = $derived(/^\uFEFF?# ?(.*)/.exec(studio.state?.text ?? "")?.[1]);
-  const isGone = $derived(
-    subject?.kind === "feature" && !recipe.at(["nodes", subject.node, "features", subject.key]),
-  );
+  // An edit of what has been undone or deleted would lead nowhere.
+  const isGone = $derived.by(() => {
+    if (!subject) return false;
+    const { kind, node, key } = subject;
+    if (kind === "feature") return !recipe.at(["nodes", node, "features", key]);
+    const isAdded = kind === "place" && !/^(\w+-)?\d+$/.test(key);
+    return !recipe.at(isAdded ? ["nodes", node, "edits", key] : ["nodes", node]);
+  });
 </script>
 
 <div class="stack">

@@ -6,8 +6,9 @@
   import { isViewable } from "../map/layers";
   import FaultNote from "../parts/FaultNote.svelte";
   import Prose from "../parts/Prose.svelte";
-  import { reference, remove, rename } from "../recipe/changes";
+  import { remove, rename } from "../recipe/changes";
   import { takesWire } from "../recipe/recipe";
+  import { reference } from "../recipe/wiring";
   import Entry from "./Entry.svelte";
 
   const { node }: { node: string } = $props();
@@ -62,7 +63,7 @@
     class="plain"
     aria-label="Delete the node"
     title="Delete the node (Delete)"
-    onclick={() => studio.change(remove(recipe, [node]))}
+    onclick={() => studio.change(remove([node]))}
   >
     <Trash />
   </button>

@@ -1,10 +1,9 @@
-<!-- A town, a label or a drawn feature. -->
+<!-- A settlement, a site, a label or a drawn feature. -->
 <script lang="ts">
   import Trash from "@lucide/svelte/icons/trash-2";
   import type { ComponentProps } from "svelte";
   import { set } from "../link/protocol";
   import { studio, type Subject } from "../link/studio.svelte";
-  import { townKeys } from "../map/layers";
   import { isTaken, press } from "../parts/keys";
   import { title } from "../parts/words";
   import Entry from "./Entry.svelte";
@@ -35,14 +34,16 @@
           AT,
         ],
       };
-    if (subject.kind === "town") {
-      const { name, kind, population } = subject.town.attributes;
+    if (subject.kind === "place") {
+      const { node, key, isSite, attributes } = subject;
+      const kinds = isSite ? ["ruin", "cave"] : ["capital", "town", "village"];
       const params = [
-        { name: "name", type: "text", default: name },
-        { name: "kind", type: "choice", choices: ["capital", "town", "village"], default: kind },
-        { name: "population", type: "integer", default: population },
+        { name: "name", type: "text", default: attributes.name ?? null },
+        { name: "kind", type: "choice", choices: kinds, default: attributes.kind },
+        ...(isSite ? [] : [{ name: "population", type: "integer", default: attributes.population ?? null }]),
       ];
-      return { heading: "Settlement", owner: townKeys(subject.town), params: [...params, PIN, AT] };
+      const heading = isSite ? title(String(attributes.kind)) : "Settlement";
+      return { heading, owner: ["nodes", node, "edits", key], params: [...params, PIN, AT] };
     }
     const owner = ["nodes", subject.node, "features", subject.key];
     const [kind, long] = [

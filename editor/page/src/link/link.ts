@@ -12,12 +12,9 @@ export interface Listener {
 export interface CallOptions {
   signal?: AbortSignal;
   onProgress?: (progress: Progress) => void;
-  /** Whether it outlasts a stopped server, and is sent to the next. */
-  isKept?: boolean;
 }
 
 interface Waiting extends CallOptions {
-  text: string;
   resolve: (answer: Answer<never>) => void;
   reject: (fault: Fault) => void;
 }
@@ -33,13 +30,12 @@ export class Link {
   }
 
   private connect(): void {
-    this.socket = new WebSocket(`ws://${location.host}/socket`);
+    this.socket = new WebSocket(`ws://${location.host}${location.pathname.replace(/[^/]*$/, "socket")}`);
     this.socket.binaryType = "arraybuffer";
-    this.socket.onopen = () => this.waiting.forEach(({ text }) => this.socket.send(text));
     this.socket.onmessage = ({ data }) => this.receive(data);
     this.socket.onclose = () => {
       this.listener.onClose();
-      this.waiting.forEach(({ isKept }, id) => isKept || this.take(id)?.reject(CANCELLED));
+      this.waiting.forEach((_, id) => this.take(id)?.reject(CANCELLED));
       setTimeout(() => this.connect(), RETRY_MS);
     };
   }
@@ -64,7 +60,7 @@ export class Link {
     if (this.socket.readyState === WebSocket.OPEN) this.socket.send(text);
   }
 
-  /** It rejects with a `Fault`. */
+  /** It rejects with a `Fault`, which is a cancelled one if there is no server. */
   call<Head = null>(call: string, fields: object = {}, options: CallOptions = {}): Promise<Answer<Head>> {
     const id = ++this.lastId;
     const cancel = (): void => {
@@ -72,11 +68,10 @@ export class Link {
       this.send(JSON.stringify({ id, call: "cancel" }));
     };
     return new Promise<Answer<Head>>((resolve, reject) => {
-      if (options.signal?.aborted) return reject(CANCELLED);
-      const text = JSON.stringify({ id, call, ...fields });
-      this.waiting.set(id, { ...options, text, resolve, reject });
+      if (options.signal?.aborted || this.socket.readyState !== WebSocket.OPEN) return reject(CANCELLED);
+      this.waiting.set(id, { ...options, resolve, reject });
       options.signal?.addEventListener("abort", cancel);
-      this.send(text);
+      this.send(JSON.stringify({ id, call, ...fields }));
     }).finally(() => options.signal?.removeEventListener("abort", cancel));
   }
 }

@@ -64,16 +64,32 @@ export interface Fault {
   line?: number | null;
   keys?: string[];
   isCancelled?: boolean;
+  /** Whether an export would go through if it might replace the files that are named. */
+  canForce?: boolean;
 }
 
+/** A run of changed lines, with the header of the table that it lies in. */
+export interface Hunk {
+  header: string;
+  lines: { number: number; isAdded: boolean; text: string }[];
+}
+
+/** What each side has changed since they were the same. */
+export type Conflict = Record<"editor" | "disk", Hunk[]>;
+
 export interface State {
+  /** The recipe's whole path. */
+  file: string;
   name: string;
   text: string;
   isUnsaved: boolean;
+  isMissing: boolean;
   isRecovered: boolean;
   canUndo: boolean;
   canRedo: boolean;
-  conflict: string | null;
+  conflict: Conflict | null;
+  /** Where work has been put that the page does not show. */
+  notes: string[];
   draftFault: string | null;
   recipe: Table | null;
   faults: Fault[];
@@ -84,6 +100,19 @@ export type Change =
   | { do: "set"; keys: string[]; value: Json }
   | { do: "rename"; keys: string[]; to: string }
   | { do: "text"; text: string };
+
+/** Edits that follow each other with the same gesture are undone as one. */
+export interface Edit {
+  changes: Change[];
+  gesture?: string;
+}
+
+/** Edits that no server has confirmed, with the recipe and the text that they were made to. */
+export interface Unsent {
+  file: string;
+  base: string;
+  edits: Edit[];
+}
 
 /** Some samples, of `size` along the world's longer side. Rows run south. */
 export interface Samples {
@@ -119,6 +148,13 @@ export const MOST_SIZE = 2 ** 24;
 
 export function set(keys: string[], value: Json): Change {
   return { do: "set", keys, value };
+}
+
+/** JSON would carry `inf` and `nan` as `null`, which removes a setting. */
+export function checkFinite(value: unknown): void {
+  if (typeof value === "number" && !Number.isFinite(value))
+    throw { message: "a number must be finite", help: "write it like 12, 0.5 or 2e-5" };
+  if (typeof value === "object" && value !== null) Object.values(value).forEach(checkFinite);
 }
 
 /** Anything but a table counts as an empty one. */

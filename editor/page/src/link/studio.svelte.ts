@@ -1,38 +1,68 @@
 import { SvelteMap } from "svelte/reactivity";
+import { foreseenTables, foreseenText } from "../recipe/foreseen";
 import { Recipe } from "../recipe/recipe";
 import { Link, type CallOptions } from "./link";
-import type { Answer, Catalogue, Change, Fault, Layer, Point, Progress, Shape, State } from "./protocol";
+import { Outbox, STOPPED } from "./outbox.svelte";
+import { checkFinite } from "./protocol";
+import type { Answer, Catalogue, Change, Fault, Layer, Point, Progress, State, Table } from "./protocol";
 
 /** As the server's. A longer message would close the socket. */
 const MOST_RECIPE_BYTES = 4 << 20;
 
+/** A settlement, a ruin or a cave, with the node and the key of its edit. */
+export interface Place {
+  kind: "place";
+  node: string;
+  key: string;
+  isSite: boolean;
+  attributes: Table;
+}
+
 /** What the inspector shows in place of a node. */
 export type Subject =
-  | { kind: "town"; town: Shape }
+  | Place
   | { kind: "label"; node: string; key: string; text: string }
   | { kind: "feature"; node: string; key: string };
 
+function checkSize(fields: object): void {
+  if (new Blob([JSON.stringify(fields)]).size > 3 * MOST_RECIPE_BYTES)
+    throw { message: `a recipe may have ${MOST_RECIPE_BYTES >> 20} MiB` };
+}
+
 /** What all parts of the page share. The server holds the recipe; this holds its latest word. */
 class Studio {
+  link: Link = new Link({
+    onCatalogue: (catalogue) => (this.catalogue = catalogue),
+    onState: (state) => this.follow(state),
+    onClose: () => {
+      this.isOffline = true;
+      this.outbox.onClose();
+    },
+  });
+  outbox: Outbox = new Outbox(this.link, (fault) => (this.notice = fault));
+
   catalogue: Catalogue = $state.raw({ nodes: [], presets: [], targets: [] });
   state: State | null = $state.raw(null);
   isOffline = $state(false);
   world = $derived(this.state?.world ?? null);
-  recipe = $derived(new Recipe(this.state?.recipe ?? {}, this.catalogue.nodes, this.world?.ports ?? []));
+  private tables = $derived(foreseenTables(this.state?.recipe ?? {}, this.outbox.edits));
+  recipe = $derived(new Recipe(this.tables, this.catalogue.nodes, this.world?.ports ?? []));
+  text = $derived(foreseenText(this.state?.text ?? "", this.outbox.edits));
+  isUnsaved = $derived(this.state?.isUnsaved || !this.outbox.isEmpty);
 
   tab: "Map" | "3D" | "Text" = $state("Map");
-  dialog: "gallery" | "export" | "breed" | null = $state(null);
+  dialog: "gallery" | "save" | "export" | "breed" | null = $state(null);
   selected: string[] = $state.raw([]);
   subject: Subject | null = $state.raw(null);
   /** The name of an output or a port. */
   viewing = $state("preview");
   /** The south-west and north-east corners of what the map shows. */
   mapBounds: [Point, Point] | null = $state.raw(null);
-  /** Text that the server has not taken yet. */
-  typed: string | null = $state(null);
+  /** The points of the stroke under way. */
+  stroke: Point[] = $state.raw([]);
   /** While a slider is held, a picture under way is finished, or none would ever be. */
   isDragging = $state(false);
-  /** Counts the recipes that have been started. */
+  /** Counts the recipes that have been shown. */
   starts = $state(0);
 
   notice: (Fault & { isGood?: boolean }) | null = $state.raw(null);
@@ -42,18 +72,31 @@ class Studio {
   faults = $derived([...(this.state?.faults ?? []), ...this.lateFaults]);
   tasks = new SvelteMap<object, Progress>();
 
-  private nextStep: (() => Promise<unknown>) | null = null;
-  private isStepping = false;
+  canUndo = $derived(
+    this.isPlacing || (this.isOffline ? this.outbox.edits.length > 0 : this.state?.canUndo === true),
+  );
+  canRedo = $derived(this.isOffline ? this.outbox.undone.length > 0 : this.state?.canRedo === true);
 
-  link = new Link({
-    onCatalogue: (catalogue) => (this.catalogue = catalogue),
-    onState: (state) => {
-      if (state.text !== this.state?.text) this.lateFaults = [];
-      this.state = state;
-      this.isOffline = false;
-    },
-    onClose: () => (this.isOffline = true),
-  });
+  private get isPlacing(): boolean {
+    return this.tab === "Map" && this.stroke.length > 0;
+  }
+
+  private follow(state: State): void {
+    if (state.text !== this.state?.text) this.lateFaults = [];
+    // Save As changes only the file.
+    if (this.state && state.file !== this.state.file && (this.isOffline || state.text !== this.state.text))
+      this.showAfresh();
+    if (this.notice === STOPPED) this.notice = null;
+    this.outbox.onState(state);
+    [this.state, this.isOffline] = [state, false];
+  }
+
+  private showAfresh(): void {
+    [this.dialog, this.viewing, this.stroke] = [null, "preview", []];
+    this.select([]);
+    history.replaceState(null, "", location.pathname);
+    this.starts++;
+  }
 
   layer(name: string): Layer | undefined {
     return this.world
@@ -66,48 +109,49 @@ class Studio {
     this.subject = null;
   }
 
-  /** A fault is shown, and gives `null`. */
-  async command<Head>(call: string, fields: object = {}): Promise<Answer<Head> | null> {
+  /** Returns whether it went well. A fault is shown. */
+  private async attempt(fields: object, work: () => Promise<unknown>): Promise<boolean> {
     try {
-      if (new Blob([JSON.stringify(fields)]).size > 3 * MOST_RECIPE_BYTES)
-        throw { message: `a recipe may have ${MOST_RECIPE_BYTES >> 20} MiB` };
-      return await this.link.call<Head>(call, fields, { isKept: true });
+      checkSize(fields);
+      await work();
+      return true;
     } catch (fault) {
       this.notice = fault as Fault;
-      return null;
+      return false;
     }
   }
 
-  async change(changes: Change[], gesture?: string): Promise<boolean> {
-    return (await this.command("change", { changes, gesture })) !== null;
+  command(call: string, fields: object = {}): Promise<boolean> {
+    return this.attempt(fields, () => this.outbox.command(call, fields));
   }
 
-  /** One of a run of changes. Those that come faster than the server answers are passed over. */
-  async step(work: () => Promise<unknown>): Promise<void> {
-    this.nextStep = work;
-    if (this.isStepping) return;
-    this.isStepping = true;
-    while (this.nextStep) {
-      const next = this.nextStep;
-      this.nextStep = null;
-      await next();
-    }
-    this.isStepping = false;
+  change(changes: Change[], gesture?: string): Promise<boolean> {
+    return this.attempt(changes, () => {
+      checkFinite(changes);
+      return this.outbox.add({ changes, gesture });
+    });
   }
 
-  /** Replaces the recipe. */
-  async start(call: "preset" | "import", fields: object): Promise<void> {
-    if (!(await this.command(call, fields))) return;
-    this.dialog = null;
-    this.viewing = "preview";
-    this.select([]);
-    history.replaceState(null, "", "/");
-    this.starts++;
+  undo(): void {
+    if (this.isPlacing) this.stroke = this.stroke.slice(0, -1);
+    else if (this.isOffline && this.canUndo) this.outbox.undo();
+    else this.command("undo");
+  }
+
+  redo(): void {
+    if (this.isOffline && this.canRedo) this.outbox.redo();
+    else this.command("redo");
+  }
+
+  /** Goes to another recipe. The server spares this one. */
+  async start(call: "preset" | "import" | "start" | "open", fields: object): Promise<void> {
+    const starts = this.starts;
+    if ((await this.command(call, fields)) && starts === this.starts) this.showAfresh();
   }
 
   /** Returns its path in the recipe's folder. */
   async upload(file: File): Promise<string | null> {
-    const reply = await fetch(`/files/${encodeURIComponent(file.name)}`, { method: "PUT", body: file }).catch(
+    const reply = await fetch(`files/${encodeURIComponent(file.name)}`, { method: "PUT", body: file }).catch(
       () => null,
     );
     if (reply?.ok) return reply.text();

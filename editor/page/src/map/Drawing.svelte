@@ -71,7 +71,7 @@
   </g>
 {/each}
 {#if pens.pen}
-  {const d = $derived(trace([...pens.points, ...(cursor ? [cursor] : [])]))}
+  {const d = $derived(trace([...studio.stroke, ...(cursor ? [cursor] : [])]))}
   <g class="chosen" style:color={COLOURS[pens.pen.name] ?? "#fff"}>
     {#if pens.pen.isWide}<path {d} stroke-width={pens.width / pan.unit} opacity="0.25" />{/if}
     <path class="line" {d} />

@@ -52,6 +52,13 @@
     });
   }
 
+  function onkeydown(event: KeyboardEvent): void {
+    if (isTaken(event) || !pens.pen || studio.tab !== "Map") return;
+    press(event, { enter: () => pens.finish(), escape: () => pens.take(null) });
+    const drop = (): void => pens.dropCorner();
+    if (studio.stroke.length || !studio.subject) press(event, { backspace: drop, delete: drop });
+  }
+
   $effect.pre(() => {
     pan.extent = world.extent;
   });
@@ -72,12 +79,8 @@
   $effect(() => () => tiles.want(undefined, world, pan));
 </script>
 
-<svelte:window
-  onkeydown={(event) =>
-    isTaken(event) ||
-    !pens.pen ||
-    press(event, { enter: () => pens.finish(), escape: () => pens.take(null) })}
-/>
+<!-- The pen in hand has the first claim on a key. -->
+<svelte:window onkeydowncapture={onkeydown} />
 
 <div
   class={["fill map", { drawing: pens.pen }]}

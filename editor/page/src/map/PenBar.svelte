@@ -58,7 +58,9 @@
 {#if pens.pen}
   <div class="float row settings">
     <b>{title(pens.pen.name)}</b>
-    <span class="muted">{pens.points.length ? "Enter or a double click ends it" : pens.pen.hint}</span>
+    <span class="muted">
+      {studio.stroke.length ? "Enter ends it, and Backspace takes a corner back" : pens.pen.hint}
+    </span>
     {#if pens.pen.height}<label class="row">
         Height <input type="number" step="any" bind:value={pens.height} /> m
       </label>{/if}

@@ -10,9 +10,9 @@
     type Shape,
     type World,
   } from "../link/protocol";
-  import { studio } from "../link/studio.svelte";
-  import { townKeys } from "./layers";
+  import { studio, type Place } from "../link/studio.svelte";
   import { drag, type Pan } from "./pan.svelte";
+  import { placeOf } from "./places";
 
   const SETTLE_MS = 200;
   const RADII: Record<string, number> = { capital: 6, town: 4.5, village: 3 };
@@ -25,8 +25,7 @@
   const long = $derived(Math.max(...world.extent));
   const stamp = $derived(layer.stamp);
   const isPlaces = $derived(layer.type === "points");
-  const isTowns = $derived(isPlaces && studio.recipe.first("settlements") !== undefined);
-  const chosen = $derived(studio.subject?.kind === "town" ? studio.subject.town.id : null);
+  const chosen = $derived(studio.subject?.kind === "place" ? shapeOf(studio.subject)?.id : undefined);
   const colour = $derived(
     /river|lake|coast/.test(layer.name)
       ? "#4db8ff"
@@ -36,6 +35,16 @@
           ? "#0008"
           : "#fff",
   );
+
+  function shapeOf({ node, key }: Place): Shape | undefined {
+    const named = shapes.filter(({ id, attributes }) =>
+      [id, attributes.key, world.addedTowns[id]].includes(key),
+    );
+    return named.find((shape) => {
+      const place = placeOf(shape, layer);
+      return place?.node === node && place.key === key;
+    });
+  }
 
   /** The view, in at most 1024 samples a side. */
   function inView(): Samples | null {
@@ -61,7 +70,10 @@
     const [fields, abort] = [JSON.parse(request ?? "{}"), new AbortController()];
     const load = async (): Promise<void> => {
       const answer = await studio.view<Shape[]>("shapes", fields, abort.signal);
-      if (answer) [shapes, held] = [answer.head, null];
+      if (!answer) return;
+      [shapes, held] = [answer.head, null];
+      const shape = studio.subject?.kind === "place" ? shapeOf(studio.subject) : undefined;
+      if (shape) studio.subject = placeOf(shape, layer)!;
     };
     const timer = fields.window ? setTimeout(load, untrack(() => isPlaces) ? 30 : SETTLE_MS) : 0;
     return () => {
@@ -81,13 +93,17 @@
       .join("");
 
   function grab(event: PointerEvent, town: Shape): void {
-    if (!isTowns || event.button) return;
-    studio.subject = { kind: "town", town };
+    const place = placeOf(town, layer);
+    if (!place || event.button) return;
+    studio.subject = place;
     drag(
       event,
       (at) => (held = { id: town.id, at: pan.fromWindow(at) }),
       (hasMoved, at) =>
-        hasMoved && studio.change([set([...townKeys(town), "at"], pan.fromWindow(at).map(Math.round))]),
+        hasMoved &&
+        studio.change([
+          set(["nodes", place.node, "edits", place.key, "at"], pan.fromWindow(at).map(Math.round)),
+        ]),
     );
   }
 </script>

@@ -1,9 +1,10 @@
 import simplify from "simplify-js";
-import { set, table, type Fault, type Point, type Table } from "../link/protocol";
+import { set, table, type Fault, type Table } from "../link/protocol";
 import { studio } from "../link/studio.svelte";
-import { freeName } from "../recipe/changes";
 import { addFeature } from "../recipe/drawing";
+import { freeName } from "../recipe/recipe";
 import { drag, type Pan } from "./pan.svelte";
+import { maker } from "./places";
 
 /** How far a stored line may stray from the stroke. */
 const TOLERANCE_PX = 1.5;
@@ -31,36 +32,41 @@ export const PENS: Pen[] = [
 /** The pen in hand. A drag draws freely; clicks place corners, until Enter or a double click. */
 export class Pens {
   pen: Pen | null = $state.raw(null);
-  points: Point[] = $state.raw([]);
   height = $state(0);
   width = $state(0);
 
   constructor(private pan: Pan) {}
 
   take(pen: Pen | null): void {
-    [this.pen, this.points] = [pen, []];
+    [this.pen, studio.stroke] = [pen, []];
     this.height = pen?.height ?? 0;
     this.width = Number((this.pan.unit * (pen?.name === "site" ? 14 : 44)).toPrecision(2));
   }
 
   press(event: PointerEvent): void {
+    studio.subject = null;
     const start = this.pan.fromWindow([event.clientX, event.clientY]);
-    this.points = [...this.points, start];
+    studio.stroke = [...studio.stroke, start];
     drag(
       event,
-      (at) => (this.points = [...this.points, this.pan.fromWindow(at)]),
+      (at) => (studio.stroke = [...studio.stroke, this.pan.fromWindow(at)]),
       (hasMoved) => (hasMoved || this.pen?.least === 1) && this.finish(),
     );
   }
 
-  async finish(): Promise<void> {
+  /** With no corner left it does nothing, so that one press too many deletes no node. */
+  dropCorner(): void {
+    studio.stroke = studio.stroke.slice(0, -1);
+  }
+
+  finish(): void {
     const { pen, pan } = this;
     const kept = simplify(
-      this.points.map(([x, y]) => ({ x, y })),
+      studio.stroke.map(([x, y]) => ({ x, y })),
       TOLERANCE_PX * pan.unit,
     ).map(({ x, y }) => [Math.round(x), Math.round(y)]);
     const points = kept.filter((point, at) => String(point) !== String(kept[at - 1]));
-    this.points = [];
+    studio.stroke = [];
     if (!pen || points.length < pen.least) return;
     if (pen.name === "town") return this.found(points[0]);
     const feature: Table = { kind: pen.name, points };
@@ -68,21 +74,19 @@ export class Pens {
     if (pen.isWide && this.width && !(pen.name === "site" && points.length > 2)) feature.width = this.width;
     try {
       const { node, key, changes } = addFeature(studio.recipe, studio.selected, feature);
-      if (await studio.change(changes)) studio.subject = { kind: "feature", node, key };
+      studio.change(changes);
+      studio.subject = { kind: "feature", node, key };
     } catch (fault) {
       studio.notice = fault as Fault;
     }
   }
 
-  private async found(at: number[]): Promise<void> {
-    const owner = ["nodes", studio.recipe.first("settlements")!, "edits"];
+  private found(at: number[]): void {
+    const node = maker("settlements", { name: "settlements" }) ?? studio.recipe.first("settlements")!;
+    const owner = ["nodes", node, "edits"];
+    const key = freeName("town", Object.keys(table(studio.recipe.at(owner))));
     this.take(null);
-    await studio.change([
-      set([...owner, freeName("town", Object.keys(table(studio.recipe.at(owner))))], {
-        add: true,
-        kind: "town",
-        at,
-      }),
-    ]);
+    studio.change([set([...owner, key], { add: true, kind: "town", at })]);
+    studio.subject = { kind: "place", node, key, isSite: false, attributes: { kind: "town" } };
   }
 }

@@ -1,5 +1,5 @@
 <script lang="ts">
-  import type { Fault, Progress, World } from "../link/protocol";
+  import { MOST_SIZE, type Fault, type Progress, type World } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
   import FaultNote from "./FaultNote.svelte";
   import Modal from "./Modal.svelte";
@@ -9,7 +9,7 @@
   interface Report {
     folder: string;
     files: string[];
-    exports: { target: string; instructions: string }[];
+    exports: { target: string; folder: string; files: string[]; instructions: string }[];
     notes: string[];
   }
   const TARGETS: Record<string, [string, string]> = {
@@ -28,6 +28,8 @@
     schem: ["Minecraft", "A schematic for WorldEdit"],
   };
 
+  const MOST_LISTED = 60;
+
   const { world }: { world: World } = $props();
   const listed = studio.recipe.at(["build", "exports"]);
   let targets = $state(Array.isArray(listed) ? listed.map(String) : []);
@@ -42,24 +44,39 @@
   const sizes = $derived(
     [...new Set([world.size, ...[256, 512, 1024, 2048, 4096, 8192, 16384]])].sort((a, b) => a - b),
   );
-  const long = $derived(Math.max(...world.extent));
-
-  /** `size` samples across the map's view, or across the world. */
-  const request = $derived.by(() => {
-    if (!isCropped || !studio.mapBounds) return { size, window: null };
+  /** What the map shows of the world, if anything: metres from the north-west corner, a width and a height. */
+  const part = $derived.by(() => {
+    if (!studio.mapBounds) return null;
     const [[west, south], [east, north]] = studio.mapBounds;
-    const all = Math.min(2 ** 24, Math.round((size * long) / Math.max(east - west, north - south)));
-    const window = [west, world.extent[1] - north, east - west, north - south].map((metres) =>
-      Math.floor((metres * all) / long),
-    );
-    return { size: all, window };
+    return east > west && north > south ? [west, world.extent[1] - north, east - west, north - south] : null;
   });
 
-  async function run(): Promise<void> {
-    [running, progress, fault] = [new AbortController(), null, null];
+  /** `size` samples along that part's longer side. A request counts them across the world's width. */
+  const request = $derived.by(() => {
+    if (!isCropped || !part) return { size, window: null };
+    const columns = Math.min(MOST_SIZE, Math.ceil((size * world.extent[0]) / Math.max(part[2], part[3])));
+    const spacing = world.extent[0] / columns;
+    const span = (axis: number): number[] => {
+      const [start, count, all] = [part[axis], part[axis + 2], world.extent[axis]].map((metres) =>
+        Math.round(metres / spacing),
+      );
+      const kept = Math.max(1, Math.min(count, size));
+      return [world.isEndless ? start : Math.max(0, Math.min(start, all - kept)), kept];
+    };
+    const [[x, width], [y, height]] = [span(0), span(1)];
+    return { size: columns, window: [x, y, width, height] };
+  });
+
+  const order = $derived({ targets, folder, ...request });
+  /** The last that was tried. Another order may have other files in its way. */
+  let tried = $state("");
+
+  async function run(force: boolean): Promise<void> {
+    [running, progress, fault, tried] = [new AbortController(), null, null, JSON.stringify(order)];
     const options = { signal: running.signal, onProgress: (now: Progress) => (progress = now) };
     try {
-      report = (await studio.link.call<Report>("export", { targets, folder, ...request }, options)).head;
+      await studio.outbox.flush();
+      report = (await studio.link.call<Report>("export", { ...order, force }, options)).head;
     } catch (caught) {
       fault = (caught as Fault).isCancelled ? { message: "the export was stopped" } : (caught as Fault);
     }
@@ -72,17 +89,26 @@
   }
 </script>
 
+{#snippet written(folder: string, files: string[])}
+  <p>The files are in <b>{folder}</b></p>
+  <pre class="muted">{files.slice(0, MOST_LISTED).join("   ")}{files.length > MOST_LISTED
+      ? ` and ${files.length - MOST_LISTED} more`
+      : ""}</pre>
+{/snippet}
+
 <Modal title={report ? "Exported" : "Export"} width={660} onclose={close}>
   {#if report}
-    <p>The files are in <b>{report.folder}</b></p>
     <div class="stack results">
       {#each report.notes as note, index (index)}<p><Prose text={sentence(note)} /></p>{/each}
-      {#each report.exports as { target, instructions } (target)}<h3>{TARGETS[target]?.[0] ?? target}</h3>
-        <pre>{instructions}</pre>{/each}
-      <h3>Files</h3>
-      <pre class="muted">{report.files.slice(0, 60).join("   ")}{report.files.length > 60
-          ? ` and ${report.files.length - 60} more`
-          : ""}</pre>
+      {#each report.exports as { target, folder, files, instructions } (target)}
+        <section class="stack" aria-label={TARGETS[target]?.[0] ?? target}>
+          <h3>{TARGETS[target]?.[0] ?? target}</h3>
+          {@render written(folder, files)}
+          <pre>{instructions}</pre>
+        </section>
+      {/each}
+      {#if report.exports.length}<h3>The recipe's own outputs, apart from that</h3>{/if}
+      {@render written(report.folder, report.files)}
     </div>
     <footer class="row"><button class="primary" onclick={close}>Done</button></footer>
   {:else}
@@ -106,22 +132,24 @@
             {#each sizes as choice (choice)}<option value={choice}>{choice}</option>{/each}
           </select>
         </label>
-        <span class="muted grow">{distance(long / request.size)} a sample</span>
+        <span class="muted grow">{distance(world.extent[0] / request.size)} a sample</span>
         <label class="row">Folder <input bind:value={folder} /></label>
       </div>
       <label class="row">
-        <input type="checkbox" bind:checked={isCropped} disabled={!studio.mapBounds} />Only the part that the
-        map shows
+        <input type="checkbox" bind:checked={isCropped} disabled={!part} />Only the part that the map shows
       </label>
     </fieldset>
-    {#if fault}<FaultNote {fault} />{/if}
+    {#if fault}<div class="results"><FaultNote {fault} /></div>{/if}
     <footer class="row">
       {#if running}
         <span class="muted">{sentence(progress?.task ?? "starting")}</span>
         <progress class="grow" value={progress?.done ?? 0}></progress>
         <button onclick={() => running?.abort()}>Cancel</button>
       {:else}
-        <button class="primary" onclick={run}>Save and export</button>
+        {#if fault?.canForce && tried === JSON.stringify(order)}
+          <button onclick={() => run(true)}>Replace them and export</button>
+        {/if}
+        <button class="primary" onclick={() => run(false)}>Save and export</button>
       {/if}
     </footer>
   {/if}

@@ -3,8 +3,11 @@
   import Prose from "./Prose.svelte";
   import { sentence } from "./words";
 
-  const { fault }: { fault: Fault } = $props();
-  const place = $derived([fault.file, fault.line && `line ${fault.line}`].filter(Boolean).join(", "));
+  const { fault, namesKeys = false }: { fault: Fault; namesKeys?: boolean } = $props();
+  const keys = $derived(namesKeys ? fault.keys?.slice(fault.keys[0] === "nodes" ? 1 : 0).join(".") : "");
+  const place = $derived(
+    [fault.file, fault.line && `line ${fault.line}`, keys && `in \`${keys}\``].filter(Boolean).join(", "),
+  );
 </script>
 
 <span class="fault" role="alert">

@@ -15,9 +15,17 @@
   let name = $state("island");
   let first = $state(1);
   let chooser: HTMLInputElement;
+  let recipes: string[] = $state([]);
+  studio.view<string[]>("recipes", {}).then((answer) => (recipes = answer?.head ?? []));
+
+  /** Behind it, an empty recipe has only its text to show. */
+  function close(): void {
+    studio.dialog = null;
+    if (isEmpty) studio.tab = "Text";
+  }
 </script>
 
-<Modal title="Start a world" width={1120} onclose={isEmpty ? undefined : () => (studio.dialog = null)}>
+<Modal title="Start a world" width={1120} onclose={close}>
   <div class="halves">
     <section class="stack">
       <h3>1. Choose a kind of land</h3>
@@ -56,12 +64,21 @@
         {/each}
       </div>
       <button onclick={() => (first += SEEDS)}><Dices />More seeds</button>
+      {#if recipes.length}
+        <select
+          aria-label="Open a recipe"
+          onchange={({ currentTarget }) => studio.start("open", { name: currentTarget.value })}
+        >
+          <option selected disabled>Or open a recipe from this folder</option>
+          {#each recipes as recipe (recipe)}<option>{recipe}</option>{/each}
+        </select>
+      {/if}
     </section>
   </div>
   {#if studio.notice && !studio.notice.isGood}<FaultNote fault={studio.notice} />{/if}
   <p class="row muted">
     <span class="grow">{studio.catalogue.presets.find((preset) => preset.name === name)?.summary}</span>
-    {#if !isEmpty}It takes the place of this recipe. Undo brings that back.{/if}
+    {#if !isEmpty}Your work on {studio.state?.name} is kept.{/if}
   </p>
 </Modal>
 

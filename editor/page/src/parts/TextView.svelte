@@ -3,7 +3,7 @@
   import FaultNote from "./FaultNote.svelte";
 
   const LINE_PX = 19;
-  const text = $derived(studio.typed ?? studio.state?.text.replace(/^\uFEFF/, "") ?? "");
+  const text = $derived((studio.text ?? studio.state?.text ?? "").replace(/^\uFEFF/, ""));
   let area: HTMLTextAreaElement;
   let scrolled = $state(0);
   let height = $state(0);
@@ -12,14 +12,6 @@
     const count = Math.min(Math.ceil(height / LINE_PX), text.split("\n").length - first + 1);
     return Array.from({ length: count }, (_, index) => first + index);
   });
-
-  function type(typed: string): void {
-    studio.typed = typed;
-    studio.step(async () => {
-      const isTaken = await studio.change([{ do: "text", text: typed }], "typing");
-      if (isTaken && studio.typed === typed) studio.typed = null;
-    });
-  }
 
   function goTo(line: number): void {
     const lines = area.value.split("\n").slice(0, line);
@@ -45,9 +37,15 @@
       spellcheck="false"
       wrap="off"
       value={text}
-      oninput={() => type(area.value)}
+      readonly={studio.text === null}
+      oninput={() => studio.change([{ do: "text", text: area.value }], "typing")}
       onscroll={() => (scrolled = area.scrollTop)}></textarea>
   </div>
+  {#if studio.text === null && studio.isOffline}
+    <p class="muted">
+      This text lacks your latest changes, and is locked until the editor's program runs again.
+    </p>
+  {/if}
   {#each studio.faults.slice(0, 3) as fault, index (index)}
     <button class="plain" onclick={() => goTo(fault.file ? 1 : (fault.line ?? 1))}>
       <FaultNote {fault} />
@@ -85,6 +83,10 @@
     border: 0;
     outline: none;
     resize: none;
+  }
+  p {
+    padding: 6px 14px;
+    background: var(--panel);
   }
   button.plain {
     flex: none;

@@ -10,6 +10,11 @@
 
   const { state }: { state: State } = $props();
   const task = $derived([...studio.tasks.values()][0]);
+  const standing = $derived.by(() => {
+    if (state.isMissing) return "File missing, not saved";
+    if (studio.isUnsaved) return state.isRecovered ? "Recovered, not saved" : "Not saved";
+    return state.text ? "Saved" : "";
+  });
 
   /** A seed past JavaScript's whole numbers goes as text. */
   function setSeed(text: string): void {
@@ -21,9 +26,7 @@
   <div class="row side">
     <img src={mark} alt="Landwright" width="24" />
     <h1 class="clipped">{state.name}</h1>
-    <span class="muted" role="status">
-      {state.isUnsaved ? (state.isRecovered ? "Recovered, not saved" : "Not saved") : "Saved"}
-    </span>
+    <span class="muted" role="status">{standing}</span>
     {#if task}<progress value={task.done}></progress><span class="muted clipped">
         {sentence(task.task)}
       </span>{/if}
@@ -40,8 +43,8 @@
       class="plain"
       aria-label="Undo"
       title="Undo (Ctrl+Z)"
-      disabled={!state.canUndo}
-      onclick={() => studio.command("undo")}
+      disabled={!studio.canUndo}
+      onclick={() => studio.undo()}
     >
       <Undo />
     </button>
@@ -49,15 +52,15 @@
       class="plain"
       aria-label="Redo"
       title="Redo (Ctrl+Shift+Z)"
-      disabled={!state.canRedo}
-      onclick={() => studio.command("redo")}
+      disabled={!studio.canRedo}
+      onclick={() => studio.redo()}
     >
       <Redo />
     </button>
     <label class="row">
       <span class="muted">Seed</span><input
         inputmode="numeric"
-        value={state.recipe?.seed ?? 0}
+        value={studio.recipe.at(["seed"]) ?? 0}
         onchange={({ currentTarget }) => setSeed(currentTarget.value)}
       />
     </label>
@@ -71,6 +74,9 @@
     </button>
     <button onclick={() => (studio.dialog = "gallery")}>New</button>
     <button title="Save (Ctrl+S)" onclick={() => studio.command("save")}>Save</button>
+    <button title="Save in a new file (Ctrl+Shift+S)" onclick={() => (studio.dialog = "save")}>
+      Save as
+    </button>
     <button
       class="primary"
       title="Export (Ctrl+E)"

@@ -1,7 +1,7 @@
-/** Whether a key or a paste belongs to a field or a dialog, and not to the view behind. */
-export function isTaken({ target }: Event): boolean {
+/** Whether a key or a paste belongs to a field, a dialog or an earlier listener, and not to the view behind. */
+export function isTaken({ target, defaultPrevented }: Event): boolean {
   const fields = 'dialog, textarea, select, input:not([type="range"], [type="checkbox"])';
-  return target instanceof Element && target.closest(fields) !== null;
+  return defaultPrevented || (target instanceof Element && target.closest(fields) !== null);
 }
 
 /** Such as `mod+shift+z`. */

@@ -1,84 +1,13 @@
 // What each act on the graph writes into the recipe.
 
 import { parse, stringify } from "smol-toml";
-import { set, table, type Change, type Json, type Param, type Port, type Table } from "../link/protocol";
-import { inputKeys, OUTPUTS, Recipe, takesWire, type Wire } from "./recipe";
+import { set, table, type Change, type Json, type Table } from "../link/protocol";
+import { freeName, inputKeys, Recipe, RESERVED } from "./recipe";
+import { disconnect } from "./wiring";
 
-/** The words that a formula would no longer know if a node took them. */
-const RESERVED = ["world", "x", "y", "z", "pi"];
-const UNWRITABLE = [
-  "atlas",
-  "materials",
-  "drainage",
-  "cells",
-  "strata",
-  "drawing",
-  "volume",
-  "species",
-  "town",
-];
-
-export function freeName(wish: string, taken: Iterable<string>): string {
-  const names = new Set([...taken, ...RESERVED]);
-  let name = wish;
-  for (let number = 2; names.has(name); number++) name = `${wish.replace(/_\d+$/, "")}_${number}`;
-  return name;
-}
-
-/** The inputs of `to` that an output fits. On `[outputs]`, that is a new one too. */
-export function fitting(
-  recipe: Recipe,
-  from: string,
-  output: Port,
-  to: string,
-): Pick<Param, "name" | "type" | "doc">[] {
-  if (recipe.needs(from, to)) return [];
-  const params = recipe.params(to).filter(takesWire);
-  if (to !== OUTPUTS) return params.filter(({ type }) => type === output.type || type === "any");
-  if (UNWRITABLE.includes(output.type)) return [];
-  const name = freeName(
-    recipe.outputs(from)[0].name === output.name ? from : output.name,
-    params.map(({ name }) => name),
-  );
-  const isAlike = ({ name }: Param): boolean =>
-    recipe.wires.every((wire) => wire.to !== to || wire.input !== name || wire.type === output.type);
-  return [{ name, type: "any", doc: "A new output" }, ...params.filter(isAlike)];
-}
-
-/** As short as it can be written. */
-export function reference(recipe: Recipe, from: string, output: string, to: string, input: Port): string {
-  return recipe.usualOutput(from, to, input)?.name === output ? from : `${from}.${output}`;
-}
-
-export function connect(recipe: Recipe, from: string, output: string, to: string, input: Port): Change {
-  const [keys, text] = [inputKeys(to, input.name), reference(recipe, from, output, to, input)];
-  // An `expr` is nothing but its formula, so a wire adds to that.
-  const formula = input.name === "expr" ? recipe.at(keys) : undefined;
-  return set(keys, formula ? `${formula} + ${text}` : text);
-}
-
-/** In a formula, 0 takes a wire's place. */
-export function disconnect(recipe: Recipe, wires: Wire[]): Change[] {
-  return wires.map(({ to, input }) => {
-    const param = recipe.params(to).find(({ name }) => name === input)!;
-    const cut = wires.filter((wire) => wire.to === to && wire.input === input);
-    const text = recipe.rewrite(String(recipe.at(inputKeys(to, input))), (from, named) => {
-      const output = named ?? recipe.usualOutput(from, to, param)?.name;
-      return cut.some((wire) => wire.from === from && wire.output === output) ? "0" : undefined;
-    });
-    return set(inputKeys(to, input), text === "0" ? null : text);
-  });
-}
-
-export function remove(recipe: Recipe, names: string[], wires: Wire[] = []): Change[] {
-  const cut = [...wires, ...recipe.wires.filter(({ from }) => names.includes(from))];
-  return [
-    ...disconnect(
-      recipe,
-      cut.filter(({ to }) => !names.includes(to)),
-    ),
-    ...names.flatMap((name) => [set(["nodes", name], null), set(["layout", name], null)]),
-  ];
+/** Whatever names these nodes goes on naming them, so that each gap shows as a fault where it can be mended. */
+export function remove(names: string[]): Change[] {
+  return names.flatMap((name) => [set(["nodes", name], null), set(["layout", name], null)]);
 }
 
 function renamed(recipe: Recipe, text: Json | undefined, names: Map<string, string>): Json {

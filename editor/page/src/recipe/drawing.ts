@@ -1,8 +1,8 @@
 // Where a stroke on the map goes in the recipe.
 
 import { set, table, type Change, type Point, type Table } from "../link/protocol";
-import { freeName, reference } from "./changes";
-import { inputKeys, OUTPUTS, type Recipe } from "./recipe";
+import { freeName, inputKeys, OUTPUTS, type Recipe } from "./recipe";
+import { reference } from "./wiring";
 
 /** The ops that keep to a drawing, the earliest first. */
 const KEEPERS = ["stream_power", "flux_erosion", "amplify", "rivers"];

@@ -6,6 +6,9 @@ const WRITTEN =
 /** A name in a formula, with its output. The `e` of `2e-5` is none, nor is a function. */
 const NAME = /(?<![\p{L}\p{N}_.])([\p{L}_][\p{L}\p{N}_]*)(?:\.(\w+))?(?![\p{L}\p{N}_.]|\s*\()/gu;
 
+/** The words that a formula would no longer know if a node took them. */
+export const RESERVED = ["world", "x", "y", "z", "pi"];
+
 /** The graph shows `[outputs]` as a node of this name, which no other can have. */
 export const OUTPUTS = "[outputs]";
 
@@ -19,6 +22,13 @@ export interface Wire {
 
 export function takesWire({ type }: Param): boolean {
   return !WRITTEN.includes(type);
+}
+
+export function freeName(wish: string, taken: Iterable<string>): string {
+  const names = new Set([...taken, ...RESERVED]);
+  let name = wish;
+  for (let number = 2; names.has(name); number++) name = `${wish.replace(/_\d+$/, "")}_${number}`;
+  return name;
 }
 
 export function inputKeys(node: string, input: string): string[] {
@@ -89,6 +99,33 @@ export class Recipe {
       NAME,
       (all, name, port) => (this.nodes.has(name) ? replace(name, port) : undefined) ?? all,
     );
+  }
+
+  /** Whether an input's text is more than a number, or than the name of one node that is or was there. */
+  isFormula(text: string): boolean {
+    const word = /^\s*([\p{L}\p{N}_-]*)(?:\.\w+)?\s*$/u.exec(text)?.[1];
+    if (word === undefined) return true;
+    return !this.nodes.has(word) && [...word.matchAll(NAME)].some(([name]) => this.knows(name));
+  }
+
+  /** The references in an input's text that lead to no node. */
+  gaps(text: string): string[] {
+    if (this.nodes.has(text.trim().split(".")[0]) && !this.isFormula(text)) return [];
+    const names = [...text.matchAll(NAME)].filter(([, name]) => !this.knows(name));
+    return [...new Set(names.map(([reference]) => reference))];
+  }
+
+  fill(text: string, gap: string, reference: string): string {
+    return text.replace(NAME, (all) => (all === gap ? reference : all));
+  }
+
+  hasGap(node: string, input: string): boolean {
+    const text = this.at(inputKeys(node, input));
+    return typeof text === "string" && this.gaps(text).length > 0;
+  }
+
+  private knows(name: string): boolean {
+    return this.nodes.has(name) || RESERVED.includes(name);
   }
 
   /** Whether `node` is `other`, or lies downstream of it. */
