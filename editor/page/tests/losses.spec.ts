@@ -65,6 +65,13 @@ test("a wire joins a formula, and a deleted node leaves gaps that a wire mends",
   await editor.wire("spare", "hills", "amplitude");
   await editor.choose("Add it");
   expect((await editor.save()).nodes.hills.amplitude).toBe(`${FORMULA} + spare`);
+  const cut = async (from: string) => {
+    await page.locator(`.svelte-flow__edge[data-id*='"from":"${from}"']`).dispatchEvent("click");
+    await page.keyboard.press("Delete");
+    return (await editor.save()).nodes.hills.amplitude;
+  };
+  expect(await cut("spare")).toBe(FORMULA);
+  expect(await cut("bumps")).toBe("900 * missing + 0.01 * x");
   await page.keyboard.press("Control+z");
 
   await editor.select("bumps");

@@ -107,7 +107,7 @@
           <pre>{instructions}</pre>
         </section>
       {/each}
-      {#if report.exports.length}<h3>The recipe's own outputs, apart from that</h3>{/if}
+      {#if report.exports.length}<h3>The recipe's own outputs</h3>{/if}
       {@render written(report.folder, report.files)}
     </div>
     <footer class="row"><button class="primary" onclick={close}>Done</button></footer>
@@ -174,6 +174,9 @@
   }
   .targets label:has(:checked) {
     border-color: var(--accent);
+  }
+  section {
+    margin-bottom: 12px;
   }
   .results {
     overflow: auto;
