@@ -20,6 +20,9 @@ pub struct Order {
     window: Option<(i64, i64, usize, usize)>,
     /// From the recipe's own.
     folder: String,
+    /// Whether to replace files that no build wrote, or that have changed since.
+    #[serde(default)]
+    force: bool,
 }
 
 /// Where the command line would offer `--force`, the dialog offers a button.
@@ -27,7 +30,7 @@ pub fn describe_refusal(error: &Error) -> Value {
     let mut fault = describe(error, None);
     if fault["help"].as_str().is_some_and(|help| help.contains("--force")) {
         fault["help"] =
-            "nothing was written. Name another folder, or replace what is listed".into();
+            "nothing was exported. Name another folder, or replace what is listed".into();
         (fault["canForce"], fault["file"]) = (true.into(), Value::Null);
     }
     fault
@@ -48,10 +51,9 @@ impl Order {
                 .map_err(refused)?;
         }
         let request = self.targets.iter().fold(Request::new().size(self.size), Request::export);
-        let request = self
-            .window
-            .into_iter()
-            .fold(request, |request, (x, y, width, height)| request.window(x, y, width, height));
+        let request = self.window.into_iter().fold(request, |request, (x, y, width, height)| {
+            request.across_world().window(x, y, width, height)
+        });
         let world = desk.edit(|document| {
             document.save()?;
             // That check keeps within the folder, and a world reads its files only as it is made.
@@ -65,7 +67,8 @@ impl Order {
                 &Options::new().progress(reporter(caller.clone())),
             )
         })?;
-        let report = world.write(&request, &out)?;
+        let report = world.write(&request.force(self.force), &out)?;
+        let notes = [world.notes(), report.remarks.clone()].concat();
         let exports = report.exports.iter().map(|export| {
             let prefix = format!("{}/", export.target);
             let files = export.files.iter().map(|name| name.strip_prefix(&prefix).unwrap_or(name));
@@ -76,6 +79,6 @@ impl Order {
                 "instructions": export.instructions,
             })
         });
-        Ok(json!({ "folder": out.to_string_lossy(), "files": report.files, "exports": exports.collect::<Vec<_>>(), "notes": world.notes() }).into())
+        Ok(json!({ "folder": out.to_string_lossy(), "files": report.files, "exports": exports.collect::<Vec<_>>(), "notes": notes }).into())
     }
 }

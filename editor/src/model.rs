@@ -132,6 +132,7 @@ impl Model {
         json!({
             "extent": frame.extent_m,
             "size": graph.build.size.as_ref().map_or(frame.size, |(size, _)| *size),
+            "builtWidth": graph.build.area.as_ref().map_or(frame.extent_m[0], |([low, high], _)| high[0] - low[0]),
             "isEndless": frame.is_endless,
             "isPlanet": frame.sphere().is_some(),
             "outputs": layers(&graph.outputs),

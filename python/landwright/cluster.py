@@ -79,7 +79,7 @@ def _chunk(
 
 def _write(tile: tuple[int, int], pack: bytes, store: Store, names: list[str]) -> None:
     for name in names:
-        if not store.path(name, *tile).exists():
+        if not os.path.lexists(store.path(name, *tile)):
             store.write(_world_of(pack), name, *tile)
 
 
@@ -138,7 +138,7 @@ def build(
         "size": tiling.size,
         "window": list(tiling.window),
         "tile": tiling.tile,
-        "cell_size_m": world.extent[0] / tiling.size,
+        "cell_size_m": world._inner.cell_size((tiling.size, None)),
     }
     store.open(facts, names)
     rows, columns = map(len, tiling.chunks())

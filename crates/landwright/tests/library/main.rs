@@ -3,11 +3,13 @@
 mod atlas;
 mod exports;
 mod faults;
-mod format_1;
+mod folder;
 mod meshes;
 mod nesting;
 mod plants;
 mod recipes;
+mod record;
+mod stored;
 mod surface;
 mod underground;
 mod worlds;

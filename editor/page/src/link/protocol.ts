@@ -45,6 +45,8 @@ export interface Layer extends Port {
 export interface World {
   extent: Point;
   size: number;
+  /** The metres that a size is counted across: the world's width, or that of the `area` under `[build]`. */
+  builtWidth: number;
   isEndless: boolean;
   isPlanet: boolean;
   outputs: Layer[];

@@ -132,7 +132,9 @@
             {#each sizes as choice (choice)}<option value={choice}>{choice}</option>{/each}
           </select>
         </label>
-        <span class="muted grow">{distance(world.extent[0] / request.size)} a sample</span>
+        <span class="muted grow">
+          {distance((request.window ? world.extent[0] : world.builtWidth) / request.size)} a sample
+        </span>
         <label class="row">Folder <input bind:value={folder} /></label>
       </div>
       <label class="row">

@@ -6,6 +6,8 @@ import { reference } from "./wiring";
 
 /** The ops that keep to a drawing, the earliest first. */
 const KEEPERS = ["stream_power", "flux_erosion", "amplify", "rivers"];
+/** Those that do not carry a stroke's effect through whole basins, and so to towns far away. */
+const LATE_KEEPERS = ["amplify", "rivers"];
 
 export interface Feature {
   node: string;
@@ -31,9 +33,9 @@ export function features(recipe: Recipe): Feature[] {
   );
 }
 
-/** A new `draw` goes before the first simulation, or else after the heights. */
+/** A new `draw` goes before the first simulation, or a late one if there are towns, or else after the heights. */
 function insert(recipe: Recipe, name: string): Change[] {
-  const keeper = recipe.first(...KEEPERS);
+  const keeper = (recipe.first("settlements") && recipe.first(...LATE_KEEPERS)) ?? recipe.first(...KEEPERS);
   const source = recipe.wires.find(({ to, input }) => to === OUTPUTS && input === "height");
   if (keeper) {
     const keepers = [...recipe.nodes].filter(
