@@ -3,14 +3,14 @@
 use crate::desk::Desk;
 use crate::jobs::reporter;
 use crate::model::check;
-use crate::outline::Source;
+use crate::outline::{Source, describe};
 use crate::socket::{Answer, Caller};
 use landwright::{Options, Recipe, Request, World};
 use landwright_core::{Error, Result};
 use landwright_export::Target;
 use landwright_field::Engine;
 use serde::Deserialize;
-use serde_json::json;
+use serde_json::{Value, json};
 use std::sync::Arc;
 
 #[derive(Deserialize)]
@@ -23,6 +23,17 @@ pub struct Order {
     /// Whether to replace files that no build wrote, or that have changed since.
     #[serde(default)]
     force: bool,
+}
+
+/// Where the command line would offer `--force`, the dialog offers a button.
+pub fn describe_refusal(error: &Error) -> Value {
+    let mut fault = describe(error, None);
+    if fault["help"].as_str().is_some_and(|help| help.contains("--force")) {
+        fault["help"] =
+            "nothing was exported. Name another folder, or replace what is listed".into();
+        (fault["canForce"], fault["file"]) = (true.into(), Value::Null);
+    }
+    fault
 }
 
 impl Order {
@@ -52,16 +63,22 @@ impl Order {
                 &Engine::default(),
             )?;
             World::with_options(
-                &Recipe::open(&desk.file)?,
+                &Recipe::open(document.path())?,
                 &Options::new().progress(reporter(caller.clone())),
             )
         })?;
         let report = world.write(&request.force(self.force), &out)?;
         let notes = [world.notes(), report.remarks.clone()].concat();
-        let exports = report
-            .exports
-            .iter()
-            .map(|export| json!({ "target": export.target, "instructions": export.instructions }));
+        let exports = report.exports.iter().map(|export| {
+            let prefix = format!("{}/", export.target);
+            let files = export.files.iter().map(|name| name.strip_prefix(&prefix).unwrap_or(name));
+            json!({
+                "target": export.target,
+                "folder": out.join(&export.target).to_string_lossy(),
+                "files": files.collect::<Vec<_>>(),
+                "instructions": export.instructions,
+            })
+        });
         Ok(json!({ "folder": out.to_string_lossy(), "files": report.files, "exports": exports.collect::<Vec<_>>(), "notes": notes }).into())
     }
 }

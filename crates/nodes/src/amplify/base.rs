@@ -2,11 +2,12 @@
 
 use super::long_rivers;
 use crate::cells::SHORE_MARGIN;
+use crate::overview::Overview;
 use crate::water::blend_regions::faded;
 use crate::water::{Outlets, budget, outlines};
 use landwright_core::{Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, Vertex, hash};
 use landwright_field::{Engine, Field};
-use landwright_graph::{Lines, PathSource, Regional, Solver};
+use landwright_graph::{Context, Lines, PathSource, Regional, Solver};
 use landwright_ladder::{
     Courses, Ground, Hold, Ladder, Land, Lowlands, Planar, Plane, Root, Source, Style, Survey,
 };
@@ -157,6 +158,7 @@ impl Solver for Preparation {
 /// All that an `amplify` node's outputs share.
 pub struct Base {
     pub roots: Regional<Preparation>,
+    pub overview: Overview,
     style: Style,
     lines: Option<Lines>,
     /// The share and the height.
@@ -170,10 +172,11 @@ impl Base {
         style: Style,
         lines: Option<Lines>,
         hold: Option<[Field; 2]>,
-        name: Arc<str>,
+        cx: &Context,
     ) -> Self {
         let has_sea = roots.whole.as_ref().map_or(style.has_sea, |whole| whole.has_sea);
-        Self { roots, style: Style { has_sea, ..style }, lines, hold, name }
+        let overview = super::shrunk::overview(cx.frame, roots.grid);
+        Self { roots, overview, style: Style { has_sea, ..style }, lines, hold, name: cx.name() }
     }
 
     /// The planes that `show` makes of the ladder on `grid`.
@@ -261,6 +264,13 @@ impl Base {
         self.roots.whole.is_some() || self.roots.grid.with_rect(region).holds(position_m)
     }
 
+    /// `ground`, but for where it is wholly held.
+    pub fn held(&self, grid: &Grid, ground: Raster, engine: &Engine) -> Result<Plane> {
+        let ground = Plane { rect: grid.rect, values: ground.values };
+        let hold = Visit { base: self, engine }.hold(grid)?;
+        Ok(hold.map(|hold| hold.impose(&ground)).unwrap_or(ground))
+    }
+
     /// Banks up `ground` around the lakes, and finds their levels.
     pub fn flood(&self, grid: &Grid, ground: &mut Raster, engine: &Engine) -> Result<Flooded> {
         let mut flooded = Flooded::dry(grid.rect);
@@ -315,7 +325,11 @@ impl PathSource for Base {
         let (grid, mut seen) = (self.detailed(grid), HashSet::new());
         let patches = self.patches_near(&grid, margin_m, engine)?;
         let paths = patches.iter().flat_map(|(_, patch)| patch.courses.near(&grid, margin_m));
-        Ok(Arc::new(Paths(paths.filter(|path| seen.insert(path.id)).collect())))
+        let mut paths = Vec::from_iter(paths.filter(|path| seen.insert(path.id)));
+        if patches.len() > 1 {
+            long_rivers::link(&mut paths);
+        }
+        Ok(Arc::new(Paths(paths)))
     }
 }
 

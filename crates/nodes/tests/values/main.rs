@@ -17,6 +17,7 @@ mod planet;
 mod search;
 mod shaping;
 mod shores;
+mod small_sizes;
 mod surface;
 mod water;
 
