@@ -1,24 +1,24 @@
 //! The memory that each op takes, for [`Evaluator::check_cost`](landwright_graph::Evaluator::check_cost).
 //!
-//! Each figure is a measured peak, rounded up by about a tenth. `checks/test_cost.py` holds them to that.
+//! Each figure is a measured peak, rounded up. `checks/test_cost.py` compares those of the simulations with the peaks.
 
 use landwright_core::limits::SAMPLES_AT_ONCE;
 use landwright_graph::{Cells, Need, Outline, Reach};
 
 /// The bytes for each cell of a simulation's lattice: at its peak, and in its outputs.
 const SIMULATIONS: [(&str, [f64; 2]); 15] = [
-    ("stream_power", [48.0, 8.0]),
+    ("stream_power", [42.0, 8.0]),
     ("flux_erosion", [44.0, 8.0]),
-    ("fill", [24.0, 12.0]),
-    ("drainage", [32.0, 20.0]),
+    ("fill", [12.0, 8.0]),
+    ("drainage", [17.0, 14.0]),
     ("lakes", [116.0, 40.0]),
-    ("rivers", [60.0, 24.0]),
-    ("river_from", [60.0, 24.0]),
+    ("rivers", [54.0, 24.0]),
+    ("river_from", [54.0, 24.0]),
     ("meander", [16.0, 4.0]),
     ("delta", [16.0, 4.0]),
     ("plates", [76.0, 16.0]),
-    ("normalize", [12.0, 0.0]),
-    ("distance", [32.0, 4.0]),
+    ("normalize", [5.0, 0.0]),
+    ("distance", [22.0, 4.0]),
     ("contours", [24.0, 4.0]),
     ("terrain_agents", [44.0, 8.0]),
     ("evolve_terrain", [44.0, 8.0]),
@@ -169,7 +169,7 @@ fn amplify(node: &Outline) -> Need {
         return Need { sample_bytes: 16.0, ..simulation(node, cells, [116.0, 40.0]) };
     }
     let is_plain = node.number("weathering") == Some(0.0) && node.number("lakes") == Some(0.0);
-    let peak = if is_plain { 272.0 } else { 392.0 };
+    let peak = if is_plain { 272.0 } else { 452.0 };
     let need = simulation(node, lattice(node, Some(256.0)), [peak, 72.0]);
     // Its detail has no lattice, but a drawn coast has.
     Need { hands_on_cells: node.source("drawing").is_some(), sample_bytes: 36.0, ..need }
