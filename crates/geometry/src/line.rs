@@ -2,7 +2,7 @@
 
 use landwright_core::{Point, edges};
 use rstar::primitives::{GeomWithData, Line};
-use rstar::{RTree, RTreeObject};
+use rstar::{AABB, RTree, RTreeObject};
 
 pub fn squared_distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])
@@ -31,6 +31,24 @@ pub fn crossing([a, b]: [Point; 2], [c, d]: [Point; 2]) -> Option<f64> {
     let (from, to) = (turn(c, d, a), turn(c, d, b));
     (from != to && from * to <= 0.0 && turn(a, b, c) * turn(a, b, d) <= 0.0)
         .then(|| from / (from - to))
+}
+
+/// The distance from a point to a piece.
+pub fn distance_from(point: Point, [a, b]: [Point; 2]) -> f64 {
+    let along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1]);
+    let share = along / (squared_distance(a, b) + f64::MIN_POSITIVE);
+    distance(point, between(a, b, share.clamp(0.0, 1.0)))
+}
+
+/// How near two pieces come, away from an end that they share. It is 0 if they cross.
+pub fn gap(a: [Point; 2], b: [Point; 2]) -> f64 {
+    let own_ends = |a: [Point; 2], b: [Point; 2]| {
+        a.into_iter().filter(move |end| !b.contains(end)).map(move |end| distance_from(end, b))
+    };
+    if a.iter().all(|end| !b.contains(end)) && crossing(a, b).is_some() {
+        return 0.0;
+    }
+    own_ends(a, b).chain(own_ends(b, a)).reduce(f64::min).unwrap_or(0.0)
 }
 
 /// A ring's area, positive if it runs anticlockwise, and its centroid.
@@ -110,6 +128,13 @@ impl Pieces {
         (0..2).all(|axis| {
             (bounds.lower()[axis] - margin..=bounds.upper()[axis] + margin).contains(&point[axis])
         })
+    }
+
+    /// The numbers of at least those pieces that come within `margin` of this one.
+    pub fn around(&self, [a, b]: [Point; 2], margin: f64) -> impl Iterator<Item = usize> {
+        let low = [0, 1].map(|axis| a[axis].min(b[axis]) - margin);
+        let high = [0, 1].map(|axis| a[axis].max(b[axis]) + margin);
+        self.0.locate_in_envelope_intersecting(&AABB::from_corners(low, high)).map(|it| it.data)
     }
 
     /// The number of each piece that meets this one, with the share of the way along this one.

@@ -11,6 +11,7 @@ use landwright_society::{Society, Survey};
 use landwright_terrain::Topology;
 use landwright_terrain::flow::{Channel, Drainage};
 use landwright_terrain::lakes::{Shores, Water};
+use landwright_terrain::rivers::{self, Descent};
 use landwright_terrain::rock::{Sequence, Strata};
 use landwright_voxels::Volume;
 use landwright_voxels::surface::Meshing;
@@ -24,6 +25,17 @@ pub struct Image(pub [Field; 4]);
 pub trait PathSource: Send + Sync {
     /// At least the paths within `margin_m` of `grid`. There, they have the detail of its cells.
     fn near(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Arc<Paths>>;
+
+    /// The rule by which its rivers' beds are cut on `grid`.
+    fn descent(&self, _grid: &Grid) -> Descent {
+        Descent::Carried
+    }
+
+    /// The paths as files have them: cut to `grid`, and with rivers on the water of its cells.
+    fn shown(&self, grid: &Grid, engine: &Engine) -> Result<Paths> {
+        let descent = self.descent(grid);
+        Ok(rivers::shown(&*self.near(grid, descent.margin_m(grid), engine)?, grid, descent))
+    }
 }
 
 impl PathSource for Arc<Paths> {

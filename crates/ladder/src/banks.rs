@@ -3,9 +3,9 @@
 use crate::links::walk_river;
 use crate::planar::{Keep, Planar, each};
 use crate::plane::{Plane, index_in};
-use landwright_core::maths::{clamp, lerp, max, min};
+use landwright_core::maths::{self, clamp, lerp, max, min};
 use landwright_core::real::{self, smoothstep};
-use landwright_core::{Lattice, Rect, Segment, Vertex};
+use landwright_core::{Grid, Lattice, Raster, Rect, Segment, SegmentIndex, Vertex};
 
 /// The area that a river of its natural width drains, under the usual rain.
 fn drained_m2(width_m: f32) -> f32 {
@@ -33,6 +33,27 @@ pub fn pin<P: Planar>(lattice: &Lattice, rivers: &[Segment], [z, area, pinned]: 
         cells.iter().map(|(cell, vertex)| (*cell, drained_m2(vertex.width_m) / cell_m2)),
     );
     pinned.mark(Keep::Greatest, cells.iter().map(|(cell, _)| (*cell, 1.0)));
+}
+
+/// A pinned line leaves a groove. It is filled wholly within the first of these, in cells, and fades by the second.
+const GROOVE_CELLS: [f32; 2] = [1.5, 3.0];
+
+/// Brings the groove along each river up to the top of its banks, as if the river had never been there.
+pub fn fill_channels(grid: &Grid, rivers: &SegmentIndex, ground: &mut Raster) {
+    let (before, cell_m) = (ground.values.clone(), grid.spacing_m());
+    let reach_m = f64::from(GROOVE_CELLS[1]) * cell_m;
+    for segment in rivers.near(grid, reach_m) {
+        for (cell, centre_m) in segment.cells(grid, reach_m) {
+            let ((along, distance_m), z) = (segment.nearest(centre_m), before[cell]);
+            let (here, cells) = (segment.at(along), (distance_m / cell_m) as f32);
+            // Ground far under the water is the sea, a lake or a lower valley.
+            let top_m = min(here.height_m, z + bank_m(&here)) + bank_m(&here);
+            let share = maths::smoothstep(GROOVE_CELLS[1], GROOVE_CELLS[0], cells);
+            if top_m > z && (z > 0.0) == (here.height_m > 0.0) {
+                ground.values[cell] = max(ground.values[cell], lerp(z, top_m, share));
+            }
+        }
+    }
 }
 
 /// How far from a river its banks shape the plain.

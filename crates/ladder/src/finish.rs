@@ -6,7 +6,7 @@ use crate::planar::{Planar, each};
 use crate::rock::{bareness, stratified};
 use crate::rung::Rung;
 use landwright_core::maths;
-use landwright_core::real::{clamp, lerp, max, min, smoothstep};
+use landwright_core::real::{Real, Scalar, clamp, lerp, max, min, smoothstep};
 
 /// The cells that either function reaches.
 pub const REACH: usize = 1 + ROUND_REACH;
@@ -17,6 +17,8 @@ const SOFTENING: f32 = 0.27;
 /// How far waves have cut into the hardest headland, if the root's cells are wider than that.
 const RETREAT_M: f32 = 170.0;
 const CLIFF_SLOPE: f32 = 2.5;
+/// Hardness times freedom, where cliffs start and where they are whole.
+const CLIFFS: [f32; 2] = [0.3, 0.5];
 /// The rock platform under the waves falls at this slope, to this depth.
 const PLATFORM: (f32, f32) = (0.04, 5.0);
 /// The ridge that waves heap at the back of a beach.
@@ -39,16 +41,40 @@ pub fn heights<P: Planar>(rung: &Rung, land: &Land<P>) -> P {
     if rung.style.has_sea { with_coast(rung, land, &z) } else { z }
 }
 
-/// Heaps a berm behind beaches, and cuts hard ground back to a cliff.
 fn with_coast<P: Planar>(rung: &Rung, land: &Land<P>, z: &P) -> P {
-    let root_cell_m = rung.guard.cell_m * (1u32 << rung.level) as f32;
-    let (freedom, retreat_m) = (rung.style.freedom, maths::min(RETREAT_M, 0.75 * root_cell_m));
+    let waves = Waves::of(rung);
     each([z, &land.inland_m, &land.ground.hardness], |[z, inland, hardness]| {
+        waves.leave(z, inland, hardness)
+    })
+}
+
+/// What the sea does to the shore.
+#[derive(Clone, Copy)]
+pub struct Waves {
+    freedom: f32,
+    retreat_m: f32,
+}
+
+impl Waves {
+    pub fn of(rung: &Rung) -> Self {
+        let root_cell_m = rung.guard.cell_m * (1u32 << rung.level) as f32;
+        Self { freedom: rung.style.freedom, retreat_m: maths::min(RETREAT_M, 0.75 * root_cell_m) }
+    }
+
+    /// Whether even the hardest ground gets a cliff.
+    pub fn cut_cliffs(self) -> bool {
+        self.freedom > CLIFFS[0]
+    }
+
+    /// Heaps a berm behind beaches, and cuts hard ground back to a cliff.
+    #[inline(always)]
+    pub fn leave<T: Scalar>(self, z: Real<T>, inland: Real<T>, hardness: Real<T>) -> Real<T> {
+        let Self { freedom, retreat_m } = self;
         let beach = z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(12.0, 0.0, z.abs());
         let behind = inland - retreat_m * (2.0 * hardness - 0.6);
         let ceiling = max(CLIFF_SLOPE * behind, max(PLATFORM.0 * behind, -PLATFORM.1));
-        min(beach, lerp(beach, ceiling, smoothstep(0.3, 0.5, hardness * freedom)))
-    })
+        min(beach, lerp(beach, ceiling, smoothstep(CLIFFS[0], CLIFFS[1], hardness * freedom)))
+    }
 }
 
 /// Wear, deposit, flow and soil.

@@ -33,8 +33,9 @@ mod vector;
 mod wear;
 mod workspace;
 
+pub use banks::fill_channels;
 pub use climb::{Ladder, Source};
-pub use course::Courses;
+pub use course::{Courses, Profile};
 pub use hold::Hold;
 pub use land::{Ground, Land};
 pub use planar::Planar;

@@ -33,13 +33,9 @@ pub fn refine<P: Planar>(
 ) -> Land<P> {
     let (guard, cell_m, lattice) = (rung.guard, rung.guard.cell_m, &rung.lattice);
     let ground = parent.ground.map(&|plane| plane.doubled(canvas));
-    let ragged = |plane: &P, draw: Draw, deviation: f32| {
-        let noise = plane.noise(rung.seed(draw), 1);
-        each([plane, &noise], |[value, noise]| value + noise * deviation).doubled(canvas)
-    };
-    let inland_m = ragged(&parent.inland_m, Draw::Shore, CLIFF_RAGGEDNESS * cell_m.min(120.0));
+    let inland_m = inland(rung, &parent.inland_m, canvas);
     let scallop_m = TERRACE_RAGGEDNESS * cell_m.min(60.0) * maths::smoothstep(2.0, 12.0, cell_m);
-    let terrace_m = ragged(&parent.terrace_m, Draw::Terrace, scallop_m);
+    let terrace_m = ragged(&parent.terrace_m, (rung.seed(Draw::Terrace), scallop_m), canvas);
 
     let nodes = Nodes::new(rung, parent, rivers);
     let noise = terrace_m.noise(rung.seed(Draw::Rock), 2);
@@ -68,6 +64,17 @@ pub fn refine<P: Planar>(
     let area = each([&area, &ground.rain], |[area, rain]| max(area, rain));
     let root_m = parent.root_m.doubled(canvas);
     Land { height_m, rock_m, plain_m, area, pinned, terrace_m, inland_m, root_m, ground }
+}
+
+/// The parent's distance from the shore on `canvas`, with the raggedness that this rung gives to cliffs.
+pub fn inland<P: Planar>(rung: &Rung, parent_m: &P, canvas: Rect) -> P {
+    let deviation_m = CLIFF_RAGGEDNESS * rung.guard.cell_m.min(120.0);
+    ragged(parent_m, (rung.seed(Draw::Shore), deviation_m), canvas)
+}
+
+fn ragged<P: Planar>(parent: &P, (seed, deviation): (u64, f32), canvas: Rect) -> P {
+    each([parent, &parent.noise(seed, 1)], |[value, noise]| value + noise * deviation)
+        .doubled(canvas)
 }
 
 /// Adds noise in proportion to the slope, and more to hard rock. Reaches 2.

@@ -9,7 +9,6 @@ use landwright_formats::{
     write_geojson_points, write_geojson_regions, write_geotiff, write_png_colour,
 };
 use landwright_graph::{Format, Order, Value};
-use landwright_terrain::rivers::clip;
 use std::io::{self, Seek, Write};
 use std::sync::Arc;
 
@@ -72,11 +71,9 @@ impl Encoder<'_> {
                     copy_from(&pixels, width),
                 )
             }
-            Value::Paths(lines) => write_geojson(
-                out,
-                &clip(&*lines.near(grid, 0.0, quiet).map_err(io::Error::other)?, grid),
-                place,
-            ),
+            Value::Paths(lines) => {
+                write_geojson(out, &lines.shown(grid, quiet).map_err(io::Error::other)?, place)
+            }
             Value::Regions(areas) => {
                 let regions = areas(grid, quiet).map_err(io::Error::other)?;
                 write_geojson_regions(

@@ -8,7 +8,7 @@ use crate::session::Session;
 use crate::shapes::entry;
 use landwright_core::{Attribute, Grid, Path, Point, Region, Result};
 use landwright_formats::model::{Finish, Part, write_glb, write_mtl, write_obj};
-use landwright_terrain::rivers::{clip, depth_m};
+use landwright_terrain::rivers::depth_m;
 use serde_json::{Value, json};
 use surface::Surface;
 
@@ -54,13 +54,13 @@ impl Water {
             };
         let rivers = land
             .rivers()?
-            .map(|rivers| rivers.near(view, 0.0, engine))
+            .map(|rivers| rivers.shown(view, engine))
             .transpose()?
             .unwrap_or_default();
         Ok(Self {
             sea: sea::rectangles(session, view)?,
             lakes: lakes.0.iter().filter(|lake| lake.is_near(view)).filter_map(levelled).collect(),
-            rivers: clip(&rivers, view).0,
+            rivers: rivers.0,
             bounds_m,
             cell_m: view.spacing_m(),
         })

@@ -5,6 +5,7 @@ mod apron;
 mod drain;
 mod floors;
 
+use crate::course::Courses;
 use crate::hold::Hold;
 use crate::land::{Ground, Land};
 use crate::planar::Planar;
@@ -55,7 +56,7 @@ pub struct Survey<'a> {
 pub struct Root {
     /// It reaches a little beyond the survey.
     pub land: Land,
-    pub rivers: Paths,
+    pub courses: Courses,
     pub shores: Option<Shores>,
 }
 
@@ -112,7 +113,8 @@ impl Survey<'_> {
             ground,
         };
         sediment::settle(rung.guard.cell_m, &mut land);
-        Ok(Root { land: apron.extend(&land, rung.guard.cell_m), rivers, shores })
+        let land = apron.extend(&land, rung.guard.cell_m);
+        Ok(Root { courses: Courses::bending(rivers, (&rung, &land)), land, shores })
     }
 
     fn cell_m(&self) -> f32 {

@@ -2,14 +2,15 @@
 
 use crate::cells::SHORE_MARGIN;
 use crate::water::{Outlets, budget, outlines};
-use landwright_core::{Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, Vertex, hash};
+use landwright_core::{Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, Vertex};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Lines, PathSource, Regional, Solver};
 use landwright_ladder::{
-    Courses, Ground, Hold, Ladder, Land, Planar, Plane, Root, Source, Style, Survey,
+    Courses, Ground, Hold, Ladder, Land, Planar, Plane, Profile, Root, Source, Style, Survey,
 };
 use landwright_terrain::flow::Steering;
 use landwright_terrain::lakes::{Flooded, Shores, Zones};
+use landwright_terrain::rivers::Descent;
 use landwright_terrain::sea;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -21,6 +22,9 @@ const REACH_CELLS: usize = 8;
 
 /// In an endless world, a lake is outlined only if its middle lies within this many root cells of the window.
 const LAKE_CELLS: usize = 48;
+
+/// A cell wider than this many of the root's holds whole valleys.
+const VALLEY_CELLS: f64 = 4.0;
 
 /// Makes roots. Its inputs are the heights, the [`Ground`], the water's [`budget`], and perhaps a [`Hold`].
 pub struct Preparation {
@@ -59,7 +63,7 @@ impl Patch {
 /// The pieces of given lines, each no longer than the cells of `grid`.
 fn pieces(lines: &Lines, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
     let (paths, mut segments) = (lines.near(grid, margin_m, engine)?, Vec::new());
-    Courses { paths, bends: None }.segments((grid, margin_m), |_| true, &mut segments);
+    Courses::straight(paths).segments((grid, margin_m), (Profile::Land, |_| true), &mut segments);
     Ok(segments)
 }
 
@@ -109,7 +113,7 @@ impl Solver for Preparation {
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,
         };
-        let Root { land, mut rivers, shores } =
+        let Root { land, mut courses, shores } =
             survey.prepare(Style { has_sea, ..self.style() }, engine.cpu)?;
         let mut seaside =
             Plane { rect, values: sea::surroundings(rect.width, &is_sea, SHORE_MARGIN).values };
@@ -119,10 +123,10 @@ impl Solver for Preparation {
         if let Some(region) = region {
             // Further out, rivers may be cut short by the margin.
             let is_inside = |vertex: &Vertex| grid.with_rect(region).holds(vertex.position_m);
-            rivers.0.retain(|river| river.vertices.iter().any(is_inside));
+            Arc::make_mut(&mut courses.paths)
+                .0
+                .retain(|river| river.vertices.iter().any(is_inside));
         }
-        let courses =
-            Courses { paths: Arc::new(rivers), bends: Some(hash::salted(self.seed, "bends")) };
         let land = region.map(|region| land.map(&|plane| plane.crop(region))).unwrap_or(land);
         Ok(Patch {
             land,
@@ -210,18 +214,24 @@ impl Base {
 
     /// The pieces of river near `grid`, as [`PathSource::near`] draws them.
     pub fn beds(&self, grid: &Grid, engine: &Engine) -> Result<Vec<Segment>> {
+        let margin_m = self.descent(grid).margin_m(grid);
         match &self.lines {
-            Some(lines) => pieces(lines, grid, 0.0, engine),
-            None => self.segments(&self.detailed(grid), 0.0, engine),
+            Some(lines) => pieces(lines, grid, margin_m, engine),
+            None => self.segments((&self.detailed(grid), margin_m), Profile::Water, engine),
         }
     }
 
     /// Each reach comes from the region that it starts in, so that no window can change it.
-    fn segments(&self, grid: &Grid, margin_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
+    fn segments(
+        &self,
+        (grid, margin_m): (&Grid, f64),
+        profile: Profile,
+        engine: &Engine,
+    ) -> Result<Vec<Segment>> {
         let mut segments = Vec::new();
         for (region, patch) in self.patches_near(grid, margin_m, engine)? {
             let is_own = |vertex: &Vertex| self.owns(region, vertex.position_m);
-            patch.courses.segments((grid, margin_m), is_own, &mut segments);
+            patch.courses.segments((grid, margin_m), (profile, is_own), &mut segments);
         }
         Ok(segments)
     }
@@ -289,6 +299,14 @@ impl PathSource for Base {
         let paths = patches.iter().flat_map(|(_, patch)| patch.courses.near(&grid, margin_m));
         Ok(Arc::new(Paths(paths.filter(|path| seen.insert(path.id)).collect())))
     }
+
+    fn descent(&self, grid: &Grid) -> Descent {
+        match &self.lines {
+            Some(lines) => lines.descent(grid),
+            None if grid.spacing_m() > VALLEY_CELLS * self.roots.grid.spacing_m() => Descent::Local,
+            None => Descent::Carried,
+        }
+    }
 }
 
 /// The base during one request.
@@ -315,7 +333,7 @@ impl Source for Visit<'_> {
     fn rivers(&self, grid: &Grid, margin_m: f64) -> Result<Vec<Segment>> {
         match &self.base.lines {
             Some(lines) => pieces(lines, grid, margin_m, self.engine),
-            None => self.base.segments(grid, margin_m, self.engine),
+            None => self.base.segments((grid, margin_m), Profile::Land, self.engine),
         }
     }
 

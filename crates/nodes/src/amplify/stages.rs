@@ -4,7 +4,8 @@ use super::base::Base;
 use landwright_core::maths::{max, min};
 use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Stage};
-use landwright_ladder::Plane;
+use landwright_graph::PathSource;
+use landwright_ladder::{Plane, fill_channels};
 use landwright_terrain::rivers::Beds;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -66,6 +67,9 @@ impl Stage for Surface {
         let (seaside, rivers) = (seaside?, rivers?);
         let mut ground = within_data(ground, &seaside);
         inputs.iter().for_each(|inland| keep_coast(&mut ground, inland, cell_m));
+        if !self.has_beds {
+            fill_channels(grid, &rivers, &mut ground);
+        }
         let flooded = self.has_lakes.then(|| base.flood(grid, &mut ground, engine)).transpose()?;
         if !self.has_beds {
             return Ok(vec![ground]);
@@ -74,6 +78,7 @@ impl Stage for Surface {
             rivers: &rivers,
             bank_m: BANK_M.min(0.25 * cell_m),
             keeps_coast: !inputs.is_empty(),
+            descent: base.descent(grid),
         };
         let [beds, mut water] = cutter.cut(grid, ground, &seaside);
         let lakes = flooded.map(|flooded| flooded.over(&beds, &mut water));

@@ -1,9 +1,9 @@
 //! The stage that floods lakes and cuts rivers into the ground of any request, and measures the water.
 
 use crate::cells::{Cells, Domain, on_lattice};
-use landwright_core::{Grid, Paths, Raster, Result, SegmentIndex};
+use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Resampling, Stage};
-use landwright_graph::{Context, params};
+use landwright_graph::{Context, Lines, params};
 use landwright_terrain::lakes::{Flooded, Shores};
 use landwright_terrain::rivers::Beds;
 use std::sync::Arc;
@@ -12,23 +12,19 @@ use std::sync::Arc;
 pub fn cut_beds(
     cx: &Context,
     ground: Field,
-    (rivers, shores): (&Paths, Option<Arc<Shores>>),
+    (rivers, shores): (Lines, Option<Arc<Shores>>),
     lattice: &impl Cells,
     is_sea: &[bool],
 ) -> [Field; 4] {
     let near_sea = lattice.field(lattice.seaside(is_sea).into(), Resampling::Peaks, cx);
     let has_lakes = shores.is_some();
-    let stage = Cutter {
-        rivers: SegmentIndex::new(rivers),
-        bank_m: 0.5 * lattice.spacing_m() as f32,
-        shores,
-    };
+    let stage = Cutter { rivers, bank_m: 0.5 * lattice.spacing_m() as f32, shores };
     let [ground, water, depth, salt] = cx.stage(stage, vec![ground, near_sea]);
     if has_lakes { [ground, water, depth, salt] } else { [ground, water, 0.0.into(), 0.0.into()] }
 }
 
 struct Cutter {
-    rivers: SegmentIndex,
+    rivers: Lines,
     bank_m: f32,
     shores: Option<Arc<Shores>>,
 }
@@ -38,16 +34,18 @@ impl Stage for Cutter {
         *grid
     }
 
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let mut ground = Raster::clone(&inputs[0]);
         let flooded = self.shores.as_ref().map(|shores| {
             let mut flooded = Flooded::dry(grid.rect);
             shores.flood(grid, |_| true, &mut ground, &mut flooded);
             flooded
         });
-        let [beds, mut water] =
-            Beds { rivers: &self.rivers, bank_m: self.bank_m, keeps_coast: false }
-                .cut(grid, ground, &inputs[1]);
+        let descent = self.rivers.descent(grid);
+        let margin_m = descent.margin_m(grid) + f64::from(self.bank_m);
+        let rivers = &SegmentIndex::new(&*self.rivers.near(grid, margin_m, engine)?);
+        let cutter = Beds { rivers, bank_m: self.bank_m, keeps_coast: false, descent };
+        let [beds, mut water] = cutter.cut(grid, ground, &inputs[1]);
         let lakes = flooded.map(|flooded| flooded.over(&beds, &mut water));
         Ok([beds, water].into_iter().chain(lakes.into_iter().flatten()).collect())
     }
@@ -67,7 +65,7 @@ params! {
 
 impl Valleys {
     /// Cuts `rivers` into `ground`, which is this ground or has risen from it. Gives the heights and the water.
-    pub fn cut(&self, ground: Field, rivers: &Paths, cx: &Context) -> Result<[Field; 2]> {
+    pub fn cut(&self, ground: Field, rivers: Lines, cx: &Context) -> Result<[Field; 2]> {
         let [beds, water, ..] =
             on_lattice!(Domain::of(self.whole.resolution, &self.height, cx)?, |lattice| {
                 let is_sea =

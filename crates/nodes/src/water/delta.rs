@@ -1,6 +1,7 @@
 //! `delta`: distributaries and new land at the mouths of rivers.
 
 use super::beds::Valleys;
+use super::estuaries::Estuaries;
 use crate::shared::{Masked, own_noise};
 use landwright_core::maths::max;
 use landwright_core::{Grid, Paths, Raster, Result};
@@ -82,6 +83,7 @@ impl Build for Delta {
         let (grid, ground) = self.valleys.whole.sample(&self.valleys.height, cx)?;
         let [sediment] = cx.engine.sample([&(&self.sediment * &self.masked.mask)], &grid)?;
         let mut rivers = Paths::clone(&*self.rivers.near(&grid, 0.0, cx.engine)?);
+        let mut estuaries = Estuaries::new(self.rivers, &mut rivers, &grid, cx.engine)?;
         let deposition = Deposition {
             ground_m: &|point| ground.within(&grid, point),
             sediment_kg: &|point| sediment.within(&grid, point),
@@ -90,15 +92,18 @@ impl Build for Delta {
             least_discharge_m3s: self.min_discharge,
             seed: self.salt.0,
         };
-        let deltas = deposition.build(&mut rivers);
-        cx.holds(3 * rivers.bytes());
+        let deltas = deposition.build(&mut rivers, |mouth_m, reach_m| {
+            estuaries.in_every_detail(&grid, (mouth_m, reach_m), cx.engine)
+        })?;
+        estuaries.take_changes(rivers);
+        let rivers = Arc::new(estuaries);
         let grain_m = deltas.first().map_or(1.0, |largest| 0.3 * largest.radius_m);
         let spread =
             (own_noise(cx, (self.salt.0, 0), grain_m, 9, 0.52) * 0.55 + 1.0).clamp(0.3, 1.7);
         let [built] = cx.stage(NewLand(deltas), vec![self.valleys.height.clone(), spread]);
         let deposit = &built - &self.valleys.height;
-        let [height, water] = self.valleys.cut(built, &rivers, cx)?;
-        Ok((height, water, Arc::new(Arc::new(rivers)), deposit))
+        let [height, water] = self.valleys.cut(built, rivers.clone(), cx)?;
+        Ok((height, water, rivers, deposit))
     }
 }
 

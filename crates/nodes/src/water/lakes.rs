@@ -78,7 +78,7 @@ impl Lakes {
         let mut flow =
             route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(self.deepest_hollow))?;
         balance(&mut flow, &ground, (&self.rain, &self.losses), true, cx)?;
-        let lakes = (&Paths::default(), flow.shores.clone());
+        let lakes = (Arc::new(Arc::new(Paths::default())), flow.shores.clone());
         let [height, water, depth, salt] =
             cut_beds(cx, self.height.clone(), lakes, &flow.lattice, &flow.is_sea);
         let areas = areas(flow.shores.clone(), depth.clone(), cx);

@@ -2,20 +2,24 @@
 
 use super::beds::Valleys;
 use crate::shared::Masked;
-use landwright_core::{Paths, Result};
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Lines, Seed, node};
-use landwright_terrain::rivers::Meandering;
+use landwright_core::{Grid, Paths, Raster, Result};
+use landwright_field::{Engine, Field};
+use landwright_graph::{Build, Context, Lines, PathSource, Seed, node};
+use landwright_terrain::rivers::{Meandering, Meanders};
 use std::sync::Arc;
 
 /// The rivers may be this many of their own widths long, in all.
 const MOST_WIDTHS: f64 = 2e6;
 
+/// Rivers are read in the detail of cells this many mean widths across. They have no finer bends.
+const DETAIL_WIDTHS: f64 = 1.5;
+
 node! {
     /// Lets rivers wander across their flood plains, cut off their loops and leave oxbow lakes.
     ///
     /// They move only where they fall by less than 2%, and only over the valley's floor. Confluences stay
-    /// where they are, no river crosses another, and water still never rises downstream.
+    /// where they are, no river crosses another, and water still never rises downstream. Bends that are
+    /// shorter than a cell are left out.
     pub struct Meander("meander", version 1, Global("the rivers of `amplify` bend by themselves; remove this node")) {
         /// The rivers to move.
         rivers: Lines,
@@ -79,7 +83,8 @@ impl Build for Meander {
             cx.engine.sample([&self.masked.mask], &grid)?,
             self.rivers.near(&grid, 0.0, cx.engine)?,
         );
-        if Meandering::knots(&rivers) > MOST_WIDTHS {
+        let [widths, mean_width_m] = Meanders::measure(&rivers);
+        if widths > MOST_WIDTHS {
             let message = format!("these rivers are more than {MOST_WIDTHS} of their widths long");
             return Err(cx.invalid(
                 "rivers",
@@ -87,20 +92,62 @@ impl Build for Meander {
                 "give them a greater `catchment` or `width`",
             ));
         }
-        let law = Meandering {
-            ground_m: &|point| ground.within(&grid, point),
-            freedom: &|point| freedom.within(&grid, point),
+        // The ground's valleys follow every bend that the rivers have, so no line may cut across those.
+        let lattice =
+            grid.lattice.scaled((DETAIL_WIDTHS * mean_width_m / grid.spacing_m()).min(1.0));
+        let rivers = self.rivers.near(&Grid::around(lattice, grid.bounds_m()), 0.0, cx.engine)?;
+        cx.holds(8 * rivers.bytes() + ground.bytes() + freedom.bytes());
+        let plains = Arc::new(Plains {
+            meanders: Meanders::new(Arc::unwrap_or_clone(rivers)),
+            grid,
+            ground,
+            freedom,
             valley_m: self.valley_height,
             wavelength: self.wavelength,
             steps: self.steps,
             seed: self.salt.0,
+            name: cx.name(),
+        });
+        let lines = |wanted| Arc::new(Channels { plains: plains.clone(), wanted });
+        let [height, water] =
+            self.valleys.cut(self.valleys.height.clone(), lines([true; 2]), cx)?;
+        Ok((height, water, lines([true, false]), lines([false, true])))
+    }
+}
+
+/// The rivers, and what they wander over.
+struct Plains {
+    meanders: Meanders,
+    grid: Grid,
+    ground: Arc<Raster>,
+    freedom: Arc<Raster>,
+    valley_m: f32,
+    wavelength: f64,
+    steps: usize,
+    seed: u64,
+    name: Arc<str>,
+}
+
+struct Channels {
+    plains: Arc<Plains>,
+    /// Whether it gives the rivers, and whether the oxbows.
+    wanted: [bool; 2],
+}
+
+impl PathSource for Channels {
+    fn near(&self, window: &Grid, margin_m: f64, engine: &Engine) -> Result<Arc<Paths>> {
+        let &Plains { ref grid, valley_m, wavelength, steps, seed, .. } = &*self.plains;
+        let law = Meandering {
+            ground_m: &|point| self.plains.ground.within(grid, point),
+            freedom: &|point| self.plains.freedom.within(grid, point),
+            valley_m,
+            wavelength,
+            steps,
+            seed,
         };
-        let (name, engine) = (cx.name(), cx.engine);
-        let [rivers, oxbows] =
-            cx.shared(|| law.apply(&rivers, |done| engine.report(&name, done)))?;
-        let all = Paths([&rivers.0[..], &oxbows.0].concat());
-        cx.holds(3 * all.bytes());
-        let [height, water] = self.valleys.cut(self.valleys.height.clone(), &all, cx)?;
-        Ok((height, water, Arc::new(Arc::new(rivers)), Arc::new(Arc::new(oxbows))))
+        let report = |done| engine.report(&self.plains.name, done);
+        let both = self.plains.meanders.near(&law, (window, margin_m), report)?;
+        let wanted = both.into_iter().zip(self.wanted).filter(|(_, is_wanted)| *is_wanted);
+        Ok(Arc::new(Paths(wanted.flat_map(|(paths, _)| paths.0).collect())))
     }
 }

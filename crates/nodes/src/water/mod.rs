@@ -4,6 +4,7 @@ pub mod beds;
 pub mod blend_regions;
 pub mod delta;
 pub mod drainage;
+mod estuaries;
 pub mod fill;
 pub mod lakes;
 pub mod meander;

@@ -8,7 +8,7 @@ use landwright_core::{Paths, Raster, Result};
 use landwright_field::Field;
 use landwright_graph::{Build, Context, Flow, Lines, Routed, node};
 use landwright_terrain::lakes::Water;
-use landwright_terrain::rivers::{Settings, subdivide, trace, wrap};
+use landwright_terrain::rivers::{Settings, round, trace, wrap};
 use std::sync::Arc;
 
 node! {
@@ -165,13 +165,12 @@ pub fn cut_rivers<T: Cells>(
     cx: &Context,
 ) -> ([Field; 4], Arc<Paths>) {
     let mut rivers = trace(&ground.values, &flow.lattice, water, &flow.is_sea, settings);
-    rivers.0.iter_mut().for_each(|river| river.vertices = subdivide(&river.vertices));
+    round(&mut rivers, &flow.lattice, &ground.values);
     if cx.frame.sphere().is_some() {
         wrap(&mut rivers, cx.frame.extent_m[0]);
     }
     cx.holds(rivers.bytes());
-    (
-        cut_beds(cx, height.clone(), (&rivers, flow.shores.clone()), &flow.lattice, &flow.is_sea),
-        Arc::new(rivers),
-    )
+    let rivers = Arc::new(rivers);
+    let water = (Arc::new(rivers.clone()) as Lines, flow.shores.clone());
+    (cut_beds(cx, height.clone(), water, &flow.lattice, &flow.is_sea), rivers)
 }

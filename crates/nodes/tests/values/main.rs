@@ -11,6 +11,7 @@ mod formulas;
 mod materials;
 mod noise;
 mod planet;
+mod rivers;
 mod search;
 mod shaping;
 mod shores;

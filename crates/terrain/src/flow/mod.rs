@@ -68,6 +68,13 @@ impl<N: Network> Drainage<N> {
         self.order.iter().map(|&cell| (cell as usize, self.network.receiver(cell as usize)))
     }
 
+    /// A cell, and each that its water passes.
+    pub fn way(&self, cell: usize) -> impl Iterator<Item = usize> {
+        std::iter::successors(Some(cell), |&cell| {
+            Some(self.network.receiver(cell)).filter(|&next| next != cell)
+        })
+    }
+
     pub fn bytes(&self) -> usize {
         // The widest network holds 8 bytes a cell.
         8 * self.network.cells() + size_of_val(&self.order[..])

@@ -56,7 +56,7 @@ pub struct Lake {
 }
 
 /// The water on a lattice.
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Water {
     /// It leads through each lake, to its outlet or its deepest cell.
     pub drainage: Drainage<Links>,
@@ -165,12 +165,19 @@ impl Water {
 
     /// Adds a spring, whose water is not lost on its way.
     pub fn add_spring(&mut self, cell: usize, discharge_m3s: f64) {
-        let network = &self.drainage.network;
-        let way = std::iter::successors(Some(cell), |&cell| {
-            Some(network.receiver(cell)).filter(|&next| next != cell)
-        });
         let flow = (discharge_m3s / self.unit_m3s).clamp(1.0, 1e14) as i64;
-        way.for_each(|cell| self.flows[cell] += flow);
+        self.drainage.way(cell).for_each(|cell| self.flows[cell] += flow);
+    }
+
+    /// Sends the water of `cell` to `receiver`, unless that drains through it.
+    pub(crate) fn divert(&mut self, lattice: &impl Topology, cell: usize, receiver: usize) {
+        if self.drainage.way(receiver).all(|below| below != cell) {
+            let flow = self.flows[cell];
+            self.drainage.way(cell).skip(1).for_each(|below| self.flows[below] -= flow);
+            self.drainage.network.join(lattice, cell, receiver);
+            self.drainage.way(receiver).for_each(|below| self.flows[below] += flow);
+            self.drainage.order = self.drainage.network.order();
+        }
     }
 
     /// The number of the lake that a cell lies in, or on the very edge of.

@@ -5,6 +5,7 @@
 
 use super::{Lake, NONE, Water};
 use crate::Topology;
+use crate::rivers::STEP_M;
 use landwright_core::maths::{lerp, max, smoothstep};
 use landwright_core::{Grid, Point, Raster, Rect};
 use rayon::prelude::*;
@@ -67,7 +68,8 @@ impl Flooded {
         for ((depth, water), bed) in
             depths.values.iter_mut().zip(&mut water.values).zip(&beds.values)
         {
-            *depth = max(0.0, *depth - bed);
+            // A river that is still on its way down hides the lake in that cell.
+            *depth = if *water > *depth - bed + STEP_M { 0.0 } else { max(0.0, *depth - bed) };
             *water = if *depth > 0.0 { *depth } else { *water };
         }
         [depths, salt]

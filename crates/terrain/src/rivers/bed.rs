@@ -3,8 +3,10 @@
 //! Every cell that a line passes through ends below the water there, however coarse the cells.
 //! Where cells are finer than the river, its bed is a parabola between sloping banks.
 
+use super::STEP_M;
+use super::levels::{CellLevels, Descent};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
-use landwright_core::{Grid, Raster, Segment, SegmentIndex};
+use landwright_core::{Grid, Point, Raster, Segment, SegmentIndex};
 use rayon::prelude::*;
 
 /// Rows that one thread cuts at a time.
@@ -28,6 +30,19 @@ pub struct Beds<'a> {
     pub bank_m: f32,
     /// Whether beds grow shallow toward the sea, so that no estuary moves the coast.
     pub keeps_coast: bool,
+    /// `rivers` must reach its margin beyond the window.
+    pub descent: Descent,
+}
+
+/// A little over half a cell, so that a line on a border, or rounded in a file, is covered.
+pub(super) fn half_cell_m(grid: &Grid) -> f64 {
+    0.501 * grid.spacing_m() + 0.001
+}
+
+/// The level of a segment where it leaves the cell around `centre`, if it passes through that.
+pub(super) fn exit_m(segment: &Segment, [x, y]: Point, half_m: f64) -> Option<f32> {
+    let [_, exit] = segment.within([x - half_m, y - half_m], [x + half_m, y + half_m])?;
+    Some(segment.at(exit).height_m)
 }
 
 impl Beds<'_> {
@@ -35,6 +50,7 @@ impl Beds<'_> {
     pub fn cut(&self, grid: &Grid, ground: Raster, near_sea: &Raster) -> [Raster; 2] {
         let (width, mut water) = (ground.width, Raster::filled(ground.width, ground.height, 0.0));
         let mut beds = ground;
+        let lowered = CellLevels::lowered(grid, self.rivers, self.descent);
         let bands = beds
             .values
             .par_chunks_mut(BAND_ROWS * width)
@@ -51,10 +67,17 @@ impl Beds<'_> {
             for segment in self.rivers.near(&band, self.reach_m(self.rivers.widest_m()).into()) {
                 self.cut_segment(&segment, &band, ground, beds, levels);
             }
+            for &(cell, level_m) in &lowered {
+                if let Some(cell) = cell.checked_sub(start).filter(|&cell| cell < beds.len()) {
+                    beds[cell] -= max(0.0, levels[cell] - level_m);
+                    levels[cell] = min(levels[cell], level_m);
+                }
+            }
             for (cell, (level, &bed)) in levels.iter_mut().zip(&*beds).enumerate() {
                 let is_sea = ground[cell] <= 0.0 && near_sea.values[start + cell] > 0.0;
                 let river_m = if level.is_finite() { max(0.0, *level - bed) } else { 0.0 };
-                *level = if is_sea { max(SHALLOWEST_SEA_M, -bed) } else { river_m };
+                let is_falling = level.is_finite() && *level > STEP_M;
+                *level = if is_sea && !is_falling { max(SHALLOWEST_SEA_M, -bed) } else { river_m };
             }
         });
         [beds, water]
@@ -74,18 +97,14 @@ impl Beds<'_> {
         levels: &mut [f32],
     ) {
         let reach_m = self.reach_m(max(segment.from.width_m, segment.to.width_m));
-        // A little over half a cell, so that a line on a border, or rounded in a file, is covered.
-        let half_cell_m = 0.501 * band.spacing_m() + 0.001;
+        let half_cell_m = half_cell_m(band);
         for (cell, [x, y]) in segment.cells(band, half_cell_m.max(reach_m.into())) {
             let (along, distance_m) = segment.nearest([x, y]);
             let (here, distance_m) = (segment.at(along), distance_m as f32);
             let half_width_m = 0.5 * here.width_m;
-            let crossed = segment
-                .within([x - half_cell_m, y - half_cell_m], [x + half_cell_m, y + half_cell_m]);
+            let crossed = exit_m(segment, [x, y], half_cell_m);
             let (level_m, off_centre) = match crossed {
-                Some([_, exit]) => {
-                    (segment.at(exit).height_m, max(0.0, distance_m - 1.42 * half_cell_m as f32))
-                }
+                Some(exit_m) => (exit_m, max(0.0, distance_m - 1.42 * half_cell_m as f32)),
                 None => (here.height_m, distance_m),
             };
             if crossed.is_some() || distance_m < half_width_m {

@@ -1,6 +1,7 @@
 //! Cuts paths to a window, so that they overlay its rasters and every river still ends somewhere.
 
 use super::INTO;
+use super::wrap::seams;
 use landwright_core::{Attribute, Grid, Path, Paths};
 use std::collections::BTreeMap;
 
@@ -52,22 +53,11 @@ pub fn clip(paths: &Paths, grid: &Grid) -> Paths {
             parts[index].set(INTO, into);
         }
     }
-    Paths(parts)
-}
-
-/// Adds a copy of each river that runs past an end of a map `width_m` wide, at the other end.
-pub fn wrap(paths: &mut Paths, width_m: f64) {
-    const COPY: u64 = 1 << 39;
-    let mut copies = Vec::new();
-    for path in &paths.0 {
-        let xs = path.vertices.iter().map(|vertex| vertex.position_m[0]);
-        let Some(x) = xs.into_iter().find(|x| !(0.0..=width_m).contains(x)) else { continue };
-        let mut copy = Path { id: path.id | COPY, ..path.clone() };
-        copy.vertices.iter_mut().for_each(|vertex| vertex.position_m[0] -= width_m.copysign(x));
-        if let Some(&Attribute::Integer(id)) = path.attribute(INTO) {
-            copy.set(INTO, Attribute::Integer(id | COPY as i64));
+    for [before, after] in seams(paths, grid) {
+        if let (Some(&end), Some(&start)) = (spans[&before].last(), spans[&after].first()) {
+            let into = Attribute::Integer(parts[start].id as i64);
+            parts[end].set(INTO, into);
         }
-        copies.push(copy);
     }
-    paths.0.extend(copies);
+    Paths(parts)
 }

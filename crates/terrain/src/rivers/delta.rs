@@ -1,14 +1,13 @@
 //! Deltas: a river splits into distributaries, and its sediment builds land along them.
 //!
 //! Each branch keeps to its own sector around the old mouth, so none crosses another. The whole
-//! grows until it holds the river's sediment, or has no more open water.
+//! grows until it holds the river's sediment, has no more open water, or would cross a river.
 
-use super::untangle::untangled;
-use super::{DISCHARGE, INTO, Lookup};
+use super::{DISCHARGE, INTO, Lookup, chord, discharge_m3s, ends_in_standing_water};
 use crate::lakes::SECONDS_IN_A_YEAR;
 use landwright_core::maths::{lerp, max, smoothstep};
-use landwright_core::{Attribute, Path, Paths, Point, Vertex, hash};
-use landwright_geometry::line::{Pieces, distance};
+use landwright_core::{Attribute, Path, Paths, Point, Result, Vertex, hash};
+use landwright_geometry::line::{Pieces, distance, gap};
 use std::f64::consts::{PI, TAU};
 
 const SEDIMENT_KG_PER_M3: f64 = 1600.0;
@@ -32,6 +31,15 @@ const CRESTS_M: [f32; 2] = [2.0, 0.5];
 
 /// The radius, in widths of the river.
 const RADII: [f64; 2] = [8.0, 400.0];
+
+/// A distributary runs on to open water for at most this many radii.
+const LONGEST: f64 = 1.6;
+
+/// A new channel keeps this far from other lines, which is more than their finest bends stray.
+const CLEARANCE_M: f64 = 0.05;
+
+/// A buried river tries so many of the nearest vertices.
+const MOST_JOINTS: usize = 64;
 
 /// A distributary's id is its river's, plus its own number shifted by this.
 const ID_SHIFT: u32 = 46;
@@ -117,23 +125,39 @@ fn polar([x, y]: Point, radius_m: f64, angle: f64) -> Point {
     [x + radius_m * cos, y + radius_m * sin]
 }
 
-fn discharge_m3s(river: &Path) -> f32 {
-    if let Some(&Attribute::Number(discharge)) = river.attribute(DISCHARGE) {
-        discharge
-    } else {
-        0.0
+/// Lines that a new channel must not cross.
+struct Obstacles {
+    chords: Vec<[Point; 2]>,
+    pieces: Pieces,
+}
+
+impl Obstacles {
+    fn new(chords: Vec<[Point; 2]>) -> Self {
+        Self { pieces: Pieces::new(chords.iter().copied()), chords }
+    }
+
+    fn block(&self, piece: [Point; 2]) -> bool {
+        self.pieces
+            .around(piece, CLEARANCE_M)
+            .any(|other| gap(piece, self.chords[other]) < CLEARANCE_M)
     }
 }
 
 impl Deposition<'_> {
     /// Builds a delta at each large mouth, from the largest down, and adds its distributaries to `rivers`.
-    pub fn build(&self, rivers: &mut Paths) -> Vec<Delta> {
-        let is_mouth = |river: &Path| matches!(river.attribute(INTO), Some(Attribute::Text(end)) if end == "sea" || end == "lake");
+    /// `lines_near` gives the rivers' pieces within a distance of a point, in every detail that they may be shown in.
+    pub fn build(
+        &self,
+        rivers: &mut Paths,
+        lines_near: impl Fn(Point, f64) -> Result<Vec<[Point; 2]>>,
+    ) -> Result<Vec<Delta>> {
         let mut mouths: Vec<usize> =
-            (0..rivers.0.len()).filter(|&river| is_mouth(&rivers.0[river])).collect();
+            (0..rivers.0.len()).filter(|&river| ends_in_standing_water(&rivers.0[river])).collect();
         mouths
             .sort_by(|&a, &b| discharge_m3s(&rivers.0[b]).total_cmp(&discharge_m3s(&rivers.0[a])));
         let (mut deltas, first_branch) = (Vec::<Delta>::new(), rivers.0.len());
+        // The channels that have been added so far.
+        let mut added: Vec<[Point; 2]> = Vec::new();
         for index in mouths {
             let ground_m = |at: Point| {
                 let raise = |z: f32, delta: &Delta| {
@@ -143,22 +167,38 @@ impl Deposition<'_> {
             };
             let river = &rivers.0[index];
             let mouth = river.vertices[river.vertices.len() - 1];
+            let obstacles = |reach_m: f64| {
+                lines_near(mouth.position_m, reach_m)
+                    .map(|near| Obstacles::new([&near[..], &added].concat()))
+            };
             if ground_m(mouth.position_m) > max((self.ground_m)(mouth.position_m), mouth.height_m) {
-                join_branch(rivers, index, first_branch);
-            } else if let Some((delta, branches)) = self.grow(river, mouth, &ground_m) {
-                let paths = distributaries(river, &delta, &branches, &ground_m);
+                let joint = joint(&rivers.0[first_branch..], mouth, obstacles)?;
+                if let Some((branch, joint)) = joint {
+                    added.push([mouth.position_m, joint.position_m]);
+                    join_branch(rivers, index, (first_branch + branch, joint));
+                }
+            } else if let Some((free, _)) = self.grow(river, &ground_m, (f64::MAX, None)) {
+                let obstacles = obstacles((LONGEST + 0.1) * free.radius_m)?;
+                let limits = (free.radius_m, Some(&obstacles));
+                let Some((delta, paths)) = self.grow(river, &ground_m, limits) else { continue };
+                added.extend(paths.iter().flat_map(Path::segments).map(chord));
                 rivers.0[index].set(INTO, Attribute::Integer(paths[0].id as i64));
                 rivers.0.extend(paths);
                 deltas.push(delta);
             }
         }
-        // A river's last bend may lie where its delta starts.
-        *rivers = untangled(rivers);
-        deltas
+        Ok(deltas)
     }
 
-    /// The largest delta that the sediment and the water allow, by bisection.
-    fn grow(&self, river: &Path, mouth: Vertex, ground_m: Lookup) -> Option<(Delta, Vec<Branch>)> {
+    /// The largest delta that the sediment, the water and the limits allow, by bisection. With its distributaries.
+    fn grow(
+        &self,
+        river: &Path,
+        ground_m: Lookup,
+        (greatest_m, obstacles): (f64, Option<&Obstacles>),
+    ) -> Option<(Delta, Vec<Path>)> {
+        let (mouth, seed) = (*river.vertices.last()?, hash::derive(self.seed, river.id));
+        let is_blocked = |piece: [Point; 2]| obstacles.is_some_and(|all| all.block(piece));
         let discharge = Some(discharge_m3s(river))
             .filter(|&discharge| discharge >= self.least_discharge_m3s)?;
         let load_kg = f64::from(discharge * (self.sediment_kg)(mouth.position_m))
@@ -168,10 +208,17 @@ impl Deposition<'_> {
             (RADII.map(|widths| widths * f64::from(max(mouth.width_m, 1.0))), None);
         for _ in 0..10 {
             let radius_m = (low_m * high_m).sqrt();
-            let trial = self.shape(mouth, radius_m, hash::derive(self.seed, river.id), ground_m);
-            match trial
+            let trial = (radius_m <= greatest_m)
+                .then(|| self.shape((mouth, radius_m), seed, (ground_m, &is_blocked)))
+                .flatten()
                 .filter(|(delta, _)| delta.volume_m3(ground_m) < load_kg / SEDIMENT_KG_PER_M3)
-            {
+                .map(|(delta, branches)| {
+                    (distributaries(river, &delta, &branches, ground_m), delta)
+                })
+                .filter(|(paths, _)| {
+                    !paths.iter().flat_map(Path::segments).map(chord).any(is_blocked)
+                });
+            match trial.map(|(paths, delta)| (delta, paths)) {
                 Some(fitting) => (low_m, best) = (radius_m, Some(fitting)),
                 None => high_m = radius_m,
             }
@@ -181,18 +228,18 @@ impl Deposition<'_> {
 
     fn shape(
         &self,
-        apex: Vertex,
-        radius_m: f64,
+        (apex, radius_m): (Vertex, f64),
         seed: u64,
-        ground_m: Lookup,
+        (ground_m, is_blocked): (Lookup, &dyn Fn([Point; 2]) -> bool),
     ) -> Option<(Delta, Vec<Branch>)> {
         let angle = |ray: f64| ray * TAU / RAYS as f64;
         let is_open: Vec<bool> = (0..RAYS)
             .map(|ray| {
-                [0.35, 0.55, 0.75, 1.0, 1.3].iter().all(|share| {
-                    ground_m(polar(apex.position_m, share * radius_m, angle(ray as f64)))
-                        < apex.height_m
-                })
+                let at = |share: f64| polar(apex.position_m, share * radius_m, angle(ray as f64));
+                [0.35, 0.55, 0.75, 1.0, 1.3]
+                    .iter()
+                    .all(|&share| ground_m(at(share)) < apex.height_m)
+                    && !is_blocked([apex.position_m, at(1.3)])
             })
             .collect();
         let run =
@@ -287,7 +334,7 @@ fn distributaries(river: &Path, delta: &Delta, branches: &[Branch], ground_m: Lo
         let mut points = branch.points.clone();
         let is_ashore = |&point: &Point| {
             let at = delta.place(point);
-            point[0] < 1.6 && max(delta.surface_m(at, 1.7), ground_m(at)) >= delta.apex.height_m
+            point[0] < LONGEST && max(delta.surface_m(at, 1.7), ground_m(at)) >= delta.apex.height_m
         };
         while let Some([radius, angle]) =
             points.last().copied().filter(|tip| !goes_on && is_ashore(tip))
@@ -312,20 +359,30 @@ fn distributaries(river: &Path, delta: &Delta, branches: &[Branch], ground_m: Lo
     branches.iter().enumerate().map(path).collect()
 }
 
-/// Leads a river whose mouth a delta has buried on to the nearest distributary.
-fn join_branch(rivers: &mut Paths, index: usize, first_branch: usize) {
+/// The nearest vertex of a distributary that a river can run on to from its buried `mouth`, with that one's number.
+fn joint(
+    branches: &[Path],
+    mouth: Vertex,
+    obstacles: impl Fn(f64) -> Result<Obstacles>,
+) -> Result<Option<(usize, Vertex)>> {
+    let offers = branches
+        .iter()
+        .enumerate()
+        .flat_map(|(branch, path)| path.vertices[1..].iter().map(move |vertex| (branch, *vertex)));
+    let mut offers = Vec::from_iter(offers.filter(|(_, vertex)| vertex.height_m <= mouth.height_m));
+    let away = |(_, vertex): &(usize, Vertex)| distance(vertex.position_m, mouth.position_m);
+    offers.sort_by(|a, b| away(a).total_cmp(&away(b)));
+    offers.truncate(MOST_JOINTS);
+    let obstacles = obstacles(offers.last().map_or(0.0, away))?;
+    Ok(offers
+        .into_iter()
+        .find(|(_, vertex)| !obstacles.block([mouth.position_m, vertex.position_m])))
+}
+
+/// Leads a river on to a vertex of a distributary.
+fn join_branch(rivers: &mut Paths, index: usize, (mut branch, joint): (usize, Vertex)) {
     let (added_m3s, line) = (discharge_m3s(&rivers.0[index]), &rivers.0[index].vertices);
     let mouth = line[line.len() - 1];
-    let offers = (first_branch..rivers.0.len()).flat_map(|branch| {
-        rivers.0[branch].vertices[1..].iter().map(move |vertex| (branch, *vertex))
-    });
-    let away = |(_, vertex): &(usize, Vertex)| distance(vertex.position_m, mouth.position_m);
-    let Some((mut branch, joint)) = offers
-        .filter(|(_, vertex)| vertex.height_m <= mouth.height_m)
-        .min_by(|a, b| away(a).total_cmp(&away(b)))
-    else {
-        return;
-    };
     let into = Attribute::Integer(rivers.0[branch].id as i64);
     rivers.0[index].vertices.push(Vertex { width_m: mouth.width_m, ..joint });
     rivers.0[index].set(INTO, into);

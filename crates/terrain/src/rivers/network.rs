@@ -1,5 +1,6 @@
 //! Traces rivers over a drainage. At each confluence the larger stream keeps its name.
 
+use super::apart::keep_apart;
 use super::smooth::relax;
 use super::{DISCHARGE, INTO, width_m};
 use crate::Topology;
@@ -7,13 +8,17 @@ use crate::flow::{Channel, Network};
 use crate::lakes::{SECONDS_IN_A_YEAR, Water};
 use landwright_core::maths::{max, min};
 use landwright_core::{Attribute, Path, Paths, Point, Vertex};
-use std::collections::BTreeMap;
+use std::borrow::Cow;
+use std::collections::{BTreeMap, BTreeSet};
 
 /// A shorter stream is a stub on the side of another, or on the shore.
 const LEAST_CELLS: usize = 4;
 
 /// No river starts until it carries this depth a year from the least catchment.
 const LEAST_RUNOFF_M: f64 = 0.04;
+
+/// A capture may make another crossing, but hardly ever does.
+const MOST_CAPTURES: usize = 4;
 
 /// What makes a river.
 pub struct Settings<'a> {
@@ -70,7 +75,7 @@ impl Settings<'_> {
     }
 }
 
-/// The rivers over ground `z`, each before those that flow into it.
+/// The rivers over ground `z`, each before those that flow into it. No two cross.
 /// A line has a vertex in each of its cells. Its id is made of the indices of its last, so that it
 /// depends on place alone.
 pub fn trace<T: Topology>(
@@ -80,8 +85,64 @@ pub fn trace<T: Topology>(
     is_sea: &[bool],
     settings: &Settings,
 ) -> Paths {
-    let drawn = Drawn::new(settings.channels);
-    let Reaches { links, is_fed } = settings.reaches(z, lattice, water, &drawn);
+    let (drawn, mut water) = (Drawn::new(settings.channels), Cow::Borrowed(water));
+    let (mut rivers, mut first_ids) = (Vec::new(), BTreeMap::new());
+    for _ in 0..MOST_CAPTURES {
+        let cells;
+        (rivers, cells) = lines(z, lattice, (&water, is_sea), (settings, &drawn));
+        keep_ids(&mut rivers, &cells, &mut first_ids);
+        let centres = |(river, cells): (&Path, &Vec<usize>)| {
+            let places = river.vertices.iter().zip(cells);
+            places
+                .map(|(at, &cell)| lattice.beside(lattice.position_m(cell), at.position_m))
+                .collect()
+        };
+        let centres = Vec::from_iter(rivers.iter().zip(&cells).map(centres));
+        let crossings = keep_apart(&mut rivers, &centres, lattice.spacing_m());
+        if crossings.is_empty() {
+            break;
+        }
+        // The two diagonals of a square of cells may both carry a river. The greater captures the other.
+        for pair in crossings {
+            let mut links =
+                pair.map(|(river, piece)| [piece, piece + 1].map(|at| cells[river][at]));
+            links.sort_by_key(|&[cell, _]| {
+                let is_fixed = drawn.0.contains_key(&cell) || water.lake_at(cell).is_some();
+                (is_fixed, water.discharge_m3s(cell).to_bits(), cell)
+            });
+            let [[cell, _], [above, below]] = links;
+            let receiver = if water.lake_at(above).is_some() { above } else { below };
+            water.to_mut().divert(lattice, cell, receiver);
+        }
+    }
+    Paths(rivers)
+}
+
+/// Gives a captured river the id that its source first had, by which an edit may name it.
+fn keep_ids(rivers: &mut [Path], cells: &[Vec<usize>], first_ids: &mut BTreeMap<usize, u64>) {
+    let ids = BTreeSet::from_iter(rivers.iter().map(|river| river.id));
+    let mut renamed = BTreeMap::new();
+    for (river, cells) in rivers.iter_mut().zip(cells) {
+        let first = *first_ids.entry(cells[0]).or_insert(river.id);
+        if !ids.contains(&first) {
+            renamed.insert(std::mem::replace(&mut river.id, first) as i64, first as i64);
+        }
+        if let Some(Attribute::Integer(into)) = river.attribute(INTO)
+            && let Some(&into) = renamed.get(into)
+        {
+            river.set(INTO, Attribute::Integer(into));
+        }
+    }
+}
+
+/// The rivers, and the cell of each vertex.
+fn lines<T: Topology>(
+    z: &[f32],
+    lattice: &T,
+    (water, is_sea): (&Water, &[bool]),
+    (settings, drawn): (&Settings, &Drawn),
+) -> (Vec<Path>, Vec<Vec<usize>>) {
+    let Reaches { links, is_fed } = settings.reaches(z, lattice, water, drawn);
     let levels = water_levels(&links, z, is_sea, water);
     let mut main_donor = BTreeMap::new();
     for &(cell, receiver) in &links {
@@ -92,7 +153,7 @@ pub fn trace<T: Topology>(
         }
     }
 
-    let mut rivers = Vec::new();
+    let (mut rivers, mut all_cells) = (Vec::new(), Vec::new());
     // For each cell of a river, that river's id and the line's place there.
     let mut joins: BTreeMap<usize, (u64, Point)> = BTreeMap::new();
     for &(last, mouth) in links.iter().rev() {
@@ -165,8 +226,10 @@ pub fn trace<T: Topology>(
             vertices: line.iter().zip(sources).map(vertex).collect(),
             attributes,
         });
+        cells.push(mouth);
+        all_cells.push(cells);
     }
-    Paths(rivers)
+    (rivers, all_cells)
 }
 
 /// For each cell of a channel but its mouth, that channel and the cell's number in it.

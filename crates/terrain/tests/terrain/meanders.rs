@@ -1,9 +1,10 @@
 use crate::rivers::assert_sound;
 use crate::seeded;
-use landwright_core::{Attribute, Path, Paths, Point, Vertex};
+use landwright_core::{Attribute, Grid, Path, Paths, Point, Rect, Vertex};
 use landwright_geometry::line::{Pieces, distance, length, turn};
-use landwright_terrain::rivers::{INTO, Lookup, Meandering};
+use landwright_terrain::rivers::{INTO, Lookup, Meandering, Meanders};
 use proptest::prelude::*;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 const WIDTH_M: f32 = 20.0;
 
@@ -28,7 +29,9 @@ fn trunk(slope: f64) -> Path {
 fn meander(rivers: Vec<Path>, ground_m: Lookup, steps: usize, seed: u64) -> [Paths; 2] {
     let law =
         Meandering { ground_m, freedom: &|_| 1.0, valley_m: 6.0, wavelength: 11.0, steps, seed };
-    law.apply(&Paths(rivers), |_| Ok(())).unwrap()
+    Meanders::new(Paths(rivers))
+        .near(&law, (&Grid::covering([1e4; 2], 1000), 0.0), |_| Ok(()))
+        .unwrap()
 }
 
 fn plain([_, y]: Point) -> f32 {
@@ -97,13 +100,29 @@ fn a_steep_river_stays_as_it_is() {
 }
 
 #[test]
-fn a_tributary_that_crosses_its_river_joins_it_there() {
-    let mut side = straight(2, [[900.0, 9000.0], [0.0, 3000.0]], 0.001, Attribute::Integer(1));
-    side.vertices[9].position_m[0] = -40.0;
-    let [rivers, _] = meander(vec![trunk(0.001), side], &plain, 0, 1);
-    assert_sound(&rivers);
-    assert!(
-        !any_cross(&rivers.0)
-            && points(&rivers.0[1]).iter().all(|at| at[0] >= 0.0 && at[1] > 3600.0)
-    );
+fn a_reach_moves_only_once_it_is_seen_on_cells_that_can_show_its_bends() {
+    let law = Meandering {
+        ground_m: &plain,
+        freedom: &|_| 1.0,
+        valley_m: 6.0,
+        wavelength: 11.0,
+        steps: 100,
+        seed: 1,
+    };
+    let meanders = Meanders::new(Paths(vec![trunk(0.001)]));
+    let seen = |grid: Grid| {
+        let moves = AtomicUsize::new(0);
+        let count = |_| {
+            moves.fetch_add(1, Ordering::Relaxed);
+            Ok(())
+        };
+        let [rivers, _] = meanders.near(&law, (&grid, 0.0), count).unwrap();
+        (rivers.0, moves.into_inner())
+    };
+    let fine = Grid::covering([1e4; 2], 1000);
+    assert_eq!(seen(Grid::covering([1e4; 2], 10)), (vec![trunk(0.001)], 0));
+    assert_eq!(seen(fine.with_rect(Rect { x: 500, ..fine.rect })), (vec![], 0));
+    let (part, moves) = seen(fine.with_rect(Rect::sized(10, 10)));
+    assert!(moves == 1 && part != [trunk(0.001)]);
+    assert_eq!(seen(fine), (part, 0));
 }

@@ -3,7 +3,7 @@ use crate::rivers::end;
 use crate::seeded;
 use landwright_core::{Attribute, Path, Paths, Point};
 use landwright_terrain::lakes::SECONDS_IN_A_YEAR;
-use landwright_terrain::rivers::{DISCHARGE, Deposition};
+use landwright_terrain::rivers::{DISCHARGE, Deposition, chord};
 use proptest::prelude::*;
 
 fn discharge(river: &Path) -> f32 {
@@ -22,7 +22,8 @@ proptest! {
         brook.set(DISCHARGE, Attribute::Number(1.0));
         let mut rivers = Paths(vec![straight(1, [[0.0, 3000.0], [0.0, -10.0]], 0.0, sea()), brook]);
         let law = Deposition { ground_m: &ground_m, sediment_kg: &|_| 0.1, years: 4000.0, waves, least_discharge_m3s: 2.0, seed };
-        let [delta] = &law.build(&mut rivers)[..] else { panic!() };
+        let lines = Vec::from_iter(rivers.0.iter().flat_map(Path::segments).map(chord));
+        let [delta] = &law.build(&mut rivers, |_, _| Ok(lines.clone())).unwrap()[..] else { panic!() };
 
         let places = (0..160_000).map(|cell| [cell % 400, cell / 400].map(|at| f64::from(at - 200) * 30.0));
         let volume_m3: f64 = places.map(|at| 900.0 * f64::from((delta.surface_m(at, 1.0) - ground_m(at)).max(0.0))).sum();

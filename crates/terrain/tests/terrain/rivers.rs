@@ -1,8 +1,9 @@
+use crate::meanders::any_cross;
 use crate::{seeded, white};
 use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Rect, SegmentIndex};
 use landwright_terrain::flow::Routing;
 use landwright_terrain::lakes::{Budget, Water};
-use landwright_terrain::rivers::{Beds, INTO, Settings, clip, trace};
+use landwright_terrain::rivers::{Beds, Descent, INTO, Settings, clip, trace};
 use landwright_terrain::{Topology, sea};
 use proptest::prelude::*;
 use std::sync::Arc;
@@ -22,11 +23,20 @@ fn whole(heights: &Raster, size: usize) -> Grid {
 }
 
 fn rivers(heights: &Raster) -> Paths {
+    jittered_rivers(heights, 0.0)
+}
+
+fn jittered_rivers(heights: &Raster, jitter: f32) -> Paths {
     let is_sea = sea::find(heights);
     let drainage = whole(heights, heights.width).route(
         Cpu::best(),
         heights,
-        &Routing { sea: Some(&is_sea), deepest_hollow_m: Some(100.0), ..Routing::default() },
+        &Routing {
+            sea: Some(&is_sea),
+            deepest_hollow_m: Some(100.0),
+            jitter,
+            ..Routing::default()
+        },
     );
     let (grid, rain) = (whole(heights, heights.width), vec![1000.0; is_sea.len()]);
     let budget = Budget {
@@ -77,7 +87,7 @@ proptest! {
         assert_sound(&rivers);
         let grid = whole(&heights, size);
         let ground = Raster::from_fn(size, size, |x, y| heights.at(x * 96 / size, y * 96 / size));
-        let beds = Beds { rivers: &SegmentIndex::new(&rivers), bank_m: 50.0, keeps_coast: false };
+        let beds = Beds { rivers: &SegmentIndex::new(&rivers), bank_m: 50.0, keeps_coast: false, descent: Descent::Carried };
         let [cut, water] = beds.cut(&grid, ground.clone(), &Raster::filled(size, size, 1.0));
         prop_assert!(cut.values.iter().zip(&ground.values).all(|(cut, ground)| cut <= ground));
         for segment in rivers.0.iter().flat_map(Path::segments) {
@@ -86,6 +96,14 @@ proptest! {
                 prop_assert!(cut.at(x, y) < point.height_m && water.at(x, y) > 0.0);
             }
         }
+    }
+
+    #[test]
+    fn where_two_ways_down_cross_one_river_captures_the_other(seed: u64) {
+        // On an even slope, so much jitter sends neighbours across each other in dozens of places.
+        let rivers = jittered_rivers(&round(seed, 96, 1.0, |r| 300.0 * (0.9 - r)), 0.9);
+        prop_assert!(rivers.0.len() > 20 && !any_cross(&rivers.0));
+        assert_sound(&rivers);
     }
 
     #[test]

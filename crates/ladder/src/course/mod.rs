@@ -4,9 +4,16 @@
 //! aside by a hash of its place, until it is about a cell long. So a finer line passes through
 //! every vertex of a coarser one, and any window can be refined alone.
 
+mod clearance;
+mod falls;
+
+use crate::land::Land;
+use crate::rung::Rung;
+use falls::Fall;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Grid, Path, Paths, Segment, Vertex, hash};
 use serde::{Deserialize, Serialize};
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 /// The longest reach, in cells. The root's own diagonal steps are shorter, and stay whole.
@@ -23,7 +30,20 @@ const MEANDER_WIDTHS: f32 = 11.0;
 pub struct Courses {
     pub paths: Arc<Paths>,
     /// The seed of the bends. Without it, the lines stay straight between their vertices.
-    pub bends: Option<u64>,
+    bends: Option<u64>,
+    /// The hashes of the reaches whose bend would take them into another river, in order.
+    unbent: Vec<u64>,
+    /// By the river's id.
+    falls: BTreeMap<u64, Fall>,
+}
+
+/// Which heights a river's pieces have.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Profile {
+    /// Those that the rungs hold the land to, before waves cut it back.
+    Land,
+    /// Those of its water, which falls at a sea cliff.
+    Water,
 }
 
 #[derive(Clone, Copy)]
@@ -74,34 +94,60 @@ fn direction(vector: [f64; 2]) -> [f64; 2] {
 }
 
 impl Courses {
+    /// Lines that gain vertices, but no bends.
+    pub fn straight(paths: Arc<Paths>) -> Self {
+        Self { paths, bends: None, unbent: Vec::new(), falls: BTreeMap::new() }
+    }
+
+    /// The rivers of `land`, which lies on `root`. They must not cross, and then do not in any detail.
+    pub(crate) fn bending(rivers: Paths, (root, land): (&Rung, &Land)) -> Self {
+        let seed = hash::salted(root.style.seed, "bends");
+        let unbent = clearance::unbent(&rivers, seed);
+        let mut courses = Self { bends: Some(seed), unbent, ..Self::straight(Arc::new(rivers)) };
+        courses.meet_cliffs(root, land);
+        courses
+    }
+
     /// The paths that come within `margin_m` of `grid`, with the detail of its cells there.
     pub fn near(&self, grid: &Grid, margin_m: f64) -> Vec<Path> {
         let view = View::new(grid, margin_m);
         let is_near = |path: &&Path| path.segments().any(|part| view.is_near(&part.from, &part.to));
         let refine = |path: &Path| {
-            let mut vertices = vec![path.vertices[0]];
-            for index in 1..path.vertices.len() {
-                let ends = [index - 1, index].map(|index| knot(&path.vertices, index));
-                self.split(ends, &view, &mut |segment| vertices.push(segment.to));
-            }
+            let mut vertices = self.refined(&path.vertices, 0, &view);
+            self.falls.get(&path.id).iter().for_each(|fall| fall.shape(&mut vertices));
             Path { id: path.id, vertices, attributes: path.attributes.clone() }
         };
         self.paths.0.iter().filter(is_near).map(refine).collect()
+    }
+
+    /// The line from its vertex `first` on.
+    fn refined(&self, line: &[Vertex], first: usize, view: &View) -> Vec<Vertex> {
+        let mut vertices = vec![line[first]];
+        for index in first + 1..line.len() {
+            let ends = [index - 1, index].map(|index| knot(line, index));
+            self.split(ends, view, &mut |segment| vertices.push(segment.to));
+        }
+        vertices
     }
 
     /// Adds the pieces near `grid`, in its detail, of those reaches whose first vertex is `wanted`.
     pub fn segments(
         &self,
         (grid, margin_m): (&Grid, f64),
-        wanted: impl Fn(&Vertex) -> bool,
+        (profile, wanted): (Profile, impl Fn(&Vertex) -> bool),
         out: &mut Vec<Segment>,
     ) {
         let view = View::new(grid, margin_m);
-        for line in self.paths.0.iter().map(|path| &path.vertices) {
+        for Path { id, vertices: line, .. } in &self.paths.0 {
+            let fall = self.falls.get(id).filter(|_| profile == Profile::Water);
+            let fallen = |vertex: Vertex| fall.map_or(vertex, |fall| fall.lowered(vertex));
             for index in 1..line.len() {
                 if view.is_near(&line[index - 1], &line[index]) && wanted(&line[index - 1]) {
-                    self.split([knot(line, index - 1), knot(line, index)], &view, &mut |segment| {
-                        out.extend(view.is_near(&segment.from, &segment.to).then_some(segment));
+                    let ends = [knot(line, index - 1), knot(line, index)];
+                    self.split(ends, &view, &mut |Segment { from, to }| {
+                        if view.is_near(&from, &to) {
+                            out.push(Segment { from: fallen(from), to: fallen(to) });
+                        }
                     });
                 }
             }
@@ -120,23 +166,58 @@ impl Courses {
     }
 
     fn middle(&self, from: &Knot, to: &Knot) -> Knot {
-        let reach = Segment { from: from.vertex, to: to.vertex };
-        let Some(seed) = self.bends else { return Knot { vertex: reach.at(0.5), ..*from } };
+        let Some(seed) = self.bends else {
+            return Knot { vertex: Segment { from: from.vertex, to: to.vertex }.at(0.5), ..*from };
+        };
+        let reach = Reach::new([*from, *to], seed);
+        if self.unbent.binary_search(&reach.hash).is_ok() { reach.unbent() } else { reach.bent() }
+    }
+}
+
+/// The stretch between two knots.
+#[derive(Clone, Copy)]
+struct Reach {
+    ends: [Knot; 2],
+    /// Of its place.
+    hash: u64,
+}
+
+impl Reach {
+    fn new(ends: [Knot; 2], seed: u64) -> Self {
+        let middle = Segment { from: ends[0].vertex, to: ends[1].vertex }.at(0.5);
+        let place = middle.position_m.map(|at| (at * 64.0).round() as i64 as u64);
+        Self { ends, hash: hash::derive(hash::derive(seed, place[0]), place[1]) }
+    }
+
+    fn draw(&self, index: u64) -> f32 {
+        2.0 * hash::unit(hash::derive(self.hash, index)) - 1.0
+    }
+
+    /// Where it splits. Uneven halves give bends of many lengths.
+    fn share(&self) -> f64 {
+        0.5 + 0.12 * f64::from(self.draw(0))
+    }
+
+    fn unbent(&self) -> Knot {
+        let [from, to] = self.ends.map(|end| end.vertex);
+        Knot {
+            vertex: Segment { from, to }.at(self.share()),
+            heading: direction(chord(&from, &to)),
+        }
+    }
+
+    fn bent(&self) -> Knot {
+        let ([from, to], t) = (&self.ends, self.share());
         let chord = chord(&from.vertex, &to.vertex);
-        let length_m = length(chord);
-        let place = reach.at(0.5).position_m.map(|at| (at * 64.0).round() as i64 as u64);
-        let seed = hash::derive(hash::derive(seed, place[0]), place[1]);
-        let draw = |index: u64| 2.0 * hash::unit(hash::derive(seed, index)) - 1.0;
-        // Uneven halves give bends of many lengths.
-        let t = 0.5 + 0.12 * f64::from(draw(0));
-        let mut vertex = reach.at(t);
+        let (length_m, mut vertex) =
+            (length(chord), Segment { from: from.vertex, to: to.vertex }.at(t));
 
         let widths = length_m as f32 / (MEANDER_WIDTHS * max(vertex.width_m, 1.0));
         let slope = (from.vertex.height_m - to.vertex.height_m) / length_m as f32;
         let freedom =
             smoothstep(0.03, 0.004, slope) * lerp(0.45, 1.0, smoothstep(3.0, 1.5, widths));
         let bend = (BEND[0] + (BEND[1] - BEND[0]) * freedom) * clamp(1.5 * widths - 0.3, 0.0, 1.0);
-        let aside = f64::from(bend * draw(1));
+        let aside = f64::from(bend * self.draw(1));
         // The cubic's slopes at its ends, less the chord's.
         let [leave, arrive] =
             [from, to].map(|end| [0, 1].map(|axis| end.heading[axis] * length_m - chord[axis]));
@@ -144,7 +225,7 @@ impl Courses {
         let heading = [0, 1].map(|axis| {
             vertex.position_m[axis] +=
                 t * s * (s * leave[axis] - t * arrive[axis]) + across[axis] * aside;
-            let lean = across[axis] * f64::from(1.5 * bend * draw(2));
+            let lean = across[axis] * f64::from(1.5 * bend * self.draw(2));
             chord[axis] + s * (s - 2.0 * t) * leave[axis] + t * (t - 2.0 * s) * arrive[axis] + lean
         });
         Knot { vertex, heading: direction(heading) }

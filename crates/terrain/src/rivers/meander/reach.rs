@@ -1,15 +1,10 @@
-//! Channels that move by their curvature, here and a little upstream (Howard and Knutson 1984).
-//!
-//! Each reach between confluences moves by itself, and stays nearer to its old line than to any
-//! other. So no two cross, and the network stays as it was.
+//! Moves one reach by its curvature, here and a little upstream (Howard and Knutson 1984).
 
-use super::untangle::untangled;
-use super::{Lookup, depth_m};
+use super::{Meandering, NARROWEST_M, WIDEST_BELT};
+use crate::rivers::depth_m;
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
-use landwright_core::{Attribute, Path, Paths, Point, Result, Segment, Vertex, hash};
+use landwright_core::{Point, Segment, Vertex, hash};
 use landwright_geometry::line::{Pieces, densified, distance};
-use rayon::prelude::*;
-use std::collections::BTreeSet;
 use std::ops::Range;
 
 /// The weights of the curvature here, and of its mean upstream.
@@ -49,21 +44,6 @@ const SLOPES: [f32; 2] = [0.004, 0.02];
 /// Older loops than this share of all the steps have silted up.
 const OXBOW_AGE: f32 = 0.6;
 
-const NARROWEST_M: f32 = 2.0;
-
-/// How rivers meander.
-pub struct Meandering<'a> {
-    pub ground_m: Lookup<'a>,
-    /// From 0 to 1: multiplies the speed.
-    pub freedom: Lookup<'a>,
-    /// Ground that stands higher than this above the water is the side of the valley.
-    pub valley_m: f32,
-    /// In widths.
-    pub wavelength: f64,
-    pub steps: usize,
-    pub seed: u64,
-}
-
 #[derive(Clone, Copy)]
 struct Knot {
     /// Its level and width are those of the old line beside it.
@@ -85,6 +65,9 @@ impl Knot {
     }
 }
 
+/// A reach's new line, and its oxbows.
+pub(super) type Moved = (Vec<Vertex>, Vec<Vec<Vertex>>);
+
 /// One reach as it was, among all the others.
 struct Reach<'a> {
     law: &'a Meandering<'a>,
@@ -95,70 +78,24 @@ struct Reach<'a> {
     numbers: Range<usize>,
 }
 
-impl Meandering<'_> {
-    /// How many knots the rivers would have.
-    pub fn knots(rivers: &Paths) -> f64 {
-        let knots = |part: Segment| {
-            distance(part.from.position_m, part.to.position_m)
-                / f64::from(max(part.to.width_m, NARROWEST_M))
-        };
-        rivers.0.iter().flat_map(Path::segments).map(knots).sum()
-    }
+/// From 0 where a piece is too steep to meander, to 1.
+pub(super) fn gentleness(Segment { from, to }: Segment) -> f32 {
+    let run_m = distance(from.position_m, to.position_m).max(1e-6) as f32;
+    smoothstep(SLOPES[1], SLOPES[0], (from.height_m - to.height_m) / run_m)
+}
 
-    /// The moved rivers, and the loops that they left. `report` is called for each reach, and may stop the work.
-    pub fn apply(
-        &self,
-        rivers: &Paths,
-        report: impl Fn(f32) -> Result<()> + Sync,
-    ) -> Result<[Paths; 2]> {
-        let rivers = &untangled(rivers);
-        let key = |vertex: &Vertex| vertex.position_m.map(f64::to_bits);
-        let ends: BTreeSet<_> = rivers
-            .0
-            .iter()
-            .flat_map(|path| path.vertices.first().into_iter().chain(path.vertices.last()))
-            .map(key)
-            .collect();
-        let (mut reaches, mut count) = (Vec::new(), 0);
-        for (index, path) in rivers.0.iter().enumerate() {
-            let stops: Vec<usize> = (0..path.vertices.len())
-                .filter(|&at| ends.contains(&key(&path.vertices[at])))
-                .collect();
-            reaches.extend(stops.windows(2).map(|pair| {
-                (index, &path.vertices[pair[0]..=pair[1]], count + pair[0]..count + pair[1])
-            }));
-            count += path.vertices.len() - 1;
-        }
-        let all = Pieces::new(
-            rivers
-                .0
-                .iter()
-                .flat_map(Path::segments)
-                .map(|part| [part.from.position_m, part.to.position_m]),
-        );
-        let moved = reaches.par_iter().map(|(_, line, numbers)| {
-            report(numbers.start as f32 / count as f32)?;
-            let own =
-                Pieces::of_line(&line.iter().map(|vertex| vertex.position_m).collect::<Vec<_>>());
-            Ok(Reach { law: self, line, own, all: &all, numbers: numbers.clone() }.run())
-        });
-        let (mut paths, mut oxbows) = (rivers.clone(), Vec::new());
-        paths.0.iter_mut().for_each(|path| path.vertices.truncate(1));
-        for ((index, ..), (line, loops)) in reaches.iter().zip(moved.collect::<Result<Vec<_>>>()?) {
-            let path = &mut paths.0[*index];
-            path.vertices.extend(&line[1..]);
-            for vertices in loops {
-                let attributes = vec![("river", Attribute::Integer(path.id as i64))];
-                oxbows.push(Path { id: oxbows.len() as u64, vertices, attributes });
-            }
-        }
-        Ok([paths, Paths(oxbows)])
-    }
+/// Moves `line`, whose pieces have these `numbers` among `all`.
+pub(super) fn moved(
+    law: &Meandering,
+    line: &[Vertex],
+    (all, numbers): (&Pieces, Range<usize>),
+) -> Moved {
+    let own = Pieces::of_line(&Vec::from_iter(line.iter().map(|vertex| vertex.position_m)));
+    Reach { law, line, own, all, numbers }.run()
 }
 
 impl Reach<'_> {
-    /// The new line, and its oxbows.
-    fn run(&self) -> (Vec<Vertex>, Vec<Vec<Vertex>>) {
+    fn run(&self) -> Moved {
         let points = self.line.windows(2).flat_map(|pair| {
             let mut points = densified(
                 &[pair[0].position_m, pair[1].position_m],
@@ -168,8 +105,8 @@ impl Reach<'_> {
             points
         });
         let last = self.line[self.line.len() - 1];
-        let mut knots: Vec<Knot> =
-            points.chain([last.position_m]).map(|at| self.knot(at)).collect();
+        let knots: Vec<Knot> = points.chain([last.position_m]).map(|at| self.knot(at)).collect();
+        let mut knots = self.respaced(&knots);
         if knots.len() < SHORTEST_LOOP || knots.iter().all(|knot| knot.speed == 0.0) {
             return (self.line.to_vec(), Vec::new());
         }
@@ -210,15 +147,13 @@ impl Reach<'_> {
             home: nearest.point,
         };
         let width_m = knot.width_m();
-        let run_m = distance(part.from.position_m, part.to.position_m).max(1e-6) as f32;
-        let gentleness =
-            smoothstep(SLOPES[1], SLOPES[0], (part.from.height_m - part.to.height_m) / run_m);
         let limit_m = nearest.distance + 2.0 * (1.0 + LEASH) * width_m;
         let other_m = self.all.distance_to(at, limit_m, |piece| !self.numbers.contains(&piece));
-        knot.room.1 = 0.5 * (other_m - nearest.distance) - width_m;
+        let belt_m = WIDEST_BELT * self.law.wavelength * width_m;
+        knot.room.1 = (0.5 * (other_m - nearest.distance) - width_m).min(belt_m - nearest.distance);
         // Slowing before the end of its room keeps a bend round.
         let ease = smoothstep(-0.3, LEASH as f32, (knot.room.1 / width_m) as f32);
-        knot.speed = f64::from(max(0.0, gentleness * ease * (self.law.freedom)(at)));
+        knot.speed = f64::from(max(0.0, gentleness(part) * ease * (self.law.freedom)(at)));
         knot
     }
 
