@@ -8,10 +8,11 @@ mod clearance;
 mod falls;
 
 use crate::land::Land;
-use crate::rung::Rung;
+use crate::rung::{Rung, Style};
+use crate::workspace;
 use falls::Fall;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
-use landwright_core::{Grid, Path, Paths, Segment, Vertex, hash};
+use landwright_core::{Cpu, Grid, Lattice, Path, Paths, Segment, Vertex, hash};
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -100,11 +101,11 @@ impl Courses {
     }
 
     /// The rivers of `land`, which lies on `root`. They must not cross, and then do not in any detail.
-    pub(crate) fn bending(rivers: Paths, (root, land): (&Rung, &Land)) -> Self {
-        let seed = hash::salted(root.style.seed, "bends");
+    pub fn bending(rivers: Paths, (land, root): (&Land, &Lattice), style: Style, cpu: Cpu) -> Self {
+        let seed = hash::salted(style.seed, "bends");
         let unbent = clearance::unbent(&rivers, seed);
         let mut courses = Self { bends: Some(seed), unbent, ..Self::straight(Arc::new(rivers)) };
-        courses.meet_cliffs(root, land);
+        workspace::with(cpu, || courses.meet_cliffs(&Rung::new(root, 0, style, cpu), land));
         courses
     }
 

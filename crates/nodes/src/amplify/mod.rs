@@ -2,7 +2,9 @@
 
 mod base;
 mod drawn;
+mod long_rivers;
 mod planet;
+mod shrunk;
 mod stages;
 
 use crate::shared::Guided;
@@ -135,12 +137,15 @@ impl Build for Amplify {
             self.resolution.or(self.height.home().is_none().then_some(USUAL_RESOLUTION));
         let grid = cx.lattice(resolution, &self.height)?;
         let (coast, steering) = (self.drawn_coast(grid, cx), self.keep_to_drawing(grid, cx)?);
+        let is_drawn_sea = self.drawn_sea(&grid);
         let is_held =
             [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
         let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
-        let hold = is_held.then(|| {
-            [self.fixed.max(&self.level_mask), is_level.select(&self.level, &self.height)]
-        });
+        // The hold is sampled on every rung, so it does without the root's heights if it can.
+        let fixed_m =
+            if self.fixed.as_constant() == Some(0.0) { &self.fixed } else { &self.height };
+        let hold = is_held
+            .then(|| [self.fixed.max(&self.level_mask), is_level.select(&self.level, fixed_m)]);
         let ground = [
             self.steepness,
             self.hardness,
@@ -172,13 +177,14 @@ impl Build for Amplify {
             deepest_hollow_m: self.deepest_hollow.unwrap_or(usual_hollow_m),
             lines: self.rivers.clone(),
             outlets: self.outlets,
+            is_drawn_sea,
             steering,
             seepage_m: self.losses.seepage,
             has_lakes: self.lakes,
         };
         let style = preparation.style();
         let roots = Regional::new(cx, grid, inputs.collect(), preparation)?;
-        let base = Arc::new(Base::new(roots, style, self.rivers.clone(), hold, cx.name()));
+        let base = Arc::new(Base::new(roots, style, self.rivers.clone(), hold, cx));
         let surface = |has_beds| Surface { base: base.clone(), has_beds, has_lakes: self.lakes };
         let [height, water, lake_depth, salt] =
             cx.stage(surface(true), coast.iter().cloned().collect());

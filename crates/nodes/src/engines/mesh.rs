@@ -1,9 +1,10 @@
 //! `mesh`: triangles over the samples of a request.
 
+use crate::memory::MESH_BYTES;
 use landwright_core::{Error, Grid, Result};
 use landwright_field::{Engine, Field};
 use landwright_geometry::terrain_mesh::{Plan, TerrainMesh};
-use landwright_graph::{Build, Choice, Context, Triangles, node, params};
+use landwright_graph::{Build, Choice, Context, Triangles, check_room, node, params};
 use std::sync::Arc;
 
 /// The usual error, as a share of a cell's width. It tilts no triangle by more than about 3°.
@@ -53,7 +54,8 @@ pub fn check_mesh_size(grid: &Grid) -> Result<()> {
             format!("make it {most} samples wide, or build windows that share a row and a column"),
         ));
     }
-    Ok(())
+    let bytes = MESH_BYTES * grid.rect.area() as f64;
+    check_room("a mesh of this size", bytes, "lower the size, or build it in windows")
 }
 
 impl Meshing {

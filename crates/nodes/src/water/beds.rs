@@ -1,6 +1,7 @@
 //! The stage that floods lakes and cuts rivers into the ground of any request, and measures the water.
 
 use crate::cells::{Cells, Domain, on_lattice};
+use crate::overview::{LARGEST, Overview, restore, with_margin};
 use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Engine, Field, Resampling, Stage};
 use landwright_graph::{Context, Lines, params};
@@ -18,12 +19,16 @@ pub fn cut_beds(
 ) -> [Field; 4] {
     let near_sea = lattice.field(lattice.seaside(is_sea).into(), Resampling::Peaks, cx);
     let has_lakes = shores.is_some();
-    let stage = Cutter { rivers, bank_m: 0.5 * lattice.spacing_m() as f32, shores };
+    // Its lattice may be no raster, so the means are those of the largest overview.
+    let overview = Overview::new(cx.frame, with_margin(cx.frame, LARGEST), lattice.spacing_m());
+    let [ground] = overview.means_of([ground], cx);
+    let stage = Cutter { overview, rivers, bank_m: 0.5 * lattice.spacing_m() as f32, shores };
     let [ground, water, depth, salt] = cx.stage(stage, vec![ground, near_sea]);
     if has_lakes { [ground, water, depth, salt] } else { [ground, water, 0.0.into(), 0.0.into()] }
 }
 
 struct Cutter {
+    overview: Overview,
     rivers: Lines,
     bank_m: f32,
     shores: Option<Arc<Shores>>,
@@ -45,7 +50,10 @@ impl Stage for Cutter {
         let margin_m = descent.margin_m(grid) + f64::from(self.bank_m);
         let rivers = &SegmentIndex::new(&*self.rivers.near(grid, margin_m, engine)?);
         let cutter = Beds { rivers, bank_m: self.bank_m, keeps_coast: false, descent };
-        let [beds, mut water] = cutter.cut(grid, ground, &inputs[1]);
+        let [mut beds, mut water] = cutter.cut(grid, ground, &inputs[1]);
+        if self.overview.applies_to(grid) {
+            restore(Raster::clone(&inputs[0]), &mut beds, &mut water);
+        }
         let lakes = flooded.map(|flooded| flooded.over(&beds, &mut water));
         Ok([beds, water].into_iter().chain(lakes.into_iter().flatten()).collect())
     }

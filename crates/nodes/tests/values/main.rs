@@ -7,7 +7,10 @@ mod climate;
 mod depth;
 mod drawing;
 mod drawing_files;
+mod edges;
+mod endless;
 mod formulas;
+mod lowlands;
 mod materials;
 mod noise;
 mod planet;
@@ -15,6 +18,7 @@ mod rivers;
 mod search;
 mod shaping;
 mod shores;
+mod small_sizes;
 mod surface;
 mod water;
 
