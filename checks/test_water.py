@@ -10,7 +10,7 @@ from PIL import Image
 from rasterio.features import geometry_mask
 
 from program import Program
-from world import Floats, Raster, World
+from world import Floats, Raster, World, wandering_island
 
 
 def assert_lakes_are_level_and_balance(world: World) -> None:
@@ -71,14 +71,8 @@ def test_other_worlds_water_adds_up(landwright: Program, preset: str, seed: int)
 def test_meanders_and_deltas_keep_the_network(
     landwright: Program, tmp_path: Path, seed: int
 ) -> None:
-    recipe = landwright.run("new", "island").split("[outputs]")[0]
-    (tmp_path / "wild.toml").write_text(
-        recipe + '[nodes.bent_rivers]\nop = "meander"\nrivers = "ground"\nheight = "ground.bare"\n'
-        '[nodes.mouths]\nop = "delta"\nrivers = "bent_rivers"\nheight = "ground.bare"\n'
-        'lake_depth = "ground.lake_depth"\n[outputs]\n'
-        + "".join(f'{name} = "mouths"\n' for name in ("height", "water", "rivers"))
-    )
-    world = World(landwright.generate(tmp_path / "wild.toml", "--seed", seed, "--size", 2048))
+    recipe = wandering_island(landwright, tmp_path)
+    world = World(landwright.generate(recipe, "--seed", seed, "--size", 2048))
     world.assert_rivers_overlay_the_ground()
     world.assert_rivers_run_down_to({"sea", "lake"})
     lines = [shapely.LineString(river.points[:, :2]) for river in world.rivers.values()]

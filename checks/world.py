@@ -10,6 +10,8 @@ import rasterio
 import shapely
 from numpy.typing import NDArray
 
+from program import Program
+
 Floats = NDArray[np.float64]
 
 
@@ -106,3 +108,15 @@ class World:
         if river.into == "sea":
             return bool(mouth[0, 2] == 0 and self.ground.at(mouth)[0] <= 0)
         return bool(self.water.at(mouth)[0] > 0)
+
+
+def wandering_island(landwright: Program, folder: Path) -> Path:
+    """The recipe of `island`, with `meander` and `delta` added."""
+    recipe = landwright.run("new", "island").split("[outputs]")[0]
+    (folder / "wild.toml").write_text(
+        recipe + '[nodes.bent_rivers]\nop = "meander"\nrivers = "ground"\nheight = "ground.bare"\n'
+        '[nodes.mouths]\nop = "delta"\nrivers = "bent_rivers"\nheight = "ground.bare"\n'
+        'lake_depth = "ground.lake_depth"\n[outputs]\n'
+        + "".join(f'{name} = "mouths"\n' for name in ("height", "water", "rivers"))
+    )
+    return folder / "wild.toml"
