@@ -6,7 +6,7 @@ use crate::cells::{AnyLattice, Cells, on_lattice};
 use crate::shared::Guided;
 use landwright_core::{Paths, Raster, Result};
 use landwright_field::Field;
-use landwright_graph::{Areas, Build, Context, Flow, Routed, node};
+use landwright_graph::{Areas, Build, Context, Flow, Lines, Routed, node};
 use landwright_terrain::lakes::{Shores, Water};
 use std::sync::Arc;
 
@@ -78,7 +78,7 @@ impl Lakes {
         let mut flow =
             route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(self.deepest_hollow))?;
         balance(&mut flow, &ground, (&self.rain, &self.losses), true, cx)?;
-        let lakes = (Arc::new(Arc::new(Paths::default())), flow.shores.clone());
+        let lakes: (Lines, _) = (Arc::new(Arc::new(Paths::default())), flow.shores.clone());
         let [height, water, depth, salt] =
             cut_beds(cx, self.height.clone(), lakes, &flow.lattice, &flow.is_sea);
         let areas = areas(flow.shores.clone(), depth.clone(), cx);
