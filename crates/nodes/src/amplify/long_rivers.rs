@@ -14,24 +14,26 @@ const WHOLE_CELLS: f64 = 128.0;
 /// The root cells between the lines that it is cut at.
 const PIECE_CELLS: i64 = 64;
 
-/// Those of the rivers on `grid` that `region` answers for.
-pub fn of_region(rivers: Paths, grid: &Grid, region: Rect) -> Paths {
+/// The rivers on `grid` with the long ones in pieces, and whether `region` answers for each.
+pub fn of_region(rivers: Paths, grid: &Grid, region: Rect) -> (Paths, Vec<bool>) {
     let cell = |vertex: &Vertex| grid.cell_at(vertex.position_m);
     let is_inside = |vertex: &Vertex| grid.with_rect(region).holds(vertex.position_m);
     // For a cut river's id and each of its cells, the id of the piece there.
-    let (mut kept, mut pieces_at) = (Vec::new(), BTreeMap::new());
+    let (mut all, mut own, mut pieces_at) = (Vec::new(), Vec::new(), BTreeMap::new());
     for river in rivers.0 {
         if !is_long(&river, grid) {
-            kept.extend(river.vertices.iter().any(is_inside).then_some(river));
+            own.push(river.vertices.iter().any(is_inside));
+            all.push(river);
             continue;
         }
         let pieces = pieces(&river, grid);
         for piece in pieces.iter().rev() {
             pieces_at.extend(piece.vertices.iter().map(|at| ((river.id, cell(at)), piece.id)));
         }
-        kept.extend(pieces.into_iter().filter(|piece| is_inside(&piece.vertices[0])));
+        own.extend(pieces.iter().map(|piece| is_inside(&piece.vertices[0])));
+        all.extend(pieces);
     }
-    for river in &mut kept {
+    for river in &mut all {
         let mouth = cell(&river.vertices[river.vertices.len() - 1]);
         if let Some(&Attribute::Integer(id)) = river.attribute(INTO)
             && let Some(&piece) = pieces_at.get(&(id as u64, mouth))
@@ -39,7 +41,7 @@ pub fn of_region(rivers: Paths, grid: &Grid, region: Rect) -> Paths {
             river.set(INTO, Attribute::Integer(piece as i64));
         }
     }
-    Paths(kept)
+    (Paths(all), own)
 }
 
 /// Leads each piece into the one that starts at its end. Where two equal rivers meet further on,

@@ -6,7 +6,8 @@ use landwright_core::maths::{max, min};
 use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::Resampling::{Peaks, Smooth};
 use landwright_field::{Engine, Field, Stage};
-use landwright_ladder::Plane;
+use landwright_graph::PathSource;
+use landwright_ladder::{Plane, fill_channels};
 use landwright_terrain::rivers::Beds;
 use rayon::prelude::*;
 use std::sync::Arc;
@@ -74,15 +75,19 @@ impl Stage for Surface {
         } else {
             inputs.iter().for_each(|inland| keep_coast(&mut ground, inland, cell_m));
         }
+        let rivers = SegmentIndex::of_segments(base.beds(grid, engine)?);
+        if !self.has_beds {
+            fill_channels(grid, &rivers, &mut ground);
+        }
         let flooded = self.has_lakes.then(|| base.flood(grid, &mut ground, engine)).transpose()?;
         if !self.has_beds {
             return Ok(vec![means.unwrap_or(ground)]);
         }
-        let rivers = SegmentIndex::of_segments(base.beds(grid, engine)?);
         let cutter = Beds {
             rivers: &rivers,
             bank_m: BANK_M.min(0.25 * cell_m),
             keeps_coast: !inputs.is_empty(),
+            descent: base.descent(grid),
         };
         let [mut beds, mut water] = cutter.cut(grid, ground, &seaside);
         if let Some(means) = means {

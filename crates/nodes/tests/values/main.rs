@@ -14,6 +14,7 @@ mod lowlands;
 mod materials;
 mod noise;
 mod planet;
+mod rivers;
 mod search;
 mod shaping;
 mod shores;
