@@ -66,11 +66,12 @@ def test_rivers_neither_cross_nor_hang(landwright: Program, preset: str, seed: i
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_nor_does_the_river_of_a_town(landwright: Program, seed: int) -> None:
+def test_nor_does_the_river_of_a_town(landwright: Program, tmp_path: Path, seed: int) -> None:
+    recipe, text = tmp_path / "town.toml", landwright.run("new", "town")
+    recipe.write_text(text.replace("[outputs]", '[outputs]\nrivers = "ground.rivers"'))
     for size in SIZES:
         flags = ("--seed", seed, "--size", size, "--only", "height,water,rivers")
-        folder = landwright.generate("town", "--set", "outputs.rivers=ground.rivers", *flags)
-        assert faults(folder) == [], f"at size {size}"
+        assert faults(landwright.generate(recipe, *flags)) == [], f"at size {size}"
 
 
 @pytest.mark.parametrize("seed", range(5))

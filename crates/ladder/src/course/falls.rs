@@ -43,7 +43,7 @@ impl Fall {
         clamp(lerp(high_m, low_m, (above_m - old_m) / (above_m - below_m)), low_m, high_m)
     }
 
-    pub fn lowered(&self, vertex: Vertex) -> Vertex {
+    fn lowered(&self, vertex: Vertex) -> Vertex {
         Vertex { height_m: self.level_m(vertex.height_m), ..vertex }
     }
 
@@ -52,14 +52,32 @@ impl Fall {
         if let Some(foot_m) = self.foot_m {
             let last =
                 line.partition_point(|vertex| vertex.height_m > foot_m).clamp(1, line.len() - 1);
-            let (from, to) = (line[last - 1], line[last]);
-            let along =
-                (from.height_m - foot_m) / max(from.height_m - to.height_m, f32::MIN_POSITIVE);
+            let foot = at_level(&Segment { from: line[last - 1], to: line[last] }, foot_m);
             line.truncate(last);
-            line.push(Vertex { height_m: foot_m, ..Segment { from, to }.at(along.into()) });
+            line.push(foot);
         }
         line.iter_mut().for_each(|vertex| *vertex = self.lowered(*vertex));
     }
+
+    /// Adds a piece, lowered. One that passes the foot of the cliff has a vertex there, as its line does.
+    pub fn add(&self, piece: Segment, out: &mut Vec<Segment>) {
+        let [from, to] = [piece.from, piece.to].map(|end| self.lowered(end));
+        match self
+            .foot_m
+            .filter(|&foot_m| piece.from.height_m > foot_m && foot_m > piece.to.height_m)
+        {
+            Some(foot_m) => {
+                let foot = self.lowered(at_level(&piece, foot_m));
+                out.extend([Segment { from, to: foot }, Segment { from: foot, to }]);
+            }
+            None => out.push(Segment { from, to }),
+        }
+    }
+}
+
+fn at_level(piece: &Segment, height_m: f32) -> Vertex {
+    let drop_m = max(piece.from.height_m - piece.to.height_m, f32::MIN_POSITIVE);
+    Vertex { height_m, ..piece.at(((piece.from.height_m - height_m) / drop_m).into()) }
 }
 
 /// The distance inland and the hardness, on the cells of `rect` on a rung.

@@ -141,14 +141,13 @@ impl Courses {
         let view = View::new(grid, margin_m);
         for Path { id, vertices: line, .. } in &self.paths.0 {
             let fall = self.falls.get(id).filter(|_| profile == Profile::Water);
-            let fallen = |vertex: Vertex| fall.map_or(vertex, |fall| fall.lowered(vertex));
             for index in 1..line.len() {
                 if view.is_near(&line[index - 1], &line[index]) && wanted(&line[index - 1]) {
                     let ends = [knot(line, index - 1), knot(line, index)];
-                    self.split(ends, &view, &mut |Segment { from, to }| {
-                        if view.is_near(&from, &to) {
-                            out.push(Segment { from: fallen(from), to: fallen(to) });
-                        }
+                    self.split(ends, &view, &mut |piece| match fall {
+                        _ if !view.is_near(&piece.from, &piece.to) => {}
+                        Some(fall) => fall.add(piece, out),
+                        None => out.push(piece),
                     });
                 }
             }

@@ -36,7 +36,7 @@ impl Descent {
     }
 }
 
-/// The level of the water in the cells where vertices lie.
+/// The level of the water in the cells where rivers run.
 pub(super) struct CellLevels {
     grid: Grid,
     /// Each as its row and column, in order.
@@ -54,16 +54,42 @@ fn cell_of(grid: &Grid, position_m: Point) -> [i64; 2] {
     [row, column]
 }
 
+/// Adds each pair of cells that a piece runs through, the upper one first. A long piece pairs each end with itself.
+fn add_links(grid: &Grid, segment: &Segment, out: &mut Vec<[[i64; 2]; 2]>) {
+    let [from, to] = [segment.from, segment.to].map(|end| cell_of(grid, end.position_m));
+    let [rows, columns] = [0, 1].map(|axis| from[axis].abs_diff(to[axis]) as usize);
+    if rows.max(columns) > PIECE_CELLS {
+        return out.extend([[from; 2], [to; 2]]);
+    }
+    out.push([from, to]);
+    if rows + columns < 2 {
+        return;
+    }
+    let half_m = 0.499 * grid.spacing_m();
+    let span = |axis: usize| from[axis].min(to[axis])..=from[axis].max(to[axis]);
+    let exit = |[row, column]: [i64; 2]| {
+        let [x, y] = grid.lattice.position([column as f64, row as f64]);
+        let [_, exit] = segment.within([x - half_m, y - half_m], [x + half_m, y + half_m])?;
+        Some((exit, [row, column]))
+    };
+    let all = span(0).flat_map(|row| span(1).map(move |column| [row, column]));
+    let between = Vec::from_iter(all.filter(|cell| ![from, to].contains(cell)).filter_map(exit));
+    for &(exit, cell) in &between {
+        out.extend([[from, cell], [cell, to]]);
+        out.extend(between.iter().filter(|later| later.0 > exit).map(|later| [cell, later.1]));
+    }
+}
+
 impl CellLevels {
-    /// For the cells of `rivers`' vertices on `window`, and those of `places`.
+    /// For the cells of `rivers` on `window`, and those of `places`.
     fn new(window: &Grid, rivers: &SegmentIndex, places: &[Point], descent: Descent) -> Self {
         let grid = window.padded(descent.carries() * PIECE_CELLS);
         let segments = Vec::from_iter(rivers.near(&grid, rivers.widest_m().into()));
-        let ends = |part: &Segment| [part.from, part.to].map(|end| cell_of(&grid, end.position_m));
-        let ends = Vec::from_iter(segments.iter().map(ends));
+        let mut links = Vec::with_capacity(segments.len());
+        segments.iter().for_each(|segment| add_links(&grid, segment, &mut links));
         let (rows, columns) = (grid.rect.rows(), grid.rect.columns());
         let mut cells = Vec::from_iter(places.iter().map(|&at| cell_of(&grid, at)));
-        cells.extend(ends.as_flattened());
+        cells.extend(links.as_flattened());
         cells.retain(|[row, column]| rows.contains(row) && columns.contains(column));
         cells.dedup();
         cells.sort_unstable();
@@ -72,7 +98,7 @@ impl CellLevels {
         let (starts, own_m) = (starts.collect(), vec![f32::INFINITY; cells.len()]);
         let mut levels = Self { grid, cells, starts, own_m, levels_m: Vec::new() };
         segments.iter().for_each(|segment| levels.add(segment));
-        levels.carry(&ends, descent);
+        levels.carry(&links, descent);
         levels
     }
 
@@ -114,13 +140,12 @@ impl CellLevels {
         }
     }
 
-    fn carry(&mut self, ends: &[[[i64; 2]; 2]], descent: Descent) {
+    fn carry(&mut self, links: &[[[i64; 2]; 2]], descent: Descent) {
         let link = |&[from, to]: &[[i64; 2]; 2]| {
-            let cells = from[0].abs_diff(to[0]).max(from[1].abs_diff(to[1]));
-            (1..=PIECE_CELLS as u64).contains(&cells).then(|| self.find(from).zip(self.find(to)))?
+            (from != to).then(|| self.find(from).zip(self.find(to)))?
         };
         let (links, mut levels_m) =
-            (Vec::from_iter(ends.iter().filter_map(link)), self.own_m.clone());
+            (Vec::from_iter(links.iter().filter_map(link)), self.own_m.clone());
         for _ in 0..descent.carries() {
             let before = levels_m.clone();
             links.iter().for_each(|&(from, to)| levels_m[to] = min(levels_m[to], before[from]));
