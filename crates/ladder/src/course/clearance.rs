@@ -6,6 +6,7 @@
 
 use super::{Knot, LONGEST_CELLS, Reach, knot};
 use crate::FINEST_M;
+use landwright_core::limits::MAX_OFFSET;
 use landwright_core::{Paths, Point};
 use landwright_geometry::line::{Pieces, distance, distance_from, gap};
 use std::collections::BinaryHeap;
@@ -39,6 +40,12 @@ impl Piece {
         let is_near =
             |a: &Self, b: &Self| a.chord.iter().any(|&end| distance_from(end, b.chord) < reach_m);
         is_near(self, other) || is_near(other, self)
+    }
+
+    /// Whether any window shows it split. Far from the origin, no window has fine cells.
+    fn may_split(&self) -> bool {
+        let far_m = self.chord[0][0].abs().max(self.chord[0][1].abs());
+        self.length_m > LONGEST_CELLS * FINEST_M.max(0.5 * far_m / MAX_OFFSET as f64)
     }
 
     /// Ties go by place, so that regions agree.
@@ -79,8 +86,7 @@ fn reaches(rivers: &Paths) -> Vec<Piece> {
 pub(super) fn unbent(rivers: &Paths, seed: u64) -> Vec<u64> {
     let (mut pieces, mut hashes) = (reaches(rivers), Vec::new());
     let entry = |index: usize, piece: &Piece| {
-        (!piece.near.is_empty() && piece.length_m > LONGEST_CELLS * FINEST_M)
-            .then(|| (piece.rank(), index))
+        (!piece.near.is_empty() && piece.may_split()).then(|| (piece.rank(), index))
     };
     let mut waiting = BinaryHeap::from_iter(
         pieces.iter().enumerate().filter_map(|(index, piece)| entry(index, piece)),

@@ -17,7 +17,7 @@ node! {
     ///
     /// The law is dz/dt = U − K·Aᵐ·Sⁿ, for drained area A and slope S. It is solved implicitly, so any
     /// time step is stable. The sea keeps its height. So does the edge, unless the land within it wears
-    /// lower, and would leave it as a wall.
+    /// lower, and would leave it as a wall that no margin hides.
     /// At steady state a slope is (U / K / Aᵐ) to the power 1/n.
     pub struct StreamPower("stream_power", version 1, Regional) {
         /// The ground at the start.
@@ -83,7 +83,7 @@ impl Build for StreamPower {
         let grid = match self.lattice.choose(&height, cx)? {
             Domain::Raster(grid) => grid,
             other => {
-                let simulation = Simulation(self, cx.name());
+                let simulation = Simulation::new(self, cx);
                 let eroded = on_lattice!(other, |cells| {
                     let samples = cx.shared(|| {
                         simulation.run(&cells, false, &cells.sample(&inputs, cx)?, cx.engine)
@@ -93,7 +93,7 @@ impl Build for StreamPower {
                 return Ok(masked.apply(&height, &eroded));
             }
         };
-        let regional = Regional::new(cx, grid, inputs, Simulation(self, cx.name()))?;
+        let regional = Regional::new(cx, grid, inputs, Simulation::new(self, cx))?;
         let eroded = match regional.whole.as_deref() {
             Some([before, after]) => cx.changed(&height, grid, before.clone(), after.clone()),
             None => {
@@ -105,10 +105,20 @@ impl Build for StreamPower {
     }
 }
 
-/// The node and its name.
-struct Simulation(StreamPower, Arc<str>);
+/// Behind a margin of this many cells, no interpolation brings the edge into view.
+const HIDING_CELLS: f64 = 4.0;
+
+struct Simulation {
+    node: StreamPower,
+    name: Arc<str>,
+    margin_m: f64,
+}
 
 impl Simulation {
+    fn new(node: StreamPower, cx: &Context) -> Self {
+        Self { node, name: cx.name(), margin_m: cx.frame.margin_m }
+    }
+
     /// The heights before and after.
     fn run(
         &self,
@@ -117,7 +127,7 @@ impl Simulation {
         inputs: &[Arc<Raster>],
         engine: &Engine,
     ) -> Result<[Arc<Raster>; 2]> {
-        let (Self(node, name), mut after) = (self, Raster::clone(&inputs[0]));
+        let (Self { node, name, margin_m }, mut after) = (self, Raster::clone(&inputs[0]));
         let strata = node.rock.on(inputs);
         let law = stream_power::StreamPower {
             uplift_m_per_year: &inputs[1].values,
@@ -141,7 +151,9 @@ impl Simulation {
             law.step((lattice, engine.cpu), &mut after, &rises_m, &routing, &mut powers);
             guides.impose(&mut after.values);
         }
-        if !is_region {
+        let shows_edge = *margin_m < HIDING_CELLS * lattice.spacing_m()
+            || after.values.iter().any(|z| z.is_nan());
+        if !is_region && shows_edge {
             stream_power::lower_walls(
                 lattice,
                 &inputs[0].values,

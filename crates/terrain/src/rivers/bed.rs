@@ -76,8 +76,10 @@ impl Beds<'_> {
             for (cell, (level, &bed)) in levels.iter_mut().zip(&*beds).enumerate() {
                 let is_sea = ground[cell] <= 0.0 && near_sea.values[start + cell] > 0.0;
                 let river_m = if level.is_finite() { max(0.0, *level - bed) } else { 0.0 };
-                let is_falling = level.is_finite() && *level > STEP_M;
-                *level = if is_sea && !is_falling { max(SHALLOWEST_SEA_M, -bed) } else { river_m };
+                // From any higher, a river reaches the sea as a waterfall, which has no depth.
+                let is_running_in = *level > STEP_M && *level <= grid.spacing_m() as f32;
+                *level =
+                    if is_sea && !is_running_in { max(SHALLOWEST_SEA_M, -bed) } else { river_m };
             }
         });
         [beds, water]

@@ -76,6 +76,13 @@ fn heights(world: &World) -> (Vec<f64>, f64) {
     (means.collect(), f64::from(high.unwrap() - low.unwrap()))
 }
 
+/// Whether a place in the files' coordinates lies below sea level.
+fn is_sea(world: &World, [x, y]: Point) -> bool {
+    let ground = world.layer("height", &Request::new().size(SIZE)).unwrap();
+    let [column, row] = [x, world.extent_m()[1] - y].map(|at| (at / ground.cell_size_m) as usize);
+    ground.values[row * ground.width + column] < 0.0
+}
+
 /// From the largest down.
 fn rivers(world: &World) -> Vec<River> {
     let river = |feature: &Value| {
@@ -132,7 +139,10 @@ impl Place {
             let is_it = |now: &River| {
                 (now.discharge_m3s / then.discharge_m3s - 1.0).abs() < 0.1 && {
                     let line = Pieces::of_line(&now.points_m);
-                    then.points_m.iter().all(|&at| line.nearest(at).distance < near_m)
+                    let is_near = |&at: &Point| line.nearest(at).distance < near_m;
+                    // A line that ran on over the sea may now end at the shore.
+                    let (last, others) = then.points_m.split_last().unwrap();
+                    others.iter().all(is_near) && (is_near(last) || is_sea(world, *last))
                 }
             };
             if !rivers.iter().any(is_it) {
