@@ -159,6 +159,7 @@ const SLID: &str = r#"outputs.it = "scree"
     nodes.scree = { op = "thermal_erosion", height = "file + hills", cell_size = 9, distance = 25 }"#;
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn the_ladder_is_the_same_on_a_rung_between_rungs_and_close_up() {
     assert_same(ERODED, &GPU, 192, Rect::sized(192, 192));
     assert_same(ERODED, &GPU, 250, WINDOW);
@@ -166,6 +167,7 @@ fn the_ladder_is_the_same_on_a_rung_between_rungs_and_close_up() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn work_is_cut_to_fit_a_small_device() {
     let small = Altered::of(GPU.clone(), None, 256 * 256);
     assert_same(SLID, &small, 300, Rect::sized(300, 300));
@@ -173,6 +175,7 @@ fn work_is_cut_to_fit_a_small_device() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn an_inexact_device_makes_other_land_whose_windows_still_agree() {
     for (recipe, size) in [(ERODED.replace(r#", soil = "ground.soil", wear = "ground.wear", deposit = "ground.deposit", flow = "ground.flow""#, ""), 192), (SLID.into(), 300)] {
         let all = Rect::sized(size, size);

@@ -4,7 +4,7 @@ use landwright_core::{Attribute, Grid, Path, Paths, Point, Result, Segment, Vert
 use landwright_field::Engine;
 use landwright_geometry::line::distance;
 use landwright_graph::{Lines, PathSource};
-use landwright_terrain::rivers::{chord, ends_in_standing_water};
+use landwright_terrain::rivers::{Descent, chord, ends_in_standing_water};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
@@ -109,5 +109,9 @@ impl PathSource for Estuaries {
         }
         rivers.0.extend_from_slice(&self.distributaries);
         Ok(Arc::new(rivers))
+    }
+
+    fn descent(&self, grid: &Grid) -> Descent {
+        self.source.descent(grid)
     }
 }

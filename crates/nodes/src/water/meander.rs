@@ -5,7 +5,7 @@ use crate::shared::Masked;
 use landwright_core::{Grid, Paths, Raster, Result};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Build, Context, Lines, PathSource, Seed, node};
-use landwright_terrain::rivers::{Meandering, Meanders};
+use landwright_terrain::rivers::{Descent, Meandering, Meanders};
 use std::sync::Arc;
 
 /// The rivers may be this many of their own widths long, in all.
@@ -149,5 +149,9 @@ impl PathSource for Channels {
         let both = self.plains.meanders.near(&law, (window, margin_m), report)?;
         let wanted = both.into_iter().zip(self.wanted).filter(|(_, is_wanted)| *is_wanted);
         Ok(Arc::new(Paths(wanted.flat_map(|(paths, _)| paths.0).collect())))
+    }
+
+    fn descent(&self, _: &Grid) -> Descent {
+        Descent::Winding
     }
 }

@@ -61,6 +61,7 @@ fn extremes(param: &Param) -> Vec<String> {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn each_parameter_at_its_limits_gives_a_result_or_an_error() {
     for example in examples() {
         let mut cases = Vec::new();

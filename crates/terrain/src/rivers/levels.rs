@@ -13,6 +13,9 @@ use std::collections::BTreeMap;
 const CARRIES: usize = 3;
 const PIECE_CELLS: usize = 2;
 
+/// A line that winds back into cells that it has left hands a low level on for longer.
+const WINDING_CARRIES: usize = 16;
+
 /// A vertex keeps this far from the border of its cell, so that it lies in the same one once it is rounded.
 const BORDER_M: f64 = 0.001;
 
@@ -21,13 +24,19 @@ const BORDER_M: f64 = 0.001;
 pub enum Descent {
     /// It stays that low, so that its water does not climb again.
     Carried,
+    /// Likewise, for bends that are smaller than the cells.
+    Winding,
     /// It takes up its own level again. That is for cells so wide that they hold whole valleys.
     Local,
 }
 
 impl Descent {
     fn carries(self) -> usize {
-        if self == Self::Carried { CARRIES } else { 0 }
+        match self {
+            Self::Carried => CARRIES,
+            Self::Winding => WINDING_CARRIES,
+            Self::Local => 0,
+        }
     }
 
     /// How far beyond `grid` a river can change a level on it.
