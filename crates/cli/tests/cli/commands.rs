@@ -58,6 +58,7 @@ fn the_reference_covers_every_node_and_parameter() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn each_example_builds_as_printed() {
     let desk = Desk::new();
     for op in NODES.iter().map(|spec| spec.op).filter(|op| *op != "import") {

@@ -52,7 +52,7 @@ fn a_cut_file_is_refused() {
 
 proptest! {
     #![proptest_config(ProptestConfig {
-        cases: 3000,
+        cases: std::env::var("LANDWRIGHT_SEEDS").map_or(300, |count| count.parse().unwrap()),
         rng_seed: RngSeed::Fixed(1),
         failure_persistence: None,
         ..ProptestConfig::default()

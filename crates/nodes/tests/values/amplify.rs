@@ -207,6 +207,7 @@ fn hard_ground_meets_the_sea_in_cliffs_and_soft_ground_in_beaches() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn chunks_of_an_endless_world_agree_in_any_order_and_from_any_thread() {
     let recipe = Recipe::preset("endless").unwrap().set("root.steps=4").unwrap();
     // Four regions meet at sample 2048, and this is a million kilometres further.
