@@ -98,6 +98,10 @@ class World:
         mouth = river.points[-1:]
         if river.into in self.rivers:
             line = shapely.LineString(self.rivers[river.into].points)
+            # A planet's map is cut at the date line, and its two ends are one place.
+            west, _, east, _ = self.ground.bounds
+            if abs(mouth[0, 0] - line.coords[0][0]) > east - west - self.ground.transform.a:
+                mouth = mouth * [-1, 1, 1] + [west + east, 0, 0]
             joint = line.interpolate(line.project(shapely.Point(mouth[0])))
             is_near = joint.distance(shapely.Point(mouth[0])) < self.ground.transform.a
             return bool(is_near and joint.z <= mouth[0, 2] + 0.01)

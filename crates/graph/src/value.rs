@@ -34,7 +34,8 @@ pub trait PathSource: Send + Sync {
     /// The paths as files have them: cut to `grid`, and with rivers on the water of its cells.
     fn shown(&self, grid: &Grid, engine: &Engine) -> Result<Paths> {
         let descent = self.descent(grid);
-        Ok(rivers::shown(&*self.near(grid, descent.margin_m(grid), engine)?, grid, descent))
+        let paths = self.near(grid, descent.margin_m(grid), engine)?;
+        Ok(rivers::shown(&paths, || landwright_core::SegmentIndex::new(&paths), grid, descent))
     }
 }
 

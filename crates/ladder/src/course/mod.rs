@@ -13,6 +13,7 @@ use crate::workspace;
 use falls::Fall;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Cpu, Grid, Lattice, Path, Paths, Segment, Vertex, hash};
+use landwright_geometry::line::crossing;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -25,6 +26,9 @@ const BEND: [f32; 2] = [0.13, 0.38];
 
 /// Reaches shorter than this many widths bend less and less (Leopold and Wolman 1960).
 const MEANDER_WIDTHS: f32 = 11.0;
+
+/// The most pieces in a curl that is cut off.
+const LONGEST_CURL: usize = 24;
 
 /// A river network at any level of detail.
 #[derive(Clone, Serialize, Deserialize)]
@@ -94,6 +98,25 @@ fn direction(vector: [f64; 2]) -> [f64; 2] {
     vector.map(|part| part / (length(vector) + f64::MIN_POSITIVE))
 }
 
+/// Cuts off the places where the bends of one reach, which starts at the vertex `start`, have curled over each other.
+fn cut_curls(line: &mut Vec<Vertex>, start: usize) {
+    let piece = |line: &[Vertex], at: usize| [line[at].position_m, line[at + 1].position_m];
+    let mut first = start;
+    while first + 3 < line.len() {
+        let [from, to] = piece(line, first);
+        // A line comes back only once it has turned against this piece.
+        let onward = |&at: &usize| {
+            let way = chord(&line[at], &line[at + 1]);
+            way[0] * (to[0] - from[0]) + way[1] * (to[1] - from[1]) > 0.0
+        };
+        let mut later = (first + 1..(line.len() - 1).min(first + LONGEST_CURL)).skip_while(onward);
+        match later.find(|&at| at > first + 1 && crossing([from, to], piece(line, at)).is_some()) {
+            Some(last) => drop(line.drain(first + 1..=last)),
+            None => first += 1,
+        }
+    }
+}
+
 impl Courses {
     /// Lines that gain vertices, but no bends.
     pub fn straight(paths: Arc<Paths>) -> Self {
@@ -126,7 +149,9 @@ impl Courses {
         let mut vertices = vec![line[first]];
         for index in first + 1..line.len() {
             let ends = [index - 1, index].map(|index| knot(line, index));
+            let start = vertices.len() - 1;
             self.split(ends, view, &mut |segment| vertices.push(segment.to));
+            cut_curls(&mut vertices, start);
         }
         vertices
     }

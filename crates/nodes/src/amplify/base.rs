@@ -5,7 +5,9 @@ use crate::cells::SHORE_MARGIN;
 use crate::overview::Overview;
 use crate::water::blend_regions::faded;
 use crate::water::{Outlets, budget, outlines};
-use landwright_core::{Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, Vertex};
+use landwright_core::{
+    Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, SegmentIndex, Vertex,
+};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Context, Lines, PathSource, Regional, Solver};
 use landwright_ladder::{
@@ -14,7 +16,7 @@ use landwright_ladder::{
 };
 use landwright_terrain::flow::{Horizon, Steering};
 use landwright_terrain::lakes::{Flooded, Shores, Zones};
-use landwright_terrain::rivers::Descent;
+use landwright_terrain::rivers::{self, Descent};
 use landwright_terrain::sea;
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -353,6 +355,12 @@ impl PathSource for Base {
             None if grid.spacing_m() > VALLEY_CELLS * self.roots.grid.spacing_m() => Descent::Local,
             None => Descent::Carried,
         }
+    }
+
+    /// A bed runs on past the foot of a cliff, where its line ends.
+    fn shown(&self, grid: &Grid, engine: &Engine) -> Result<Paths> {
+        let (paths, beds) = (self.near(grid, 0.0, engine)?, self.beds(grid, engine)?);
+        Ok(rivers::shown(&paths, || SegmentIndex::of_segments(beds), grid, self.descent(grid)))
     }
 }
 

@@ -8,7 +8,6 @@ use landwright_core::{Raster, Result};
 use landwright_field::Resampling;
 use landwright_graph::{Build, Context};
 use landwright_terrain::rivers::Settings;
-use std::sync::Arc;
 
 impl Amplify {
     pub(super) fn on_planet(&self, cx: &Context) -> Result<<Self as Build>::Output> {
@@ -40,7 +39,7 @@ impl Amplify {
         Ok((
             height,
             water,
-            Arc::new(rivers),
+            rivers,
             wear,
             deposit,
             area,

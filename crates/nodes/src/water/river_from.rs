@@ -8,7 +8,6 @@ use landwright_core::{Point, Result};
 use landwright_field::Field;
 use landwright_graph::{Build, Context, Lines, node};
 use landwright_terrain::rivers::Settings;
-use std::sync::Arc;
 
 node! {
     /// Traces a river from each chosen spring down to the sea or the edge, and carves its bed.
@@ -129,6 +128,6 @@ impl RiverFrom {
         };
         let ([height, water, ..], rivers) =
             cut_rivers(&flow, (&self.height, &ground), &water, &settings, cx);
-        Ok((height, water, Arc::new(rivers)))
+        Ok((height, water, rivers))
     }
 }

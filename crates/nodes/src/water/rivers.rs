@@ -4,11 +4,11 @@ use super::beds::cut_beds;
 use super::{Outlets, budget, route};
 use crate::cells::{AnyLattice, Cells, on_lattice};
 use crate::shared::Guided;
-use landwright_core::{Paths, Raster, Result};
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Flow, Lines, Routed, node};
+use landwright_core::{Grid, Paths, Raster, Result};
+use landwright_field::{Engine, Field};
+use landwright_graph::{Build, Context, Flow, Lines, PathSource, Routed, node};
 use landwright_terrain::lakes::Water;
-use landwright_terrain::rivers::{Settings, round, trace, wrap};
+use landwright_terrain::rivers::{Descent, Settings, round, trace, wrap};
 use std::sync::Arc;
 
 node! {
@@ -131,7 +131,7 @@ impl Rivers {
         };
         let ([height, water, ..], rivers) =
             cut_rivers(flow, (&self.height, ground), water, &settings, cx);
-        Ok((height, water, Arc::new(rivers)))
+        Ok((height, water, rivers))
     }
 }
 
@@ -163,14 +163,28 @@ pub fn cut_rivers<T: Cells>(
     water: &Water,
     settings: &Settings,
     cx: &Context,
-) -> ([Field; 4], Arc<Paths>) {
+) -> ([Field; 4], Lines) {
     let mut rivers = trace(&ground.values, &flow.lattice, water, &flow.is_sea, settings);
     round(&mut rivers, &flow.lattice, &ground.values);
-    if cx.frame.sphere().is_some() {
-        wrap(&mut rivers, cx.frame.extent_m[0]);
-    }
     cx.holds(rivers.bytes());
-    let rivers = Arc::new(rivers);
-    let water = (Arc::new(rivers.clone()) as Lines, flow.shores.clone());
+    let rivers: Lines = if cx.frame.sphere().is_some() {
+        wrap(&mut rivers, cx.frame.extent_m[0]);
+        Arc::new(OnSphere(rivers.into()))
+    } else {
+        Arc::new(Arc::new(rivers))
+    };
+    let water = (rivers.clone(), flow.shores.clone());
     (cut_beds(cx, height.clone(), water, &flow.lattice, &flow.is_sea), rivers)
+}
+
+struct OnSphere(Arc<Paths>);
+
+impl PathSource for OnSphere {
+    fn near(&self, _: &Grid, _: f64, _: &Engine) -> Result<Arc<Paths>> {
+        Ok(self.0.clone())
+    }
+
+    fn descent(&self, _: &Grid) -> Descent {
+        Descent::Polar
+    }
 }

@@ -158,6 +158,8 @@ impl Deposition<'_> {
         let (mut deltas, first_branch) = (Vec::<Delta>::new(), rivers.0.len());
         // The channels that have been added so far.
         let mut added: Vec<[Point; 2]> = Vec::new();
+        // Each mouth that has been led on to a distributary, with its river and that.
+        let mut led_on: Vec<(Point, usize, usize)> = Vec::new();
         for index in mouths {
             let ground_m = |at: Point| {
                 let raise = |z: f32, delta: &Delta| {
@@ -171,10 +173,20 @@ impl Deposition<'_> {
                 lines_near(mouth.position_m, reach_m)
                     .map(|near| Obstacles::new([&near[..], &added].concat()))
             };
-            if ground_m(mouth.position_m) > max((self.ground_m)(mouth.position_m), mouth.height_m) {
+            if let Some(&(_, first, branch)) = led_on.iter().find(|led| led.0 == mouth.position_m) {
+                // Two that shared a mouth now meet there.
+                let (added_m3s, trunk) = (discharge_m3s(river), &mut rivers.0[first]);
+                trunk.set(DISCHARGE, Attribute::Number(discharge_m3s(trunk) + added_m3s));
+                let into = Attribute::Integer(trunk.id as i64);
+                rivers.0[index].set(INTO, into);
+                swell(rivers, branch, added_m3s);
+            } else if ground_m(mouth.position_m)
+                > max((self.ground_m)(mouth.position_m), mouth.height_m)
+            {
                 let joint = joint(&rivers.0[first_branch..], mouth, obstacles)?;
                 if let Some((branch, joint)) = joint {
                     added.push([mouth.position_m, joint.position_m]);
+                    led_on.push((mouth.position_m, index, first_branch + branch));
                     join_branch(rivers, index, (first_branch + branch, joint));
                 }
             } else if let Some((free, _)) = self.grow(river, &ground_m, (f64::MAX, None)) {
@@ -380,12 +392,17 @@ fn joint(
 }
 
 /// Leads a river on to a vertex of a distributary.
-fn join_branch(rivers: &mut Paths, index: usize, (mut branch, joint): (usize, Vertex)) {
+fn join_branch(rivers: &mut Paths, index: usize, (branch, joint): (usize, Vertex)) {
     let (added_m3s, line) = (discharge_m3s(&rivers.0[index]), &rivers.0[index].vertices);
     let mouth = line[line.len() - 1];
     let into = Attribute::Integer(rivers.0[branch].id as i64);
     rivers.0[index].vertices.push(Vertex { width_m: mouth.width_m, ..joint });
     rivers.0[index].set(INTO, into);
+    swell(rivers, branch, added_m3s);
+}
+
+/// Adds water to a distributary, and to those that it flows into.
+fn swell(rivers: &mut Paths, mut branch: usize, added_m3s: f32) {
     loop {
         let path = &mut rivers.0[branch];
         path.set(DISCHARGE, Attribute::Number(discharge_m3s(path) + added_m3s));

@@ -16,6 +16,9 @@ const PIECE_CELLS: usize = 2;
 /// A line that winds back into cells that it has left hands a low level on for longer.
 const WINDING_CARRIES: usize = 16;
 
+/// The same near a pole, where the map draws each piece out over many cells.
+const POLAR: (usize, usize) = (6, 8);
+
 /// A vertex keeps this far from the border of its cell, so that it lies in the same one once it is rounded.
 const BORDER_M: f64 = 0.001;
 
@@ -26,6 +29,8 @@ pub enum Descent {
     Carried,
     /// Likewise, for bends that are smaller than the cells.
     Winding,
+    /// Likewise, on the map of a whole planet.
+    Polar,
     /// It takes up its own level again. That is for cells so wide that they hold whole valleys.
     Local,
 }
@@ -35,13 +40,18 @@ impl Descent {
         match self {
             Self::Carried => CARRIES,
             Self::Winding => WINDING_CARRIES,
+            Self::Polar => POLAR.0,
             Self::Local => 0,
         }
     }
 
+    fn piece_cells(self) -> usize {
+        if self == Self::Polar { POLAR.1 } else { PIECE_CELLS }
+    }
+
     /// How far beyond `grid` a river can change a level on it.
     pub fn margin_m(self, grid: &Grid) -> f64 {
-        (self.carries() * (PIECE_CELLS + 1)) as f64 * grid.spacing_m()
+        (self.carries() * (self.piece_cells() + 1)) as f64 * grid.spacing_m()
     }
 }
 
@@ -64,10 +74,10 @@ fn cell_of(grid: &Grid, position_m: Point) -> [i64; 2] {
 }
 
 /// Adds each pair of cells that a piece runs through, the upper one first. A long piece pairs each end with itself.
-fn add_links(grid: &Grid, segment: &Segment, out: &mut Vec<[[i64; 2]; 2]>) {
+fn add_links(grid: &Grid, segment: &Segment, descent: Descent, out: &mut Vec<[[i64; 2]; 2]>) {
     let [from, to] = [segment.from, segment.to].map(|end| cell_of(grid, end.position_m));
     let [rows, columns] = [0, 1].map(|axis| from[axis].abs_diff(to[axis]) as usize);
-    if rows.max(columns) > PIECE_CELLS {
+    if rows.max(columns) > descent.piece_cells() {
         return out.extend([[from; 2], [to; 2]]);
     }
     out.push([from, to]);
@@ -92,10 +102,10 @@ fn add_links(grid: &Grid, segment: &Segment, out: &mut Vec<[[i64; 2]; 2]>) {
 impl CellLevels {
     /// For the cells of `rivers` on `window`, and those of `places`.
     fn new(window: &Grid, rivers: &SegmentIndex, places: &[Point], descent: Descent) -> Self {
-        let grid = window.padded(descent.carries() * PIECE_CELLS);
+        let grid = window.padded(descent.carries() * descent.piece_cells());
         let segments = Vec::from_iter(rivers.near(&grid, rivers.widest_m().into()));
         let mut links = Vec::with_capacity(segments.len());
-        segments.iter().for_each(|segment| add_links(&grid, segment, &mut links));
+        segments.iter().for_each(|segment| add_links(&grid, segment, descent, &mut links));
         let (rows, columns) = (grid.rect.rows(), grid.rect.columns());
         let mut cells = Vec::from_iter(places.iter().map(|&at| cell_of(&grid, at)));
         cells.extend(links.as_flattened());
@@ -180,8 +190,13 @@ impl CellLevels {
 }
 
 /// The parts of `paths` within `grid`, as [`clip`] gives them, with each river on the water of its cells.
-/// `paths` must reach the margin of `descent` beyond it.
-pub fn shown(paths: &Paths, grid: &Grid, descent: Descent) -> Paths {
+/// `beds` are the pieces that the water's levels come from. They must reach the margin of `descent` beyond it.
+pub fn shown(
+    paths: &Paths,
+    beds: impl FnOnce() -> SegmentIndex,
+    grid: &Grid,
+    descent: Descent,
+) -> Paths {
     let (mut parts, is_river) =
         (clip(paths, grid), |path: &Path| path.attribute(DISCHARGE).is_some());
     if !parts.0.iter().any(is_river) {
@@ -189,7 +204,7 @@ pub fn shown(paths: &Paths, grid: &Grid, descent: Descent) -> Paths {
     }
     let ends = |part: &Path| [0, part.vertices.len() - 1].map(|at| part.vertices[at].position_m);
     let ends = Vec::from_iter(parts.0.iter().flat_map(ends));
-    let levels = CellLevels::new(grid, &SegmentIndex::new(paths), &ends, descent);
+    let levels = CellLevels::new(grid, &beds(), &ends, descent);
     // Where a line stays above its cell so as not to climb again, the mouths of its tributaries do too.
     let mut raised = BTreeMap::new();
     for part in parts.0.iter_mut().filter(|part| is_river(part)) {
