@@ -11,7 +11,8 @@ use crate::socket::{Answer, Caller};
 use crate::views::{self, Window};
 use landwright_core::{Error, Result};
 use landwright_field::Engine;
-use landwright_nodes::{Preset, heightmap_recipe};
+use landwright_graph::Resolve;
+use landwright_nodes::{Preset, recipe_for};
 use serde::Deserialize;
 use serde_json::json;
 use std::sync::Arc;
@@ -30,8 +31,9 @@ pub enum Call {
         name: String,
         seed: u32,
     },
+    /// Elevation files of one land, or a map of Azgaar's.
     Import {
-        path: String,
+        paths: Vec<String>,
     },
     /// A recipe from anywhere, as a dropped file gives it.
     Start {
@@ -113,9 +115,8 @@ pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
             .map(done),
         Ok(Call::Unsent(unsent)) => desk.edit(|document| document.receive(&unsent)).map(done),
         Ok(Call::Preset { name, seed }) => seeded(&name, seed).and_then(|text| start(&name, text)),
-        Ok(Call::Import { path }) => {
-            start(&path, heightmap_recipe(&toml_edit::Value::from(&path).to_string()))
-        }
+        Ok(Call::Import { paths }) => recipe_for(&paths, |path| desk.folder.read(path))
+            .and_then(|text| start(paths.first().map_or("", String::as_str), text)),
         Ok(Call::Start { name, text }) => start(&name, text),
         Ok(Call::Recipes) => Ok(json!(recipes_beside(&desk.file()))),
         Ok(Call::Open { name }) => match desk.folder.inside(&name) {

@@ -9,7 +9,7 @@ use landwright_core::{Error, Location, Result};
 use landwright_export::Target;
 use landwright_field::Engine;
 use landwright_formats::is_elevation_name;
-use landwright_nodes::{PRESETS, Preset, heightmap_recipe};
+use landwright_nodes::{PRESETS, Preset, recipe_for};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -40,12 +40,10 @@ pub struct Desk {
 fn origin(source: Option<&Path>) -> Result<(PathBuf, String)> {
     let Some(source) = source else { return Ok(("world.toml".into(), String::new())) };
     let name = source.file_name().unwrap_or_default().to_string_lossy();
-    if is_elevation_name(&name) {
+    if is_elevation_name(&name) || name.to_lowercase().ends_with(".json") {
         landwright::Recipe::open(source)?;
-        return Ok((
-            source.with_extension("toml"),
-            heightmap_recipe(&toml_edit::Value::from(&*name).to_string()),
-        ));
+        let text = recipe_for(&[name.into()], |_| fs::read(source))?;
+        return Ok((source.with_extension("toml"), text));
     }
     match source.to_str().filter(|word| !word.contains(['.', '/', '\\']) && !source.is_file()) {
         Some(word) => Preset::find(word)

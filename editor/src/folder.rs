@@ -1,16 +1,34 @@
 //! The recipe's folder, which nothing that a page sends may leave.
 
 use crate::files::{Readers, Version, place, version};
-use landwright_core::files::{MAX_INPUT_BYTES, read_file};
+use landwright_core::files::{MAX_INPUT_BYTES, list_folder, read_file};
 use landwright_core::{Error, Result};
-use landwright_formats::is_elevation_name;
+use landwright_formats::{is_elevation_name, sidecar_names};
+use landwright_graph::Resolve;
 use std::collections::BTreeMap;
 use std::path::{Component, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::{fs, io};
 
 /// What nodes read, besides elevation.
-const OTHER_INPUTS: [&str; 7] = ["prj", "json", "geojson", "txt", "csv", "ttf", "otf"];
+const OTHER_INPUTS: [&str; 9] =
+    ["json", "geojson", "svg", "txt", "csv", "tmx", "tmj", "ttf", "otf"];
+
+/// The ends of the files that lie beside elevation, besides those of world files.
+const SIDECARS: [&str; 5] = [".prj", ".hdr", ".aux.xml", ".msk", ".wld"];
+
+fn is_sidecar(name: &str) -> bool {
+    let name = name.to_lowercase();
+    let is_world_file = |end: &&str| {
+        sidecar_names(&format!("{}.{end}", name.rsplit_once('.').unwrap_or_default().0))
+            .iter()
+            .any(|(_, beside)| *beside == name)
+    };
+    SIDECARS.iter().any(|end| name.ends_with(end))
+        || ["tif", "tiff", "png", "jpg", "bmp", "gif", "tga", "webp", "bil"]
+            .iter()
+            .any(is_world_file)
+}
 
 #[derive(Clone)]
 pub struct Folder {
@@ -65,10 +83,11 @@ impl Folder {
         Ok(folder)
     }
 
-    pub fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+    /// Within the folder, and watched from now on.
+    fn watched(&self, path: &str) -> io::Result<PathBuf> {
         let path = self.inside(path)?;
-        self.reads().insert(path.clone(), version(&path));
-        read_file(&path, MAX_INPUT_BYTES)
+        self.reads().entry(path.clone()).or_insert_with(|| version(&path));
+        Ok(path)
     }
 
     pub fn forget_reads(&self) {
@@ -84,7 +103,11 @@ impl Folder {
     pub fn receive(&self, name: &str, bytes: &[u8]) -> Result<String> {
         let extension = name.rsplit('.').next().unwrap_or_default().to_lowercase();
         let is_plain = !name.starts_with('.') && !name.contains(['/', '\\', ':']);
-        if !is_plain || !(is_elevation_name(name) || OTHER_INPUTS.contains(&extension.as_str())) {
+        if !is_plain
+            || !(is_elevation_name(name)
+                || is_sidecar(name)
+                || OTHER_INPUTS.contains(&extension.as_str()))
+        {
             let help = format!(
                 "drop an elevation file (.tif .hgt .asc .png .raw .exr), or one of .{}",
                 OTHER_INPUTS.join(" .")
@@ -102,6 +125,16 @@ impl Folder {
             Err(io::Error::other("every name is taken"))
         };
         store().map_err(|fault: io::Error| Error::failure(format!("cannot keep `{name}`: {fault}")))
+    }
+}
+
+impl Resolve for Folder {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
+        read_file(&self.watched(path)?, MAX_INPUT_BYTES)
+    }
+
+    fn list(&self, path: &str) -> io::Result<Option<Vec<String>>> {
+        list_folder(&self.watched(path)?)
     }
 }
 

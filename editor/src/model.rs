@@ -147,7 +147,7 @@ impl Model {
 /// As the command line checks it, but within the folder.
 pub fn check(source: &Source, folder: &Folder, engine: &Engine) -> Result<(Evaluator, Sources)> {
     let recipe = Recipe::parse(&source.name, source.text.as_bytes())?;
-    prepare(&recipe, &|path| folder.read(path), engine)
+    prepare(&recipe, &(std::sync::Arc::new(folder.clone()) as _), engine)
 }
 
 /// The text without the entry that `keys` lie in, if a world can do without that.

@@ -23,12 +23,13 @@ fn inexact() -> Device {
 
 fn samples(recipe: &str, device: Option<Device>, size: usize, rect: Rect) -> Vec<Arc<Raster>> {
     let recipe = Recipe::parse("it", format!("format = 1\n{recipe}").as_bytes()).unwrap();
-    let graph = Graph::check(&recipe, &NODES, &|path| {
+    let files = Arc::new(|path: &str| {
         if !path.ends_with(".asc") {
             return Err(std::io::ErrorKind::NotFound.into());
         }
-        Ok(b"ncols 3\nnrows 3\ncellsize 900\nxllcorner 0\nyllcorner 0\nnodata_value -9999\n-9999 900 400\n700 90 800\n600 2000 500".into())
+        Ok(b"ncols 3\nnrows 3\ncellsize 900\nxllcorner 0\nyllcorner 0\nnodata_value -9999\n-9999 900 400\n700 90 800\n600 2000 500".to_vec())
     });
+    let graph = Graph::check(&recipe, &NODES, &(files as _));
     let engine = Engine { device, ..Engine::default() };
     let evaluator =
         Evaluator::new(graph.unwrap_or_else(|error| panic!("{error}")), &engine).unwrap();

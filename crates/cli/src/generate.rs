@@ -8,9 +8,9 @@ use std::time::{Duration, Instant};
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A recipe file, a preset or an elevation file
+    /// A recipe file, a preset, Azgaar's JSON export, or elevation files, folders and zips of one land
     #[arg(default_value = "island", value_name = "RECIPE.toml | PRESET | HEIGHTMAP")]
-    source: PathBuf,
+    source: Vec<PathBuf>,
     /// Any whole number from 0 to 2^64 - 1; overrides the recipe's
     #[arg(long, value_name = "N", allow_hyphen_values = true, value_parser = whole::<u64>)]
     seed: Option<u64>,
@@ -70,7 +70,19 @@ fn window(text: &str) -> std::result::Result<(i64, i64, usize, usize), &'static 
 
 impl Arguments {
     fn recipe(&self) -> Result<Recipe> {
-        let recipe = self.seed.into_iter().fold(Recipe::find(&self.source)?, Recipe::seed);
+        let is_recipe = |path: &&PathBuf| {
+            path.extension().is_some_and(|end| end == "toml")
+                || !path.exists() && path.extension().is_none()
+        };
+        let recipe = match (&self.source[..], self.source.iter().find(is_recipe)) {
+            ([only], _) => Recipe::find(only),
+            (_, Some(odd)) => Err(landwright_core::Error::input(
+                format!("`{}` is no elevation file, and only those can be joined", odd.display()),
+                "name one recipe or preset, or several elevation files; options start with --",
+            )),
+            (tiles, None) => Recipe::of_tiles(tiles),
+        };
+        let recipe = self.seed.into_iter().fold(recipe?, Recipe::seed);
         self.set.iter().try_fold(recipe, |recipe, assignment| recipe.set(assignment))
     }
 

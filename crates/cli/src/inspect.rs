@@ -1,14 +1,16 @@
 //! `landwright inspect`: the facts of an elevation file, as stored.
 
-use landwright_core::Result;
 use landwright_core::files::{MAX_INPUT_BYTES, read_file};
-use landwright_formats::{ReadOptions, Statistics, read_elevation, sidecar_extensions};
-use landwright_graph::InputFile;
+use landwright_core::{Error, Result};
+use landwright_formats::{ReadOptions, Statistics};
+use landwright_graph::{InputFile, Resolver};
+use landwright_nodes::{ELEVATION_FILES, sources};
 use serde_json::json;
+use std::sync::Arc;
 
 #[derive(clap::Args)]
 pub struct Arguments {
-    /// A GeoTIFF, SRTM .hgt, Esri ASCII, PNG, RAW or EXR file
+    /// An elevation file or a heightmap
     heightmap: String,
     /// Print JSON
     #[arg(long)]
@@ -16,13 +18,17 @@ pub struct Arguments {
 }
 
 pub fn run(Arguments { heightmap, json }: &Arguments) -> Result<String> {
-    let file = InputFile::open(heightmap, sidecar_extensions(heightmap), &|path| {
-        read_file(path.as_ref(), MAX_INPUT_BYTES)
-    })?;
-    let elevation =
-        read_elevation(heightmap, &file.bytes, &ReadOptions::default(), &mut |extension| {
-            Ok(file.sidecar(extension))
-        })?;
+    let disk: Resolver = Arc::new(|path: &str| read_file(path.as_ref(), MAX_INPUT_BYTES));
+    let (files, _) = InputFile::open_all(std::slice::from_ref(heightmap), ELEVATION_FILES, &disk)?;
+    let elevation = match &sources(&files)?[..] {
+        [only] => only.read(&ReadOptions::default())?,
+        all => {
+            return Err(Error::input(
+                format!("`{heightmap}` holds {} elevation files", all.len()),
+                "unzip it, and name one",
+            ));
+        }
+    };
     let Statistics { width, height, min, max, mean, nodata_count } = elevation.statistics();
     let facts = json!({ "width": width, "height": height, "min": min, "max": max, "mean": mean, "nodata_count": nodata_count });
     if *json {

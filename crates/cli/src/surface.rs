@@ -2,7 +2,7 @@
 
 use clap::CommandFactory;
 use landwright_export::Target;
-use landwright_graph::{FUNCTIONS, Kind};
+use landwright_graph::FUNCTIONS;
 use landwright_nodes::{NODES, PRESETS};
 use std::collections::BTreeSet;
 use strum::VariantNames;
@@ -28,9 +28,8 @@ fn offered() -> BTreeSet<String> {
             let name = format!("node {}.{}", spec.op, param.name);
             let absent = if param.is_required() { "required" } else { "optional" };
             lines.insert(format!("{name} = {}", param.default.unwrap_or(absent)));
-            if let Kind::Choice(choices) = param.kind {
-                lines.extend(choices.iter().map(|choice| format!("{name} takes {choice}")));
-            }
+            lines
+                .extend(param.kind.choices().iter().map(|choice| format!("{name} takes {choice}")));
         }
         // A node's name alone means the first output that fits, so their order counts.
         lines.extend(spec.outputs.iter().enumerate().map(|(place, port)| {

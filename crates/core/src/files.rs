@@ -16,3 +16,13 @@ pub fn read_file(path: &Path, max_bytes: u64) -> io::Result<Vec<u8>> {
         _ => fs::read(path),
     }
 }
+
+/// The names of the files in a folder, or `None` if the path is no folder.
+pub fn list_folder(path: &Path) -> io::Result<Option<Vec<String>>> {
+    if !path.is_dir() {
+        return Ok(None);
+    }
+    let entries = fs::read_dir(path)?.collect::<io::Result<Vec<_>>>()?;
+    let files = entries.iter().filter(|entry| entry.path().is_file());
+    Ok(Some(files.map(|entry| entry.file_name().to_string_lossy().into()).collect()))
+}

@@ -31,7 +31,7 @@ pub use classes::{Class, Row};
 pub use cpu::Cpu;
 pub use edit::{Changes, Edit};
 pub use error::{Error, ErrorKind, Location, Parts, Result, suggest};
-pub use feature::{Feature, FeatureKind};
+pub use feature::{Feature, FeatureKind, Figure};
 pub use grid::{Grid, Lattice, Rect};
 pub use markers::Marker;
 pub use paths::{Attribute, Path, Paths, Vertex};

@@ -151,7 +151,8 @@ impl Setting<'_> {
                     || courses.iter().any(|(_, pieces)| self.touches(pieces, mouth))
                     || !others.any(|other| self.touches(&waiting[other].pieces, mouth))
             };
-            let Some(next) = (0..waiting.len()).find(is_ready) else {
+            let spare = || waiting.iter().position(|river| river.feature.is_optional);
+            let Some(next) = (0..waiting.len()).find(is_ready).or_else(spare) else {
                 let names: Vec<&str> =
                     waiting.iter().take(6).map(|river| river.feature.name.as_str()).collect();
                 let fault = format!(
@@ -163,7 +164,10 @@ impl Setting<'_> {
                     .refused(fault, "lead one of them to the sea or the edge"));
             };
             let river = waiting.remove(next);
-            let course = self.course(&river, &courses, &owners)?;
+            let course = match self.course(&river, &courses, &owners) {
+                Err(_) if river.feature.is_optional => continue,
+                course => course?,
+            };
             for (cell, _) in walk(self.grid, &course.line, |cell| {
                 self.is_outlet(cell) || owners.contains_key(&cell)
             })

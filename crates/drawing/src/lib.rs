@@ -5,15 +5,21 @@
 
 mod coast;
 mod courses;
+mod figures;
 mod guides;
+mod layer;
 mod lines;
 mod margin;
 pub mod painting;
+mod palette;
 mod shape;
 mod sites;
 mod strokes;
+mod tidy;
 
+pub use figures::from_figures;
 pub use guides::Guides;
+pub use layer::from_layer;
 pub use lines::Hand;
 pub use margin::Sheet;
 pub use shape::{Drawn, check, draw};
@@ -32,6 +38,10 @@ pub struct Drawing {
 }
 
 impl Drawing {
+    pub fn river_count(&self) -> usize {
+        self.rivers.len()
+    }
+
     /// Each cell's distance from the coast, which is negative at sea, if a coast was drawn.
     pub fn inland_m(&self, lattice: &impl landwright_terrain::Topology) -> Option<Vec<f32>> {
         self.coast.as_ref().map(|coast| coast.inland_m(lattice))

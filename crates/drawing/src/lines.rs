@@ -1,6 +1,6 @@
 //! Checks each feature's line by itself, and gives it the finish that the user asked for.
 
-use crate::show;
+use crate::{show, tidy};
 use landwright_core::{Feature, FeatureKind, Grid, Point, Result, edges};
 use landwright_geometry::line::{Pieces, between, length, rounded};
 use landwright_geometry::roughen::Roughening;
@@ -22,10 +22,23 @@ pub(crate) fn is_ring(feature: &Feature) -> bool {
         || feature.kind == FeatureKind::Site && feature.points_m.len() > 2
 }
 
+/// Works on each feature. An optional one that fails is left out.
+fn each(
+    features: &mut Vec<Feature>,
+    mut work: impl FnMut(&mut Feature) -> Result<()>,
+) -> Result<()> {
+    for mut feature in std::mem::take(features) {
+        match work(&mut feature) {
+            Err(_) if feature.is_optional => {}
+            outcome => outcome.map(|()| features.push(feature))?,
+        }
+    }
+    Ok(())
+}
+
 /// Leaves each ring with its first point repeated at its end.
-pub(crate) fn prepare(features: &mut [Feature], grid: &Grid, hand: &Hand) -> Result<()> {
-    let mut cells = 0.0;
-    for feature in &mut *features {
+pub(crate) fn prepare(features: &mut Vec<Feature>, grid: &Grid, hand: &Hand) -> Result<()> {
+    each(features, |feature| {
         feature.points_m.dedup();
         if is_ring(feature)
             && feature.points_m.len() > 1
@@ -34,11 +47,24 @@ pub(crate) fn prepare(features: &mut [Feature], grid: &Grid, hand: &Hand) -> Res
             feature.points_m.pop();
         }
         check_points(feature, grid)?;
-        if hand.is_smooth && feature.kind != FeatureKind::Site {
-            feature.points_m = rounded(&feature.points_m, is_ring(feature));
+        let is_ring = is_ring(feature);
+        feature.points_m.extend(is_ring.then_some(feature.points_m[0]));
+        if is_ring || feature.kind == FeatureKind::River {
+            feature.points_m = tidy::untangled(&feature.points_m, is_ring);
+            check_simple(feature)?;
         }
-        if is_ring(feature) {
-            feature.points_m.push(feature.points_m[0]);
+        Ok(())
+    })?;
+    tidy::trim_overshoots(features);
+    tidy::merge_coasts(features, grid.spacing_m());
+    let mut cells = 0.0;
+    each(features, |feature| {
+        let is_smoothed = hand.is_smooth && feature.kind != FeatureKind::Site;
+        if is_smoothed {
+            let is_ring = is_ring(feature);
+            feature.points_m.truncate(feature.points_m.len() - usize::from(is_ring));
+            feature.points_m = rounded(&feature.points_m, is_ring);
+            feature.points_m.extend(is_ring.then_some(feature.points_m[0]));
         }
         cells += length(&feature.points_m) / grid.spacing_m();
         if cells > LONGEST_CELLS {
@@ -46,10 +72,11 @@ pub(crate) fn prepare(features: &mut [Feature], grid: &Grid, hand: &Hand) -> Res
             return Err(feature
                 .refused(fault, "check that its points are in metres, or lower `resolution`"));
         }
-        if is_ring(feature) || feature.kind == FeatureKind::River {
+        if is_smoothed && (is_ring(feature) || feature.kind == FeatureKind::River) {
             check_simple(feature)?;
         }
-    }
+        Ok(())
+    })?;
     // Lines of different kinds may cross, and roughening would leave such places straight.
     for kind in [FeatureKind::Coast, FeatureKind::River, FeatureKind::Ridge, FeatureKind::Valley] {
         let mut alike: Vec<_> =
@@ -103,7 +130,7 @@ fn check_points(feature: &Feature, grid: &Grid) -> Result<()> {
 
 fn check_simple(feature: &Feature) -> Result<()> {
     let line: &[Point] = &feature.points_m;
-    let (pieces, last) = (Pieces::of_line(line), line.len() - 2);
+    let (pieces, last) = (Pieces::of_line(line), line.len().saturating_sub(2));
     for (index, [from, to]) in edges(line).take(last + 1).enumerate() {
         let is_apart =
             |other: usize| other > index + 1 && !(is_ring(feature) && (index, other) == (0, last));

@@ -1,39 +1,14 @@
 //! Reads a painted picture as features: areas by their outlines, and strokes by their middle lines.
 
+use crate::palette::{Canvas, LEGEND, Paint};
+use crate::tidy::SLIP;
 use landwright_core::{Error, Feature, FeatureKind, Grid, Location, Point, Raster, Result};
 use landwright_geometry::contours;
-use landwright_geometry::line::{area_and_centroid, rounded};
+use landwright_geometry::line::{area_and_centroid, length, rounded};
 use landwright_terrain::Topology;
 use landwright_terrain::distance::to_marked;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BinaryHeap};
-
-#[derive(Clone, Copy, PartialEq)]
-enum Paint {
-    Sea,
-    Land,
-    Of(FeatureKind),
-    /// Pencil, or the blend along an edge.
-    Neutral,
-}
-
-const PALETTE: [([u8; 3], Paint); 9] = [
-    ([0, 0, 255], Paint::Sea),
-    ([0, 200, 0], Paint::Land),
-    ([255, 255, 255], Paint::Land),
-    ([255, 0, 0], Paint::Of(FeatureKind::Ridge)),
-    ([255, 255, 0], Paint::Of(FeatureKind::Valley)),
-    ([0, 255, 255], Paint::Of(FeatureKind::River)),
-    ([255, 0, 255], Paint::Of(FeatureKind::Site)),
-    ([255, 128, 0], Paint::Of(FeatureKind::Brush)),
-    ([0, 0, 0], Paint::Neutral),
-];
-
-const LEGEND: &str = "paint sea #0000ff, land #00c800 or white, ridges #ff0000, valleys #ffff00, rivers #00ffff, \
-                      sites #ff00ff and hills #ff8000; black is ignored";
-
-/// A colour this near one of the palette's is that one. Even blends of two lie further from any third.
-const TOLERANCE: i32 = 120;
 
 /// The pixels of a picture, in rows, stretched over a world.
 pub struct Painting<'a> {
@@ -43,22 +18,6 @@ pub struct Painting<'a> {
     pub extent_m: [f64; 2],
     /// Marks smaller than this are specks.
     pub cell_m: f64,
-}
-
-fn paint_of([red, green, blue, opacity]: [u8; 4]) -> Option<Paint> {
-    let away = |colour: [u8; 3]| -> i32 {
-        colour
-            .into_iter()
-            .zip([red, green, blue])
-            .map(|(a, b)| i32::from(a.abs_diff(b)).pow(2))
-            .sum()
-    };
-    let (colour, paint) = PALETTE.into_iter().min_by_key(|&(colour, _)| away(colour))?;
-    if opacity < 128 {
-        Some(Paint::Land)
-    } else {
-        (away(colour) <= TOLERANCE * TOLERANCE).then_some(paint)
-    }
 }
 
 impl Painting<'_> {
@@ -76,8 +35,9 @@ impl Painting<'_> {
     }
 
     /// Features are named by their kind and number, and their errors point at their first pixel.
-    pub fn features(&self) -> Result<Vec<Feature>> {
-        let paints = self.paints()?;
+    pub fn features(&self, notes: &mut Vec<String>) -> Result<Vec<Feature>> {
+        let paints = Canvas { width: self.width, pixels: self.pixels }.paints(notes);
+        let paints = paints.map_err(|error| error.at(Location::named(self.name)))?;
         let marks = |paint: Paint| paints.iter().map(|&own| own == paint).collect::<Vec<bool>>();
         let distances = |marks: &[bool]| to_marked(self.width, self.height(), marks).values;
         // Rivers and pencil lie on whichever of land and sea is nearer.
@@ -107,12 +67,8 @@ impl Painting<'_> {
             let points_m = points.iter().map(|at| [at[0] * scale[0], at[1] * scale[1]]).collect();
             let width_m = width.map(|pixels| pixels * self.pixel_m() as f32);
             features.push(Feature {
-                name: format!("{kind} {number}"),
-                kind,
-                points_m,
-                height_m: None,
                 width_m,
-                at,
+                ..Feature::new(format!("{kind} {number}"), kind, points_m, at)
             });
             Ok::<_, Error>(())
         };
@@ -139,30 +95,10 @@ impl Painting<'_> {
                 add(kind, line, (kind != FeatureKind::River).then_some(4.0 * radius))?;
             }
         }
-        Ok(features)
-    }
-
-    fn paints(&self) -> Result<Vec<Paint>> {
-        let mut strange = BTreeMap::<[u8; 3], usize>::new();
-        let paint = |&pixel: &[u8; 4]| {
-            paint_of(pixel).unwrap_or_else(|| {
-                *strange.entry([pixel[0], pixel[1], pixel[2]]).or_default() += 1;
-                Paint::Neutral
-            })
-        };
-        let paints: Vec<Paint> = self.pixels.iter().map(paint).collect();
-        let total: usize = strange.values().sum();
-        match strange.into_iter().max_by_key(|&(_, count)| count) {
-            Some(([red, green, blue], count))
-                if 100 * count > paints.len() || 5 * total > paints.len() =>
-            {
-                let message = format!(
-                    "this painting uses #{red:02x}{green:02x}{blue:02x}, which stands for nothing"
-                );
-                Err(Error::input(message, LEGEND).at(Location::named(self.name)))
-            }
-            _ => Ok(paints),
+        if features.is_empty() {
+            notes.push(format!("the painting shows no feature: {LEGEND}"));
         }
+        Ok(features)
     }
 
     /// The polygons of the marked pixels, without rings that are smaller than a cell.
@@ -195,10 +131,14 @@ impl Painting<'_> {
         ring.into_iter().map(|at| [0, 1].map(|axis| moved(at[axis], sides[axis]))).collect()
     }
 
+    /// A small loop is a slip of the hand, and the middle line takes the short way past it.
     fn check_no_loop(&self, marks: &[bool]) -> Result<()> {
-        let Some(hole) =
-            self.outlines(marks).into_iter().find_map(|rings| rings.into_iter().nth(1))
-        else {
+        let large_hole = |mut rings: Vec<Vec<Point>>| {
+            // The outline runs along both banks.
+            let least = SLIP * 0.5 * length(&rings.remove(0));
+            rings.into_iter().find(|hole| length(hole) > least)
+        };
+        let Some(hole) = self.outlines(marks).into_iter().find_map(large_hole) else {
             return Ok(());
         };
         let (_, [x, y]) = area_and_centroid(&hole);

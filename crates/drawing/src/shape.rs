@@ -30,7 +30,7 @@ fn of_kind(features: &[Feature], kind: FeatureKind) -> Vec<&Feature> {
 }
 
 /// Finds the faults that do not depend on the ground. Gives the coast and the sites.
-pub fn check(features: &mut [Feature], hand: &Hand, grid: &Grid) -> Result<Drawing> {
+pub fn check(features: &mut Vec<Feature>, hand: &Hand, grid: &Grid) -> Result<Drawing> {
     lines::prepare(features, grid, hand)?;
     let coast = Coast::new(&of_kind(features, FeatureKind::Coast))?;
     let sites = Site::all(&of_kind(features, FeatureKind::Site), grid.spacing_m())?;

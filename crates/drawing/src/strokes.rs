@@ -30,6 +30,7 @@ pub(crate) struct Stroke {
     pub points_a_radius: f32,
     seed: u64,
     height_m: Option<f32>,
+    profile_m: Vec<f32>,
     /// The drawn ground at each point, or NaN where nothing is asked of it.
     pub targets_m: Vec<f32>,
 }
@@ -70,6 +71,7 @@ impl Stroke {
             seed: hash::salted(seed, &feature.name),
             radius_m,
             height_m: feature.height_m,
+            profile_m: feature.profile_m.clone(),
             targets_m: Vec::new(),
         }
     }
@@ -110,6 +112,17 @@ impl Stroke {
 
     /// Where the stroke, at its full weight, takes ground of height `z`. `lowest_m` is that of all the land.
     pub fn moved(&self, z: f32, along: f32, lowest_m: f32) -> f32 {
+        if let Some(last) = self.profile_m.len().checked_sub(1) {
+            let place = along / max(self.line.len() as f32 - 1.0, 1.0) * last as f32;
+            let [before, after] =
+                [0, 1].map(|step| self.profile_m[(place as usize + step).min(last)]);
+            let height_m = lerp(before, after, place.fract());
+            return if self.kind == FeatureKind::Ridge {
+                max(z, height_m)
+            } else {
+                min(z, height_m)
+            };
+        }
         match self.kind {
             FeatureKind::Ridge => {
                 let points = self.line.len() as f32 - 1.0;

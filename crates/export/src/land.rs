@@ -129,7 +129,7 @@ impl Land<'_> {
 
     /// Without any, all ground below 0 is sea.
     pub fn water(&self) -> Result<Field> {
-        self.get("water")?.map_or_else(|| Ok(landwright_nodes::sea_depth(&self.height()?)), Ok)
+        self.get("water")?.map_or_else(|| Ok(self.evaluator.frame().sea_depth(&self.height()?)), Ok)
     }
 
     /// With where its tiles lie.

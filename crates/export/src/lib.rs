@@ -8,6 +8,7 @@ mod blocks;
 mod ground;
 mod heights;
 mod land;
+mod located;
 mod manifest;
 mod opening;
 mod plants;

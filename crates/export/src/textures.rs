@@ -33,7 +33,8 @@ pub type Texel = [u8; 7];
 /// Each material's texture, `size` pixels a side.
 pub fn material_textures(size: usize, engine: &Engine) -> Result<Vec<Vec<Texel>>> {
     let recipe = Recipe::parse("textures.toml", include_bytes!("textures.toml"))?;
-    let graph = Graph::check(&recipe, &NODES, &|_| Ok(Vec::new()))?;
+    let graph =
+        Graph::check(&recipe, &NODES, &(std::sync::Arc::new(|_: &str| Ok(Vec::new())) as _))?;
     let evaluator = Evaluator::new(graph, engine)?;
     let texture = |material: &Material| {
         // The colour's four, the height, and the normal's four.

@@ -1,8 +1,9 @@
 //! Reads Esri ASCII grids: a header of names and numbers, then the values from the north-west.
 
-use crate::read::Sidecar;
+use crate::faults;
+use crate::opened::{Decoded, Facts, Numbers, Opened};
 use crate::sample::to_sample;
-use crate::{Elevation, Georeference, crs, faults};
+use crate::transform::Transform;
 use landwright_core::{Error, Location, Raster, Result, suggest};
 use std::collections::BTreeMap;
 
@@ -19,31 +20,36 @@ const HEADER_NAMES: [&str; 10] = [
     "nodata_value",
 ];
 
-pub fn read(name: &str, bytes: &[u8], sidecar: Sidecar) -> Result<Elevation> {
+/// Whether a text starts with a name from the header.
+pub fn starts(bytes: &[u8]) -> bool {
+    let text = encoding_rs::UTF_8.decode(&bytes[..bytes.len().min(256)]).0.to_ascii_lowercase();
+    let mut words = text.split_whitespace();
+    words.next().is_some_and(|word| HEADER_NAMES.contains(&word)) && words.next() != Some("=")
+}
+
+pub fn open<'a>(name: &'a str, bytes: &'a [u8]) -> Result<Opened<'a>> {
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
-    // DOS programs end a file with Ctrl-Z.
-    let text = text.trim_end_matches('\u{1a}');
-    let file = File { name, text, has_decimal_commas: has_decimal_commas(text) };
+    let file = File::new(name, &text);
     let header = Header::read(&file)?;
     let (width, height) = faults::checked_size(header.count("ncols")?, header.count("nrows")?)?;
     let (north_west, cell) = header.position(height)?;
-    let nodata = header.number("nodata_value")?;
-    let samples = file.samples(header.body, width, height, nodata)?;
-
-    let mut notes = Vec::new();
-    if may_end_within_a_value(text) {
-        notes.push("the file ends without a line break, so its last value may be cut".into());
-    }
-    let declared = match sidecar("prj")? {
-        Some(prj) => crs::from_prj(&encoding_rs::UTF_8.decode(&prj).0),
-        None => crs::Declared::default(),
+    let (nodata, start) = (header.number("nodata_value")?, file.offset(header.body));
+    let decode = move || {
+        let file = File::new(name, &text);
+        let mut decoded = Decoded::new(
+            file.samples(&file.text[start..], width, height, nodata)?,
+            Numbers::Heights,
+        );
+        if may_end_within_a_value(file.text) {
+            decoded
+                .notes
+                .push("the file ends without a line break, so its last value may be cut".into());
+        }
+        Ok(decoded)
     };
-    let vertical = declared.vertical(1.0, 0.0, &mut notes);
-    let georeference = declared.system.map(|system| {
-        let system = system.unwrap_or_else(|| crs::guess(north_west, cell, &samples, &mut notes));
-        Some(Georeference { system, north_west, cell })
-    });
-    Ok(Elevation { georeference, notes, ..Elevation::new(samples, vertical) })
+    let facts =
+        Facts { transform: Transform::north_up(north_west, cell).map(Some), ..Facts::default() };
+    Ok(Opened { size: [width, height], facts, decode: Box::new(decode) })
 }
 
 /// Whether commas must be decimal marks: there is no point, and some comma cannot group thousands.
@@ -69,7 +75,13 @@ struct File<'a> {
     has_decimal_commas: bool,
 }
 
-impl File<'_> {
+impl<'a> File<'a> {
+    fn new(name: &'a str, text: &'a str) -> Self {
+        // DOS programs end a file with Ctrl-Z.
+        let text = text.trim_end_matches('\u{1a}');
+        Self { name, text, has_decimal_commas: has_decimal_commas(text) }
+    }
+
     /// Where `word`, a slice of the text, starts.
     fn offset(&self, word: &str) -> usize {
         word.as_ptr().addr() - self.text.as_ptr().addr()

@@ -1,7 +1,7 @@
 //! An elevation file's samples, and what the file says about them.
 
 use crate::System;
-use landwright_core::{Raster, Result};
+use landwright_core::{Point, Raster, Result};
 
 /// The contents of an elevation file.
 #[derive(Clone, Debug)]
@@ -37,8 +37,39 @@ pub struct Georeference {
     pub system: System,
     /// The outer corner of the first cell.
     pub north_west: [f64; 2],
-    /// A cell's width and height, both positive.
+    /// The rise in x from one column to the next, and the fall in y from one row to the next.
     pub cell: [f64; 2],
+    /// The rise in x from one row to the next, and in y from one column to the next. It is 0 unless the grid is turned.
+    pub skew: [f64; 2],
+}
+
+impl Georeference {
+    pub fn north_up(system: System, north_west: Point, cell: [f64; 2]) -> Self {
+        Self { system, north_west, cell, skew: [0.0; 2] }
+    }
+
+    pub fn is_turned(&self) -> bool {
+        self.skew != [0.0; 2]
+    }
+
+    /// The change in coordinates from one column to the next, and from one row to the next.
+    pub fn steps(&self) -> [Point; 2] {
+        [[self.cell[0], self.skew[1]], [self.skew[0], -self.cell[1]]]
+    }
+
+    /// The coordinates of a place that is counted in cells from the outer corner.
+    pub fn at(&self, [column, row]: Point) -> Point {
+        let [across, down] = self.steps();
+        [0, 1].map(|axis| self.north_west[axis] + column * across[axis] + row * down[axis])
+    }
+
+    /// The inverse of [`Self::at`].
+    pub fn cells_at(&self, coordinates: Point) -> Point {
+        crate::crs::resolved(
+            self.steps(),
+            [0, 1].map(|axis| coordinates[axis] - self.north_west[axis]),
+        )
+    }
 }
 
 /// A summary of the samples as stored. The heights are `None` if every sample is nodata.

@@ -1,7 +1,8 @@
 //! Reads one channel of an OpenEXR image as metres.
 
+use crate::faults;
+use crate::opened::{Decoded, Facts, Numbers, Opened};
 use crate::sample::to_sample;
-use crate::{Elevation, Vertical, faults};
 use exr::block::chunk::Chunk;
 use exr::block::lines::LineRef;
 use exr::block::{UncompressedBlock, reader::Reader};
@@ -11,7 +12,7 @@ use exr::prelude::{Vec2, f16};
 use landwright_core::{Error, Raster, Result};
 use std::io::Cursor;
 
-pub fn read(bytes: &[u8]) -> Result<Elevation> {
+pub fn open(bytes: &[u8]) -> Result<Opened<'static>> {
     let reader = Reader::read_from_buffered(Cursor::new(bytes), false).map_err(fault)?;
     let meta_data = reader.meta_data().clone();
     let header = meta_data.headers.first().ok_or_else(faults::empty)?;
@@ -48,7 +49,7 @@ pub fn read(bytes: &[u8]) -> Result<Elevation> {
     if samples_read != width * height {
         return Err(faults::too_little_data(width, height));
     }
-    Ok(Elevation::new(samples, Vertical::METRES))
+    Ok(Opened::decoded(Decoded::new(samples, Numbers::Heights), Facts::default()))
 }
 
 fn read_line(line: LineRef, sample: SampleType, row: &mut [f32]) -> exr::error::UnitResult {

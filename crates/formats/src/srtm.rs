@@ -1,37 +1,17 @@
 //! Reads SRTM tiles: one degree square of big-endian 16-bit metres, placed by the file's name.
 
+use crate::crs::Declared;
+use crate::opened::{Decoded, Facts, Numbers, Opened};
 use crate::sample::{SampleReader, SampleType};
-use crate::{ByteOrder, Elevation, Ellipsoid, Georeference, System, Vertical, faults};
+use crate::transform::Transform;
+use crate::{ByteOrder, System};
 use landwright_core::{Error, Raster, Result};
-use std::io::{Cursor, Read};
 
 /// The width and height of each kind of tile. Only its length tells them apart.
 const SIZES: [(usize, usize); 4] = [(1201, 1201), (1801, 3601), (3601, 3601), (7201, 7201)];
-const MOST_BYTES: u64 = 2 * 7201 * 7201;
 const VOID: f64 = -32768.0;
 
-#[derive(Clone, Copy)]
-pub enum Wrapping {
-    None,
-    Gzip,
-    Zip,
-}
-
-pub fn read(name: &str, bytes: &[u8], wrapping: Wrapping) -> Result<Elevation> {
-    match wrapping {
-        Wrapping::None => read_tile(bytes, south_west(name)),
-        Wrapping::Gzip => {
-            let tile = unpack(flate2::bufread::MultiGzDecoder::new(bytes), "gzip")?;
-            read_tile(&tile, south_west(name))
-        }
-        Wrapping::Zip => {
-            let (inner_name, tile) = unzip(bytes)?;
-            read_tile(&tile, south_west(&inner_name).or(south_west(name)))
-        }
-    }
-}
-
-fn read_tile(bytes: &[u8], south_west: Option<[f64; 2]>) -> Result<Elevation> {
+pub fn open<'a>(name: &str, bytes: &'a [u8]) -> Result<Opened<'a>> {
     let Some((width, height)) = SIZES.into_iter().find(|(w, h)| 2 * w * h == bytes.len()) else {
         return Err(Error::input(
             format!("{} bytes is not the length of an SRTM tile, so it may be cut", bytes.len()),
@@ -40,14 +20,20 @@ fn read_tile(bytes: &[u8], south_west: Option<[f64; 2]>) -> Result<Elevation> {
     };
     let reader =
         SampleReader { sample: SampleType::I16, order: ByteOrder::Big, nodata: Some(VOID) };
-    let samples = Raster::new(width, height, reader.read_all(bytes));
+    let decode = move || {
+        Ok(Decoded::new(Raster::new(width, height, reader.read_all(bytes)), Numbers::Heights))
+    };
     // The outer samples lie on the whole degrees, so their cells reach half a cell past them.
     let cell = [width, height].map(|count| 1.0 / (count - 1) as f64);
-    let georeference = south_west.ok_or_else(renamed).map(|[west, south]| {
-        let north_west = [west - cell[0] / 2.0, south + 1.0 + cell[1] / 2.0];
-        Some(Georeference { system: System::Degrees(Ellipsoid::WGS84), north_west, cell })
+    let transform = south_west(name).ok_or_else(renamed).and_then(|[west, south]| {
+        Transform::north_up([west, south + 1.0], cell).map(|transform| Some(transform.cornered()))
     });
-    Ok(Elevation { georeference, ..Elevation::new(samples, Vertical::METRES) })
+    let declared = Declared { system: Ok(Some(System::WGS84)), height_unit_m: None };
+    Ok(Opened {
+        size: [width, height],
+        facts: Facts { transform, declared, ..Facts::default() },
+        decode: Box::new(decode),
+    })
 }
 
 fn renamed() -> Error {
@@ -57,10 +43,14 @@ fn renamed() -> Error {
     )
 }
 
-/// The longitude and latitude that a name such as `N42E001.SRTMGL1.hgt` holds.
+/// The longitude and latitude that a name such as `N42E001.SRTMGL1.hgt` holds, or else that of its zip.
 fn south_west(path: &str) -> Option<[f64; 2]> {
-    let name = path.rsplit(['/', '\\']).next()?.to_ascii_uppercase();
-    name.as_bytes().windows(7).find_map(|text| {
+    let path = path.to_ascii_uppercase();
+    let names = path
+        .rsplit(['/', '\\'])
+        .enumerate()
+        .filter(|(depth, name)| *depth == 0 || name.ends_with(".ZIP"));
+    names.flat_map(|(_, name)| name.as_bytes().windows(7)).find_map(|text| {
         let latitude = signed_degrees(&text[..3], *b"NS").filter(|l| (-90..90).contains(l))?;
         let longitude = signed_degrees(&text[3..], *b"EW").filter(|l| (-180..=180).contains(l))?;
         Some([longitude.into(), latitude.into()])
@@ -73,34 +63,6 @@ fn signed_degrees(text: &[u8], [positive, negative]: [u8; 2]) -> Option<i32> {
         digit.is_ascii_digit().then(|| sum * 10 + i32::from(digit - b'0'))
     })?;
     (side == positive).then_some(degrees).or((side == negative).then_some(-degrees))
-}
-
-fn unpack(packed: impl Read, format: &str) -> Result<Vec<u8>> {
-    let mut tile = Vec::new();
-    packed.take(MOST_BYTES + 1).read_to_end(&mut tile).map_err(|e| faults::damaged(format, e))?;
-    Ok(tile)
-}
-
-/// The name and bytes of the one tile in an archive.
-fn unzip(bytes: &[u8]) -> Result<(String, Vec<u8>)> {
-    let damaged = |cause| faults::damaged("zip", cause);
-    let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(damaged)?;
-    let mut tiles = Vec::new();
-    for index in 0..archive.len() {
-        let entry = archive.by_index_raw(index).map_err(damaged)?;
-        let name = String::from_utf8_lossy(entry.name_raw()).to_ascii_lowercase();
-        // macOS adds a file of metadata with the same extension.
-        if name.ends_with(".hgt") && !name.starts_with("__macosx/") {
-            tiles.push((index, name));
-        }
-    }
-    let [(index, name)] = &tiles[..] else {
-        return Err(Error::input(
-            format!("the archive holds {} .hgt files, not one", tiles.len()),
-            "unzip it, and give the path of one tile",
-        ));
-    };
-    Ok((name.clone(), unpack(archive.by_index(*index).map_err(damaged)?, "zip")?))
 }
 
 #[cfg(test)]

@@ -104,7 +104,10 @@ pub(crate) fn plain(entry: &Entry, param: &Param) -> Result<Arg> {
             if number.fract() == 0.0 { Arg::Number(number) } else { return Err(wrong()) }
         }
         Kind::Flag => Arg::Flag(entry.item.as_bool().ok_or_else(wrong)?),
-        Kind::Choice(names) => match entry.text(&kind.describe())? {
+        Kind::NumberOr(_) if entry.item.as_str().is_none() => {
+            Arg::Number(number(entry, value, kind, param.hard)?)
+        }
+        Kind::Choice(names) | Kind::NumberOr(names) => match entry.text(&kind.describe())? {
             name if names.contains(&name) => Arg::Text(name.into()),
             name => {
                 return Err(entry.at.error(
@@ -123,6 +126,6 @@ pub(crate) fn plain(entry: &Entry, param: &Param) -> Result<Arg> {
         Kind::Edits(keys) => Arg::Edits(crate::edits::read(entry, keys)?),
         Kind::Features => Arg::Features(crate::features::read(entry)?),
         Kind::Table => Arg::Table(crate::table::read(entry)?),
-        Kind::Salt | Kind::File(_) | Kind::Input(_) => return Err(wrong()),
+        Kind::Salt | Kind::File | Kind::Files(_) | Kind::Input(_) => return Err(wrong()),
     })
 }

@@ -8,8 +8,12 @@ use crate::formula::{self, Formula, Step};
 use crate::graph::{Input, Node, Setting};
 use crate::links::Reference;
 use crate::recipe::Override;
-use crate::{Arg, Graph, Kind, NodeSpec, Output, Param, Recipe, Resolver, Type, settings};
+use crate::{
+    Arg, Graph, InputFiles, Kind, NodeSpec, Output, Param, Recipe, Resolver, Type, settings,
+};
 use landwright_core::{Result, hash, suggest};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use typed_arena::Arena;
 
 const MAX_OUTPUTS: usize = 256;
@@ -57,7 +61,7 @@ impl Graph {
         all.add(0, tables, &[])?;
         all.export()?;
         let checker = Checker { all, seed };
-        let graph = Self {
+        let mut graph = Self {
             nodes: checker
                 .all
                 .drafts
@@ -77,9 +81,35 @@ impl Graph {
             seed,
             world,
         };
+        share_files(&mut graph.nodes);
         graph.order(0..graph.nodes.len())?;
-        crate::inputs::verify(graph.files().map(|(_, file)| file), &build.table("inputs")?)?;
+        crate::inputs::verify(graph.files(), &build.table("inputs")?)?;
         Ok(graph)
+    }
+}
+
+/// Shows each node that takes files those of the nodes that differ from it in nothing else: they may be tiles of one land.
+fn share_files(nodes: &mut [Node]) {
+    let mut alike = BTreeMap::<String, Vec<&mut Arc<InputFiles>>>::new();
+    for Node { spec, settings, .. } in nodes {
+        let (mut rest, mut own) = (spec.op.to_string(), None);
+        for Setting { param, input, .. } in settings {
+            match input {
+                Input::Plain(Arg::Files(files)) => own = Some(files),
+                Input::Plain(Arg::Number(number)) => rest += &format!(" {} {number}", param.name),
+                Input::Plain(Arg::Points(points)) => rest += &format!(" {} {points:?}", param.name),
+                Input::Plain(Arg::Text(text)) => rest += &format!(" {} {text}", param.name),
+                _ => {}
+            }
+        }
+        own.into_iter().for_each(|files| alike.entry(rest.clone()).or_default().push(files));
+    }
+    for all in alike.into_values() {
+        let groups = Vec::from_iter(all.iter().map(|files| files.groups[0].clone()));
+        for (own, files) in all.into_iter().enumerate() {
+            *files =
+                Arc::new(InputFiles { groups: groups.clone(), own, has_folder: files.has_folder });
+        }
     }
 }
 
@@ -126,8 +156,14 @@ impl Checker<'_> {
                 let reference = Reference { text: text()?, scope: entry.scope, at: &entry.at };
                 Input::Link(self.all.link(&reference, Some(wanted), param.name)?)
             }
-            Kind::File(sidecars) => {
-                Input::Plain(Arg::File(self.all.open(entry, text()?, sidecars(text()?))?))
+            Kind::File => Input::Plain(Arg::File(self.all.open(entry, text()?)?)),
+            Kind::Files(kinds) => {
+                let (files, has_folder) = self.all.open_all(entry, kinds)?;
+                Input::Plain(Arg::Files(Arc::new(InputFiles {
+                    groups: vec![files],
+                    own: 0,
+                    has_folder,
+                })))
             }
             Kind::Salt => {
                 let salt = self.all.scopes[entry.scope].salt.clone() + &salt_text(entry)?;

@@ -21,6 +21,8 @@ pub struct Frame {
     /// `None` for an invented world.
     pub place: Option<Place>,
     pub is_endless: bool,
+    /// Whether ground below 0 can be sea. An import can deny it.
+    pub has_sea: bool,
     /// How far beyond the edges the land is simulated.
     pub margin_m: f64,
     /// The sphere that the map shows, whole or in part.
@@ -34,6 +36,7 @@ impl Frame {
         tiles: 64,
         place: None,
         is_endless: false,
+        has_sea: true,
         margin_m: 0.0,
         planet: None,
     };
@@ -41,6 +44,11 @@ impl Frame {
     /// The planet, if the map shows all of one.
     pub fn sphere(&self) -> Option<Planet> {
         self.planet.filter(Planet::is_whole)
+    }
+
+    /// The depth of water where a node is given none: all ground below 0 is sea, if there is one.
+    pub fn sea_depth(&self, height: &Field) -> Field {
+        (height * if self.has_sea { -1.0 } else { 0.0 }).max(0.0)
     }
 
     pub fn centre_m(&self) -> [f64; 2] {
@@ -80,7 +88,8 @@ pub struct Context<'a> {
     /// On a whole planet, each place's three coordinates.
     pub(crate) surface_m: Option<&'a [Field; 3]>,
     pub(crate) seed: u64,
-    pub(crate) may_set_frame: bool,
+    /// Whether the node is the file that sets the world's extent.
+    pub may_set_frame: bool,
     pub(crate) node: &'a Node,
     pub(crate) key: Key,
     pub(crate) record: Record,

@@ -1,8 +1,8 @@
 //! The macros that declare a node once, and the Rust types that its parameters can have.
 
 use crate::{
-    Areas, Atlas, Beds, Classes, Context, Flora, Flow, Image, InputFile, Kind, Levels, Lines,
-    Materials, Param, Payload, Plants, Settled, Shape, Value,
+    Areas, Atlas, Beds, Classes, Context, FileKinds, Flora, Flow, Image, InputFile, InputFiles,
+    Kind, Levels, Lines, Materials, Param, Payload, Plants, Settled, Shape, Value,
 };
 use landwright_core::{Edit, Feature, Result, Row};
 use landwright_drawing::Drawing;
@@ -25,6 +25,7 @@ pub enum Arg {
     Table(Vec<Row>),
     Edits(Vec<Edit>),
     File(Arc<InputFile>),
+    Files(Arc<InputFiles>),
     Value(Value),
 }
 
@@ -61,6 +62,13 @@ pub trait Build: Sized {
 /// One of the names of an enum.
 #[derive(Clone, Copy)]
 pub struct Choice<T>(pub T);
+
+/// A number, or one of the names of an enum.
+#[derive(Clone, Copy)]
+pub enum NumberOr<T> {
+    Number(f64),
+    Name(T),
+}
 
 /// The seed of a node's own random numbers: the world's, salted.
 #[derive(Clone, Copy)]
@@ -99,7 +107,8 @@ parameter_types! {
     [] Vec<Edit>: Kind::Edits(&[]), Arg::Edits(edits) => edits;
     [] Arc<Atlas>: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Classes: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
-    [] Arc<InputFile>: Kind::File(|_| &[]), Arg::File(file) => file;
+    [] Arc<InputFile>: Kind::File, Arg::File(file) => file;
+    [] Arc<InputFiles>: Kind::Files(FileKinds { is_wanted: |_| true, sidecars: |_| Vec::new() }), Arg::Files(files) => files;
     [] Field: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Image: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [] Lines: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
@@ -117,6 +126,12 @@ parameter_types! {
     [] Settled: Kind::Input(Self::TYPE), Arg::Value(value) => Self::from_value(value)?;
     [T: strum::VariantNames + std::str::FromStr] Choice<T>:
         Kind::Choice(T::VARIANTS), Arg::Text(name) => Choice(name.parse().ok()?);
+    [T: strum::VariantNames + std::str::FromStr] NumberOr<T>:
+        Kind::NumberOr(T::VARIANTS), arg @ (Arg::Text(_) | Arg::Number(_)) => match arg {
+            Arg::Number(number) => NumberOr::Number(number),
+            Arg::Text(name) => NumberOr::Name(name.parse().ok()?),
+            _ => return None,
+        };
 }
 
 impl<T: Params> Params for Option<T> {

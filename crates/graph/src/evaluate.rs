@@ -4,13 +4,19 @@ use crate::context::Record;
 use crate::formula::Step;
 use crate::graph::{Input, Link, Node, Setting};
 use crate::planet::{Globe, surface_m};
-use crate::{Arg, Args, Context, Frame, Graph, Need, Outline, Output, Payload, Reach, Type, Value};
+use crate::{
+    Arg, Args, Context, Frame, Graph, InputFile, Need, Outline, Output, Payload, Reach, Type, Value,
+};
 use landwright_core::{Feature, Result};
 use landwright_field::{Engine, Field, Key};
 use std::sync::{Arc, OnceLock};
 
 /// Fields are compiled by recursion, and this keeps that within a thread's stack.
 const MAX_DEPTH: usize = 1000;
+
+/// The first file's parameter that can leave the world without a sea, and the flag of other nodes that is then off.
+const SEA_LEVEL: &str = "sea_level";
+const SEA: &str = "sea";
 
 struct Built {
     key: Key,
@@ -63,12 +69,15 @@ impl Evaluator {
         };
         let first_file =
             evaluator.graph.nodes.iter().position(|node| node.spec.reach == Reach::File);
-        if let Some(node) =
-            first_file.filter(|_| world.extent_m.is_none() && world.radius_m.is_none())
-            && let Some(frame) = evaluator.build(node, true, engine)?.frame.clone()
-        {
-            evaluator.frame =
-                Frame { is_endless: world.is_endless, margin_m: world.margin_m, ..frame };
+        if let Some(node) = first_file.filter(|_| world.radius_m.is_none()) {
+            if world.extent_m.is_some() {
+                let denies_sea = |setting: &Setting| matches!((setting.param.name, &setting.input), (SEA_LEVEL, Input::Plain(Arg::Text(name))) if name == "none");
+                evaluator.frame.has_sea =
+                    !evaluator.graph.nodes[node].settings.iter().any(denies_sea);
+            } else if let Some(frame) = evaluator.build(node, true, engine)?.frame.clone() {
+                evaluator.frame =
+                    Frame { is_endless: world.is_endless, margin_m: world.margin_m, ..frame };
+            }
         }
         Ok(evaluator)
     }
@@ -220,6 +229,9 @@ impl Evaluator {
     /// An input for which `output` has no value is left out.
     fn args(&self, index: usize, output: impl Fn(Link) -> Option<Value>) -> Args {
         let arg = |Setting { param, input, .. }: &Setting| match input {
+            Input::Plain(Arg::Flag(_)) if param.name == SEA && !self.frame.has_sea => {
+                Some(Arg::Flag(false))
+            }
             Input::Plain(arg) => Some(arg.clone()),
             Input::Link(link) => output(*link).map(Arg::Value),
             Input::Formula(formula) => {
@@ -261,9 +273,13 @@ impl Evaluator {
                     Step::Node(link) => key.with(key_of(*link)),
                     Step::Call(name, count, _) => key.with(format!("call {name} {count}")),
                 }),
-                Input::Plain(Arg::File(file)) => file
-                    .with_sidecars()
-                    .fold(key, |key, file| key.with(&file.path).with(&file.hash)),
+                Input::Plain(Arg::File(file)) => with_file(key, file),
+                Input::Plain(Arg::Files(files)) => files.groups.iter().fold(
+                    key.with(format!("{} {}", files.own, files.has_folder)),
+                    |key, group| {
+                        group.iter().fold(key.with("group"), |key, file| with_file(key, file))
+                    },
+                ),
                 Input::Plain(Arg::Number(number)) => key.with(number.to_le_bytes()),
                 Input::Plain(Arg::Flag(flag)) => key.with([u8::from(*flag)]),
                 Input::Plain(Arg::Seed(seed)) => key.with(seed.to_le_bytes()),
@@ -272,7 +288,7 @@ impl Evaluator {
                 Input::Plain(Arg::Colours(colours)) => key.with(format!("{colours:?}")),
                 Input::Plain(Arg::Features(features)) => {
                     features.iter().fold(key, |key, feature| {
-                        let Feature { name, kind, points_m, height_m, width_m, at: _ } = feature;
+                        let Feature { name, kind, points_m, height_m, width_m, .. } = feature;
                         key.with(format!("{name:?} {kind} {points_m:?} {height_m:?} {width_m:?}"))
                     })
                 }
@@ -286,6 +302,10 @@ impl Evaluator {
             }
         })
     }
+}
+
+fn with_file(key: Key, file: &InputFile) -> Key {
+    file.with_sidecars().fold(key, |key, file| key.with(&file.path).with(&file.hash))
 }
 
 fn check_depth(field: &Field, node: &Node) -> Result<()> {

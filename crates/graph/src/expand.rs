@@ -2,7 +2,8 @@
 
 use crate::document::{Entry, Table};
 use crate::graph::{Files, Link};
-use crate::{InputFile, Kind, NodeSpec, Param, Reach, Recipe, Resolver, settings};
+use crate::inputs::portable;
+use crate::{FileKinds, InputFile, Kind, NodeSpec, Param, Reach, Recipe, Resolver, settings};
 use landwright_core::{Result, suggest};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -41,7 +42,7 @@ pub fn recipe_spec() -> NodeSpec {
         hard: None,
     };
     let params = vec![
-        param("path", Kind::File(|_| &[]), "The recipe's file."),
+        param("path", Kind::File, "The recipe's file."),
         param("name", Kind::Text, "Or the name of one under `[recipes]` in this file."),
         param(
             "salt",
@@ -116,7 +117,7 @@ pub(crate) struct Expansion<'a> {
     pub files: RefCell<Files>,
     pub specs: &'static [NodeSpec],
     pub is_endless: bool,
-    resolver: &'a Resolver<'a>,
+    resolver: &'a Resolver,
     parsed: &'a Arena<Recipe>,
 }
 
@@ -134,7 +135,7 @@ impl<'a> Expansion<'a> {
         root: &Table<'a>,
         specs: &'static [NodeSpec],
         is_endless: bool,
-        resolver: &'a Resolver<'a>,
+        resolver: &'a Resolver,
         parsed: &'a Arena<Recipe>,
     ) -> Self {
         let (prefix, salt, folder) = Default::default();
@@ -199,21 +200,47 @@ impl<'a> Expansion<'a> {
     }
 
     /// Reads the file that an entry names, from the folder of the recipe that it was written in.
-    pub fn open(
+    pub fn open(&self, entry: &Entry, path: &str) -> Result<Arc<InputFile>> {
+        let open = || {
+            let path = joined(&self.scopes[entry.scope].folder, &portable(path)?);
+            let known = self
+                .files
+                .borrow()
+                .iter()
+                .flat_map(|(_, files)| files.iter())
+                .find(|file| file.path == path)
+                .cloned();
+            known
+                .map_or_else(|| InputFile::open(&path, Vec::new(), self.resolver).map(Arc::new), Ok)
+        };
+        let file = open().map_err(|error| error.at(entry.at.location()))?;
+        self.files.borrow_mut().push((entry.keys.clone(), [file.clone()].into()));
+        Ok(file)
+    }
+
+    /// The same for a path, a folder or a list of them. Also tells whether there was a folder.
+    pub fn open_all(
         &self,
         entry: &Entry,
-        path: &str,
-        sidecars: &[&'static str],
-    ) -> Result<Arc<InputFile>> {
-        let path = joined(&self.scopes[entry.scope].folder, path);
-        let is_same = |(_, file): &&(_, Arc<InputFile>)| {
-            file.path == path && file.sidecars.is_empty() == sidecars.is_empty()
+        kinds: FileKinds,
+    ) -> Result<(Arc<[Arc<InputFile>]>, bool)> {
+        let listed =
+            entry.item.as_array().and_then(|list| list.iter().map(|path| path.as_str()).collect());
+        let paths: Vec<&str> = listed.map_or_else(
+            || entry.text(&Kind::Files(kinds).describe()).map(|path| vec![path]),
+            Ok,
+        )?;
+        let open = || {
+            let folder = &self.scopes[entry.scope].folder;
+            let paths = paths
+                .iter()
+                .map(|path| Ok(joined(folder, &portable(path)?)))
+                .collect::<Result<Vec<_>>>()?;
+            InputFile::open_all(&paths, kinds, self.resolver)
         };
-        let known = self.files.borrow().iter().find(is_same).map(|(_, file)| file.clone());
-        let read = || InputFile::open(&path, sidecars, self.resolver).map(Arc::new);
-        let file = known.map_or_else(read, Ok).map_err(|error| error.at(entry.at.location()))?;
-        self.files.borrow_mut().push((entry.keys.clone(), file.clone()));
-        Ok(file)
+        let opened = open().map_err(|error| error.at(entry.at.location()))?;
+        self.files.borrow_mut().push((entry.keys.clone(), opened.0.clone()));
+        Ok(opened)
     }
 
     fn expand(&mut self, outer: usize, name: &'a str, table: &Table<'a>) -> Result<()> {
@@ -250,8 +277,8 @@ impl<'a> Expansion<'a> {
     }
 
     fn in_file(&self, entry: &Entry) -> Result<Scope<'a>> {
-        let file = self.open(entry, entry.text("a path, in quotes")?, &[])?;
-        let root = root_of(self.parsed.alloc(Recipe::parse(&file.path, &file.bytes)?))?;
+        let file = self.open(entry, entry.text("a path, in quotes")?)?;
+        let root = root_of(self.parsed.alloc(Recipe::parse(&file.path, &file.bytes()?)?))?;
         let folder =
             file.path[..file.path.rfind(std::path::is_separator).map_or(0, |at| at + 1)].into();
         Ok(Scope { folder, keys: None, tables: root.clone(), file: root, ..self.scopes[0].clone() })

@@ -48,6 +48,8 @@ fn feature(entry: &Entry) -> Result<Feature> {
         },
         height_m: metres("height", (-Feature::HIGHEST_M, Feature::HIGHEST_M))?,
         width_m: metres("width", (0.0, Feature::FURTHEST_M))?,
+        profile_m: Vec::new(),
+        is_optional: false,
         at: entry.key_at.location(),
     })
 }

@@ -54,8 +54,8 @@ pub(crate) struct Node {
     pub at: Origin,
 }
 
-/// See [`Graph::files`].
-pub(crate) type Files = Vec<(Option<Vec<String>>, Arc<InputFile>)>;
+/// See [`Graph::paths`].
+pub(crate) type Files = Vec<(Option<Vec<String>>, Arc<[Arc<InputFile>]>)>;
 
 /// An entry of `[outputs]`, or a node's output that `[export]` names.
 #[derive(Clone)]
@@ -90,9 +90,14 @@ pub struct Graph {
 }
 
 impl Graph {
-    /// Each input file, with the keys that lead to its path if the recipe's own text holds that.
-    pub fn files(&self) -> impl Iterator<Item = (Option<&[String]>, &InputFile)> {
-        self.files.iter().map(|(keys, file)| (keys.as_deref(), &**file))
+    /// The files of each parameter, with the keys that lead to it if the recipe's own text holds it.
+    pub fn paths(&self) -> impl Iterator<Item = (Option<&[String]>, &[Arc<InputFile>])> {
+        self.files.iter().map(|(keys, files)| (keys.as_deref(), &files[..]))
+    }
+
+    /// Each input file, and each that was read beside one.
+    pub fn files(&self) -> impl Iterator<Item = &InputFile> {
+        self.files.iter().flat_map(|(_, files)| files.iter()).flat_map(|file| file.with_sidecars())
     }
 
     /// What a node's parameter takes, if there is such a node and parameter.

@@ -44,8 +44,8 @@ pub struct AsBuilt<'a> {
     pub window: Option<Rect>,
     pub outputs: &'a [&'a str],
     pub exports: &'a [&'a str],
-    /// The keys that lead to each input file's path, and its new path.
-    pub paths: Vec<(&'a [String], String)>,
+    /// The keys that lead to each parameter that names files, and their new paths.
+    pub paths: Vec<(&'a [String], Vec<String>)>,
     /// The new path and the hash of each of those, and of each file beside them that was read.
     pub hashes: Vec<(String, &'a str)>,
 }
@@ -172,10 +172,11 @@ impl Recipe {
     /// Its text, with `built` written in too.
     pub fn as_built(&self, built: &AsBuilt) -> String {
         let mut document = self.settled(built.seed);
-        for (keys, path) in &built.paths {
+        for (keys, paths) in &built.paths {
+            let path = if let [path] = &paths[..] { path.into() } else { Value::from_iter(paths) };
             let Some((param, tables)) = keys.split_last() else { continue };
             let owner = tables.iter().fold(document.as_item_mut(), |item, key| &mut item[key]);
-            owner.as_table_like_mut().into_iter().for_each(|table| put(table, param, path.into()));
+            owner.as_table_like_mut().into_iter().for_each(|table| put(table, param, path.clone()));
         }
 
         let mut build = toml_edit::Table::new();
@@ -207,8 +208,17 @@ fn not_toml(source: &Arc<Source>, fault: &TomlError) -> Error {
     let span = fault.span().unwrap_or_default();
     // Text that is pasted from a web page brings these, and an excerpt cannot show them.
     let is_unseen = |c: &char| (c.is_whitespace() && !c.is_ascii()) || *c == '\u{200b}';
+    let before = source
+        .text
+        .get(..span.end.max(span.start))
+        .unwrap_or_default()
+        .rsplit('\n')
+        .next()
+        .unwrap_or_default();
+    let has_backslash = before.split_once('"').is_some_and(|(_, quoted)| quoted.contains('\\'));
     let help = match source.text.get(span.clone()).unwrap_or_default().chars().find(is_unseen) {
         Some(c) => format!("replace the invisible U+{:04X} here with a plain space", u32::from(c)),
+        None if has_backslash => crate::inputs::BACKSLASH.into(),
         None => "this file is TOML: `key = value` under [tables], each key once, with a point in \
                  decimals, and \"straight quotes\" around text and around a seed of 19 digits or more"
             .into(),

@@ -1,6 +1,6 @@
 //! A node's declaration, as data. Validation, help and the reference all read it.
 
-use crate::{Args, Context, Type, Value};
+use crate::{Args, Context, FileKinds, Type, Value};
 use landwright_core::Result;
 
 /// How far from a sample a node looks.
@@ -31,6 +31,8 @@ pub enum Kind {
     /// Any text or whole number, from which the node's random numbers derive.
     Salt,
     Choice(&'static [&'static str]),
+    /// A number, or one of these names.
+    NumberOr(&'static [&'static str]),
     /// Two numbers, or one for both.
     Pair,
     /// A list of pairs of numbers.
@@ -49,13 +51,20 @@ pub enum Kind {
     Line,
     /// A table of edits by id, which may make these changes.
     Edits(&'static [&'static str]),
-    /// A path. The function names the extensions of files beside it that belong to it.
-    File(fn(&str) -> &'static [&'static str]),
+    /// A path.
+    File,
+    /// A path, a folder, or a list of them.
+    Files(FileKinds),
     /// Another node's output. A field may also be a number or a formula.
     Input(Type),
 }
 
 impl Kind {
+    /// The names that it takes.
+    pub fn choices(self) -> &'static [&'static str] {
+        if let Self::Choice(names) | Self::NumberOr(names) = self { names } else { &[] }
+    }
+
     pub fn name(self) -> &'static str {
         match self {
             Self::Number => "number",
@@ -73,7 +82,9 @@ impl Kind {
             Self::Line => "text",
             Self::Names => "names",
             Self::Edits(_) => "edits",
-            Self::File(_) => "file",
+            Self::File => "file",
+            Self::Files(_) => "files",
+            Self::NumberOr(_) => "number or choice",
             Self::Input(kind) => kind.name(),
         }
     }
@@ -95,7 +106,9 @@ impl Kind {
             Self::Edits(keys) => format!("a table for each id, with any of {}", keys.join(", ")),
             Self::Features => "a table for each feature, under its name".into(),
             Self::Table => "a table for each biome, under its name".into(),
-            Self::File(_) => "a path, relative to the recipe".into(),
+            Self::File => "a path, relative to the recipe".into(),
+            Self::Files(_) => "a path or a list of paths, relative to the recipe".into(),
+            Self::NumberOr(names) => format!("a number, or one of {}", names.join(", ")),
             Self::Input(Type::Field) => "a number, a node or a formula".into(),
             Self::Input(other) => format!("a node that gives {}", other.name()),
         }
@@ -134,10 +147,10 @@ impl Param {
         Self { hard: Some((low.into(), high.into())), ..self }
     }
 
-    /// For a file: the extensions of those beside it that belong to it, given its name.
+    /// For files: which it takes from a folder, and which beside them belong to them.
     #[must_use]
-    pub fn sidecars(self, extensions: fn(&str) -> &'static [&'static str]) -> Self {
-        Self { kind: Kind::File(extensions), ..self }
+    pub fn of_kinds(self, kinds: FileKinds) -> Self {
+        Self { kind: Kind::Files(kinds), ..self }
     }
 
     /// For edits: the changes that they may make.

@@ -61,11 +61,11 @@ impl World {
     /// recipe, the files that it reads, and the results of the simulations that `outputs` need, which run now.
     pub fn pack(&self, outputs: &[&str]) -> Result<Vec<u8>> {
         let (stages, graph) = (Arc::new(Stages::default()), self.evaluator.graph());
-        let files: BTreeMap<_, _> = graph
+        let read = graph
             .files()
-            .flat_map(|(_, file)| file.with_sidecars())
-            .map(|file| (&file.path[..], &file.bytes[..]))
-            .collect();
+            .map(|file| Ok((&file.path[..], file.bytes()?)))
+            .collect::<Result<BTreeMap<_, _>>>()?;
+        let files = BTreeMap::from_iter(read.iter().map(|(&path, bytes)| (path, &bytes[..])));
         if !outputs.is_empty() {
             // The files on disk may have changed since.
             let held = files.iter().map(|(&path, &bytes)| (path.into(), bytes.into()));

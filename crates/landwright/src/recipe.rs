@@ -1,12 +1,14 @@
 //! Recipes from presets, files and text.
 
 use crate::folder::Inputs;
-use landwright_core::files::{MAX_INPUT_BYTES, read_file};
+use landwright_core::files::{MAX_INPUT_BYTES, list_folder, read_file};
 use landwright_core::limits::MAX_RECIPE_BYTES;
 use landwright_core::{Error, Location, Result};
-use landwright_formats::is_elevation_name;
-use landwright_nodes::{Preset, heightmap_recipe};
-use std::collections::BTreeMap;
+use landwright_formats::{AzgaarMap, is_elevation, is_elevation_name, sidecar_names, unknown_file};
+use landwright_graph::Resolve;
+use landwright_nodes::{Preset, recipe_for};
+use std::collections::{BTreeMap, BTreeSet};
+use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::{fmt, fs, io};
@@ -44,26 +46,45 @@ impl Recipe {
         Self::named(&format!("preset {}", preset.name), preset.text.as_bytes())
     }
 
-    /// As the command line takes its source: a plain word is a preset, unless only a file has that name.
+    /// As the command line takes its source: a plain word is a preset, unless only a file or a folder has that name.
     pub fn find(source: impl AsRef<Path>) -> Result<Self> {
         let source = source.as_ref();
         match source.to_str().filter(|name| !name.contains(['.', '/', '\\'])) {
-            Some(name) if Preset::find(name).is_ok() || !source.is_file() => Self::preset(name),
+            Some(name) if Preset::find(name).is_ok() || !source.exists() => Self::preset(name),
             _ => Self::open(source),
         }
     }
 
-    /// Reads a recipe file. An elevation file gives the recipe that finds its rivers.
+    /// The recipe that finds the rivers of neighbouring elevation files, as one land. Each may be a folder or a zip.
+    pub fn of_tiles<P: AsRef<Path>>(paths: impl IntoIterator<Item = P>) -> Result<Self> {
+        let paths =
+            Vec::from_iter(paths.into_iter().map(|path| path.as_ref().display().to_string()));
+        // A shell's pattern brings the sidecars too, and those are found anyway.
+        let beside = BTreeSet::from_iter(
+            paths.iter().flat_map(|path| sidecar_names(path)).map(|(_, name)| name),
+        );
+        let paths = Vec::from_iter(
+            paths.into_iter().filter(|path| !beside.contains(path) || is_elevation_name(path)),
+        );
+        let text = recipe_for(&paths, |path| read_file(path.as_ref(), MAX_INPUT_BYTES))?;
+        Self::named(
+            &format!("the recipe for {}", paths.first().map_or("no file", String::as_str)),
+            text.as_bytes(),
+        )
+    }
+
+    /// Reads a recipe file. An elevation file, a folder or a zip of them gives the recipe that finds their rivers, and
+    /// Azgaar's full JSON export one that builds that map.
     pub fn open(path: impl AsRef<Path>) -> Result<Self> {
         let (path, name) = (path.as_ref(), path.as_ref().display().to_string());
         let unreadable = |fault: io::Error| {
             let help = "name a recipe (.toml), a preset, or an elevation file (.tif .hgt .asc .png .raw .exr)";
             Error::input(format!("cannot read this file: {fault}"), help).at(Location::named(&name))
         };
-        if is_elevation_name(&name) {
-            fs::metadata(path).map_err(unreadable)?;
-            let text = heightmap_recipe(&Value::from(&name).to_string());
-            return Self::named(&format!("the recipe for {name}"), text.as_bytes());
+        match Contents::of(path).map_err(unreadable)? {
+            Contents::Land => return Self::of_tiles([path]),
+            Contents::Unknown => return Err(unknown_file().at(Location::named(&name))),
+            Contents::Recipe => {}
         }
         let recipe =
             Self::named(&name, &read_file(path, MAX_RECIPE_BYTES as u64).map_err(unreadable)?)?;
@@ -102,7 +123,7 @@ impl Recipe {
     /// Gives the bytes of a file that the recipe names, in place of any on disk.
     #[must_use]
     pub fn file(mut self, path: &str, bytes: impl Into<Arc<[u8]>>) -> Self {
-        self.files.insert(path.into(), bytes.into());
+        self.files.insert(path.replace('\\', "/"), bytes.into());
         self
     }
 
@@ -142,8 +163,10 @@ impl Recipe {
             ..self.clone()
         }
     }
+}
 
-    pub(crate) fn read_input(&self, path: &str) -> io::Result<Vec<u8>> {
+impl Resolve for Recipe {
+    fn read(&self, path: &str) -> io::Result<Vec<u8>> {
         match self.files.get(path) {
             Some(bytes) => Ok(bytes.to_vec()),
             None if self.is_closed => {
@@ -151,5 +174,60 @@ impl Recipe {
             }
             None => read_file(&self.folder.join(path), MAX_INPUT_BYTES),
         }
+    }
+
+    fn list(&self, path: &str) -> io::Result<Option<Vec<String>>> {
+        let folder = format!("{}/", path.trim_end_matches('/'));
+        let held = self
+            .files
+            .keys()
+            .filter_map(|name| name.strip_prefix(&folder))
+            .filter(|name| !name.contains('/'));
+        match Vec::from_iter(held.map(String::from)) {
+            names if !names.is_empty() => Ok(Some(names)),
+            _ if self.is_closed || self.files.contains_key(path) => Ok(None),
+            _ => list_folder(&self.folder.join(path)),
+        }
+    }
+}
+
+/// What a file or a folder holds, by its name or else its first bytes.
+enum Contents {
+    Recipe,
+    Land,
+    Unknown,
+}
+
+impl Contents {
+    fn of(path: &Path) -> io::Result<Self> {
+        let (facts, name) = (fs::metadata(path)?, path.to_string_lossy().to_lowercase());
+        if facts.is_dir() || is_elevation_name(&name) {
+            return Ok(Self::Land);
+        }
+        if name.ends_with(".toml") || !facts.is_file() {
+            return Ok(Self::Recipe);
+        }
+        let mut start = Vec::new();
+        fs::File::open(path)?.take(MAX_RECIPE_BYTES as u64).read_to_end(&mut start)?;
+        let has_header = ["hdr", "HDR"]
+            .iter()
+            .any(|end| !name.ends_with(".hdr") && path.with_extension(end).is_file());
+        // Zeros are left out, so that a recipe in UTF-16 is told what is wrong with it.
+        let letters = String::from_iter(
+            start.iter().filter(|&&byte| byte != 0).map(|&byte| char::from(byte)),
+        );
+        let is_setting = |line: &str| {
+            line.split_once('=').is_some_and(|(key, _)| key.trim().ends_with("format"))
+        };
+        Ok(if is_elevation(&start) || AzgaarMap::is_from_it(&start) || has_header {
+            Self::Land
+        } else if letters
+            .lines()
+            .any(|line| is_setting(line) && !line.contains('<') || line.starts_with("[nodes"))
+        {
+            Self::Recipe
+        } else {
+            Self::Unknown
+        })
     }
 }

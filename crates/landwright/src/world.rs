@@ -67,8 +67,9 @@ impl World {
         engine: Engine,
         pool: Option<ThreadPool>,
     ) -> Result<Self> {
-        let (evaluator, sources) =
-            on(pool.as_ref(), || prepare(&recipe.inner, &|path| recipe.read_input(path), &engine))?;
+        let (evaluator, sources) = on(pool.as_ref(), || {
+            prepare(&recipe.inner, &(Arc::new(recipe.anchored()) as _), &engine)
+        })?;
         let engine = Engine { windows: Some(Arc::default()), ..engine };
         Ok(Self { recipe: recipe.anchored(), evaluator, engine, sources, pool, inexact: None })
     }

@@ -25,11 +25,11 @@ mod volumes;
 mod water;
 
 pub use engines::mesh::{Meshing, check_mesh_size};
+pub use import::{ELEVATION_FILES, sources};
 pub use levels::model as level_model;
 pub use memory::need;
 pub use pictures::render::{Setting, Shot};
-pub use presets::{PRESETS, Preset, heightmap_recipe};
-pub use shared::sea_depth;
+pub use presets::{PRESETS, Preset, recipe_for};
 pub use towns::streets::town_bounds;
 pub use volumes::model as volume_model;
 

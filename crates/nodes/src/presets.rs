@@ -1,6 +1,8 @@
 //! The recipes that come with Landwright.
 
 use landwright_core::{Error, Result, suggest};
+use landwright_formats::{AzgaarMap, is_elevation_name};
+use toml_edit::Value;
 
 /// A commented recipe. Its first line says what it makes.
 pub struct Preset {
@@ -53,7 +55,24 @@ impl Preset {
     }
 }
 
-/// The recipe that finds the rivers of an elevation file. `quoted_path` is a TOML string.
-pub fn heightmap_recipe(quoted_path: &str) -> String {
-    include_str!("../presets/heightmap.toml").replace("\"heightmap.tif\"", quoted_path)
+/// The recipe that finds the rivers of some elevation files, or that builds one of Azgaar's maps. `read` gives a file.
+pub fn recipe_for(
+    paths: &[String],
+    read: impl Fn(&str) -> std::io::Result<Vec<u8>>,
+) -> Result<String> {
+    let quoted =
+        if let [path] = paths { Value::from(path) } else { Value::from_iter(paths) }.to_string();
+    let other = paths.first().filter(|path| paths.len() == 1 && !is_elevation_name(path));
+    let Some(bytes) =
+        other.and_then(|path| read(path).ok()).filter(|bytes| AzgaarMap::is_from_it(bytes))
+    else {
+        return Ok(include_str!("../presets/heightmap.toml").replace("\"heightmap.tif\"", &quoted));
+    };
+    let map = AzgaarMap::read(&paths[0], &bytes)?;
+    let ([width_m, height_m], [south, north]) =
+        (map.extent_m(), map.latitudes_deg().unwrap_or([45.0; 2]));
+    Ok(include_str!("azgaar.toml")
+        .replace("EXTENT", &format!("[{width_m:?}, {height_m:?}]"))
+        .replace("LATITUDE", &format!("\"mix({south}, {north}, y / world.height)\""))
+        .replace("PATH", &quoted))
 }

@@ -145,8 +145,3 @@ pub fn check_work(cx: &Context, key: &str, (what, amount): (&str, f64), most: f6
     let refusal = || cx.invalid(key, message(), format!("lower them, to at most {most:e}"));
     (amount <= most).then_some(()).ok_or_else(refusal)
 }
-
-/// The depth of water, where all ground below 0 is sea.
-pub fn sea_depth(height: &Field) -> Field {
-    (height * -1.0).max(0.0)
-}

@@ -8,6 +8,7 @@ use std::collections::BTreeMap;
 
 const SIDE: f64 = 1000.0;
 const MARGIN: f64 = 30.0;
+const WIDEST: f64 = 100.0;
 
 /// `colour` gives the sRGB of a colour's number.
 pub fn draw<'a>(drawing: &Drawing, colour: impl Fn(usize) -> u32, fonts: &'a Fonts) -> Picture<'a> {
@@ -18,10 +19,17 @@ pub fn draw<'a>(drawing: &Drawing, colour: impl Fn(usize) -> u32, fonts: &'a Fon
         .reduce(|[low, high], [at, _]| [low.min(at), high.max(at)])
         .unwrap_or_default();
     let scale = SIDE / (high.x - low.x).max(high.z - low.z).max(1e-9);
+    let widest = drawing
+        .strokes
+        .iter()
+        .flat_map(|stroke| &stroke.knots)
+        .map(|knot| knot.1)
+        .fold(0.0, f64::max);
+    let margin = MARGIN.max(0.6 * (scale * widest).min(WIDEST));
     let place = |[x, _, z]: [f64; 3]| -> Point {
-        [MARGIN + scale * (x - low.x), MARGIN + scale * (high.z - z)]
+        [margin + scale * (x - low.x), margin + scale * (high.z - z)]
     };
-    let size = [high.x - low.x, high.z - low.z].map(|side| (scale * side + 2.0 * MARGIN).ceil());
+    let size = [high.x - low.x, high.z - low.z].map(|side| (scale * side + 2.0 * margin).ceil());
     let mut out =
         format!("<rect width=\"{}\" height=\"{}\" fill=\"#fbf8f1\"/>\n", size[0], size[1]);
     // One path for each colour and width, in tenths.
@@ -35,7 +43,10 @@ pub fn draw<'a>(drawing: &Drawing, colour: impl Fn(usize) -> u32, fonts: &'a Fon
                 .map(|at| place(at.into()))
                 .collect();
             lines
-                .entry((colour(stroke.colour), (10.0 * scale * run[0].1).clamp(6.0, 1000.0) as u64))
+                .entry((
+                    colour(stroke.colour),
+                    (10.0 * scale * run[0].1).clamp(6.0, 10.0 * WIDEST) as u64,
+                ))
                 .or_default()
                 .line(&points);
             from = run[run.len() - 1].0;

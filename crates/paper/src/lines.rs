@@ -50,27 +50,3 @@ pub fn averaged(line: &[Point], reach: usize) -> Vec<Point> {
     };
     (0..line.len()).map(mean).collect()
 }
-
-/// The fewest of its points that keep it within `tolerance` (Douglas and Peucker 1973).
-pub fn simplified(line: &[Point], tolerance: f64) -> Vec<Point> {
-    let (mut kept, mut pending) = (
-        Vec::from_iter(line.first().copied()),
-        Vec::from_iter((line.len() > 1).then(|| (0, line.len() - 1))),
-    );
-    while let Some((from, to)) = pending.pop() {
-        let ([a, b], length) = ([line[from], line[to]], distance(line[from], line[to]));
-        let off = |index: usize| {
-            let [x, y] = line[index];
-            if length < tolerance {
-                distance(a, [x, y])
-            } else {
-                ((b[0] - a[0]) * (y - a[1]) - (b[1] - a[1]) * (x - a[0])).abs() / length
-            }
-        };
-        match (from + 1..to).map(|index| (index, off(index))).max_by(|a, b| a.1.total_cmp(&b.1)) {
-            Some((index, off)) if off > tolerance => pending.extend([(index, to), (from, index)]),
-            _ => kept.push(b),
-        }
-    }
-    kept
-}

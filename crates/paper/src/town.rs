@@ -1,13 +1,13 @@
 //! The plan of a town, as an old survey would print it.
 
 use crate::fonts::Cut;
-use crate::lines::simplified;
 use crate::map::lettering::{level, transcribe};
 use crate::svg::{Trace, add, layer};
 use crate::{Fonts, Picture};
 use landwright_core::{Grid, Point, Raster, Rect, Segment};
 use landwright_flora::Plant;
 use landwright_geometry::contours;
+use landwright_geometry::line::simplified;
 use landwright_towns::{Kind, Land, Town, Zone};
 
 const SIDE: f64 = 1000.0;

@@ -1,9 +1,9 @@
 //! Chooses the square cells that a file's ground is laid on, and where they lie.
 
-use crate::globe;
-use crate::resample::{Axis, Resampling};
-use landwright_core::{Crs, Error, Place, Result, limits};
-use landwright_formats::{Georeference, System};
+use crate::resample::Mapping;
+use crate::sheet::Sheet;
+use landwright_core::{Error, Place, Point, Result, limits};
+use landwright_formats::Georeference;
 
 /// That of the commonest worldwide elevation data.
 const DEFAULT_CELL_SIZE_M: f64 = 30.0;
@@ -11,104 +11,84 @@ const DEFAULT_CELL_SIZE_M: f64 = 30.0;
 /// Cells count as square if taking them so moves no sample by more than this part of a cell.
 const SQUARE_TOLERANCE: f64 = 0.01;
 
-pub struct Footprint {
-    pub cell_size_m: f64,
-    pub place: Option<Place>,
-    /// `None` if the file's cells are kept.
-    pub resampling: Option<Resampling>,
+/// A world that another file has placed.
+#[derive(Clone, Debug, PartialEq)]
+pub struct World {
+    pub place: Place,
+    /// Its south-west and north-east corners, with any margin.
+    pub bounds_m: [Point; 2],
 }
 
-/// A file's rectangle in a projected system.
-pub struct Sheet {
-    pub crs: Crs,
-    pub units_per_metre: f64,
-    /// In the system's units.
-    pub north_west: [f64; 2],
-    pub extent_m: [f64; 2],
-    /// The width and height of a cell in the middle.
-    pub spacing_m: [f64; 2],
-    /// If rows are unevenly spaced: the rows that lie within a distance of the northern edge.
-    pub rows_within_m: Option<Box<dyn Fn(f64) -> f64>>,
+pub struct Footprint {
+    pub cell_size_m: f64,
+    pub size: [usize; 2],
+    pub place: Option<Place>,
+    /// `None` if the file's cells are kept.
+    pub mapping: Option<Mapping>,
 }
+
+/// Whether a raster of so many cells across and down can be held.
+pub type Fits = fn(u64, u64) -> bool;
 
 impl Footprint {
     pub fn new(
-        size: [usize; 2],
-        georeference: Result<Option<Georeference>>,
-        cell_size_m: Option<f64>,
+        (size, georeference): ([usize; 2], Result<Option<Georeference>>),
+        options: &crate::Options,
+        fits: Fits,
         notes: &mut Vec<String>,
     ) -> Result<Self> {
-        if let Some(cell_size_m) = cell_size_m {
+        if let Some(cell_size_m) = options.cell_size_m {
             return Self::unplaced(size, cell_size_m);
         }
-        let Some(Georeference { system, north_west, cell }) = georeference? else {
+        let Some(georeference) = georeference? else {
             notes.push(format!("assumed cells of {DEFAULT_CELL_SIZE_M} m; set `cell_size`"));
             return Self::unplaced(size, DEFAULT_CELL_SIZE_M);
         };
-        let sheet = match system {
-            System::Degrees(figure) => globe::from_degrees(figure, north_west, cell, size, notes)?,
-            System::WebMercator => globe::from_web_mercator(north_west, cell, size, notes)?,
-            System::Projected { crs, units_per_metre } => {
-                let spacing_m = cell.map(|side| side / units_per_metre);
-                let extent_m = [0, 1].map(|axis| size[axis] as f64 * spacing_m[axis]);
-                Sheet { crs, units_per_metre, north_west, extent_m, spacing_m, rows_within_m: None }
-            }
-        };
+        let sheet = Sheet::new(&georeference, size, options.world.as_ref(), notes)?;
         check_extent(sheet.extent_m)?;
         let [width_m, height_m] = sheet.spacing_m;
         let drift_cells = (height_m / width_m - 1.0).abs() * size[1] as f64;
-        if sheet.rows_within_m.is_none() && drift_cells <= SQUARE_TOLERANCE {
+        if sheet.is_file && drift_cells <= SQUARE_TOLERANCE {
             let place = Some(sheet.place([0.0; 2], size[1] as f64 * width_m));
-            return Ok(Self { cell_size_m: width_m, place, resampling: None });
+            return Ok(Self { cell_size_m: width_m, size, place, mapping: None });
         }
-        let footprint = Self::resampled(size, &sheet)?;
-        let side_m = footprint.cell_size_m;
-        notes.push(format!("resampled cells of {width_m:.2} x {height_m:.2} m to {side_m:.2} m"));
-        Ok(footprint)
+        let (cell_size_m, size) = square_cells(sheet.spacing_m, sheet.extent_m, fits);
+        let extent_m = size.map(|count| count as f64 * cell_size_m);
+        check_extent(extent_m)?;
+        notes.push(format!(
+            "resampled cells of {width_m:.2} x {height_m:.2} m to {cell_size_m:.2} m"
+        ));
+        // Whole cells cannot cover the file exactly, so what is left is shared by opposite edges.
+        let margin_m = [0, 1].map(|axis| (sheet.extent_m[axis] - extent_m[axis]) / 2.0);
+        let place = Some(sheet.place(margin_m, extent_m[1]));
+        Ok(Self {
+            cell_size_m,
+            size,
+            place,
+            mapping: Some(sheet.mapping.after(margin_m, cell_size_m)),
+        })
     }
 
     fn unplaced(size: [usize; 2], cell_size_m: f64) -> Result<Self> {
         check_extent(size.map(|count| count as f64 * cell_size_m))?;
-        Ok(Self { cell_size_m, place: None, resampling: None })
-    }
-
-    fn resampled(size: [usize; 2], sheet: &Sheet) -> Result<Self> {
-        let (cell_size_m, counts) = square_cells(sheet.spacing_m, sheet.extent_m);
-        let extent_m = counts.map(|count| count as f64 * cell_size_m);
-        check_extent(extent_m)?;
-        // Whole cells cannot cover the file exactly, so what is left is shared by opposite edges.
-        let margin_m = [0, 1].map(|axis| (sheet.extent_m[axis] - extent_m[axis]) / 2.0);
-        let axis = |axis: usize, cells_within_m: Option<&dyn Fn(f64) -> f64>| {
-            Axis::new(size[axis], counts[axis], |cells| {
-                let distance_m = margin_m[axis] + cells * cell_size_m;
-                cells_within_m.map_or(distance_m / sheet.spacing_m[axis], |f| f(distance_m))
-            })
-        };
-        let (columns, rows) = (axis(0, None), axis(1, sheet.rows_within_m.as_deref()));
-        let place = Some(sheet.place(margin_m, extent_m[1]));
-        Ok(Self { cell_size_m, place, resampling: Some(Resampling { columns, rows }) })
-    }
-}
-
-impl Sheet {
-    /// The place of a world `height_m` tall, set in by `margin_m` from the north-west corner.
-    fn place(&self, margin_m: [f64; 2], height_m: f64) -> Place {
-        let Self { units_per_metre, north_west: [west, north], .. } = *self;
-        let [east, down] = margin_m.map(|margin_m| margin_m * units_per_metre);
-        let corner = [west + east, north - down - height_m * units_per_metre];
-        Place { crs: self.crs.clone(), corner, units_per_metre }
+        Ok(Self { cell_size_m, size, place: None, mapping: None })
     }
 }
 
 /// The size of the cells, and their number across and down.
 ///
 /// The finer spacing loses no detail. Half the coarser bounds the growth near the poles.
-fn square_cells([width_m, height_m]: [f64; 2], extent_m: [f64; 2]) -> (f64, [usize; 2]) {
+fn square_cells(
+    [width_m, height_m]: [f64; 2],
+    extent_m: [f64; 2],
+    fits: Fits,
+) -> (f64, [usize; 2]) {
     const COARSENING_STEP: f64 = 1.01;
-    let mut cell_size_m = width_m.min(height_m).max(width_m.max(height_m) / 2.0);
+    let least_m = extent_m[0].max(extent_m[1]) / limits::MAX_SIZE as f64;
+    let mut cell_size_m = width_m.min(height_m).max(width_m.max(height_m) / 2.0).max(least_m);
     loop {
         let [across, down] = extent_m.map(|side_m| (side_m / cell_size_m).round().max(1.0) as u64);
-        if limits::fits(across, down) {
+        if fits(across, down) {
             return (cell_size_m, [across as usize, down as usize]);
         }
         cell_size_m *= COARSENING_STEP;
@@ -133,7 +113,8 @@ mod tests {
 
     #[test]
     fn cells_grow_until_the_raster_fits() {
-        let (cell_size_m, [across, down]) = square_cells([15.0, 30.0], [16e3 * 15.0, 16e3 * 30.0]);
+        let (cell_size_m, [across, down]) =
+            square_cells([15.0, 30.0], [16e3 * 15.0, 16e3 * 30.0], limits::fits);
         assert!(limits::fits(across as u64, down as u64));
         assert!((20.7..21.0).contains(&cell_size_m), "{cell_size_m}");
     }

@@ -30,9 +30,7 @@ pub fn to_metres(
     if matches!(vertical, Vertical::Height { .. }) {
         remove_markers(samples, notes);
     }
-    let (least, greatest) = samples.range().ok_or_else(|| {
-        Error::input("every sample is nodata", "use a file that covers some ground")
-    })?;
+    let Some((least, greatest)) = samples.range() else { return Ok(()) };
     match (vertical, range_m) {
         (Vertical::Level { white }, Some(range_m)) => stretch(samples, [0.0, white], range_m),
         (Vertical::Level { white }, None) => {
@@ -57,6 +55,10 @@ pub fn to_metres(
         }
     }
     Ok(())
+}
+
+pub fn all_nodata() -> Error {
+    Error::input("every sample is nodata", "use a file that covers some ground")
 }
 
 fn check_range([low_m, high_m]: [f32; 2]) -> Result<()> {
@@ -99,13 +101,13 @@ fn remove_markers(samples: &mut Raster, notes: &mut Vec<String>) {
 }
 
 /// Maps one range onto another. If the first is a single value, that goes to the low end.
-fn stretch(samples: &mut Raster, from: [f32; 2], to_m: [f32; 2]) {
+pub fn stretch(samples: &mut Raster, from: [f32; 2], to_m: [f32; 2]) {
     let ([start, end], [low_m, high_m]) = (from.map(f64::from), to_m.map(f64::from));
     let span = if start == end { 1.0 } else { end - start };
     convert(samples, |x| (low_m + (f64::from(x) - start) / span * (high_m - low_m)) as f32);
 }
 
-fn convert(samples: &mut Raster, to_m: impl Fn(f32) -> f32 + Sync) {
+pub fn convert(samples: &mut Raster, to_m: impl Fn(f32) -> f32 + Sync) {
     let valid = samples.values.par_iter_mut().filter(|sample| !sample.is_nan());
     valid.for_each(|sample| *sample = to_m(*sample));
 }

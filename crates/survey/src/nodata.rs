@@ -1,12 +1,12 @@
 //! Sorts nodata into voids, sea and outside.
 
-use crate::{Nodata, counted};
+use crate::{Nodata, blend, counted, harmonic};
 use landwright_core::Raster;
 use std::collections::VecDeque;
 
 /// A rim is a coast if its lower quartile lies this near sea level. The quartile lets most of a
 /// coast be cliffs, or be a border drawn across the land.
-const COAST_HEIGHT_M: f32 = 25.0;
+pub const COAST_HEIGHT_M: f32 = 25.0;
 
 #[derive(Default)]
 pub struct Gaps {
@@ -39,6 +39,15 @@ impl Gaps {
             }
         }
         gaps
+    }
+
+    /// Fills the voids, and counts their cells.
+    pub fn fill(&self, heights: &mut Raster) -> usize {
+        let count = harmonic::fill(heights, &self.voids);
+        if count > 0 {
+            blend::blend(heights, &self.voids);
+        }
+        count
     }
 
     /// Notes what became of the nodata that reaches the edge.
@@ -84,9 +93,9 @@ impl Region {
         region
     }
 
-    /// There is a rim, since a file with no valid sample has been refused.
     fn has_coast(&mut self) -> bool {
         let quartile = self.rim_m.len() / 4;
-        self.rim_m.select_nth_unstable_by(quartile, f32::total_cmp).1.abs() < COAST_HEIGHT_M
+        !self.rim_m.is_empty()
+            && self.rim_m.select_nth_unstable_by(quartile, f32::total_cmp).1.abs() < COAST_HEIGHT_M
     }
 }

@@ -1,14 +1,14 @@
 //! Cells come out square, in true metres, and where the file put them.
 
 use landwright_core::{Crs, Grid, Lattice, Raster, Rect, hash};
-use landwright_formats::{Elevation, Ellipsoid, Georeference, ReadOptions, System, Vertical};
+use landwright_formats::{Elevation, Georeference, ReadOptions, System, Vertical};
 use landwright_survey::{Ground, Options, survey};
 
-const DEGREES: System = System::Degrees(Ellipsoid::WGS84);
+const DEGREES: System = System::WGS84;
 const UTM: System = System::Projected { crs: Crs::Epsg(32611), units_per_metre: 1.0 };
 
 fn placed(samples: Raster, system: System, north_west: [f64; 2], cell: [f64; 2]) -> Elevation {
-    let georeference = Ok(Some(Georeference { system, north_west, cell }));
+    let georeference = Ok(Some(Georeference::north_up(system, north_west, cell)));
     Elevation { georeference, ..Elevation::new(samples, Vertical::METRES) }
 }
 
@@ -46,11 +46,11 @@ fn degrees_at(ground: &Ground, x: usize, y: usize) -> [f64; 2] {
 fn square_cells_keep_their_bits_and_their_place() {
     let in_feet = System::Projected { crs: Crs::Epsg(2222), units_per_metre: 1.0 / 0.3048 };
     for (system, cell_size_m) in [(UTM, 10.0), (in_feet, 3.048)] {
-        let ground = ground(placed(rough(), system, [7000.0, 9000.0], [10.0, 10.000_000_1]));
+        let ground = ground(placed(rough(), system, [507_000.0, 9000.0], [10.0, 10.000_000_1]));
         assert_eq!(ground.heights, rough());
         assert!((ground.cell_size_m - cell_size_m).abs() < 1e-12 && ground.notes.is_empty());
         let [west, south] = ground.place.unwrap().corner;
-        assert!(west == 7000.0 && (south - 8500.0).abs() < 1e-9);
+        assert!(west == 507_000.0 && (south - 8500.0).abs() < 1e-9);
     }
 }
 
@@ -85,7 +85,7 @@ fn degrees_stay_where_they_were() {
 #[test]
 fn web_mercator_rows_go_to_their_latitudes() {
     let ramp = Raster::from_fn(64, 64, |_, y| y as f32);
-    let ground = ground(placed(ramp, System::WebMercator, [1e6, 9e6], [2e4; 2]));
+    let ground = ground(placed(ramp, System::WEB_MERCATOR, [1e6, 9e6], [2e4; 2]));
     for y in 3..ground.heights.height - 3 {
         let latitude = degrees_at(&ground, 0, y)[1];
         let northing = 6_378_137.0 * libm::log(libm::tan((45.0 + latitude / 2.0).to_radians()));
@@ -98,7 +98,7 @@ fn web_mercator_rows_go_to_their_latitudes() {
 fn resampling_leaves_the_sea_level_and_makes_no_peak() {
     for cell in [[20.0, 31.0], [31.0, 20.0], [5.0, 31.0]] {
         let island = Raster::from_fn(60, 50, |x, y| if x > 40 && y > 30 { 800.0 } else { 0.0 });
-        let ground = ground(placed(island, UTM, [0.0; 2], cell));
+        let ground = ground(placed(island, UTM, [5e5, 0.0], cell));
         assert_eq!(ground.heights.range(), Some((0.0, 800.0)));
         assert_eq!(ground.cell_size_m, if cell[0] == 5.0 { 15.5 } else { 20.0 });
     }
@@ -116,7 +116,7 @@ fn a_written_ground_reads_back_the_same() {
             placed(rough(), UTM, corner, [side; 2]),
             placed(rough(), in_feet.clone(), corner, [side; 2]),
             placed(rough(), local.clone(), corner, [side, 30.0]),
-            placed(rough(), System::WebMercator, corner, [side; 2]),
+            placed(rough(), System::WEB_MERCATOR, corner, [side; 2]),
             placed(rough(), DEGREES, [draw(3, 360.0), draw(4, 160.0) - 80.0], [side / 1e4; 2]),
         ] {
             let first = ground(elevation);

@@ -118,8 +118,7 @@ fn threads_change_nothing() {
         let mut samples = hills_with_voids();
         samples.values[..120].fill(NAN);
         let system = System::Projected { crs: Crs::Local, units_per_metre: 1.0 };
-        let georeference =
-            Ok(Some(Georeference { system, north_west: [0.0; 2], cell: [9.0, 31.0] }));
+        let georeference = Ok(Some(Georeference::north_up(system, [0.0; 2], [9.0, 31.0])));
         let elevation = Elevation { georeference, ..Elevation::new(samples, Vertical::METRES) };
         let options = Options { nodata: Nodata::Sea, ..Options::default() };
         let pool = rayon::ThreadPoolBuilder::new().num_threads(threads).build().unwrap();

@@ -38,19 +38,32 @@
     if (!studio.outbox.isEmpty) event.preventDefault();
   }
 
-  async function open(file: File): Promise<void> {
-    if (/\.toml$/i.test(file.name))
-      return studio.start("start", { name: file.name, text: await file.text() });
-    const path = await studio.upload(file);
-    if (path && /\.(prj|(geo)?json|txt|csv|[ot]tf)$/i.test(path))
-      studio.notice = { message: `Kept as ${path}, for a node's path.`, isGood: true };
-    else if (path) await studio.start("import", { path });
+  /** Elevation files that come together are tiles of one land. */
+  async function open(files: File[]): Promise<void> {
+    const paths: string[] = [];
+    for (const file of files) {
+      if (/\.toml$/i.test(file.name)) {
+        await studio.start("start", { name: file.name, text: await file.text() });
+        continue;
+      }
+      const path = await studio.upload(file);
+      if (!path) continue;
+      if (await isLand(file)) paths.push(path);
+      else studio.notice = { message: `Kept as ${path}, for a node's path.`, isGood: true };
+    }
+    if (paths.length) await studio.start("import", { paths });
+  }
+
+  async function isLand(file: File): Promise<boolean> {
+    const start = await file.slice(0, 1024).text();
+    if (/^\W*ncols\s/i.test(start) || start.includes("Fantasy Map Generator output")) return true;
+    return !/\.(prj|hdr|xml|msk|wld|\w\w+w|(geo)?json|svg|txt|csv|tm[xj]|[ot]tf)$/i.test(file.name.replace(/\.raw$/i, ""));
   }
 
   async function ondrop(event: DragEvent): Promise<void> {
     event.preventDefault();
     enterTyping();
-    for (const file of [...(event.dataTransfer?.files ?? [])]) await open(file);
+    await open([...(event.dataTransfer?.files ?? [])]);
   }
 
   function resize(event: PointerEvent & { currentTarget: HTMLElement }): void {
@@ -96,7 +109,7 @@
   {#if state.conflict !== null}
     <ConflictDialog name={state.name} conflict={state.conflict} />
   {:else if studio.dialog === "gallery" || (!state.text && studio.tab !== "Text")}
-    <Gallery onfile={open} />
+    <Gallery onfiles={open} />
   {:else if studio.dialog === "save"}
     <SaveAsDialog />
   {:else if studio.dialog === "export" && world}

@@ -66,9 +66,13 @@ fn interleaved(channels: &[&Raster]) -> Vec<u8> {
     (0..channels[0].values.len()).flat_map(pixel).collect()
 }
 
-fn relief(height: &Field, survey: Survey, grid: &Grid, engine: &Engine) -> Result<Vec<u8>> {
-    let [ground, water] =
-        engine.sample([height, &landwright_nodes::sea_depth(height)], &grid.padded(1))?;
+fn relief(
+    [height, water]: [&Field; 2],
+    survey: Survey,
+    grid: &Grid,
+    engine: &Engine,
+) -> Result<Vec<u8>> {
+    let [ground, water] = engine.sample([height, water], &grid.padded(1))?;
     let look = Relief {
         range_m: survey.range.map(|end| max(end, 0.0)),
         palette: Vec::new(),
@@ -134,7 +138,8 @@ pub fn picture(model: &Model, stamp: &str, window: &Window, engine: &Engine) -> 
         Value::Image(Image(channels)) => coloured(&channels)?,
         Value::Materials(Materials(fields)) => coloured(&fields[COUNT..])?,
         Value::Field(field) if is_ground => {
-            relief(&field, survey(model, stamp, &field, engine)?, &grid, engine)?
+            let water = model.evaluator.frame().sea_depth(&field);
+            relief([&field, &water], survey(model, stamp, &field, engine)?, &grid, engine)?
         }
         Value::Field(field) => ramped(
             &engine.sample([&field], &grid)?[0],

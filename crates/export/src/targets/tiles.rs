@@ -1,9 +1,11 @@
 //! A slippy map's pyramid of Web Mercator tiles: heights as Terrain-RGB, and colour.
 //!
-//! A flat world's metres are Mercator's, with its south-west corner at 0° N 0° E. A whole planet is projected.
+//! An invented flat world's metres are Mercator's, with its south-west corner at 0° N 0° E. An import lies at its place
+//! on Earth, and a whole planet is projected.
 
 use super::{Job, Settings};
 use crate::Sources;
+use crate::located::Located;
 use crate::manifest::{Account, values};
 use crate::session::Session;
 use crate::sheet::between;
@@ -43,6 +45,7 @@ struct Pyramid {
     corners: [Point; 2],
     /// The length of its equator, if the world is a whole planet.
     planet_m: Option<f64>,
+    located: Option<Located>,
 }
 
 fn latitude(southward: f64) -> f64 {
@@ -53,6 +56,7 @@ impl Settings for Tiles {
     fn plan(self, view: &Grid, frame: &Frame) -> Planned<Box<dyn Job>> {
         let ([[west, south], [east, north]], planet_m) =
             (view.bounds_m(), frame.sphere().map(|planet| planet.extent_m()[0]));
+        let located = Located::new(view, frame);
         let corners = [[west, north], [east, south]].map(|[x, y]| match planet_m {
             Some(equator_m) => {
                 let latitude = (y / equator_m * TAU - 0.5 * PI).clamp(-1.5, 1.5);
@@ -60,14 +64,23 @@ impl Settings for Tiles {
             }
             None => [0.5 + x / EQUATOR_M, 0.5 - y / EQUATOR_M],
         });
-        if corners.as_flattened().iter().any(|at| !(0.0..=1.0 + 1e-9).contains(at))
+        let corners = located.as_ref().map_or(corners, Located::corners);
+        // An import may reach across the date line.
+        let end = if located.is_some() { 2.0 } else { 1.0 + 1e-9 };
+        if corners.as_flattened().iter().any(|at| !(0.0..=end).contains(at))
             || corners[0][1] == corners[1][1]
         {
             return refuse("", "this land lies beyond the edge of a web map".into(), "export a window within 20,000 km of the world's corner, or of a planet within 85° of its equator".into());
         }
-        let wish = libm::log2(planet_m.unwrap_or(EQUATOR_M) / (TILE as f64 * view.spacing_m()))
-            .round() as usize;
-        let at = |zoom: usize| Pyramid { zoom, corners, planet_m };
+        let parallel = if located.is_some() {
+            libm::cos(latitude(0.5 * (corners[0][1] + corners[1][1])))
+        } else {
+            1.0
+        };
+        let wish =
+            libm::log2(parallel * planet_m.unwrap_or(EQUATOR_M) / (TILE as f64 * view.spacing_m()))
+                .round() as usize;
+        let at = |zoom: usize| Pyramid { zoom, corners, planet_m, located: located.clone() };
         let most =
             (0..=DEEPEST).rev().find(|&zoom| at(zoom).samples() <= MAX_FILE_SAMPLES).unwrap_or(0);
         match self.zoom {
@@ -83,7 +96,7 @@ impl Settings for Tiles {
 
 /// Of the tile that starts at this pixel.
 fn tile_name(zoom: usize, [x, y]: [i64; 2]) -> String {
-    format!("{zoom}/{}/{}.png", x / TILE, y / TILE)
+    format!("{zoom}/{}/{}.png", x / TILE % (1 << zoom), y / TILE)
 }
 
 /// The least range of whole steps that holds `range`.
@@ -123,6 +136,9 @@ impl Pyramid {
     /// The fields on some pixels of the deepest zoom.
     fn sample(&self, session: &Session, fields: &[Field], rect: Rect) -> Result<Vec<Arc<Raster>>> {
         let (side, engine) = ((TILE << self.zoom) as f64, &session.engine);
+        if let Some(located) = &self.located {
+            return located.sample(fields, side, rect, engine);
+        }
         let Some(equator_m) = self.planet_m else {
             let lattice = Lattice { origin_m: [0.0; 2], spacing_m: EQUATOR_M / side };
             let middle = (TILE << self.zoom) / 2;
@@ -235,8 +251,12 @@ impl Job for Pyramid {
     fn write(&self, session: &Session) -> Result<Account> {
         let fields = [vec![session.land.height()?], session.land.picture()?].concat();
         self.block(session, &fields, 0, [0, 0])?;
-        let [[west, north], [east, south]] =
-            self.corners.map(|[x, y]| [(360.0 * x - 180.0).min(180.0), latitude(y).to_degrees()]);
+        let [[west, north], [east, south]] = self.corners.map(|[x, y]| {
+            [
+                360.0 * if x > 1.0 + 1e-9 { x - 1.0 } else { x.min(1.0) } - 180.0,
+                latitude(y).to_degrees(),
+            ]
+        });
         let whole = (0..=self.zoom)
             .rev()
             .find(|&zoom| self.pixels(zoom).width as i64 <= BLOCK)

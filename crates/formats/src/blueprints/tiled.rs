@@ -1,4 +1,4 @@
-//! Rooms in a Tiled map: its layer `floor`, and a kind of door for each layer whose name starts with `door`.
+//! Rooms in a Tiled map: its layers `floor` and `walls`, and a kind of door for each layer whose name starts with `door`.
 
 use super::{MOST_TILES, Mark, Sheet, too_many_tiles};
 use crate::faults::damaged;
@@ -18,8 +18,11 @@ enum Data<'a> {
     Base64 { text: &'a str, compression: &'a str },
 }
 
+/// A layer, or one chunk of a layer of an infinite map.
 struct Layer<'a> {
     name: &'a str,
+    /// Of its first tile.
+    corner: [i32; 2],
     size: [u64; 2],
     data: Data<'a>,
 }
@@ -28,37 +31,54 @@ fn unsound(cause: impl std::fmt::Display) -> Error {
     damaged("Tiled", cause)
 }
 
-fn check_map(orientation: Option<&str>, is_infinite: bool) -> Result<()> {
+fn corner(stated: [Option<i64>; 2]) -> Result<[i32; 2]> {
+    const FURTHEST: u64 = 1 << 28;
+    let corner = stated.map(Option::unwrap_or_default);
+    let is_near = corner.iter().all(|at| at.unsigned_abs() <= FURTHEST);
+    is_near
+        .then(|| corner.map(|at| at as i32))
+        .ok_or_else(|| unsound(format!("a chunk lies over {FURTHEST} tiles away")))
+}
+
+fn check_map(orientation: Option<&str>) -> Result<()> {
     match orientation {
         None => Err(unsound("it is no map")),
-        Some("orthogonal") if !is_infinite => Ok(()),
+        Some("orthogonal") => Ok(()),
         _ => Err(Error::input(
-            "this map is infinite, or not orthogonal",
-            "in Tiled's Map Properties, choose Orthogonal and turn Infinite off",
+            "this map is not orthogonal",
+            "in Tiled's Map Properties, choose Orthogonal",
         )),
     }
 }
 
 pub(super) fn from_json<'a>(name: &'a str, text: &str) -> Result<Sheet<'a>> {
     let map: Value = serde_json::from_str(text).map_err(unsound)?;
-    check_map(map["orientation"].as_str(), map["infinite"] == true)?;
+    check_map(map["orientation"].as_str())?;
     let (mut pending, mut layers) = (vec![&map], Vec::new());
     while let Some(layer) = pending.pop() {
         pending.extend(layer["layers"].as_array().into_iter().flatten());
-        let data = match &layer["data"] {
-            Value::Array(numbers) => {
-                let numbers: Option<_> =
-                    numbers.iter().map(|number| number.as_u64()?.try_into().ok()).collect();
-                Data::Numbers(numbers.ok_or_else(|| unsound("a tile is no number"))?)
-            }
-            Value::String(text) => Data::Base64 {
-                text,
-                compression: layer["compression"].as_str().unwrap_or_default(),
-            },
-            _ => continue,
-        };
-        let size = ["width", "height"].map(|side| layer[side].as_u64().unwrap_or(0));
-        layers.push(Layer { name: layer["name"].as_str().unwrap_or_default(), size, data });
+        for part in layer["chunks"].as_array().map_or(std::slice::from_ref(layer), Vec::as_slice) {
+            let data = match &part["data"] {
+                Value::Array(numbers) => {
+                    let numbers: Option<_> =
+                        numbers.iter().map(|number| number.as_u64()?.try_into().ok()).collect();
+                    Data::Numbers(numbers.ok_or_else(|| unsound("a tile is no number"))?)
+                }
+                Value::String(text) => Data::Base64 {
+                    text,
+                    compression: layer["compression"].as_str().unwrap_or_default(),
+                },
+                _ => continue,
+            };
+            let size = ["width", "height"].map(|side| part[side].as_u64().unwrap_or(0));
+            let corner = corner(["x", "y"].map(|axis| part[axis].as_i64()))?;
+            layers.push(Layer {
+                name: layer["name"].as_str().unwrap_or_default(),
+                corner,
+                size,
+                data,
+            });
+        }
     }
     sheet(name, layers)
 }
@@ -66,37 +86,43 @@ pub(super) fn from_json<'a>(name: &'a str, text: &str) -> Result<Sheet<'a>> {
 pub(super) fn from_xml<'a>(name: &'a str, text: &str) -> Result<Sheet<'a>> {
     let document = roxmltree::Document::parse(text).map_err(unsound)?;
     let (map, mut layers) = (document.root_element(), Vec::new());
-    check_map(map.attribute("orientation"), map.attribute("infinite") == Some("1"))?;
+    check_map(map.attribute("orientation"))?;
     for layer in map.descendants().filter(|node| node.has_tag_name("layer")) {
         let Some(stored) = layer.children().find(|node| node.has_tag_name("data")) else {
             continue;
         };
-        let text = stored.text().unwrap_or_default().trim();
         let numbers = |numbers: Vec<&str>| {
-            numbers
-                .into_iter()
-                .map(|number| number.trim().parse())
-                .collect::<std::result::Result<_, _>>()
-                .map(Data::Numbers)
-                .map_err(unsound)
+            let numbers = numbers.into_iter().map(|number| number.trim().parse());
+            numbers.collect::<std::result::Result<_, _>>().map(Data::Numbers).map_err(unsound)
         };
-        let data = match stored.attribute("encoding") {
-            Some("base64") => Data::Base64 {
-                text,
-                compression: stored.attribute("compression").unwrap_or_default(),
-            },
-            Some(_) => numbers(text.split(',').collect())?,
-            None => numbers(
-                stored
-                    .children()
-                    .filter(|node| node.is_element())
-                    .map(|tile| tile.attribute("gid").unwrap_or("0"))
-                    .collect(),
-            )?,
-        };
-        let size = ["width", "height"]
-            .map(|side| layer.attribute(side).and_then(|side| side.parse().ok()).unwrap_or(0));
-        layers.push(Layer { name: layer.attribute("name").unwrap_or_default(), size, data });
+        let chunks =
+            stored.children().filter(|node| node.has_tag_name("chunk")).map(|chunk| (chunk, chunk));
+        let whole = (map.attribute("infinite") != Some("1")).then_some((layer, stored));
+        for (frame, part) in chunks.chain(whole) {
+            let text = part.text().unwrap_or_default().trim();
+            let data = match stored.attribute("encoding") {
+                Some("base64") => Data::Base64 {
+                    text,
+                    compression: stored.attribute("compression").unwrap_or_default(),
+                },
+                Some(_) => numbers(text.split(',').collect())?,
+                None => numbers(
+                    part.children()
+                        .filter(|node| node.is_element())
+                        .map(|tile| tile.attribute("gid").unwrap_or("0"))
+                        .collect(),
+                )?,
+            };
+            let size = ["width", "height"]
+                .map(|side| frame.attribute(side).and_then(|side| side.parse().ok()).unwrap_or(0));
+            let corner = corner(["x", "y"].map(|axis| frame.attribute(axis)?.parse().ok()))?;
+            layers.push(Layer {
+                name: layer.attribute("name").unwrap_or_default(),
+                corner,
+                size,
+                data,
+            });
+        }
     }
     sheet(name, layers)
 }
@@ -124,17 +150,18 @@ impl Data<'_> {
 
 fn sheet<'a>(name: &'a str, layers: Vec<Layer>) -> Result<Sheet<'a>> {
     let (mut marks, mut tiles) = (BTreeMap::new(), 0);
-    for Layer { name, size: [width, height], data } in layers {
+    for Layer { name, corner: [left, top], size: [width, height], data } in layers {
         let mark = match name.trim().to_lowercase().as_str() {
-            "floor" | "floors" => Mark::Floor,
+            name if name.starts_with("floor") => Mark::Floor,
+            name if name.starts_with("wall") => Mark::Wall,
             name if name.starts_with("door") => Mark::Door(
                 name.chars().next_back().and_then(|digit| digit.to_digit(10)).unwrap_or(0) as u8,
             ),
             _ => continue,
         };
-        // There is one layer of floor, and one for each of ten kinds of door.
+        // There is a layer of floor, one of walls, and one for each of ten kinds of door.
         tiles = width.saturating_mul(height).saturating_add(tiles);
-        if width.saturating_mul(height).max(tiles / 11).max(marks.len() as u64) > MOST_TILES as u64
+        if width.saturating_mul(height).max(tiles / 12).max(marks.len() as u64) > MOST_TILES as u64
         {
             return Err(too_many_tiles());
         }
@@ -145,9 +172,10 @@ fn sheet<'a>(name: &'a str, layers: Vec<Layer>) -> Result<Sheet<'a>> {
             )));
         }
         for at in (0..).zip(numbers).filter(|(_, number)| number & !FLAGS != 0).map(|(at, _)| at) {
-            let known = marks.entry([at / width as i32, at % width as i32]).or_insert(mark);
-            // Doors are often painted over floor.
-            if mark != Mark::Floor {
+            let known =
+                marks.entry([top + at / width as i32, left + at % width as i32]).or_insert(mark);
+            // Walls are often painted over floor, and doors over both.
+            if matches!(mark, Mark::Door(_)) || *known == Mark::Floor {
                 *known = mark;
             }
         }

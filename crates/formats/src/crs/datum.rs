@@ -1,6 +1,8 @@
-//! Ellipsoids and datums, with the few that files name without describing.
+//! Ellipsoids, and the datums that tie them to the Earth.
 
-use super::plain;
+use super::wkt::Node;
+use landwright_core::Point;
+use libm::{atan2, hypot, sincos};
 
 /// The figure of a planet.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -41,6 +43,38 @@ impl Ellipsoid {
         }
     }
 
+    /// That of a geographic system in well-known text.
+    pub(super) fn from_wkt(system: &Node) -> Option<Self> {
+        let figure = system.find(&["SPHEROID", "ELLIPSOID"])?;
+        Self::checked(figure.number(1)?, figure.number(2)?)
+    }
+
+    pub fn is_earth(&self) -> bool {
+        (self.semi_major_m / Self::WGS84.semi_major_m - 1.0).abs() < 0.01
+    }
+
+    /// The radii of curvature at a latitude: across the meridian, and along it.
+    pub fn radii_m(&self, latitude_deg: f64) -> [f64; 2] {
+        let (squared, sine) = (self.eccentricity_squared(), libm::sin(latitude_deg.to_radians()));
+        let squash = 1.0 - squared * sine * sine;
+        let normal_m = self.semi_major_m / squash.sqrt();
+        [normal_m, normal_m * (1.0 - squared) / squash]
+    }
+
+    /// Metres from the planet's centre.
+    fn in_space(&self, degrees: Point) -> [f64; 3] {
+        let ([across, up], normal_m) =
+            (degrees.map(|angle| sincos(angle.to_radians())), self.radii_m(degrees[1])[0]);
+        [up.1 * across.1, up.1 * across.0, (1.0 - self.eccentricity_squared()) * up.0]
+            .map(|part| normal_m * part)
+    }
+
+    /// The inverse, for a point near the surface. It is out by a metre for each 300 m of height.
+    fn degrees_of(&self, [x, y, z]: [f64; 3]) -> Point {
+        [atan2(y, x), atan2(z, (1.0 - self.eccentricity_squared()) * hypot(x, y))]
+            .map(f64::to_degrees)
+    }
+
     pub fn eccentricity_squared(&self) -> f64 {
         let is_sphere = self.inverse_flattening == 0.0;
         let flattening = if is_sphere { 0.0 } else { 1.0 / self.inverse_flattening };
@@ -58,62 +92,49 @@ pub struct Datum {
     pub to_wgs84: Vec<f64>,
 }
 
-/// Each datum's EPSG code, ellipsoid and plain names.
-const WELL_KNOWN: [(u16, Ellipsoid, &[&str]); 11] = [
-    (6326, Ellipsoid::WGS84, &["wgs1984", "wgs84"]),
-    (6269, Ellipsoid::GRS80, &["northamerican1983", "northamericandatum1983", "nad83"]),
-    (6267, Ellipsoid::CLARKE_1866, &["northamerican1927", "northamericandatum1927", "nad27"]),
-    (1116, Ellipsoid::GRS80, &["nad19832011"]),
-    (6140, Ellipsoid::GRS80, &["northamerican1983csrs"]),
-    (6258, Ellipsoid::GRS80, &["etrs1989", "etrs89", "europeanterrestrialreferencesystem1989"]),
-    (6230, Ellipsoid::INTERNATIONAL, &["european1950", "ed50"]),
-    (6277, Ellipsoid::AIRY, &["osgb1936"]),
-    (6171, Ellipsoid::GRS80, &["rgf1993"]),
-    (6283, Ellipsoid::GRS80, &["gda1994", "gda94"]),
-    (6167, Ellipsoid::GRS80, &["nzgd2000"]),
-];
-
 impl Datum {
-    pub fn from_epsg(code: u16) -> Option<Self> {
-        let (_, ellipsoid, _) = WELL_KNOWN.into_iter().find(|(known, ..)| *known == code)?;
-        Some(Self { code: Some(code), ellipsoid, to_wgs84: Vec::new() })
+    pub const WGS84: Self =
+        Self { code: Some(6326), ellipsoid: Ellipsoid::WGS84, to_wgs84: Vec::new() };
+
+    pub(super) fn unknown(ellipsoid: Ellipsoid) -> Self {
+        Self { code: None, ellipsoid, to_wgs84: Vec::new() }
     }
 
-    pub fn from_name(name: &str) -> Option<Self> {
-        let name = plain(name.trim_start_matches("D_"));
-        let (code, ..) = WELL_KNOWN.into_iter().find(|(.., names)| names.contains(&&*name))?;
-        Self::from_epsg(code)
+    /// Modern datums, and spheres, need no shift.
+    pub(super) fn is_adrift(&self) -> bool {
+        let Ellipsoid { semi_major_m, inverse_flattening } = self.ellipsoid;
+        let is_old =
+            inverse_flattening != 0.0 && (semi_major_m - Ellipsoid::WGS84.semi_major_m).abs() > 5.0;
+        self.to_wgs84.is_empty() && self.ellipsoid.is_earth() && is_old
     }
 
-    /// The code of a geographic system's datum, where the register numbers the two in step.
-    pub fn code_of_geographic(code: u16) -> Option<u16> {
-        match code {
-            4120..=4326 | 4600..=4765 if code != 4617 => Some(code + 2000),
-            4617 => Some(6140),
-            6318 => Some(1116),
-            _ => None,
+    pub(super) fn shifted_to_wgs84(&self, degrees: Point) -> Point {
+        self.shifted(degrees, 1.0, [self.ellipsoid, Ellipsoid::WGS84])
+    }
+
+    pub(super) fn shifted_from_wgs84(&self, degrees: Point) -> Point {
+        self.shifted(degrees, -1.0, [Ellipsoid::WGS84, self.ellipsoid])
+    }
+
+    /// Helmert's shift: three lengths in metres, three turns in arc-seconds and a scale in millionths.
+    fn shifted(&self, degrees: Point, sign: f64, [from, to]: [Ellipsoid; 2]) -> Point {
+        if self.to_wgs84.iter().all(|&part| part == 0.0) || degrees[1].abs() > 90.0 {
+            return degrees;
         }
-    }
-
-    /// The EPSG code of a UTM zone on this datum.
-    pub fn utm_code(&self, zone: u16, is_south: bool) -> Option<u16> {
-        let first = match (self.code?, is_south, zone) {
-            (6326, false, 1..=60) => 32600,
-            (6326, true, 1..=60) => 32700,
-            (6269, false, 1..=23) => 26900,
-            (6267, false, 1..=22) => 26700,
-            (6258, false, 28..=37) => 25800,
-            (6230, false, 28..=38) => 23000,
-            (6283, true, 48..=58) => 28300,
-            _ => return None,
-        };
-        Some(first + zone)
+        let part = |index: usize| sign * self.to_wgs84.get(index).copied().unwrap_or(0.0);
+        let (at, turn) =
+            (from.in_space(degrees), |axis: usize| (part(3 + axis % 3) / 3600.0).to_radians());
+        let [longitude, latitude] = to.degrees_of([0, 1, 2].map(|axis| {
+            let turned = turn(axis + 1) * at[(axis + 2) % 3] - turn(axis + 2) * at[(axis + 1) % 3];
+            part(axis) + (1.0 + 1e-6 * part(6)) * at[axis] + turned
+        }));
+        [super::chart::wrapped(longitude, degrees[0]), latitude]
     }
 
     pub fn to_wkt(&self) -> String {
         let Ellipsoid { semi_major_m, inverse_flattening } = self.ellipsoid;
         let mut parts = format!(r#"SPHEROID["unknown",{semi_major_m},{inverse_flattening}]"#);
-        if !self.to_wgs84.is_empty() {
+        if self.code.is_none() && !self.to_wgs84.is_empty() {
             let shift: Vec<_> = self.to_wgs84.iter().map(f64::to_string).collect();
             parts += &format!(",TOWGS84[{}]", shift.join(","));
         }

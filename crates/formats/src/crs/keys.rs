@@ -2,7 +2,7 @@
 
 use super::datum::{Datum, Ellipsoid};
 use super::projection::{Method, Parameter, Projection};
-use super::{Declared, LOCAL_NAME, System, names_web_mercator, prj, units};
+use super::{Declared, LOCAL_NAME, System, names_web_mercator, prj, register, units};
 use crate::faults::unplaceable;
 use landwright_core::{Crs, Place, Result};
 use std::collections::BTreeMap;
@@ -132,7 +132,9 @@ impl Keys {
 
     pub fn declared(&self) -> Declared {
         let stated_m = self.code(VERTICAL_UNIT).and_then(units::from_code);
-        let height_unit_m = stated_m.or(self.code(VERTICAL).map(units::of_vertical));
+        let implied_m = self.code(VERTICAL).map(units::of_vertical);
+        let height_unit_m =
+            stated_m.map(|unit_m| unit_m.copysign(implied_m.unwrap_or(1.0))).or(implied_m);
         Declared { system: self.system(), height_unit_m }
     }
 
@@ -142,16 +144,19 @@ impl Keys {
         let is_geographic = model.is_none() && !is_projected && self.code(GEOGRAPHIC).is_some();
         if model == Some(MODEL_GEOGRAPHIC) || is_geographic {
             self.require_degrees()?;
-            let ellipsoid = self.datum().map_or(Ellipsoid::WGS84, |datum| datum.ellipsoid);
-            return Ok(Some(System::Degrees(ellipsoid)));
+            return Ok(Some(System::Degrees(self.datum().unwrap_or(Datum::WGS84))));
         }
         let unit_m = self.length_unit_m()?;
         if let Some(code) = self.code(PROJECTED) {
+            // Landwright's own files name no system in words.
+            if Crs::Epsg(code) == Place::default().crs && self.text(CITATION).is_empty() {
+                return Ok(Some(System::projected(Crs::Epsg(code), unit_m.unwrap_or(1.0))));
+            }
             return Ok(Some(System::from_epsg(code, unit_m)));
         }
         let citations = [CITATION, PROJECTED_CITATION].map(|key| self.text(key));
         if citations.into_iter().any(names_web_mercator) || self.is_mercator_of_web_maps() {
-            return Ok(Some(System::WebMercator));
+            return Ok(Some(System::WEB_MERCATOR));
         }
         if self.code(METHOD).or(self.code(PROJECTION)).is_some() {
             return Ok(Some(self.projection(unit_m.unwrap_or(1.0))?.into_system()));
@@ -196,7 +201,8 @@ impl Keys {
     }
 
     fn datum(&self) -> Option<Datum> {
-        let code = self.code(DATUM).or_else(|| Datum::code_of_geographic(self.code(GEOGRAPHIC)?));
+        let known = self.code(GEOGRAPHIC).and_then(register::datum_of_geographic);
+        let known = known.or_else(|| register::datum(self.code(DATUM)?));
         let stated = self.number(SEMI_MAJOR).and_then(|major| {
             let from_minor = |minor| if minor == major { 0.0 } else { major / (major - minor) };
             let inverse =
@@ -205,10 +211,13 @@ impl Keys {
         });
         let ellipsoid = stated
             .or_else(|| Ellipsoid::from_epsg(self.code(ELLIPSOID)?))
-            .or_else(|| Some(Datum::from_epsg(code?)?.ellipsoid))?;
-        let shift = self.numbers(TO_WGS84);
-        let is_needed = code.is_none() && matches!(shift.len(), 3 | 7);
-        Some(Datum { code, ellipsoid, to_wgs84: if is_needed { shift.into() } else { Vec::new() } })
+            .or(known.as_ref().map(|known| known.ellipsoid))?;
+        let code = self.code(DATUM).or(known.as_ref().and_then(|known| known.code));
+        let to_wgs84 = match (self.numbers(TO_WGS84), known) {
+            (shift, _) if matches!(shift.len(), 3 | 7) => shift.into(),
+            (_, known) => known.map(|known| known.to_wgs84).unwrap_or_default(),
+        };
+        Some(Datum { code, ellipsoid, to_wgs84 })
     }
 
     fn projection(&self, unit_m: f64) -> Result<Projection> {
@@ -235,7 +244,7 @@ impl Keys {
             }
             Crs::Wkt(text) => keys.set_projection(&prj::parse_projection(text)?),
         }
-        let unit_m = 1.0 / place.units_per_metre;
+        let unit_m = place.unit_m();
         let unit_code = units::to_code(unit_m);
         keys.set_code(LENGTH_UNIT, unit_code.unwrap_or(USER_DEFINED));
         if unit_code.is_none() {
@@ -276,7 +285,7 @@ impl Keys {
             names += "Datum = unknown|Ellipsoid = unknown|";
         }
         self.set_text(GEOGRAPHIC_CITATION, &(names + "Primem = Greenwich|"));
-        if !datum.to_wgs84.is_empty() {
+        if datum.code.is_none() && !datum.to_wgs84.is_empty() {
             self.set_numbers(TO_WGS84, &datum.to_wgs84);
         }
     }

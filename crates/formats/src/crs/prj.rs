@@ -3,7 +3,7 @@
 use super::datum::{Datum, Ellipsoid};
 use super::projection::{Method, Parameter, Projection};
 use super::wkt::Node;
-use super::{Declared, System, names_web_mercator, plain, units};
+use super::{Declared, System, names_web_mercator, plain, register, units};
 use crate::faults::unplaceable;
 use landwright_core::{Crs, Error, Result};
 
@@ -21,7 +21,16 @@ pub fn from_prj(text: &str) -> Declared {
     let Some(root) = Node::parse(text) else {
         return Declared { system: Err(unreadable()), height_unit_m: None };
     };
-    let height_unit_m = root.find(&["VERT_CS", "VERTCS", "VERTCRS"]).and_then(length_unit_m);
+    let height_unit_m = root.find(&["VERT_CS", "VERTCS", "VERTCRS"]).and_then(|vertical| {
+        let points_down = |node: &Node| match node.values[..] {
+            [_, way, ..] if node.is(&["AXIS"]) => way.eq_ignore_ascii_case("down"),
+            _ => node.name().eq_ignore_ascii_case("direction") && node.number(1) == Some(-1.0),
+        };
+        Some(
+            length_unit_m(vertical)?
+                * if vertical.children.iter().any(points_down) { -1.0 } else { 1.0 },
+        )
+    });
     Declared { system: system(&root).map(Some), height_unit_m }
 }
 
@@ -36,12 +45,15 @@ fn system(root: &Node) -> Result<System> {
     if let Some(projected) = root.find(PROJECTED) {
         return match projected.epsg_code() {
             Some(code) => Ok(System::from_epsg(code, length_unit_m(projected))),
-            None if names_web_mercator(projected.name()) => Ok(System::WebMercator),
+            None if names_web_mercator(projected.name()) => Ok(System::WEB_MERCATOR),
             None => projection(projected).map(Projection::into_system),
         };
     }
     if let Some(geographic) = root.find(GEOGRAPHIC) {
-        return Ok(System::Degrees(datum(geographic)?.ellipsoid));
+        if angles(geographic) != [1.0, 0.0] {
+            return Err(unplaceable("its angles are not degrees from Greenwich"));
+        }
+        return Ok(System::Degrees(datum(geographic)?));
     }
     let local = root.find(&["LOCAL_CS", "ENGCRS"]).ok_or_else(unreadable)?;
     Ok(System::projected(Crs::Local, length_unit_m(local).unwrap_or(1.0)))
@@ -59,29 +71,54 @@ fn length_unit_m(system: &Node) -> Option<f64> {
     unit.number(1).filter(|unit_m| *unit_m > 0.0).map(units::exact)
 }
 
-fn datum(geographic: &Node) -> Result<Datum> {
+/// The degrees in a system's unit of angle, and the longitude of the meridian that it starts from.
+fn angles(geographic: &Node) -> [f64; 2] {
     let number = |keywords| geographic.find(keywords).and_then(|node: &Node| node.number(1));
     let unit_deg = number(&["UNIT", "ANGLEUNIT"]).map_or(1.0, f64::to_degrees);
-    if (unit_deg - 1.0).abs() > 1e-6 || number(&["PRIMEM"]).is_some_and(|east| east != 0.0) {
-        return Err(unplaceable("its angles are not degrees from Greenwich"));
-    }
-    let figure = geographic.find(&["SPHEROID", "ELLIPSOID"]);
-    let ellipsoid = figure.and_then(|node| Ellipsoid::checked(node.number(1)?, node.number(2)?));
-    let code = geographic
-        .child(&["DATUM"])
-        .and_then(|datum| datum.epsg_code().or_else(|| Datum::from_name(datum.name())?.code));
-    let shift = geographic.find(&["TOWGS84"]).filter(|_| code.is_none());
-    let to_wgs84 = shift.iter().flat_map(|node| (0..7).map_while(|at| node.number(at))).collect();
-    Ok(Datum { code, ellipsoid: ellipsoid.ok_or_else(unreadable)?, to_wgs84 })
+    [(unit_deg * 1e6).round() / 1e6, number(&["PRIMEM"]).unwrap_or(0.0)]
+}
+
+/// The numbers of a system's shift to WGS 84, or none.
+pub fn stated_shift(geographic: &Node) -> Vec<f64> {
+    geographic
+        .find(&["TOWGS84"])
+        .iter()
+        .flat_map(|node| (0..7).map_while(|at| node.number(at)))
+        .collect()
+}
+
+fn datum(geographic: &Node) -> Result<Datum> {
+    let ellipsoid = Ellipsoid::from_wkt(geographic).ok_or_else(unreadable)?;
+    let (own, stated) = (geographic.child(&["DATUM", "ENSEMBLE"]), stated_shift(geographic));
+    let code = own.and_then(Node::epsg_code);
+    let named =
+        || own.into_iter().chain([geographic]).find_map(|node| register::datum_named(node.name()));
+    let known = code.map_or_else(named, register::datum);
+    let known =
+        known.filter(|known| (known.ellipsoid.semi_major_m - ellipsoid.semi_major_m).abs() < 1.0);
+    // Longitudes are moved to Greenwich, which the datum's code would gainsay.
+    let code = code
+        .or(known.as_ref().and_then(|known| known.code))
+        .filter(|_| angles(geographic)[1] == 0.0);
+    let to_wgs84 = known.filter(|_| stated.is_empty()).map_or(stated, |known| known.to_wgs84);
+    Ok(Datum { code, ellipsoid, to_wgs84 })
 }
 
 fn projection(projected: &Node) -> Result<Projection> {
-    let given = |parameter: Parameter| {
+    let geographic = projected.find(GEOGRAPHIC).ok_or_else(unreadable)?;
+    let [unit_deg, meridian_deg] = angles(geographic);
+    let stated = |names: &[&str]| {
         let is_named = |node: &&Node| {
-            let mut names = parameter.names().iter();
-            node.is(&["PARAMETER"]) && names.any(|name| name.eq_ignore_ascii_case(node.name()))
+            node.is(&["PARAMETER"])
+                && names.iter().any(|name| name.eq_ignore_ascii_case(node.name()))
         };
         projected.children.iter().find(is_named)?.number(1)
+    };
+    let given = |parameter: Parameter| match stated(parameter.names()) {
+        value if parameter == Parameter::Longitude => {
+            Some(value.unwrap_or(0.0) * unit_deg + meridian_deg)
+        }
+        value => Some(value? * if parameter.is_angle() { unit_deg } else { 1.0 }),
     };
     let name = projected.child(&["PROJECTION"]).ok_or_else(unreadable)?.name();
     let unsupported = || unplaceable(format!("the projection {name} needs an EPSG code"));
@@ -100,9 +137,19 @@ fn projection(projected: &Node) -> Result<Projection> {
             latitude = first;
             Method::PolarStereographic
         }
+        // Its older form counts south and west.
+        "krovak"
+            if stated(&["X_Scale"]) == Some(1.0)
+                || projected
+                    .child(&["AXIS"])
+                    .is_some_and(|axis| axis.values.contains(&"SOUTH")) =>
+        {
+            return Err(unsupported());
+        }
+        _ if names_web_mercator(projected.name()) => Method::WebMercator,
         _ => name.parse().map_err(|_| unsupported())?,
     };
-    let datum = datum(projected.find(GEOGRAPHIC).ok_or_else(unreadable)?)?;
+    let datum = datum(geographic)?;
     let unit_m = length_unit_m(projected).unwrap_or(1.0);
     Ok(Projection::new(method, datum, unit_m, |parameter| match parameter {
         Parameter::Latitude => latitude,
@@ -119,17 +166,19 @@ fn from_arcinfo(text: &str) -> Declared {
             .find_map(|mut words| words.next()?.eq_ignore_ascii_case(name).then(|| words.next())?)
     };
     let unit_m = |name| value(name).and_then(units::metres_per_named_unit);
+    let datum = || register::datum_named(value("datum").or(value("spheroid"))?);
     let utm = || {
         let zone: i16 = value("zone")?.parse().ok().filter(|zone| (-60..=60).contains(zone))?;
         let shift_m: f64 = value("yshift").map_or(Some(0.0), |shift| shift.parse().ok())?;
-        let datum = Datum::from_name(value("datum").or(value("spheroid"))?)?;
         let is_south = zone < 0 || shift_m == 10_000_000.0;
-        let projection = Projection::utm(zone.unsigned_abs(), is_south, datum, 1.0);
+        let projection = Projection::utm(zone.unsigned_abs(), is_south, datum()?, 1.0);
         (zone != 0 && unit_m("units") == Some(1.0)).then(|| projection.into_system())
     };
     let is_in_degrees = value("units").is_none_or(|unit| unit.eq_ignore_ascii_case("dd"));
     let system = match value("projection").map(plain).as_deref() {
-        Some("geographic") if is_in_degrees => Some(System::Degrees(Ellipsoid::WGS84)),
+        Some("geographic") if is_in_degrees => {
+            Some(System::Degrees(datum().unwrap_or(Datum::WGS84)))
+        }
         Some("utm") => utm(),
         _ => None,
     };

@@ -1,7 +1,7 @@
 //! Projections with parameters of their own: one table for their GeoTIFF keys and their WKT names.
 
 use super::datum::Datum;
-use super::{System, units};
+use super::{System, chart, register, units};
 use landwright_core::Crs;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -10,6 +10,8 @@ pub enum Parameter {
     Longitude,
     FirstParallel,
     SecondParallel,
+    Azimuth,
+    GridAngle,
     Scale,
     Easting,
     Northing,
@@ -23,6 +25,8 @@ impl Parameter {
             Self::Longitude => &[3095, 3080, 3084, 3088],
             Self::FirstParallel => &[3078],
             Self::SecondParallel => &[3079],
+            Self::Azimuth => &[3094],
+            Self::GridAngle => &[3096],
             Self::Scale => &[3092, 3093],
             Self::Easting => &[3082, 3086, 3090],
             Self::Northing => &[3083, 3087, 3091],
@@ -36,14 +40,20 @@ impl Parameter {
             Self::Longitude => &["central_meridian", "longitude_of_center", "longitude_of_origin"],
             Self::FirstParallel => &["standard_parallel_1"],
             Self::SecondParallel => &["standard_parallel_2"],
+            Self::Azimuth => &["azimuth"],
+            Self::GridAngle => &["rectified_grid_angle", "xy_plane_rotation"],
             Self::Scale => &["scale_factor"],
             Self::Easting => &["false_easting"],
             Self::Northing => &["false_northing"],
         }
     }
+
+    pub fn is_angle(self) -> bool {
+        !matches!(self, Self::Scale | Self::Easting | Self::Northing)
+    }
 }
 
-/// The methods that are carried over, numbered as in GeoTIFF.
+/// The methods that are known, numbered as in GeoTIFF. It has no numbers for the last two.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, strum::FromRepr, strum::EnumString, strum::Display)]
 #[repr(u16)]
 #[strum(ascii_case_insensitive)]
@@ -63,6 +73,27 @@ pub enum Method {
     #[strum(to_string = "Equirectangular")]
     #[strum(serialize = "Equidistant_Cylindrical", serialize = "Plate_Carree")]
     Equirectangular = 17,
+    #[strum(to_string = "Hotine_Oblique_Mercator")]
+    #[strum(serialize = "Hotine_Oblique_Mercator_Azimuth_Natural_Origin")]
+    #[strum(serialize = "Rectified_Skew_Orthomorphic_Natural_Origin")]
+    HotineFromEquator = 3,
+    #[strum(to_string = "Hotine_Oblique_Mercator_Azimuth_Center")]
+    #[strum(serialize = "Rectified_Skew_Orthomorphic_Center")]
+    HotineFromCentre = 9815,
+    #[strum(to_string = "Mercator_1SP", serialize = "Mercator_2SP", serialize = "Mercator")]
+    Mercator = 7,
+    #[strum(to_string = "Oblique_Stereographic", serialize = "Double_Stereographic")]
+    ObliqueStereographic = 16,
+    #[strum(to_string = "Cassini_Soldner", serialize = "Cassini")]
+    Cassini = 18,
+    Polyconic = 22,
+    Sinusoidal = 24,
+    #[strum(to_string = "Transverse_Mercator_South_Orientated")]
+    SouthOriented = 27,
+    #[strum(to_string = "Cylindrical_Equal_Area", serialize = "Behrmann")]
+    CylindricalEqualArea = 28,
+    Krovak = 65_534,
+    WebMercator = 65_535,
 }
 
 impl Method {
@@ -74,7 +105,26 @@ impl Method {
         const FIRST: (Parameter, u16) = (FirstParallel, 3078);
         const SECOND: (Parameter, u16) = (SecondParallel, 3079);
         match self {
-            Self::TransverseMercator | Self::LambertOneParallel => {
+            Self::HotineFromEquator | Self::HotineFromCentre => &[
+                (Latitude, 3089),
+                (Longitude, 3088),
+                (Azimuth, 3094),
+                (GridAngle, 3096),
+                (Scale, 3093),
+                EAST,
+                NORTH,
+            ],
+            Self::Krovak => {
+                &[(Latitude, 3089), (Longitude, 3088), (Azimuth, 3094), (Scale, 3093), EAST, NORTH]
+            }
+            Self::Cassini | Self::Polyconic => &[(Latitude, 3081), (Longitude, 3080), EAST, NORTH],
+            Self::Sinusoidal | Self::WebMercator => &[(Longitude, 3088), EAST, NORTH],
+            Self::CylindricalEqualArea => &[FIRST, (Longitude, 3080), EAST, NORTH],
+            Self::Mercator => &[(Longitude, 3080), (Scale, 3092), EAST, NORTH],
+            Self::TransverseMercator
+            | Self::SouthOriented
+            | Self::LambertOneParallel
+            | Self::ObliqueStereographic => {
                 &[(Latitude, 3081), (Longitude, 3080), (Scale, 3092), EAST, NORTH]
             }
             Self::LambertTwoParallels => &[
@@ -112,10 +162,21 @@ impl Projection {
         unit_m: f64,
         given: impl Fn(Parameter) -> Option<f64>,
     ) -> Self {
-        let value = |&(parameter, _): &(Parameter, u16)| {
-            given(parameter).unwrap_or(if parameter == Parameter::Scale { 1.0 } else { 0.0 })
+        let parallel_scale = given(Parameter::FirstParallel).map(|parallel_deg| {
+            let figure = datum.ellipsoid;
+            figure.radii_m(parallel_deg)[0] / figure.semi_major_m
+                * libm::cos(parallel_deg.to_radians())
+        });
+        let value = |&(parameter, _): &(Parameter, u16)| match parameter {
+            Parameter::Scale if method == Method::Mercator => {
+                parallel_scale.or(given(parameter)).unwrap_or(1.0)
+            }
+            Parameter::Scale => given(parameter).unwrap_or(1.0),
+            Parameter::GridAngle => given(parameter).or(given(Parameter::Azimuth)).unwrap_or(0.0),
+            _ => given(parameter).unwrap_or(0.0),
         };
-        Self { method, datum, unit_m, values: method.parameters().iter().map(value).collect() }
+        let values = method.parameters().iter().map(value).collect();
+        Self { method, datum, unit_m, values }
     }
 
     pub fn utm(zone: u16, is_south: bool, datum: Datum, unit_m: f64) -> Self {
@@ -128,13 +189,56 @@ impl Projection {
         })
     }
 
-    /// The system, by its EPSG code if it is a UTM zone that has one.
+    /// One that the method lacks is 0, or a scale of 1.
+    pub fn value(&self, wanted: Parameter) -> f64 {
+        let index = self.method.parameters().iter().position(|&(parameter, _)| parameter == wanted);
+        index.map_or(f64::from(wanted == Parameter::Scale), |index| self.values[index])
+    }
+
+    /// A latitude at which its formulas are well behaved, in radians.
+    pub fn middle_latitude(&self) -> f64 {
+        let is_cone = matches!(self.method, Method::LambertTwoParallels | Method::Albers);
+        let parameter = if is_cone { Parameter::FirstParallel } else { Parameter::Latitude };
+        self.value(parameter).clamp(-80.0, 80.0).to_radians()
+    }
+
+    /// The same projection, counted in another unit.
+    #[must_use]
+    pub fn in_unit(&self, unit_m: f64) -> Self {
+        Self::new(self.method, self.datum.clone(), unit_m, |parameter| match parameter {
+            Parameter::Easting | Parameter::Northing => {
+                Some(self.value(parameter) * (self.unit_m / unit_m))
+            }
+            Parameter::FirstParallel if self.method == Method::Mercator => None,
+            _ => Some(self.value(parameter)),
+        })
+    }
+
+    /// Whether they differ only as two programs would print them.
+    pub fn is_like(&self, other: &Self) -> bool {
+        let is_alike = |&(parameter, _): &(Parameter, u16)| {
+            let difference = self.value(parameter) - other.value(parameter);
+            match parameter {
+                Parameter::Easting | Parameter::Northing => difference.abs() < 0.01,
+                _ => chart::wrapped(difference, 0.0).abs() < 1e-7,
+            }
+        };
+        (self.method, self.datum.code, self.unit_m)
+            == (other.method, other.datum.code, other.unit_m)
+            && (self.datum.ellipsoid.semi_major_m - other.datum.ellipsoid.semi_major_m).abs() < 0.01
+            && self.method.parameters().iter().all(is_alike)
+    }
+
+    /// The system, by its EPSG code if it has one.
     pub fn into_system(self) -> System {
-        let zones = (1..=60).flat_map(|zone| [(zone, false), (zone, true)]);
-        let mut same =
-            zones.filter(|&(n, south)| self == Self::utm(n, south, self.datum.clone(), 1.0));
-        let code = same.find_map(|(zone, is_south)| self.datum.utm_code(zone, is_south));
-        System::projected(code.map_or_else(|| Crs::Wkt(self.to_wkt()), Crs::Epsg), self.unit_m)
+        let crs = match (register::code_of(&self), self.method) {
+            (Some(code), _) => Crs::Epsg(code),
+            (None, Method::WebMercator) => return System::WEB_MERCATOR,
+            // A GeoTIFF could not name it, and it is true to a ten-thousandth.
+            (None, Method::Krovak) => Crs::Local,
+            (None, _) => Crs::Wkt(self.to_wkt()),
+        };
+        System::projected(crs, self.unit_m)
     }
 
     /// Each parameter's GeoTIFF key and value.
@@ -143,7 +247,11 @@ impl Projection {
     }
 
     pub fn to_wkt(&self) -> String {
-        let has_centre = matches!(self.method, Method::Albers | Method::LambertAzimuthal);
+        use Method::{Albers, HotineFromCentre, HotineFromEquator, LambertAzimuthal, Sinusoidal};
+        let has_centre = matches!(
+            self.method,
+            Albers | LambertAzimuthal | HotineFromCentre | HotineFromEquator | Sinusoidal
+        );
         let parameter = |(&(parameter, _), value): (&(Parameter, u16), &f64)| {
             let names = parameter.names();
             let centre = names.iter().find(|name| has_centre && name.ends_with("center"));

@@ -1,9 +1,9 @@
-//! Units of length, and which EPSG systems count in feet.
+//! Units of length, and which EPSG systems count in feet or downward.
 //!
 //! GeoTIFF 1.1 leaves the unit out when an EPSG code implies it. The lists of codes are from the
 //! EPSG Geodetic Parameter Dataset v12.029, by the International Association of Oil & Gas Producers.
 
-use super::plain;
+use super::{plain, register};
 
 const FOOT_M: f64 = 0.3048;
 const US_FOOT_M: f64 = 1200.0 / 3937.0;
@@ -56,14 +56,22 @@ pub fn metres_per_named_unit(name: &str) -> Option<f64> {
     }
 }
 
-/// The unit of the system of heights with an EPSG code.
+/// The unit of the vertical system with an EPSG code. It is negative for one of depths.
 pub fn of_vertical(code: u16) -> f64 {
-    match code {
-        5754 | 6130..=6132 | 8050 | 8228 => FOOT_M,
-        5702 | 6360 | 8052 | 10919 => US_FOOT_M,
+    let unit_m = match code {
+        5614 | 5754 | 6130..=6132 | 8050 | 8051 | 8228 | 8897 => FOOT_M,
+        5702 | 6358..=6360 | 8052 | 8053 | 10919 => US_FOOT_M,
         _ => 1.0,
-    }
+    };
+    if OF_DEPTHS.contains(&code) { -unit_m } else { unit_m }
 }
+
+const OF_DEPTHS: &[u16] = &[
+    5336, 5612, 5614, 5706, 5715, 5734, 5739, 5789, 5831, 5861, 5862, 5863, 5864, 5865, 5866, 5867,
+    5873, 6357, 6358, 6359, 7976, 8051, 8053, 8358, 8378, 8897, 9287, 9288, 9672, 10150, 10151,
+    10349, 10364, 10370, 10371, 10372, 10373, 10374, 10375, 10376, 10377, 10378, 10379, 10547,
+    10548, 10549, 10550, 10551, 10552, 10649, 10650, 10678,
+];
 
 /// The unit of the projected system with an EPSG code.
 pub fn of_projected(code: u16) -> f64 {
@@ -72,7 +80,7 @@ pub fn of_projected(code: u16) -> f64 {
     } else if PROJECTED_IN_US_FEET.contains(&code) {
         US_FOOT_M
     } else {
-        1.0
+        register::projection(code).map_or(1.0, |projection| projection.unit_m)
     }
 }
 

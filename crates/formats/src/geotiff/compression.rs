@@ -23,10 +23,15 @@ impl Compression {
             32773 => Ok(Self::PackBits),
             50000 => Ok(Self::Zstandard),
             6 | 7 => Err(faults::unsupported("JPEG compression")),
-            34887 => Err(faults::unsupported("LERC compression")),
             34925 => Err(faults::unsupported("LZMA compression")),
             _ => Err(faults::unsupported(format!("TIFF compression {code}"))),
         }
+    }
+
+    /// What lies around a LERC block, by the second number of its tag.
+    pub fn around_lerc(code: u64) -> Result<Self> {
+        let known = [Self::None, Self::Deflate, Self::Zstandard].get(code as usize).copied();
+        known.ok_or_else(|| faults::unsupported(format!("LERC within compression {code}")))
     }
 
     /// A bound on the bytes that one stored byte can stand for.

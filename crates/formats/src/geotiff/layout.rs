@@ -3,7 +3,7 @@
 use super::compression::{Compression, Predictor};
 use super::tags::Tags;
 use crate::sample::{SampleReader, SampleType, to_sample};
-use crate::{ByteOrder, faults};
+use crate::{ByteOrder, faults, lerc};
 use landwright_core::{Raster, Result, limits};
 use rayon::prelude::*;
 use tiff::tags::Tag;
@@ -14,12 +14,18 @@ const MOST_CHUNK_BYTES: u64 = 4 * limits::MAX_SAMPLES;
 /// Some writers pad a chunk to a whole word. Any more means that the header is wrong.
 const MOST_PADDING_BYTES: usize = 3;
 
+const LERC: u64 = 34887;
+const LERC_PARAMETERS: Tag = Tag::Unknown(50674);
+
 pub struct Layout<'a> {
     pub width: usize,
     pub height: usize,
     pub bands: usize,
     pub sample: SampleType,
+    /// Of each sample. Unsigned ones may have any number up to 32.
+    pub bits: usize,
     order: ByteOrder,
+    is_lerc: bool,
     compression: Compression,
     predictor: Predictor,
     /// All the bands if they are interleaved, or else 1.
@@ -34,6 +40,7 @@ impl<'a> Layout<'a> {
     /// Refuses a header that the file's bytes cannot bear out, before anything large is allocated.
     pub fn read(tags: &mut Tags, file: &'a [u8]) -> Result<Self> {
         let (is_tiled, order, spans) = (tags.is_tiled(), tags.byte_order(), tags.chunks()?);
+        let around_lerc = tags.integers(LERC_PARAMETERS)?.get(1).copied().unwrap_or(0);
         let mut value = |tag, default| tags.integer(tag).map(|value| value.unwrap_or(default));
         let (width, height) =
             faults::checked_size(value(Tag::ImageWidth, 0)?, value(Tag::ImageLength, 0)?)?;
@@ -43,7 +50,12 @@ impl<'a> Layout<'a> {
             (width, value(Tag::RowsPerStrip, u64::MAX)?.clamp(1, limits::MAX_SIDE) as usize)
         };
         let bands = value(Tag::SamplesPerPixel, 1)?.max(1) as usize;
-        let compression = Compression::from_tag(value(Tag::Compression, 1)?)?;
+        let (code, bits) = (value(Tag::Compression, 1)?, value(Tag::BitsPerSample, 1)?);
+        let compression = if code == LERC {
+            Compression::around_lerc(around_lerc)
+        } else {
+            Compression::from_tag(code)
+        }?;
         // libtiff ignores the predictor with these two.
         let is_predicted = !matches!(compression, Compression::None | Compression::PackBits);
         let chunk = |&(start, length): &(u64, u64)| &file[start as usize..][..length as usize];
@@ -51,8 +63,10 @@ impl<'a> Layout<'a> {
             width,
             height,
             bands,
-            sample: sample_type(value(Tag::SampleFormat, 1)?, value(Tag::BitsPerSample, 1)?)?,
+            sample: sample_type(value(Tag::SampleFormat, 1)?, bits)?,
+            bits: bits as usize,
             order,
+            is_lerc: code == LERC,
             compression,
             predictor: match value(Tag::Predictor, 1)? {
                 2 if is_predicted => Predictor::Samples,
@@ -81,7 +95,8 @@ impl<'a> Layout<'a> {
     }
 
     fn bytes_in_rows(&self, rows: usize) -> u64 {
-        self.chunk_width as u64 * self.pixel_bytes() as u64 * rows as u64
+        (self.chunk_width as u64 * self.bands_in_chunk as u64 * self.bits as u64).div_ceil(8)
+            * rows as u64
     }
 
     fn check_chunks(&self) -> Result<()> {
@@ -101,7 +116,9 @@ impl<'a> Layout<'a> {
         let is_long_enough = |(index, chunk): (usize, &&[u8])| {
             let top = index % self.chunks_in_band() / self.chunks_across() * self.chunk_height;
             let needed = self.bytes_in_rows(self.chunk_height.min(self.height - top));
-            chunk.is_empty() || chunk.len() as u64 * self.compression.greatest_expansion() >= needed
+            chunk.is_empty()
+                || self.is_lerc
+                || chunk.len() as u64 * self.compression.greatest_expansion() >= needed
         };
         let expected = self.chunks_in_band() as u64 * (self.bands / self.bands_in_chunk) as u64;
         if self.chunks.len() as u64 != expected
@@ -127,8 +144,18 @@ impl<'a> Layout<'a> {
                     rows.for_each(|row| row.fill(to_sample(nodata.unwrap_or(0.0), nodata)));
                     continue;
                 }
+                if self.is_lerc {
+                    let block =
+                        self.lerc_block(chunk, band % self.bands_in_chunk, row_count, nodata)?;
+                    rows.enumerate().for_each(|(y, row)| block.read_row(0, y as i64, row));
+                    continue;
+                }
                 let mut bytes = self.unpack(chunk, row_count)?;
                 for (row, stored) in rows.zip(bytes.chunks_mut(row_bytes)) {
+                    if self.bits != 8 * self.sample.bytes() {
+                        self.read_bits(stored, band % self.bands_in_chunk, nodata, row);
+                        continue;
+                    }
                     self.predictor.undo(
                         stored,
                         self.sample.bytes(),
@@ -145,6 +172,41 @@ impl<'a> Layout<'a> {
         let outcomes = rows.zip(chunks.par_chunks(self.chunks_across())).map(read_row_of_chunks);
         outcomes.find_first(Result::is_err).unwrap_or(Ok(()))?;
         Ok(raster)
+    }
+
+    /// For samples that do not fill whole bytes. Their highest bits come first.
+    fn read_bits(&self, stored: &[u8], band: usize, nodata: Option<f64>, row: &mut [f32]) {
+        for (x, sample) in row.iter_mut().enumerate() {
+            let first = (x * self.bands_in_chunk + band) * self.bits;
+            let bit = |at: usize| u32::from(stored[at / 8] >> (7 - at % 8) & 1);
+            *sample = to_sample(
+                (first..first + self.bits).fold(0, |sum, at| sum << 1 | bit(at)).into(),
+                nodata,
+            );
+        }
+    }
+
+    fn lerc_block(
+        &self,
+        chunk: &[u8],
+        band: usize,
+        rows: usize,
+        nodata: Option<f64>,
+    ) -> Result<Raster> {
+        // A block that packs badly is a little longer than its samples.
+        let most = 2 * self.bytes_in_rows(self.chunk_height).min(MOST_CHUNK_BYTES) as usize + 4096;
+        let blob =
+            self.compression.unpack(chunk, most).map_err(|cause| faults::damaged("TIFF", cause))?;
+        let [width, height, depth] = lerc::shape(&blob)?;
+        if (width, depth) != (self.chunk_width, self.bands_in_chunk)
+            || !(rows..=self.chunk_height).contains(&height)
+        {
+            return Err(faults::damaged(
+                "TIFF",
+                "a LERC block is not of the size that its header says",
+            ));
+        }
+        lerc::band(&blob, band, nodata)
     }
 
     /// At least `rows` rows of a chunk.
@@ -167,9 +229,9 @@ impl<'a> Layout<'a> {
 
 fn sample_type(format: u64, bits: u64) -> Result<SampleType> {
     match (format, bits) {
-        (1, 8) => Ok(SampleType::U8),
-        (1, 16) => Ok(SampleType::U16),
-        (1, 32) => Ok(SampleType::U32),
+        (1, 1..=8) => Ok(SampleType::U8),
+        (1, 9..=16) => Ok(SampleType::U16),
+        (1, 17..=23 | 25..=32) => Ok(SampleType::U32),
         (1, 64) => Ok(SampleType::U64),
         (2, 8) => Ok(SampleType::I8),
         (2, 16) => Ok(SampleType::I16),

@@ -30,6 +30,21 @@ impl<'a> Tags<'a> {
         Self::at_first_image(bytes)
     }
 
+    /// The image that masks the first, as GDAL writes one: of the same size, and marked as a mask.
+    pub fn of_mask(bytes: &'a [u8]) -> Result<Option<Self>> {
+        const FULL_SIZE_MASK: u64 = 4;
+        let mut tags = Self::at_first_image(bytes)?;
+        for _ in 0..MOST_IMAGES_CHECKED {
+            if !tags.decoder.more_images() || tags.decoder.next_image().is_err() {
+                break;
+            }
+            if tags.integer(Tag::NewSubfileType)? == Some(FULL_SIZE_MASK) {
+                return tags.check_whole().map(|()| Some(tags));
+            }
+        }
+        Ok(None)
+    }
+
     fn at_first_image(bytes: &'a [u8]) -> Result<Self> {
         let mut limits = Limits::default();
         // No tag can have more values than the file has bytes.

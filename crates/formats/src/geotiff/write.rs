@@ -136,7 +136,6 @@ pub fn write_geotiff(
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::Encoding;
 
     #[test]
     fn a_bigtiff_reads_back_like_a_classic_one() {
@@ -146,7 +145,7 @@ mod tests {
             let (plan, mut file) = (GeoTiff::plan(&grid, &Place::default(), is_big), Vec::new());
             plan.unwrap().write(Cursor::new(&mut file), &raster).unwrap();
             assert_eq!(file[2..4], version.to_ne_bytes());
-            crate::geotiff::read(&file, Encoding::Auto).unwrap()
+            crate::Source::held("a.tif", file).read(&Default::default()).unwrap()
         });
         assert_eq!(big.samples, raster);
         assert_eq!(big.georeference.unwrap(), classic.georeference.unwrap());

@@ -2,7 +2,7 @@
 
 use crate::support::{ASC, assert_refused, read, read_with};
 use landwright_core::{Crs, Result};
-use landwright_formats::{Elevation, Ellipsoid, ReadOptions, System, Vertical};
+use landwright_formats::{Elevation, ReadOptions, System, Vertical};
 
 const WGS84: &str = r#"GEOGCS["GCS_WGS_1984",DATUM["D_WGS_1984",SPHEROID["WGS_1984",6378137.0,
     298.257223563]],PRIMEM["Greenwich",0.0],UNIT["Degree",0.0174532925199433]]"#;
@@ -69,7 +69,7 @@ fn without_a_prj_tiny_cells_on_the_globe_are_degrees() {
         |text: String| read("a.asc", text.as_bytes())?.georeference.map(|g| g.unwrap().system);
     let tiny = ASC.replace("cellsize 30", "cellsize 0.001");
     let on_globe = tiny.replace("5000", "-105").replace("9000", "40");
-    assert_eq!(guess(on_globe), Ok(System::Degrees(Ellipsoid::WGS84)));
+    assert_eq!(guess(on_globe), Ok(System::WGS84));
     assert_eq!(guess(tiny), metres(Crs::Local));
 }
 
@@ -83,7 +83,7 @@ fn a_prj_names_the_system() {
     let coded = format!(r#"PROJCS["x",{WGS84},PROJECTION["Krovak"],AUTHORITY["EPSG","5514"]]"#);
     let version_2 = r#"PROJCRS["x",BASEGEOGCRS["y",ID["EPSG",4150]],ID["EPSG",2056]]"#;
     let arcinfo = "Projection UTM\r\nZone 11\r\nDatum NAD83\r\nZunits FEET\r\nUnits METERS\r\n";
-    assert_eq!(system(WGS84), Ok(System::Degrees(Ellipsoid::WGS84)));
+    assert_eq!(system(WGS84), Ok(System::WGS84));
     assert_eq!(system(&esri_utm), metres(Crs::Epsg(32733)));
     assert_eq!(system(&coded), metres(Crs::Epsg(5514)));
     assert_eq!(system(version_2), metres(Crs::Epsg(2056)));

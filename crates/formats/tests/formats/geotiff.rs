@@ -2,7 +2,7 @@
 
 use crate::support::{Field, HEIGHT, Tiff, WIDTH, assert_refused, heights, read};
 use landwright_core::Crs;
-use landwright_formats::{Elevation, Ellipsoid, Georeference, System, Vertical};
+use landwright_formats::{Elevation, Georeference, System, Vertical};
 
 const UTM: [[u16; 2]; 2] = [[1024, 1], [3072, 32611]];
 const US_FOOT_M: f64 = 1200.0 / 3937.0;
@@ -81,8 +81,8 @@ fn keys_name_the_system() {
     let projected = |crs, unit_m: f64| System::Projected { crs, units_per_metre: 1.0 / unit_m };
     assert_eq!(system(&UTM), projected(Crs::Epsg(32611), 1.0));
     assert_eq!(system(&[[1024, 1], [3072, 2227]]), projected(Crs::Epsg(2227), US_FOOT_M));
-    assert_eq!(system(&[[1024, 1], [3072, 3857]]), System::WebMercator);
-    assert_eq!(system(&[[1024, 2], [2048, 4326]]), System::Degrees(Ellipsoid::WGS84));
+    assert_eq!(system(&[[1024, 1], [3072, 3857]]), System::WEB_MERCATOR);
+    assert_eq!(system(&[[1024, 2], [2048, 4326]]), System::WGS84);
     assert_eq!(system(&[]), projected(Crs::Local, 1.0));
     let zone = [[1024, 1], [2048, 4326], [3072, 32767], [3074, 16133]];
     assert_eq!(system(&zone), projected(Crs::Epsg(32733), 1.0));

@@ -2,15 +2,15 @@
 
 use crate::support::{self, assert_refused, gzip, heights, hgt, png, read, read_with, zip};
 use landwright_formats::{
-    ByteOrder, Encoding, RawSample, ReadOptions, Vertical, is_elevation_name,
+    ByteOrder, Encoding, RawSample, ReadOptions, Source, Vertical, is_elevation_name,
 };
 use png::{BitDepth, ColorType};
 
 #[test]
 fn names_are_known_in_any_case() {
     assert!(["a.TIFF", "N42E001.hgt.ZIP", "b/a.R16"].into_iter().all(is_elevation_name));
-    assert!(!["island", "a.toml", "a.zip", "tif"].into_iter().any(is_elevation_name));
-    assert_refused(read("a.jpg", b"x"), &["a.jpg", ".tif"]);
+    assert!(!["island", "a.toml", "a.nc", "tif"].into_iter().any(is_elevation_name));
+    assert_refused(read("a.nc", b"x"), &["a.nc", ".tif", "gdal_translate"]);
 }
 
 #[test]
@@ -21,14 +21,16 @@ fn an_srtm_tile_has_its_outer_samples_on_whole_degrees() {
         ("S09W078.hgt.gz", gzip(&tile)),
         ("peru.hgt.zip", zip(&["S09W078.hgt", "__MACOSX/._S09W078.hgt"], &tile)),
     ] {
-        let elevation = read(name, &bytes).unwrap();
+        let [tile] = &Source::unpacked([Source::held(name, bytes)]).unwrap()[..] else { panic!() };
+        let elevation = tile.read(&ReadOptions::default()).unwrap();
         assert_eq!((elevation.samples.at(0, 0), elevation.statistics().nodata_count), (838.0, 1));
         let half_cell = 0.5 / 1200.0;
         let north_west = elevation.georeference.unwrap().unwrap().north_west;
         assert_eq!(north_west, [-78.0 - half_cell, -8.0 + half_cell]);
     }
     assert_refused(read("peru.hgt", &tile).unwrap().georeference, &["peru.hgt", "N42E001.hgt"]);
-    assert_refused(read("a.hgt.zip", &zip(&["a.hgt", "b.hgt"], b"")), &["2 .hgt files"]);
+    let empty = Source::held("a.zip", zip(&["readme.txt"], b""));
+    assert_refused(Source::unpacked([empty]), &["a.zip", "no elevation file"]);
 }
 
 #[test]
@@ -44,7 +46,7 @@ fn grey_pictures_give_levels() {
         assert_eq!(elevation.samples.values, [10.0, 200.0]);
         assert_eq!(elevation.vertical, Vertical::Level { white });
     }
-    let clear = png(1, ColorType::GrayscaleAlpha, BitDepth::Eight, &[10, 0]);
+    let clear = png(2, ColorType::GrayscaleAlpha, BitDepth::Eight, &[10, 0, 20, 255]);
     assert_eq!(read("a.png", &clear).unwrap().statistics().nodata_count, 1);
 }
 
@@ -102,14 +104,13 @@ fn other_raw_files_need_a_sidecar_or_a_width() {
 }
 
 #[test]
-fn the_wrong_byte_order_gets_a_note() {
-    let bytes: Vec<u8> = (0..400u16).flat_map(|at| (at * 77).to_be_bytes()).collect();
-    let notes = |byte_order| {
-        let options = ReadOptions { byte_order, ..ReadOptions::default() };
-        read_with("a.r16", &bytes, options, ("", "")).unwrap().notes
-    };
-    assert!(notes(ByteOrder::Little)[0].contains(r#"byte_order = "big""#));
-    assert!(notes(ByteOrder::Big).is_empty());
+fn the_samples_tell_the_byte_order() {
+    let levels = Vec::from_iter((0..400u16).map(|at| at * 77));
+    for to_bytes in [u16::to_be_bytes, u16::to_le_bytes] {
+        let bytes = Vec::from_iter(levels.iter().copied().flat_map(to_bytes));
+        let samples = read("a.r16", &bytes).unwrap().samples;
+        assert_eq!(samples.values, Vec::from_iter(levels.iter().copied().map(f32::from)));
+    }
 }
 
 #[test]

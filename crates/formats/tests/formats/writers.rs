@@ -129,7 +129,7 @@ fn each_projection_carries_over_with_its_parameters() {
         let common = ["-7.125", "1234", "6378388,297", "TOWGS84[1,2,3]", "US survey foot"];
         assert!(kept.iter().chain(&common).all(|part| wkt.contains(part)), "{wkt}");
 
-        let place = Place { crs: Crs::Wkt(wkt.clone()), corner: [0.0; 2], units_per_metre };
+        let place = Place { crs: Crs::Wkt(wkt.clone()), units_per_metre, ..Place::default() };
         let file = geotiff(&input.samples, &Grid::covering([3.0, 2.0], 3), &place);
         let output = read("b.tif", &file).unwrap();
         assert_eq!(output.georeference.unwrap().unwrap().system, system);

@@ -36,8 +36,7 @@ impl World {
     /// Its recipe and all that this reads from disk, and those of any world that it is a site of.
     pub(crate) fn inputs(&self) -> Inputs {
         let Recipe { folder, file, files: held, earlier_inputs, .. } = &self.recipe;
-        let read = self.evaluator.graph().files().flat_map(|(_, file)| file.with_sidecars());
-        let on_disk = read.filter(|file| !held.contains_key(&file.path));
+        let on_disk = self.evaluator.graph().files().filter(|file| !held.contains_key(&file.path));
         let mut inputs = earlier_inputs.clone();
         on_disk
             .map(|file| folder.join(&file.path))
@@ -54,13 +53,13 @@ impl World {
     /// The same for every request, however the recipe is laid out and wherever its inputs lie.
     pub(crate) fn id(&self) -> String {
         let graph = self.evaluator.graph();
-        let (mut document, mut hashes) = (self.recipe.inner.settled(graph.seed), BTreeSet::new());
-        for (keys, file) in graph.files() {
+        let mut document = self.recipe.inner.settled(graph.seed);
+        let hashes = BTreeSet::from_iter(graph.files().map(|file| &file.hash));
+        for (keys, files) in graph.paths() {
             if let Some(keys) = keys {
                 *keys.iter().fold(document.as_item_mut(), |item, key| &mut item[key]) =
-                    toml_edit::value(&file.hash);
+                    toml_edit::value(String::from_iter(files.iter().map(|file| &*file.hash)));
             }
-            hashes.extend(file.with_sidecars().map(|file| &file.hash));
         }
         let parts = ["world", "nodes"].map(|key| document.get(key).map(meaning));
         let all = (env!("CARGO_PKG_VERSION"), graph.seed, &self.inexact, parts, hashes);
@@ -74,11 +73,15 @@ impl World {
     ) -> Result<String> {
         let graph = self.evaluator.graph();
         let (mut paths, mut hashes) = (Vec::new(), Vec::new());
-        for (keys, file) in graph.files() {
-            paths.extend(keys.zip(Some(self.relocate(&file.path, folder)?)));
-            for file in file.with_sidecars() {
-                hashes.push((self.relocate(&file.path, folder)?, file.hash.as_str()));
-            }
+        for (keys, files) in graph.paths() {
+            let moved = files
+                .iter()
+                .map(|file| self.relocate(&file.path, folder))
+                .collect::<Result<_>>()?;
+            paths.extend(keys.zip(Some(moved)));
+        }
+        for file in graph.files() {
+            hashes.push((self.relocate(&file.path, folder)?, file.hash.as_str()));
         }
         let outputs: Vec<&str> = outputs.iter().map(|output| output.name.as_str()).collect();
         Ok(self.recipe.inner.as_built(&AsBuilt {

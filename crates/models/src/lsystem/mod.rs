@@ -4,6 +4,7 @@
 mod context;
 mod derive;
 mod formula;
+mod notation;
 mod parse;
 mod reader;
 pub mod turtle;
@@ -71,6 +72,8 @@ pub struct Grammar {
     /// What the text itself gives.
     pub steps: Option<usize>,
     pub angle: Option<f64>,
+    /// What was assumed of the text.
+    pub notes: Vec<String>,
 }
 
 /// A string of modules.
@@ -102,6 +105,10 @@ impl Word {
 impl Grammar {
     pub fn symbol(&self, name: &str) -> Option<Symbol> {
         self.names.iter().position(|own| own == name).map(|index| index as Symbol)
+    }
+
+    pub fn has_rules(&self) -> bool {
+        self.rules.iter().any(|own| !own.is_empty())
     }
 
     pub fn has_rule(&self, pattern: Pattern) -> bool {

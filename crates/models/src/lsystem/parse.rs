@@ -1,6 +1,7 @@
 //! Reads rules.
 
 use super::formula::{Formula, Scope, close};
+use super::notation::{self, ARROWS, Setting};
 use super::reader::Reader;
 use super::{CLOSE, Call, Grammar, OPEN, Pattern, Rule, Spelling, Symbol};
 use landwright_core::hash::Dice;
@@ -11,21 +12,15 @@ const MOST_BYTES: usize = 1 << 18;
 const MOST_NAMES: usize = 1000;
 const MOST_PARAMETERS: usize = 32;
 
-const ARROWS: [&str; 3] = ["-->", "->", "→"];
 const RULE: &str =
     "write a rule as `A -> AB`, or in full as `L < A(x) > R : x > 0 -> B(x - 1) : 0.5`";
-
-fn is_remark(line: &str) -> bool {
-    let words = line.trim_start_matches('\u{feff}').trim_start();
-    words.strip_prefix('#').is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
-}
 
 /// Refuses a `/*` that its line does not close.
 fn check_comments(source: &str, text: &str) -> Result<()> {
     let mut start = 0;
     for line in text.split_inclusive(['\n', '\r']) {
         let tail = line.rfind("*/").map_or(0, |at| at + 1);
-        if let Some(at) = line[tail..].find("/*").filter(|_| !is_remark(line)) {
+        if let Some(at) = line[tail..].find("/*") {
             let at = Location::in_text(source, text, start + tail + at..start + tail + at + 2);
             return Err(Error::input(
                 "this comment has no end",
@@ -47,7 +42,7 @@ fn statements(text: &str) -> Vec<Range<usize>> {
         start = span.end;
         let (depth, mut reader) =
             (line.len() - words.len(), Reader::new("", words, 0..words.len()));
-        if is_remark(words) {
+        if words.starts_with(notation::REMARK) {
             open_depth = None;
             continue;
         }
@@ -67,6 +62,13 @@ fn statements(text: &str) -> Vec<Range<usize>> {
     all
 }
 
+fn no_arrow(line: Reader) -> Error {
+    line.error(
+        "this line has no arrow",
+        format!("{RULE}. Indent a line to go on with the one above"),
+    )
+}
+
 impl Grammar {
     pub fn new(spelling: Spelling) -> Self {
         Self {
@@ -79,6 +81,7 @@ impl Grammar {
             axiom: None,
             steps: None,
             angle: None,
+            notes: Vec::new(),
         }
     }
 
@@ -91,16 +94,29 @@ impl Grammar {
             )
             .at(Location::named(source)));
         }
+        let text = &notation::without_comments(text, self.spelling);
         check_comments(source, text)?;
-        let mut added = Vec::new();
+        let (mut added, mut bare, had_axiom) = (Vec::new(), Vec::new(), self.axiom.is_some());
+        let is_fractint = notation::is_fractint(text);
         for span in statements(text) {
             let mut reader = Reader::new(source, text, span);
-            match reader.split(&ARROWS) {
-                Some((head, tail)) => added.push((reader, self.rule(head, tail)?)),
-                None if reader.eats("#") => self.directive(reader)?,
-                None => self.setting(reader, added.is_empty())?,
+            if reader.eats("#") {
+                self.directive(reader)?;
+                continue;
+            }
+            let rules = notation::rules(reader, self.spelling);
+            for &(start, head, tail) in &rules {
+                added.push((start, self.rule(head, tail)?));
+            }
+            let is_frame = is_fractint && notation::is_brace(reader.words());
+            if rules.is_empty() && !is_frame && !self.settings(reader, is_fractint)? {
+                if !added.is_empty() || had_axiom || self.spelling != Spelling::Letters {
+                    return Err(no_arrow(reader));
+                }
+                bare.push(reader);
             }
         }
+        self.start_from_bare(bare, added.first().map(|(_, rule)| rule.strict))?;
         for (_, Rule { strict, .. }) in &added {
             self.rules[usize::from(strict.0)].retain(|rule| rule.strict != *strict);
         }
@@ -161,35 +177,54 @@ impl Grammar {
         }
     }
 
-    /// The axiom, or a line such as `n=5, δ=22.5°`.
-    fn setting(&mut self, mut reader: Reader, may_be_bare: bool) -> Result<()> {
+    /// Reads the axiom, or a line such as `n=5, δ=22.5°`. Tells whether it was one.
+    fn settings(&mut self, mut reader: Reader, is_fractint: bool) -> Result<bool> {
+        let Some(mut setting) = Setting::read(&mut reader) else { return Ok(false) };
         loop {
-            let start = reader;
-            let name = reader
-                .name()
-                .map(str::to_lowercase)
-                .filter(|_| reader.eats(":") || reader.eats("="));
-            match name.as_deref() {
-                Some("ω" | "w" | "axiom") => return self.read_axiom(reader),
-                Some("n" | "steps") => self.steps = Some(self.constant(&mut reader)? as usize),
-                Some("δ" | "delta" | "angle") => self.angle = Some(self.constant(&mut reader)?),
-                None if may_be_bare
-                    && self.axiom.is_none()
-                    && self.spelling == Spelling::Letters =>
-                {
-                    return self.read_axiom(start);
-                }
-                _ => {
-                    return Err(start.error(
-                        "this line has no arrow",
-                        format!("{RULE}. Indent a line to go on with the one above"),
-                    ));
+            match setting {
+                Setting::Axiom => return self.read_axiom(reader.unwrapped()).map(|()| true),
+                Setting::Remark => return Ok(true),
+                Setting::Steps => self.steps = Some(self.constant(&mut reader)? as usize),
+                Setting::Angle => {
+                    let stated = self.constant(&mut reader)?;
+                    // Fractint counts the turns in a circle.
+                    self.angle =
+                        Some(if is_fractint && stated != 0.0 { 360.0 / stated } else { stated });
+                    let _ = reader.eats("degrees") || reader.eats("deg");
                 }
             }
-            if !reader.eats(",") {
-                return reader.finish("part settings with commas, as in `n=5, angle=22.5`");
-            }
+            let _ = reader.eats(",") || reader.eats(";");
+            let Some(next) = Setting::read(&mut reader) else {
+                return reader
+                    .finish("part settings with commas, as in `n=5, angle=22.5`")
+                    .map(|()| true);
+            };
+            setting = next;
         }
+    }
+
+    /// Of the lines before the rules that have no mark, one may be the axiom and the others are titles.
+    fn start_from_bare(
+        &mut self,
+        mut lines: Vec<Reader>,
+        first_rule: Option<Pattern>,
+    ) -> Result<()> {
+        let is_used = |letter: char| self.symbol(&letter.to_string()).is_some();
+        let titles =
+            Vec::from_iter(lines.extract_if(.., |line| notation::is_title(line.words(), is_used)));
+        for line in lines {
+            if self.axiom.is_some() {
+                return Err(no_arrow(line));
+            }
+            self.read_axiom(line)?;
+        }
+        if let (Some(title), None, Some((symbol, 0))) = (titles.first(), &self.axiom, first_rule) {
+            let name = &self.names[usize::from(symbol)];
+            self.notes.push(format!("took `{}` for a title and started from `{name}`; write `axiom: ...` to start elsewhere", title.words()));
+            self.uses.push(((symbol, 0), title.location()));
+            self.axiom = Some(vec![Call { symbol, arguments: Vec::new() }]);
+        }
+        Ok(())
     }
 
     fn name(&mut self, reader: &mut Reader) -> Result<Symbol> {

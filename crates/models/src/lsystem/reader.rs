@@ -17,6 +17,7 @@ fn plain(sign: char) -> char {
         '∧' | 'ˆ' => '^',
         '∗' => '*',
         '’' | '′' => '\'',
+        '◦' | 'º' | '˚' | '∘' => '°',
         other => other,
     }
 }
@@ -81,6 +82,47 @@ impl<'a> Reader<'a> {
             ahead.take();
         }
         None
+    }
+
+    /// What lies between this place and a later one.
+    pub fn until(self, later: Self) -> Self {
+        Self { end: later.at, ..self }
+    }
+
+    /// What is left, as it is written.
+    pub fn words(mut self) -> &'a str {
+        self.peek();
+        self.rest().trim_end()
+    }
+
+    /// Its parts between commas and semicolons that stand outside any parentheses.
+    pub fn parts(mut self) -> Vec<Self> {
+        let (mut parts, mut depth, mut start) = (Vec::new(), 0, self.at);
+        while let Some(sign) = self.peek() {
+            let before = self.at;
+            self.take();
+            depth += i32::from(sign == '(') - i32::from(sign == ')');
+            if depth == 0 && matches!(sign, ',' | ';') {
+                parts.push(Self {
+                    at: std::mem::replace(&mut start, self.at),
+                    end: before,
+                    ..self
+                });
+            }
+        }
+        parts.push(Self { at: start, ..self });
+        parts.retain(|part| !part.words().is_empty());
+        parts
+    }
+
+    /// Without any parentheses or quotes that hold all of it.
+    pub fn unwrapped(mut self) -> Self {
+        let words = self.words();
+        let wraps = [('(', ')'), ('"', '"')].iter().any(|&(open, close)| {
+            words.len() > 1 && words.starts_with(open) && words.ends_with(close)
+        });
+        self.peek();
+        if wraps { Self { at: self.at + 1, end: self.at + words.len() - 1, ..self } } else { self }
     }
 
     pub fn location(mut self) -> Location {

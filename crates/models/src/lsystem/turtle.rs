@@ -157,6 +157,26 @@ impl Turtle<'_> {
 }
 
 impl Drawing {
+    /// The book counts widths in points of its page, and lengths in no unit. Where the widest line would hide the
+    /// drawing, this thins all alike, and gives the factor.
+    pub fn thin_to_fit(&mut self) -> Option<f64> {
+        /// The widest line over the drawing's size: the most that is meant, and that of a stout trunk.
+        const MOST: f64 = 0.5;
+        const TRUNK: f64 = 0.04;
+        let knots = || self.strokes.iter().flat_map(|stroke| &stroke.knots);
+        let [low, high] =
+            [DVec3::min, DVec3::max].map(|pick| knots().map(|knot| knot.0).reduce(pick));
+        let (size, widest) =
+            ((high? - low?).max_element(), knots().map(|knot| knot.1).fold(0.0, f64::max));
+        let factor = Some(TRUNK * size / widest)
+            .filter(|_| size > 0.0 && widest > MOST * size && self.lines() > 2)?;
+        self.strokes
+            .iter_mut()
+            .flat_map(|stroke| &mut stroke.knots)
+            .for_each(|knot| knot.1 *= factor);
+        Some(factor)
+    }
+
     pub fn lines(&self) -> usize {
         self.strokes.iter().map(|stroke| stroke.knots.len() - 1).sum()
     }

@@ -46,7 +46,7 @@ impl Build for MarkovText {
 
     fn build(self, cx: &Context) -> Result<Text> {
         let (key, source) = match (&self.path, &self.text) {
-            (Some(file), None) => ("path", decode(&file.path, &file.bytes)?),
+            (Some(file), None) => ("path", decode(&file.path, &file.bytes()?)?),
             (None, Some(text)) => ("text", decode("`text`", text.as_bytes())?),
             _ => {
                 return Err(cx.invalid(

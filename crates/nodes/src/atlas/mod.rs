@@ -69,7 +69,7 @@ impl Lettered {
         self.font
             .as_ref()
             .map(|file| {
-                OwnFont::new(&file.bytes).map_err(|error| error.at(Location::named(&file.path)))
+                OwnFont::new(&file.bytes()?).map_err(|error| error.at(Location::named(&file.path)))
             })
             .transpose()
     }

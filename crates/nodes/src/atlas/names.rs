@@ -6,7 +6,9 @@ use landwright_graph::{
     Areas, Args, Atlas, Build, Context, InputFile, Lines, Params, Seed, node, params,
 };
 use landwright_society::Society;
-use landwright_society::language::{Language, List, Taboos, bundled, decode, read_lists};
+use landwright_society::language::{
+    Language, List, SEPARATORS, Taboos, bare_entry, bundled, decode, read_lists,
+};
 use landwright_society::naming::Naming;
 use std::sync::Arc;
 
@@ -88,7 +90,7 @@ impl Spoken {
 }
 
 fn own_lists(file: &InputFile) -> Result<Vec<List>> {
-    let lists = read_lists(&file.path, &decode(&file.path, &file.bytes)?)?;
+    let lists = read_lists(&file.path, &decode(&file.path, &file.bytes()?)?)?;
     // A single letter shows nothing of what follows what.
     let usable = |list: &List| list.names.iter().filter(|name| name.chars().count() > 1).count();
     match lists.iter().find(|list| usable(list) < FEWEST_NAMES) {
@@ -119,7 +121,7 @@ impl Build for Names {
         let blocked = self
             .block
             .as_ref()
-            .map(|file| decode(&file.path, &file.bytes))
+            .map(|file| decode(&file.path, &file.bytes()?))
             .transpose()?
             .unwrap_or_default();
         let mut lists: Vec<&List> = match self.spoken.named(&own, cx)? {
@@ -136,7 +138,8 @@ impl Build for Names {
         let words = blocked
             .lines()
             .flat_map(|line| line.split('#').take(1))
-            .flat_map(|line| line.split([',', ';', '\t']));
+            .flat_map(|line| line.split(SEPARATORS))
+            .map(bare_entry);
         let languages = lists.into_iter().map(|list| Language::learn(list, self.order)).collect();
         let mut naming =
             Naming::new(languages, Taboos::new(own.iter().chain(bundled()), words), self.salt.0);

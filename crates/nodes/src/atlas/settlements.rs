@@ -3,9 +3,10 @@
 use super::BOUNDED;
 use crate::engines::splat::cover;
 use crate::shared::own_noise;
-use landwright_core::{Edit, Grid, Marker, Paths, Rect, Result};
+use landwright_core::{Changes, Edit, Grid, Location, Marker, Paths, Rect, Result};
 use landwright_field::{Binary, Field};
-use landwright_graph::{Atlas, Build, Classes, Context, Lines, Seed, node};
+use landwright_formats::{AzgaarMap, Burg};
+use landwright_graph::{Atlas, Build, Classes, Context, InputFile, Lines, Seed, node};
 use landwright_render::materials::FOREST;
 use landwright_society::Survey;
 use landwright_society::cells::{Cells, MOST_CELLS};
@@ -63,6 +64,8 @@ node! {
         chance_weight: f32 = 0.5 => usual(0, 2) hard(0, 100),
         /// Cells across the world, for this and all later stages of the atlas. Ids depend on it.
         resolution: usize = 512 => usual(256, 1024) hard(8, MOST_CELLS as u32),
+        /// Azgaar's full JSON export, stretched over the world. Its towns are added, as by edits with the keys `burg-ID`.
+        path: Option<Arc<InputFile>>,
         /// Changes to settlements, by their ids.
         edits: Option<Vec<Edit>> => changes(&["name", "at", "kind", "population", "pin", "add", "remove"]),
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
@@ -88,7 +91,8 @@ impl Build for Settlements {
     fn build(self, cx: &Context) -> Result<Self::Output> {
         cx.takes_as_flat();
         let (cells, engine) = (self.cells(cx)?, cx.engine);
-        let water = self.water.clone().unwrap_or_else(|| crate::sea_depth(&self.height));
+        let edits = self.all_edits(cx)?;
+        let water = self.water.clone().unwrap_or_else(|| cx.frame.sea_depth(&self.height));
         let woods = self.woods.clone().unwrap_or_else(|| self.usual_woods(cx));
         let rivers = self.rivers.unwrap_or_else(|| Arc::new(Arc::new(Paths::default())));
         let (biomes, legend) = self
@@ -138,7 +142,7 @@ impl Build for Settlements {
             homeland: homeland.as_ref().map(|[raster]| &**raster),
             seed: self.salt.0,
         };
-        let (society, notes) = settling.settle(&survey, &self.edits.unwrap_or_default())?;
+        let (society, notes) = settling.settle(&survey, &edits)?;
         notes.iter().for_each(|note| cx.note(note));
         let markers = society.markers(&survey).into();
         Ok((
@@ -161,6 +165,42 @@ impl Build for Settlements {
 }
 
 impl Settlements {
+    /// One that adds each town of the file, with the changes of any own edit of that key, and then the other own edits.
+    fn all_edits(&self, cx: &Context) -> Result<Vec<Edit>> {
+        /// Azgaar's generator draws smaller places as villages.
+        const LEAST_TOWN: u32 = 5000;
+        let mut own = self.edits.clone().unwrap_or_default();
+        let Some(file) = &self.path else { return Ok(own) };
+        let mut all = Vec::new();
+        for Burg { id, name, position_m, population, is_capital } in
+            AzgaarMap::read(&file.path, &file.bytes()?)?.burgs(cx.frame.extent_m)
+        {
+            let key = format!("burg-{id}");
+            let kind = if is_capital {
+                "capital"
+            } else if population >= LEAST_TOWN {
+                "town"
+            } else {
+                "village"
+            };
+            let given = own.iter().position(|edit| edit.key == key).map(|index| own.remove(index));
+            let (changes, at) = given
+                .map_or((Changes::default(), Location::named(&file.path)), |edit| {
+                    (edit.changes, edit.at)
+                });
+            let changes = Changes {
+                add: true,
+                name: changes.name.or(Some(name)),
+                kind: changes.kind.or(Some(kind.into())),
+                position_m: changes.position_m.or(Some(position_m)),
+                population: changes.population.or(Some(population)),
+                ..changes
+            };
+            all.extend((!changes.remove).then_some(Edit { key, changes, at }));
+        }
+        Ok([all, own].concat())
+    }
+
     fn cells(&self, cx: &Context) -> Result<Cells> {
         let grid = cx.frame.grid(self.resolution);
         if grid.rect.height > MOST_CELLS {

@@ -117,7 +117,8 @@ impl Build for Biomes {
         let reaches_sea_level =
             |depth: &Field| is_wet(depth) * is_wet(&(&self.height + depth * 2.0));
         let is_sea = self.height.binary(Binary::LessOrEqual, 0.0)
-            * self.water.as_ref().map_or(1.0.into(), reaches_sea_level);
+            * self.water.as_ref().map_or(1.0.into(), reaches_sea_level)
+            * f32::from(cx.frame.has_sea);
         let index =
             is_wet(&self.lake_depth).select(&1.0.into(), &is_sea.select(&0.0.into(), &on_land));
         Ok((Classes { index: index.clone(), legend: legend.into() }, index))

@@ -4,7 +4,7 @@ use crate::shared::{own_noise, raggedness};
 use landwright_climate::biomes;
 use landwright_core::{Class, Location, Result, suggest};
 use landwright_field::{Binary, Field};
-use landwright_formats::read_png_colours;
+use landwright_formats::read_colours;
 use landwright_graph::{Build, Classes, Context, InputFile, Seed, node};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -132,8 +132,8 @@ impl Paint {
     /// The index at each place, or [`UNPAINTED`]. Noise hides the corners of the pixels.
     fn picture(&self, file: &InputFile, legend: &[Class], cx: &Context) -> Result<Field> {
         let at = || Location::named(&file.path);
-        let (width, pixels) =
-            read_png_colours(&file.bytes, MOST_PIXELS).map_err(|error| error.at(at()))?;
+        let (width, pixels) = read_colours(&file.path, &file.bytes()?, MOST_PIXELS)
+            .map_err(|error| error.at(at()))?;
         let (mut strays, mut count) = (BTreeMap::<[u8; 3], usize>::new(), 0);
         let mut index = |&[red, green, blue, opacity]: &[u8; 4]| {
             let away = |class: &Class| {

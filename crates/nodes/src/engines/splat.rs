@@ -113,7 +113,7 @@ impl Build for Splat {
             rock_slope: libm::tanf(self.rock_slope.to_radians()),
             beach_m: self.beach_height,
         };
-        let [height, water, snow, biomes] = self.scenery.fields();
+        let [height, water, snow, biomes] = self.scenery.fields(cx);
         let noises = [(0, 1.0), (1, 0.2)]
             .map(|(draw, width)| raggedness(cx, (self.salt.0, draw), width * self.patch_size));
         let inputs = [

@@ -52,7 +52,9 @@ node! {
 
 impl Assembly {
     fn blueprints(&self, cx: &Context) -> Result<Vec<Blueprint>> {
-        let file = self.path.iter().map(|file| (file.path.as_str(), &file.bytes[..]));
+        let saved = self.path.as_ref().map(|file| file.bytes()).transpose()?;
+        let file =
+            self.path.iter().zip(&saved).map(|(file, bytes)| (file.path.as_str(), &bytes[..]));
         let mut all = Vec::new();
         for (name, bytes) in file.chain(self.text.iter().map(|text| ("`text`", text.as_bytes()))) {
             all.extend(read_blueprints(name, &decode(name, bytes)?)?);

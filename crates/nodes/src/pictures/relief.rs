@@ -43,7 +43,7 @@ impl Build for Relief {
 
     fn build(self, cx: &Context) -> Result<Image> {
         let look = self.scenery.look(self.exaggeration, self.light.sun(), cx)?;
-        let inputs = self.scenery.fields().into();
+        let inputs = self.scenery.fields(cx).into();
         let channels = cx.stage(Painter(look, self.scenery.rivers), inputs);
         if !cx.frame.is_endless {
             return Ok(Image(channels));

@@ -53,11 +53,11 @@ impl Scenery {
     }
 
     /// The height, the water, the snow and the biomes' indices.
-    pub fn fields(&self) -> [Field; 4] {
+    pub fn fields(&self, cx: &Context) -> [Field; 4] {
         let snow = || self.height.smoothstep(self.snow_line - 120.0, self.snow_line + 160.0);
         [
             self.height.clone(),
-            self.water.clone().unwrap_or_else(|| crate::sea_depth(&self.height)),
+            self.water.clone().unwrap_or_else(|| cx.frame.sea_depth(&self.height)),
             self.snow.clone().unwrap_or_else(snow),
             self.biomes.as_ref().map_or(0.0.into(), |biomes| biomes.index.clone()),
         ]

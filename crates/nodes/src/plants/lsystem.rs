@@ -98,9 +98,13 @@ impl Build for LSystem {
 
     fn build(self, cx: &Context) -> Result<Self::Output> {
         let (grammar, axiom, steps) = self.read(cx)?;
-        let word = grammar.derive(axiom, steps, self.salt.0)?;
+        let word = grammar.derive(axiom.clone(), steps, self.salt.0)?;
+        grammar.notes.iter().for_each(|note| cx.note(note));
+        if steps > 0 && word == axiom && grammar.has_rules() {
+            cx.note("no rule ever applies, so the word is still the axiom");
+        }
         let angle = self.angle.or(grammar.angle).unwrap_or(90.0);
-        let drawing = Turtle {
+        let mut drawing = Turtle {
             angle,
             length: self.length,
             width: self.width,
@@ -108,6 +112,14 @@ impl Build for LSystem {
             drawing: &self.draw,
         }
         .draw(&grammar, &word);
+        if drawing.strokes.is_empty() && drawing.polygons.is_empty() {
+            cx.note(format!("nothing is drawn, since the word has none of the letters `{}`; list those that draw as `draw`", self.draw));
+        }
+        if let Some(factor) = drawing.thin_to_fit() {
+            cx.note(format!(
+                "the lines are wider than the drawing; multiplied their widths by {factor:.3}"
+            ));
+        }
         let colour = move |number: usize| {
             let own = self
                 .colors

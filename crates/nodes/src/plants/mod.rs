@@ -23,8 +23,10 @@ params! {
 impl Written {
     /// Each with what messages call it.
     pub fn texts(&self) -> Result<Vec<(&str, String)>> {
-        let file =
-            self.path.iter().map(|file| Ok((file.path.as_str(), decode(&file.path, &file.bytes)?)));
+        let file = self
+            .path
+            .iter()
+            .map(|file| Ok((file.path.as_str(), decode(&file.path, &file.bytes()?)?)));
         file.chain(self.rules.iter().map(|rules| Ok(("`rules`", rules.clone())))).collect()
     }
 }

@@ -155,7 +155,7 @@ impl Build for Scatter {
             .species
             .iter()
             .map(|(own, _)| noise(hash::salted(1, &own.traits.name), 0.7 * self.stand_size, 2));
-        let water = self.water.unwrap_or_else(|| crate::sea_depth(&self.height));
+        let water = self.water.unwrap_or_else(|| cx.frame.sea_depth(&self.height));
         let warmth = self.temperature.unwrap_or_else(|| self.height.max(0.0) * -0.0065 + 13.0);
         let fields = [
             self.height.clone(),

@@ -49,7 +49,7 @@ fn card(
     engine: &Engine,
 ) -> Result<Card> {
     let [ground, water] =
-        engine.quiet().sample([height, &crate::sea_depth(height)], &grid.padded(1))?;
+        engine.quiet().sample([height, &(height * -1.0).max(0.0)], &grid.padded(1))?;
     let look = Relief {
         range_m: [0.0, relief_m],
         palette: Vec::new(),

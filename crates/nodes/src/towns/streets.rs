@@ -145,7 +145,7 @@ impl Build for Streets {
             .water
             .clone()
             .or(atlas.map(|atlas| atlas.water.clone()))
-            .unwrap_or_else(|| crate::sea_depth(&height));
+            .unwrap_or_else(|| cx.frame.sea_depth(&height));
         let people =
             self.population.or(settlement.map(|own| own.population as usize)).unwrap_or(2500);
         if people > MOST_PEOPLE as usize {

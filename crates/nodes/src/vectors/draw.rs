@@ -2,11 +2,13 @@
 
 use crate::cells::Cells;
 use landwright_core::limits::MAX_SIDE;
-use landwright_core::{Feature, Grid, Location, Raster, Result};
+use landwright_core::{Feature, FeatureKind, Grid, Location, Raster, Result};
 use landwright_drawing::painting::Painting;
-use landwright_drawing::{Drawing, Drawn, Hand, Sheet};
+use landwright_drawing::{Drawing, Drawn, Hand, Sheet, from_figures, from_layer};
 use landwright_field::{Field, Resampling};
-use landwright_formats::{read_features, read_png_colours};
+use landwright_formats::{
+    AzgaarMap, Canvas, is_picture, is_svg, read_colours, read_features, read_svg,
+};
 use landwright_graph::{Build, Context, InputFile, Seed, node};
 use std::sync::Arc;
 
@@ -25,7 +27,8 @@ node! {
         height: Field = 0 => unit("m"),
         /// Each has a `kind`, `points` in metres, and perhaps a `height` and a `width`.
         features: Option<Vec<Feature>>,
-        /// More features: a GeoJSON file, or a painted PNG that is stretched over the world.
+        /// More features: GeoJSON, or an SVG, a painting or Azgaar's full JSON export, which are stretched over the
+        /// world. Azgaar's heights are added to the ground.
         path: Option<Arc<InputFile>>,
         /// Rounds the corners of lines.
         smooth: bool = false,
@@ -78,8 +81,9 @@ node! {
 impl Build for Draw {
     type Output = (Field, Arc<Drawing>, Field, Field);
 
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(mut self, cx: &Context) -> Result<Self::Output> {
         let (grid, features, hand) = self.read(cx)?;
+        let rivers = features.iter().filter(|feature| feature.kind == FeatureKind::River).count();
         if features.is_empty() {
             return Ok((self.height, Arc::default(), 0.0.into(), 1.0.into()));
         }
@@ -91,6 +95,9 @@ impl Build for Draw {
             Raster::clone(&before),
             cx.engine.cpu,
         )?;
+        if drawing.river_count() < rivers {
+            cx.note(format!("left {} of {rivers} rivers to find their own way, since they could not hold as drawn", rivers - drawing.river_count()));
+        }
         cx.holds(2 * ground.bytes());
         let shaped =
             self.height.mix(&cx.changed(&self.height, grid, before, ground.into()), &self.mask);
@@ -109,21 +116,16 @@ impl Build for Draw {
 }
 
 impl Draw {
-    fn read(&self, cx: &Context) -> Result<(Grid, Vec<Feature>, Hand)> {
+    fn read(&mut self, cx: &Context) -> Result<(Grid, Vec<Feature>, Hand)> {
         let resolution =
             self.resolution.or(self.height.home().is_none().then_some(USUAL_RESOLUTION));
         let (grid, mut features) =
             (cx.lattice(resolution, &self.height)?, self.features.clone().unwrap_or_default());
-        match self.path.as_deref() {
-            Some(file) if file.path.to_lowercase().ends_with(".png") => {
-                features.extend(painted(file, &grid, cx)?)
-            }
-            Some(file) => features.extend(read_features(
-                &file.path,
-                &file.bytes,
-                &cx.frame.place.clone().unwrap_or_default(),
-            )?),
-            None => {}
+        if let Some(file) = self.path.clone() {
+            let mut notes = Vec::new();
+            let read = self.read_file(&file, &grid, cx, &mut notes);
+            features.extend(read.map_err(|error| error.at(Location::named(&file.path)))?);
+            notes.iter().for_each(|note| cx.note(note));
         }
         Feature::check_count(features.len())?;
         Ok((
@@ -132,17 +134,31 @@ impl Draw {
             Hand { is_smooth: self.smooth, roughness: self.roughness, seed: self.salt.0 },
         ))
     }
-}
 
-fn painted(file: &InputFile, grid: &Grid, cx: &Context) -> Result<Vec<Feature>> {
-    let (width, pixels) = read_png_colours(&file.bytes, MOST_PIXELS)
-        .map_err(|error| error.at(Location::named(&file.path)))?;
-    Painting {
-        name: &file.path,
-        width,
-        pixels: &pixels,
-        extent_m: cx.frame.extent_m,
-        cell_m: grid.spacing_m(),
+    fn read_file(
+        &mut self,
+        file: &InputFile,
+        grid: &Grid,
+        cx: &Context,
+        notes: &mut Vec<String>,
+    ) -> Result<Vec<Feature>> {
+        let (name, bytes, extent_m) = (&file.path, file.bytes()?, cx.frame.extent_m);
+        let lines = if is_picture(name, &bytes) {
+            let (width, pixels) = read_colours(name, &bytes, MOST_PIXELS)?;
+            return Painting { name, width, pixels: &pixels, extent_m, cell_m: grid.spacing_m() }
+                .features(notes);
+        } else if is_svg(name, &bytes) {
+            from_figures(name, &read_svg(&bytes)?, extent_m, notes)?
+        } else if AzgaarMap::is_from_it(&bytes) {
+            let map = AzgaarMap::read(name, &bytes)?;
+            let features = map.features(extent_m);
+            self.height =
+                &self.height + Field::function(move |point| map.height_m(point, extent_m));
+            features
+        } else {
+            let place = &cx.frame.place.clone().unwrap_or_default();
+            read_features(name, &bytes, &Canvas { place, bounds_m: grid.bounds_m() }, notes)?
+        };
+        Ok(from_layer(lines, Sheet { extent_m, grid }, notes))
     }
-    .features()
 }

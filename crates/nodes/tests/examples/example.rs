@@ -65,7 +65,9 @@ impl Example {
     pub fn try_build(&self, overrides: &[&str], engine: Engine) -> Result<Built> {
         let mut recipe = Recipe::parse(self.spec.op, self.document.to_string().as_bytes())?;
         overrides.iter().try_for_each(|assignment| recipe.set(assignment))?;
-        let graph = Graph::check(&recipe, &NODES, &|path| fs::read(self.folder.path().join(path)))?;
+        let folder = self.folder.path().to_owned();
+        let files = std::sync::Arc::new(move |path: &str| fs::read(folder.join(path)));
+        let graph = Graph::check(&recipe, &NODES, &(files as _))?;
         Ok(Built { evaluator: Evaluator::new(graph, &engine)?, engine })
     }
 

@@ -2,10 +2,10 @@
 
 use super::Design;
 use super::theme::Theme;
-use crate::lines::simplified;
 use landwright_core::hash::Dice;
 use landwright_core::{Point, Raster, hash};
 use landwright_geometry::contours;
+use landwright_geometry::line::simplified;
 use landwright_society::Surface;
 use landwright_society::survey::Samples;
 use landwright_terrain::blur::smoothed;

@@ -8,6 +8,16 @@ use unicode_normalization::UnicodeNormalization;
 const MOST_BYTES: usize = 8 << 20;
 const LONGEST_NAME: usize = 64;
 
+/// Commas, semicolons and list marks, in Latin, Chinese and Japanese, Arabic, Armenian and Ethiopic script.
+pub const SEPARATORS: [char; 14] =
+    [',', ';', '\t', '，', '、', '､', '；', '﹐', '﹑', '،', '؛', '՝', '፣', '፤'];
+
+const BULLETS: [char; 15] =
+    ['-', '*', '+', '>', '•', '◦', '‣', '▪', '●', '○', '■', '·', '・', '–', '—'];
+
+/// The fields on a line of Azgaar's namesbase: the language, two lengths, doubled letters, a rate, and the names.
+const NAMESBASE_FIELDS: usize = 6;
+
 /// A first line that is one of these is a title.
 const TITLES: [&str; 10] = [
     "name",
@@ -70,8 +80,39 @@ fn cased(name: &str) -> String {
     name.split_inclusive([' ', '-']).map(word).collect()
 }
 
-/// Names stand on lines, or between commas, semicolons or tabs. `[heading]` starts another language, and `#` a comment.
+/// An entry without the bullet, the number or the quotes of its list.
+pub fn bare_entry(entry: &str) -> &str {
+    let entry =
+        entry.trim_start_matches(|mark: char| mark.is_whitespace() || BULLETS.contains(&mark));
+    let unnumbered = entry.trim_start_matches(|digit: char| digit.is_ascii_digit());
+    let entry = unnumbered
+        .strip_prefix(['.', ')', '．'])
+        .filter(|_| unnumbered.len() < entry.len())
+        .unwrap_or(entry);
+    entry.trim().trim_matches(['"', '“', '”', '*', '。', '[', ']']).trim()
+}
+
+/// A JSON list of names, or a table of such lists by language, as lines.
+fn json_as_lines(text: &str) -> Option<String> {
+    let lines = |list: &serde_json::Value| {
+        list.as_array()?
+            .iter()
+            .map(|name| Some(format!("{}\n", name.as_str()?)))
+            .collect::<Option<String>>()
+    };
+    match serde_json::from_str(text).ok()? {
+        serde_json::Value::Object(lists) => lists
+            .iter()
+            .map(|(language, list)| Some(format!("[{language}]\n{}", lines(list)?)))
+            .collect(),
+        list => lines(&list),
+    }
+}
+
+/// Names stand on lines, or between [`SEPARATORS`]. `[heading]` starts another language, and `#` a comment.
 pub fn read_lists(file: &str, text: &str) -> Result<Vec<List>> {
+    let lines = json_as_lines(text);
+    let text = lines.as_deref().unwrap_or(text);
     let (mut lists, mut is_first) =
         (vec![List { language: "own".into(), names: BTreeSet::new() }], true);
     for line in text
@@ -86,12 +127,26 @@ pub fn read_lists(file: &str, text: &str) -> Result<Vec<List>> {
         {
             continue;
         }
-        if let Some(heading) = bare.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
+        let heading = bare.strip_prefix('[').and_then(|rest| rest.strip_suffix(']'));
+        if let Some(heading) = heading.filter(|heading| heading.chars().count() <= LONGEST_NAME) {
             lists.push(List { language: heading.trim().into(), names: BTreeSet::new() });
             continue;
         }
-        let entries =
-            line.split([',', ';', '\t']).map(|entry| entry.trim().trim_matches('"').trim());
+        let fields: Vec<&str> = line.splitn(NAMESBASE_FIELDS, '|').collect();
+        let is_namesbase =
+            fields.len() == NAMESBASE_FIELDS && fields[1].trim().parse::<u32>().is_ok();
+        if is_namesbase {
+            lists.push(List { language: fields[0].trim().to_lowercase(), names: BTreeSet::new() });
+        }
+        // A list's number may end in a mark that parts names.
+        let names = if is_namesbase { fields[NAMESBASE_FIELDS - 1] } else { line };
+        let unnumbered =
+            names.trim_start_matches(|digit: char| digit.is_ascii_digit()).strip_prefix('、');
+        let entries = unnumbered
+            .unwrap_or(names)
+            .split(SEPARATORS)
+            .flat_map(|entry| entry.split(['|', '•']))
+            .map(bare_entry);
         for entry in entries.filter(|entry| !entry.is_empty()) {
             let fault = match entry {
                 _ if entry.contains(|letter: char| letter.is_ascii_digit()) => {

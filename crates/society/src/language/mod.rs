@@ -2,7 +2,7 @@
 
 mod lists;
 
-pub use lists::{List, bundled, decode, read_lists};
+pub use lists::{List, SEPARATORS, bare_entry, bundled, decode, read_lists};
 
 use landwright_core::hash;
 use std::collections::{BTreeMap, BTreeSet};

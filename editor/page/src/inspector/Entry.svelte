@@ -122,7 +122,7 @@
         {#each new Set([...choices, text].filter(Boolean)) as choice (choice)}<option>{choice}</option>{/each}
       </select>
     {:else if !isLong}
-      {#if param.type === "file"}
+      {#if param.type.startsWith("file")}
         <button
           class="plain reset"
           aria-label="Choose a file"

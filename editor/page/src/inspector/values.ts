@@ -20,7 +20,7 @@ export function show(value: Json | undefined, isInner = false): string {
 /** Nothing means the default. What is no number and no list goes as text, for the server to judge. */
 export function read(typed: string, type: string): Json {
   const text = typed.trim();
-  if (!text || TEXTS.includes(type)) return text || null;
+  if (!text || TEXTS.includes(type) || (type === "files" && !text.startsWith("["))) return text || null;
   if (NUMBER.test(text) && Number.isFinite(Number(text))) return Number(text);
   try {
     return parse(`value = ${type === "pair" && !text.startsWith("[") ? `[${text}]` : text}`).value as Json;

@@ -10,7 +10,7 @@
   const SEEDS = 6;
   const pictures = import.meta.glob<string>("../presets/*.jpg", { eager: true, import: "default" });
 
-  const { onfile }: { onfile: (file: File) => void } = $props();
+  const { onfiles }: { onfiles: (files: File[]) => void } = $props();
   const isEmpty = $derived(!studio.state?.text);
   let name = $state("island");
   let first = $state(1);
@@ -48,8 +48,9 @@
         <input
           hidden
           type="file"
+          multiple
           bind:this={chooser}
-          onchange={() => chooser.files?.[0] && onfile(chooser.files[0])}
+          onchange={() => onfiles([...(chooser.files ?? [])])}
         />
       </div>
     </section>

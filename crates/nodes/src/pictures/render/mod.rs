@@ -94,7 +94,7 @@ impl Build for Render {
     fn build(self, cx: &Context) -> Result<Picture> {
         self.shot.suits(cx.frame)?;
         let Self { height, water, materials, plants, town, volume, shot, salt } = self;
-        let water = water.unwrap_or_else(|| crate::sea_depth(&height));
+        let water = water.unwrap_or_else(|| cx.frame.sea_depth(&height));
         let (setting, owner) = (
             Setting {
                 frame: cx.frame.clone(),

@@ -1,8 +1,11 @@
 //! Reads the headerless heightmaps of Unity, Unreal and terrain editors.
 
-use crate::read::Sidecar;
+mod guess;
+
+use crate::opened::{Decoded, Facts, Numbers, Opened};
 use crate::sample::{SampleReader, SampleType};
-use crate::{ByteOrder, Elevation, RawSample, ReadOptions, Vertical, faults};
+use crate::sidecars::Sidecar;
+use crate::{ByteOrder, RawSample, ReadOptions, faults};
 use landwright_core::{Error, Raster, Result};
 
 /// What Unreal's `.json` sidecar says.
@@ -13,35 +16,64 @@ struct Description {
     sample: Option<SampleType>,
 }
 
-pub fn read(
+pub fn open(
     bytes: &[u8],
     implied: RawSample,
     options: &ReadOptions,
     sidecar: Sidecar,
-) -> Result<Elevation> {
-    let described = match options.raw_width {
+) -> Result<Opened<'static>> {
+    let mut described = match options.raw_width {
         Some(width) => Description { width: Some(width as u64), ..Description::default() },
         None => sidecar("json")?.map(|json| describe(&json)).transpose()?.unwrap_or_default(),
     };
-    let order = options.byte_order;
+    let length = bytes.len() as u64;
     let stated = sample_type(options.raw_sample).or(described.sample).or(sample_type(implied));
-    let sample = stated.unwrap_or_else(|| guess_sample(bytes, order, &described));
-    let (width, height) = size(bytes.len() as u64, sample.bytes() as u64, &described)?;
-    let values = SampleReader { sample, order, nodata: None }.read_all(bytes);
+    let (mut sample, pixel_bytes) = stated.map_or_else(
+        || {
+            guess::pixel(
+                bytes,
+                |pixel_bytes| size(length, pixel_bytes as u64, &described).is_ok(),
+                described.height.is_some(),
+            )
+        },
+        |sample| (sample, sample.bytes()),
+    );
+    let (mut order, mut notes) = (options.byte_order, Vec::new());
+    if order == ByteOrder::Auto && guess::is_big_endian(bytes, sample) {
+        order = ByteOrder::Big;
+        notes.push(
+            "took the bytes as big-endian, since they give noise otherwise; set `byte_order`"
+                .into(),
+        );
+    }
+    if sample == SampleType::U16
+        && options.raw_sample == RawSample::Auto
+        && guess::is_signed(bytes, order)
+    {
+        sample = SampleType::I16;
+        notes.push("took the samples as signed metres, since they cross 0; set `sample`".into());
+    }
+    if bytes.len() / pixel_bytes > landwright_core::limits::MAX_SAMPLES as usize {
+        size(length, pixel_bytes as u64, &described)?;
+    }
+    let mut values = vec![0.0; bytes.len() / pixel_bytes];
+    SampleReader { sample, order, nodata: None }.read(bytes, pixel_bytes, &mut values);
+    let found = described.width.is_none().then(|| guess::width(&values)).flatten();
+    described.width = described.width.or(found.map(|width| width as u64));
+    let (width, height) = size(length, pixel_bytes as u64, &described)?;
 
-    let vertical = sample.white().map_or(Vertical::METRES, |white| Vertical::Level { white });
-    let mut elevation = Elevation::new(Raster::new(width, height, values), vertical);
-    if stated.is_none() {
+    if stated.is_none() || found.is_some() {
         let name = format!("{sample:?}").to_lowercase();
-        elevation.notes.push(format!("assumed {width} x {height} samples of {name}; set `sample`"));
+        notes.push(format!(
+            "assumed {width} x {height} samples of {name}; set `width` and `sample`"
+        ));
     }
-    if sample.bytes() == 2 && looks_swapped(bytes, order) {
-        let other = if order == ByteOrder::Big { ByteOrder::Little } else { ByteOrder::Big };
-        elevation
-            .notes
-            .push(format!("the heights look like noise; try `byte_order = \"{other}\"`"));
-    }
-    Ok(elevation)
+    let decoded = Decoded {
+        samples: Raster::new(width, height, values),
+        numbers: Numbers::up_to(sample.white()),
+        notes,
+    };
+    Ok(Opened::decoded(decoded, Facts::default()))
 }
 
 fn sample_type(sample: RawSample) -> Option<SampleType> {
@@ -77,37 +109,6 @@ fn describe(json: &[u8]) -> Result<Description> {
         Some(bits) => return Err(fault(format!("says {bits} bits a sample, not 8, 16 or 32"))),
     };
     Ok(Description { width: count("width")?, height: count("height")?, sample })
-}
-
-/// Twice a square is never a square, so only 8-bit and float squares can have the same length.
-fn guess_sample(bytes: &[u8], order: ByteOrder, described: &Description) -> SampleType {
-    let holds = |sample_bytes| size(bytes.len() as u64, sample_bytes, described).is_ok();
-    if holds(2) || !(holds(1) || holds(4)) {
-        SampleType::U16
-    } else if holds(4) && (!holds(1) || looks_like_floats(bytes, order)) {
-        SampleType::F32
-    } else {
-        SampleType::U8
-    }
-}
-
-/// Grey levels read as floats have wild exponents, which heights do not.
-fn looks_like_floats(bytes: &[u8], order: ByteOrder) -> bool {
-    let values = SampleReader { sample: SampleType::F32, order, nodata: None }.read_all(bytes);
-    let heights = values.iter().filter(|value| (1e-6..1e5).contains(&value.abs())).count();
-    let blanks = values.iter().filter(|value| **value == 0.0 || value.is_nan()).count();
-    heights > 9 * (values.len() - blanks - heights)
-}
-
-/// Whether the high bytes of 16-bit samples jump about far more than the low ones.
-fn looks_swapped(bytes: &[u8], order: ByteOrder) -> bool {
-    let roughness = |first: usize| -> u64 {
-        // Wrapping, so that crossing zero in signed samples is a small step.
-        let step = |pair: &[u8]| (pair[0].wrapping_sub(pair[2]) as i8).unsigned_abs();
-        bytes[first..].windows(3).step_by(2).map(|pair| u64::from(step(pair))).sum()
-    };
-    let high = usize::from(order == ByteOrder::Little);
-    roughness(high) > 4 * roughness(1 - high) + bytes.len() as u64
 }
 
 fn size(length: u64, sample_bytes: u64, described: &Description) -> Result<(usize, usize)> {
