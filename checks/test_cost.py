@@ -1,18 +1,13 @@
 """A smaller size or world costs no more, and what cannot fit is refused before any work."""
 
-import os
 import re
-import resource
-import subprocess
 import tempfile
-import time
 import tomllib
-from dataclasses import dataclass
 from pathlib import Path
 
 import pytest
 
-from program import Program
+from program import Program, Run
 
 CAP_BYTES = 2 * 10**9
 
@@ -28,35 +23,9 @@ CPU_NOISE = (0.25, 0.3)
 MEMORY_NOISE = (0.15, 20e6)
 
 
-@dataclass(frozen=True)
-class Run:
-    status: int
-    message: str
-    wall_s: float
-    cpu_s: float
-    peak_bytes: int
-
-
 def run(landwright: Program, *arguments: object, cap_bytes: int = CAP_BYTES) -> Run:
-    """A build on two threads, since the allocator reserves addresses for each."""
-    began = time.monotonic()
-    with (
-        tempfile.TemporaryDirectory() as folder,
-        subprocess.Popen(
-            landwright.command("generate", *arguments, "--out", folder),
-            stdout=subprocess.DEVNULL,
-            stderr=subprocess.PIPE,
-            text=True,
-            env=os.environ | {"RAYON_NUM_THREADS": "2"},
-            preexec_fn=lambda: resource.setrlimit(resource.RLIMIT_AS, (cap_bytes, cap_bytes)),
-        ) as process,
-    ):
-        assert process.stderr
-        message = process.stderr.read()
-        _, status, usage = os.wait4(process.pid, 0)
-        process.returncode = os.waitstatus_to_exitcode(status)
-    cpu_s = usage.ru_utime + usage.ru_stime
-    return Run(process.returncode, message, time.monotonic() - began, cpu_s, 1024 * usage.ru_maxrss)
+    with tempfile.TemporaryDirectory() as folder:
+        return landwright.measure("generate", *arguments, "--out", folder, cap_bytes=cap_bytes)
 
 
 def built(landwright: Program, *arguments: object, cap_bytes: int = CAP_BYTES) -> Run:

@@ -14,7 +14,12 @@ from conftest import data_folder
 from program import Program
 from world import Floats, Raster, World
 
-EXPECTED: dict[str, Any] = json.loads((data_folder() / "imports/expected.json").read_text())
+FOLDER = data_folder() / "imports"
+EXPECTED: dict[str, Any] = {
+    str(path.with_name(name).relative_to(FOLDER)): facts
+    for path in sorted(FOLDER.rglob("expected.json"))
+    for name, facts in json.loads(path.read_text()).items()
+}
 
 
 @dataclass(frozen=True)
@@ -51,7 +56,7 @@ def test_its_corners_lie_where_they_did(built: Import) -> None:
 
 def test_its_cells_are_true_metres(built: Import) -> None:
     cells_m = np.abs([built.world.ground.transform.a, built.world.ground.transform.e])
-    known = EXPECTED[built.path.name]
+    known = EXPECTED[str(built.path.relative_to(FOLDER))]
     extent_m = np.multiply(known["ground_cell_size_m"], [known["width"], known["height"]])
     assert cells_m[0] == cells_m[1]
     assert cells_m * built.world.ground.values.shape[::-1] == pytest.approx(extent_m, rel=0.01)
@@ -95,3 +100,28 @@ def test_its_rivers_lie_in_the_real_valleys(built: Import) -> None:
     share, chance = (np.sum(d >= 0.5) / np.sum(np.abs(d) >= 0.5) for d in (under_rivers, depth_m))
     print(f"{built.path.name}: {share:.1%} in valleys, by chance {chance:.1%}")
     assert share > 0.9
+
+
+def test_a_window_of_sixteen_tiles_is_seamless_and_takes_under_a_gigabyte(
+    landwright: Program, tmp_path: Path
+) -> None:
+    def ground(east: Floats, north: Floats) -> Floats:
+        return np.asarray(500 * np.sin(40 * east) * np.cos(31 * north) + 60 * north - 1200)
+
+    steps = np.arange(3601) / 3600
+    for west, south in np.ndindex(4, 4):
+        heights = ground(west + steps[None], 43 + south - steps[:, None])
+        heights.round().astype(">i2").tofile(tmp_path / f"N{42 + south}E00{west}.hgt")
+    out, window = tmp_path / "out", "6700,9450,1024,1024"
+    run = landwright.measure("generate", *tmp_path.glob("*.hgt"), "--window", window, "--out", out)
+    print(f"{run.peak_bytes / 1e6:.0f} MB in {run.wall_s:.1f} s")
+    assert run.status == 0
+    assert run.peak_bytes < 1e9
+    built, water = Raster(out / "height.tif"), Raster(out / "water.tif")
+    rows, columns = np.indices((1024, 1024)).reshape(2, -1)[:, ::7]
+    x, y = built.transform @ (columns + 0.5, rows + 0.5)
+    error_m = built.values[rows, columns] - ground(
+        *np.array(rasterio.warp.transform(built.crs, "EPSG:4326", x, y))
+    )
+    is_far_from_rivers = ~ndimage.maximum_filter(water.values > 0, 15)[rows, columns]
+    assert np.abs(error_m[is_far_from_rivers]).max() < 1

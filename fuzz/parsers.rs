@@ -16,7 +16,12 @@ fn build(keys: &str, file: &str, (path, bytes): (&str, &[u8]), beside: &[u8]) ->
     );
     let mut recipe = Recipe::parse(&text)?.file(path, bytes);
     if !beside.is_empty() {
-        recipe = recipe.file("N42E001.prj", beside).file("N42E001.json", beside);
+        let ends = ["prj", "json", "hdr", "wld", "tif.aux.xml", "png.msk"];
+        let is_xml = |end: &&str| end.ends_with("xml") == beside.starts_with(b"<");
+        let is_world = |end: &&str| (*end == "wld") == beside[0].is_ascii_digit();
+        for end in ends.into_iter().filter(is_xml).filter(is_world) {
+            recipe = recipe.file(&format!("N42E001.{end}"), beside);
+        }
     }
     World::new(&recipe)?.file(file, &Request::new().size(8)).map(drop)
 }
@@ -35,6 +40,7 @@ fn feed(parser: &str, choice: usize, bytes: &[u8]) -> Result<()> {
         ("rules", 0) => typed("op = 'automaton', steps = 1, rule", "value.r32"),
         ("rules", 1) => typed("op = 'ant', steps = 50, rule", "level.txt"),
         ("rules", 2) => saved("op = 'pieces'", "level.txt", "rooms.txt"),
+        ("rules", _) if bytes.starts_with(b"<") => saved("op = 'pieces'", "level.txt", "rooms.tmx"),
         ("rules", _) => saved("op = 'pieces'", "level.txt", "rooms.tmj"),
         ("drawing", 0) => saved("op = 'draw', resolution = 32", "height.r32", "it.png"),
         ("drawing", 1) => saved(
@@ -43,9 +49,24 @@ fn feed(parser: &str, choice: usize, bytes: &[u8]) -> Result<()> {
             "it.geojson",
         ),
         ("drawing", _) => saved("op = 'draw', resolution = 32", "height.r32", "it.geojson"),
-        ("elevation", _) => {
-            let extension =
-                ["tif", "asc", "png", "exr", "raw", "hgt", "hgt.gz", "hgt.zip"][choice % 8];
+        ("names", _) => {
+            let towns = "op = 'settlements', height = 9, count = 3, resolution = 8";
+            let text = format!(
+                "format = 1\noutputs.it = 'it'\nnodes.towns = {{ {towns} }}\nnodes.it = {{ op = 'names', atlas = 'towns', path = 'it.txt' }}"
+            );
+            World::new(&Recipe::parse(&text)?.file("it.txt", bytes)).map(drop)
+        }
+        ("vectors", 0 | 1) => saved("op = 'draw', resolution = 32", "height.r32", "it.svg"),
+        ("vectors", _) => {
+            saved("op = 'draw', resolution = 32, smooth = true", "height.r32", "it.json")
+        }
+        ("elevation" | "grids" | "pictures", _) => {
+            let extensions = match parser {
+                "elevation" => ["tif", "asc", "png", "exr", "raw", "hgt", "hgt.gz", "hgt.zip"],
+                "grids" => ["bil", "flt", "xyz", "lerc", "tif", "zip", "asc.gz", "dem"],
+                _ => ["jpg", "webp", "bmp", "tga", "gif", "pgm", "png", "tif"],
+            };
+            let extension = extensions[choice % 8];
             let path = format!("N42E001.{extension}");
             // What follows this mark is the file beside it.
             let cut = bytes.windows(4).position(|four| four == b"@@@@").unwrap_or(bytes.len());

@@ -100,11 +100,12 @@ def test_heights_count_wherever_the_layer_keeps_them(desk):
 
 def test_a_layer_over_an_import_may_be_in_any_system(desk):
     desk.raster("dem.tif", hills(), **UTM)
-    nodes = "g = { op = 'import', path = 'dem.tif' }\nit = { op = 'draw', height = 'g', path = 'a.geojson' }"
+    nodes = "g = { op = 'import', path = 'dem.tif' }\n"
+    nodes += "it = { op = 'draw', height = 'g', path = 'a.geojson' }"
     recipe, line = desk.recipe(nodes), [[500_100, 500_500], [4_699_500, 4_699_550]]
 
-    def ridge(crs, **members):
-        points = np.transpose(rasterio.warp.transform(UTM["crs"], crs, *line)).tolist()
+    def ridge(system, **members):
+        points = np.transpose(rasterio.warp.transform(UTM["crs"], system, *line)).tolist()
         layer(desk, row("ridge", "LineString", points, height=1200, width=200), **members)
         return desk.build(recipe).heights
 
@@ -123,7 +124,8 @@ def test_a_slip_of_the_hand_is_tidied(desk):
     across = [[1500, 3000], [3000, 3000], [4750, 3000]]
     rows = [row("coast", "LineString", overshot), row("river", "LineString", across, name="Beck")]
     layer(desk, *rows, row("river", "LineString", looped, name="Water"))
-    nodes = "s = { op = 'draw', height = 40, resolution = 64, path = 'a.geojson' }\nit = { op = 'rivers', height = 's', drawing = 's' }"
+    nodes = "s = { op = 'draw', height = 40, resolution = 64, path = 'a.geojson' }\n"
+    nodes += "it = { op = 'rivers', height = 's', drawing = 's' }"
     built = desk.build(
         desk.recipe(nodes, "height = 's'\nrivers = 'it'", "extent = 8000"), "--size", 64
     )
@@ -165,16 +167,18 @@ def test_an_inkscape_drawing_is_read_by_labels_and_colours(desk):
     desk.write(
         "a.svg",
         f"""<?xml version="1.0"?>
-        <svg xmlns="http://www.w3.org/2000/svg" xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"
+        <svg xmlns="http://www.w3.org/2000/svg"
+             xmlns:inkscape="http://www.inkscape.org/namespaces/inkscape"
              width="200mm" height="200mm" viewBox="0 0 100 100">
           <rect width="100" height="100" style="fill:#87cdde"/>
           <image href="a.svg" width="9" height="9"/>
           <g id="layer1" inkscape:label="Layer 1" transform="translate(5,0)">
             <polygon points="{outline}" transform="translate(-5)" style="fill:#d3bc5f;stroke:#000"/>
+            <circle cx="30" cy="30" r="5" fill="green"/>
             <circle cx="60" cy="25" r="6" fill="#5599ff"/>
           </g>
           <g id="layer2" inkscape:label="Mountains">
-            <path id="p" d="m 25,60 c 10,-3 30,3 45,0" style="fill:none;stroke:#000;stroke-width:12"/>
+            <path d="m 25,60 c 10,-3 30,3 45,0" style="fill:none;stroke:#000;stroke-width:12"/>
           </g>
           <path d="M 0,0 H 90" style="display:none;stroke:#f00"/>
         </svg>""",
@@ -189,7 +193,7 @@ def azgaar_export():
     """A round island with a peak, on 24 by 16 cells of 10 pixels. A pixel is a kilometre."""
     points = [[10 * x + 5, 10 * y + 5] for y in range(16) for x in range(24)]
     heights = [max(5, round(62 - 0.7 * np.hypot(x - 95, y - 75))) for x, y in points]
-    turns = np.linspace(0, 2 * np.pi, 24, endpoint=False)
+    turns = np.linspace(0, 2 * np.pi, 60, endpoint=False)
     burgs = [
         {"i": 1, "name": "Ashford", "x": 70, "y": 60, "population": 12.5, "capital": 1},
         {"i": 2, "name": "Gone", "x": 100, "y": 50, "population": 1, "removed": True},
@@ -207,14 +211,13 @@ def azgaar_export():
             "heightExponent": "2",
             "populationRate": 1000,
         },
-        "mapCoordinates": {"latN": 51, "latS": 49.5},
         "pack": {
             "cells": [{"p": at, "g": index, "f": 2} for index, at in enumerate(points)],
             "vertices": [{"p": [95 + 60 * np.cos(turn), 75 + 60 * np.sin(turn)]} for turn in turns],
             "features": [
                 0,
                 {"i": 1, "type": "ocean"},
-                {"i": 2, "type": "island", "vertices": list(range(24))},
+                {"i": 2, "type": "island", "vertices": list(range(60))},
             ],
             "burgs": [{}, *burgs],
             "rivers": [{"i": 1, "name": "Lode", "cells": [7 * 24 + x for x in range(11, 17)]}],

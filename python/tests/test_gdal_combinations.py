@@ -17,18 +17,46 @@ CELL_M = 30
 
 # Each with a place that it is meant for, or one at which it is far from true.
 SYSTEMS = [
-    ("EPSG:32631", 3.5, 42), ("EPSG:32719", -70, -33), ("EPSG:25833", 5.5, 60), ("EPSG:26711", -117, 36),
-    ("EPSG:4326", 7, 46), ("EPSG:4326", -78, -1), ("EPSG:4326", 84, 20), ("EPSG:4326", 16, 78),
-    ("EPSG:4267", -105, 40), ("EPSG:4230", 2, 42), ("EPSG:4301", 138, 35), ("EPSG:4277", -3, 54),
-    ("EPSG:3857", 10, 60), ("EPSG:3857", 30, 1), ("EPSG:3395", 150, -35), ("EPSG:6933", 20, 50),
-    ("EPSG:4087", 10, 55), ("EPSG:27700", -4, 57), ("EPSG:28992", 6, 51), ("EPSG:2056", 9, 46.5),
-    ("EPSG:5514", 15, 50), ("EPSG:2154", 2.4, 51), ("EPSG:27572", 5, 45), ("EPSG:31467", 9, 48),
-    ("EPSG:2227", -121.5, 37.5), ("EPSG:2222", -110, 33), ("EPSG:5070", -120, 38), ("EPSG:3035", -5, 38),
-    ("EPSG:3347", -100, 62), ("EPSG:3413", -40, 80), ("EPSG:3031", 100, -88), ("EPSG:3571", -150, 65),
-    ("EPSG:3078", -85, 44), ("EPSG:2193", 170, -44), ("EPSG:3068", 13.4, 52.5), ("EPSG:5880", -45, -20),
-    ("EPSG:2048", 18.5, -34), ("+proj=sinu +R=6371007.181", 20, 30),
+    ("EPSG:32631", 3.5, 42),
+    ("EPSG:32719", -70, -33),
+    ("EPSG:25833", 5.5, 60),
+    ("EPSG:26711", -117, 36),
+    ("EPSG:4326", 7, 46),
+    ("EPSG:4326", -78, -1),
+    ("EPSG:4326", 84, 20),
+    ("EPSG:4326", 16, 78),
+    ("EPSG:4267", -105, 40),
+    ("EPSG:4230", 2, 42),
+    ("EPSG:4301", 138, 35),
+    ("EPSG:4277", -3, 54),
+    ("EPSG:3857", 10, 60),
+    ("EPSG:3857", 30, 1),
+    ("EPSG:3395", 150, -35),
+    ("EPSG:6933", 20, 50),
+    ("EPSG:4087", 10, 55),
+    ("EPSG:27700", -4, 57),
+    ("EPSG:28992", 6, 51),
+    ("EPSG:2056", 9, 46.5),
+    ("EPSG:5514", 15, 50),
+    ("EPSG:2154", 2.4, 51),
+    ("EPSG:27572", 5, 45),
+    ("EPSG:31467", 9, 48),
+    ("EPSG:2227", -121.5, 37.5),
+    ("EPSG:2222", -110, 33),
+    ("EPSG:5070", -120, 38),
+    ("EPSG:3035", -5, 38),
+    ("EPSG:3347", -100, 62),
+    ("EPSG:3413", -40, 80),
+    ("EPSG:3031", 100, -88),
+    ("EPSG:3571", -150, 65),
+    ("EPSG:3078", -85, 44),
+    ("EPSG:2193", 170, -44),
+    ("EPSG:3068", 13.4, 52.5),
+    ("EPSG:5880", -45, -20),
+    ("EPSG:2048", 18.5, -34),
+    ("+proj=sinu +R=6371007.181", 20, 30),
     ("+proj=lcc +lat_1=30 +lat_2=60 +lon_0=100 +datum=WGS84", 110, 45),
-]  # fmt: skip
+]
 
 OLD_GRIDS = {f"EPSG:{code}" for code in (26711, 27700, 28992, 2056, 5514, 27572, 31467, 3068)}
 
@@ -77,6 +105,7 @@ def test_the_surface_comes_back(desk, seed):
     driver = pick(["GTiff", "GTiff", *FORMATS])
     extension, dtypes = FORMATS[driver]
     dtype, unit, hiding = pick(dtypes), pick(list(UNITS)), pick([None, "nodata", "mask", "msk"])
+    hiding = None if driver == "BMP" and hiding != "nodata" else hiding
     (x,), (y,) = rasterio.warp.transform("EPSG:4326", crs, [longitude], [latitude])
     own = rasterio.CRS.from_user_input(crs)
     cell = CELL_M / (111_000 if own.is_geographic else own.linear_units_factor[1])
@@ -108,8 +137,11 @@ def test_the_surface_comes_back(desk, seed):
                     **options,
                 )
             )
-    print(crs, driver, dtype, unit, hiding, turn, side, options, sorted(os.listdir(desk.folder)))
+    print(crs, driver, dtype, unit, hiding, turn, side, options)
 
+    if "LERC" in options.get("compress", "") and "endianness" in options and dtype != "u1":
+        assert "LERC in a big-endian TIFF" in desk.refusal(desk.importing(names))
+        return
     built = desk.imported(names)
     height, width = built.heights.shape
     across, down = (
@@ -126,7 +158,7 @@ def test_the_surface_comes_back(desk, seed):
         & (columns + rows > 16)
     )
     assert is_inner.mean() > 0.6
-    # The surface rises by up to 0.6 m in each metre, and PROJ may choose another shift for an old datum.
+    # The surface rises by up to 0.6 m a metre, and PROJ may shift an old datum otherwise.
     is_shifted = crs in ("EPSG:4267", "EPSG:4230", "EPSG:4301", "EPSG:4277") or (
         turn and crs in OLD_GRIDS
     )

@@ -31,7 +31,8 @@ def grown(desk, rules):
         ("Simple fork\nGenerations: 2\nPremise: X\nRule 1: X=F[+X][-X]", FORKED),
         ("Fork { ; from a book\n  Angle 12\n  Order 2\n  Axiom X\n  X=F[+X][-X]\n}", FORKED),
         (
-            "n=2\nvariables : X F\nconstants : + − [ ]\nstart : X\nrules : (X → F[+X][-X]), (F → FF)\nangle : 25°",
+            "n=2\nvariables : X F\nconstants : + \u2212 [ ]\nstart : X\n"
+            "rules : (X → F[+X][-X]), (F → FF)\nangle : 25°",
             "F" + FORKED,
         ),
         ("n=1\naxiom F\nF -> F[+F]F", "F[+F]F"),
@@ -138,7 +139,7 @@ def test_lists_of_names_in_any_layout_give_the_same_names(desk):
         "\n".join(f"- {name}" for name in NAMES),
         "\n".join(f"•\t{name}" for name in NAMES),
         "\n".join(f"{number}. {name}" for number, name in enumerate(NAMES, 1)),
-        *(mark.join(NAMES) for mark in "、，،"),
+        *(mark.join(NAMES) for mark in "\u3001\uff0c\u060c"),
         json.dumps(NAMES),
         json.dumps(NAMES, indent=1),
     ):

@@ -19,7 +19,7 @@ pub struct Arguments {
 
 pub fn run(Arguments { heightmap, json }: &Arguments) -> Result<String> {
     let disk: Resolver = Arc::new(|path: &str| read_file(path.as_ref(), MAX_INPUT_BYTES));
-    let (files, _) = InputFile::open_all(std::slice::from_ref(heightmap), ELEVATION_FILES, &disk)?;
+    let files = InputFile::open_all(std::slice::from_ref(heightmap), ELEVATION_FILES, &disk)?;
     let elevation = match &sources(&files)?[..] {
         [only] => only.read(&ReadOptions::default())?,
         all => {

@@ -24,6 +24,8 @@ pub struct Changes {
     pub via_m: Vec<Point>,
     pub population: Option<u32>,
     pub colour: Option<[u8; 4]>,
+    /// Whether it is one of a file's many towns, which a map need not all label.
+    pub is_imported: bool,
 }
 
 impl Edit {

@@ -62,6 +62,8 @@ pub struct Figure {
     /// As shares of the page's width and height, from its south-west corner.
     pub points: Vec<Point>,
     pub is_closed: bool,
+    /// Whether it is a later line of a shape, which makes a hole if it lies within an earlier one.
+    pub is_part: bool,
     pub fill: Option<[u8; 3]>,
     pub stroke: Option<[u8; 3]>,
     /// The stroke's, as a share of the page's width.

@@ -15,6 +15,7 @@ const HAIRLINE: f64 = 0.01;
 
 #[derive(Clone, Copy, PartialEq)]
 enum Role {
+    Land,
     Water,
     /// A closed line with no meaning of its own.
     Outline,
@@ -30,16 +31,17 @@ fn is_ring(figure: &Figure) -> bool {
 
 fn role(figure: &Figure) -> Option<Role> {
     if let Some(kind) = figure.labels.iter().find_map(|label| FeatureKind::within(label)) {
-        return Some(Role::Of(kind));
+        // A layer of land holds its lakes too.
+        let is_lake =
+            kind == FeatureKind::Coast && figure.fill.and_then(paint_of) == Some(Paint::Sea);
+        return Some(if is_lake { Role::Water } else { Role::Of(kind) });
     }
     // An open line with a stroke is often left with a fill that was never meant.
     let fill = figure.fill.filter(|_| is_ring(figure) || figure.stroke.is_none());
     match (fill.map(paint_of), figure.stroke.and_then(paint_of)) {
         (Some(Some(Paint::Sea)), _) => Some(Role::Water),
         (Some(Some(Paint::Of(kind))), _) | (None, Some(Paint::Of(kind))) => Some(Role::Of(kind)),
-        (Some(Some(Paint::Land) | None), _) | (None, Some(Paint::Land)) => {
-            Some(Role::Of(FeatureKind::Coast))
-        }
+        (Some(Some(Paint::Land) | None), _) | (None, Some(Paint::Land)) => Some(Role::Land),
         (None, Some(Paint::Sea)) if !is_ring(figure) => Some(Role::Of(FeatureKind::River)),
         _ => (is_ring(figure) || fill.is_some()).then_some(Role::Outline),
     }
@@ -65,7 +67,6 @@ pub fn from_figures(
     extent_m: [f64; 2],
     notes: &mut Vec<String>,
 ) -> Result<Vec<Feature>> {
-    let coast = Role::Of(FeatureKind::Coast);
     let is_on_page = |figure: &&Figure| {
         let spans = |axis: usize| {
             figure.points.iter().any(|at| at[axis] >= 0.0)
@@ -89,20 +90,29 @@ pub fn from_figures(
             .filter(|figure| !is_background(figure))
             .map(|figure| (figure, role(figure))),
     );
-    Feature::check_count(shapes.len() / 10).map_err(|error| error.at(Location::named(file)))?;
-    let has_coast = shapes.iter().any(|(_, role)| *role == Some(coast));
-    let (mut features, mut lands) = (Vec::new(), Vec::<Pieces>::new());
+    Feature::check_count(shapes.len()).map_err(|error| error.at(Location::named(file)))?;
+    let has_coast = shapes
+        .iter()
+        .any(|(_, role)| matches!(role, Some(Role::Land | Role::Of(FeatureKind::Coast))));
+    let (mut features, mut shores) = (Vec::new(), Vec::<Pieces>::new());
     for (number, &(figure, role)) in (1..).zip(&shapes) {
+        // Each ring within another turns land to water, or water to land.
+        let holds_it = |shore: &&Pieces| {
+            figure.points.iter().all(|&at| shore.is_near(at, 0.0) && shore.encloses(at))
+        };
+        let is_on_land = || shores.iter().filter(holds_it).count() % 2 == 1;
         let kind = match role {
+            // A wood that is painted on the land is no lake.
+            Some(Role::Land) if is_on_land() && !figure.is_part => continue,
+            Some(Role::Water)
+                if !is_on_land()
+                    && (!figure.is_part || !shores.iter().any(|shore| holds_it(&shore))) =>
+            {
+                continue;
+            }
+            Some(Role::Land | Role::Water) => FeatureKind::Coast,
             Some(Role::Of(kind)) => kind,
             Some(Role::Outline) if !has_coast => FeatureKind::Coast,
-            // A ring within another holds water.
-            Some(Role::Water)
-                if lands.iter().any(|land| figure.points.iter().all(|&at| land.encloses(at))) =>
-            {
-                FeatureKind::Coast
-            }
-            Some(Role::Water) => continue,
             _ => {
                 let note = "left out lines whose labels and colours stand for nothing".into();
                 notes.extend(Some(note).filter(|note| !notes.contains(note)));
@@ -117,7 +127,7 @@ pub fn from_figures(
             points.push(points[0]);
         }
         if kind == FeatureKind::Coast && points.first() == points.last() {
-            lands.push(Pieces::of_line(&points));
+            shores.push(Pieces::of_line(&points));
             points = points.into_iter().map(past_the_page).collect();
         }
         let name = figure

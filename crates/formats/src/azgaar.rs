@@ -21,18 +21,17 @@ const REACH_CELLS: f64 = 1.7;
 const EXPORT: &str = "in Azgaar's generator, choose Export, then JSON: Full";
 
 #[derive(Deserialize)]
-#[serde(rename_all = "camelCase")]
 struct Export {
     info: Info,
     settings: BTreeMap<String, Value>,
-    #[serde(default)]
-    map_coordinates: BTreeMap<String, Value>,
     pack: Pack,
     grid: Grid,
 }
 
 #[derive(Deserialize)]
+#[serde(rename_all = "camelCase")]
 struct Info {
+    map_name: Option<String>,
     width: f64,
     height: f64,
 }
@@ -163,6 +162,15 @@ impl AzgaarMap {
         Ok(Self { file: file.into(), heights_m: export.heights_m(), export })
     }
 
+    pub fn name(&self) -> Option<String> {
+        self.export
+            .info
+            .map_name
+            .as_deref()
+            .map(Feature::short_name)
+            .filter(|name| !name.is_empty())
+    }
+
     /// At its own scale.
     pub fn extent_m(&self) -> [f64; 2] {
         let unit_m = match self.export.settings.get("distanceUnit").and_then(Value::as_str) {
@@ -173,17 +181,9 @@ impl AzgaarMap {
             Some("nlg") => 5556.0,
             _ => 1000.0,
         };
-        let Info { width, height } = self.export.info;
+        let Info { width, height, .. } = self.export.info;
         [width, height]
             .map(|side| (side * self.export.setting("distanceScale", 3.0) * unit_m).round())
-    }
-
-    /// Of its southern and northern edges.
-    pub fn latitudes_deg(&self) -> Option<[f64; 2]> {
-        let edge = |key| {
-            number(self.export.map_coordinates.get(key)).map(|degrees| degrees.clamp(-90.0, 90.0))
-        };
-        Some([edge("latS")?, edge("latN")?])
     }
 
     fn in_world(&self, [x, y]: Point, extent_m: [f64; 2]) -> Point {

@@ -81,6 +81,10 @@ fn decode(name: &str, bytes: &[u8], most_pixels: usize) -> Result<DynamicImage> 
     if format == ImageFormat::Jpeg {
         return decode_jpeg(bytes, check_size);
     }
+    // The decoder stops at the last pixel. The last chunk's name comes before four bytes of checksum.
+    if format == ImageFormat::Png && !bytes.windows(8).rev().any(|end| end.starts_with(b"IEND")) {
+        return Err(faults::cut_short());
+    }
     let fault = |error| match error {
         ImageError::IoError(_) => faults::cut_short(),
         cause => faults::damaged(&format!("{format:?}").to_uppercase(), cause),

@@ -151,6 +151,7 @@ impl Page<'_> {
             labels: labels.into(),
             points: Vec::new(),
             is_closed: false,
+            is_part: false,
             fill: path
                 .fill()
                 .filter(|fill| fill.opacity().get() > 0.0)
@@ -158,10 +159,14 @@ impl Page<'_> {
             stroke: stroke.and_then(|stroke| colour(stroke.paint())),
             width: stroke.map_or(0.0, |stroke| f64::from(stroke.width().get()) * scale / size[0]),
         };
-        for segment in path.data().segments() {
+        for (index, segment) in path.data().segments().enumerate() {
             let controls = match segment {
                 PathSegment::MoveTo(to) => {
-                    self.figures.push(Figure { points: vec![place(to)], ..blank.clone() });
+                    self.figures.push(Figure {
+                        points: vec![place(to)],
+                        is_part: index > 0,
+                        ..blank.clone()
+                    });
                     Vec::new()
                 }
                 PathSegment::LineTo(to) => vec![to],

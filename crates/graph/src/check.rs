@@ -107,8 +107,7 @@ fn share_files(nodes: &mut [Node]) {
     for all in alike.into_values() {
         let groups = Vec::from_iter(all.iter().map(|files| files.groups[0].clone()));
         for (own, files) in all.into_iter().enumerate() {
-            *files =
-                Arc::new(InputFiles { groups: groups.clone(), own, has_folder: files.has_folder });
+            *files = Arc::new(InputFiles { groups: groups.clone(), own });
         }
     }
 }
@@ -158,12 +157,8 @@ impl Checker<'_> {
             }
             Kind::File => Input::Plain(Arg::File(self.all.open(entry, text()?)?)),
             Kind::Files(kinds) => {
-                let (files, has_folder) = self.all.open_all(entry, kinds)?;
-                Input::Plain(Arg::Files(Arc::new(InputFiles {
-                    groups: vec![files],
-                    own: 0,
-                    has_folder,
-                })))
+                let files = self.all.open_all(entry, kinds)?;
+                Input::Plain(Arg::Files(Arc::new(InputFiles { groups: vec![files], own: 0 })))
             }
             Kind::Salt => {
                 let salt = self.all.scopes[entry.scope].salt.clone() + &salt_text(entry)?;

@@ -64,6 +64,7 @@ fn edit(entry: &Entry, keys: &[&str]) -> Result<Edit> {
             .map(|people| people.round() as u32)
     };
     let changes = Changes {
+        is_imported: false,
         add: flag("add")?,
         remove: flag("remove")?,
         pin: flag("pin")?,

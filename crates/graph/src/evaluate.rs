@@ -274,12 +274,11 @@ impl Evaluator {
                     Step::Call(name, count, _) => key.with(format!("call {name} {count}")),
                 }),
                 Input::Plain(Arg::File(file)) => with_file(key, file),
-                Input::Plain(Arg::Files(files)) => files.groups.iter().fold(
-                    key.with(format!("{} {}", files.own, files.has_folder)),
-                    |key, group| {
+                Input::Plain(Arg::Files(files)) => {
+                    files.groups.iter().fold(key.with(files.own.to_string()), |key, group| {
                         group.iter().fold(key.with("group"), |key, file| with_file(key, file))
-                    },
-                ),
+                    })
+                }
                 Input::Plain(Arg::Number(number)) => key.with(number.to_le_bytes()),
                 Input::Plain(Arg::Flag(flag)) => key.with([u8::from(*flag)]),
                 Input::Plain(Arg::Seed(seed)) => key.with(seed.to_le_bytes()),

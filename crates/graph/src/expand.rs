@@ -218,12 +218,8 @@ impl<'a> Expansion<'a> {
         Ok(file)
     }
 
-    /// The same for a path, a folder or a list of them. Also tells whether there was a folder.
-    pub fn open_all(
-        &self,
-        entry: &Entry,
-        kinds: FileKinds,
-    ) -> Result<(Arc<[Arc<InputFile>]>, bool)> {
+    /// The same for a path, a folder or a list of them.
+    pub fn open_all(&self, entry: &Entry, kinds: FileKinds) -> Result<Arc<[Arc<InputFile>]>> {
         let listed =
             entry.item.as_array().and_then(|list| list.iter().map(|path| path.as_str()).collect());
         let paths: Vec<&str> = listed.map_or_else(
@@ -239,7 +235,7 @@ impl<'a> Expansion<'a> {
             InputFile::open_all(&paths, kinds, self.resolver)
         };
         let opened = open().map_err(|error| error.at(entry.at.location()))?;
-        self.files.borrow_mut().push((entry.keys.clone(), opened.0.clone()));
+        self.files.borrow_mut().push((entry.keys.clone(), opened.clone()));
         Ok(opened)
     }
 

@@ -57,8 +57,6 @@ pub struct InputFiles {
     pub groups: Vec<Arc<[Arc<InputFile>]>>,
     /// Which of those are this node's.
     pub own: usize,
-    /// Whether its own were found in a folder.
-    pub has_folder: bool,
 }
 
 fn unreadable(path: &str, fault: &io::Error) -> Error {
@@ -107,13 +105,13 @@ impl InputFile {
         Ok(file)
     }
 
-    /// Opens some files, and those that it wants from some folders. Also tells whether there was a folder.
+    /// Opens some files, and those that it wants from some folders.
     pub fn open_all(
         paths: &[String],
         kinds: FileKinds,
         resolver: &Resolver,
-    ) -> Result<(Arc<[Arc<Self>]>, bool)> {
-        let (mut all, mut has_folder) = (Vec::new(), false);
+    ) -> Result<Arc<[Arc<Self>]>> {
+        let mut all = Vec::new();
         for path in paths {
             let Some(mut names) = resolver.list(path).map_err(|fault| unreadable(path, &fault))?
             else {
@@ -128,7 +126,6 @@ impl InputFile {
                     "name the folder that holds the files themselves",
                 ));
             }
-            has_folder = true;
             all.extend(names.iter().map(|name| format!("{}/{name}", path.trim_end_matches('/'))));
         }
         if !(1..=MOST_FILES).contains(&all.len()) {
@@ -145,7 +142,7 @@ impl InputFile {
                 file
             }))
         };
-        Ok((all.iter().map(open).collect::<Result<_>>()?, has_folder))
+        all.iter().map(open).collect()
     }
 
     fn new(path: String, bytes: Vec<u8>) -> Self {

@@ -4,7 +4,9 @@ use crate::folder::Inputs;
 use landwright_core::files::{MAX_INPUT_BYTES, list_folder, read_file};
 use landwright_core::limits::MAX_RECIPE_BYTES;
 use landwright_core::{Error, Location, Result};
-use landwright_formats::{AzgaarMap, is_elevation, is_elevation_name, sidecar_names, unknown_file};
+use landwright_formats::{
+    AzgaarMap, is_elevation, is_elevation_name, is_tile_name, sidecar_names, unknown_file,
+};
 use landwright_graph::Resolve;
 use landwright_nodes::{Preset, recipe_for};
 use std::collections::{BTreeMap, BTreeSet};
@@ -201,6 +203,9 @@ enum Contents {
 impl Contents {
     fn of(path: &Path) -> io::Result<Self> {
         let (facts, name) = (fs::metadata(path)?, path.to_string_lossy().to_lowercase());
+        if list_folder(path)?.is_some_and(|names| !names.iter().any(|name| is_tile_name(name))) {
+            return Err(io::Error::other("it is a folder that holds no elevation file"));
+        }
         if facts.is_dir() || is_elevation_name(&name) {
             return Ok(Self::Land);
         }

@@ -143,7 +143,7 @@ fn a_bad_rule_is_shown_with_its_column() {
         ("A(x) -> A(y)", 11),
         ("A(x) -> A(x +)", 14),
         ("AB -> A", 1),
-        ("A = AB", 1),
+        ("A AB", 1),
         ("A(x) : sine(x) -> B", 8),
         ("B -> C", 1),
     ] {

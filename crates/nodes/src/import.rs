@@ -186,10 +186,8 @@ impl Import {
                 bounds_m: [[-margin_m; 2], extent_m.map(|side_m| side_m + margin_m)],
             }),
         };
-        let InputFiles { groups, own, has_folder } = &*self.path;
+        let InputFiles { groups, own } = &*self.path;
         let mut all = sources(&groups[*own])?;
-        let are_named = !has_folder
-            && all.iter().all(|source| groups[*own].iter().any(|file| file.path == source.name));
         if self.cell_size.is_none() && groups.len() > 1 {
             all = with_neighbours(
                 groups.iter().map(|group| sources(group).unwrap_or_default()).collect(),
@@ -197,7 +195,7 @@ impl Import {
                 &reading,
             );
         }
-        landwright_survey::open(all, are_named, &reading, &options)
+        landwright_survey::open(all, &reading, &options)
     }
 }
 

@@ -2,7 +2,7 @@
 
 use landwright_core::{Error, Result, suggest};
 use landwright_formats::{AzgaarMap, is_elevation_name};
-use toml_edit::Value;
+use toml_edit::{DocumentMut, Value};
 
 /// A commented recipe. Its first line says what it makes.
 pub struct Preset {
@@ -60,19 +60,22 @@ pub fn recipe_for(
     paths: &[String],
     read: impl Fn(&str) -> std::io::Result<Vec<u8>>,
 ) -> Result<String> {
-    let quoted =
-        if let [path] = paths { Value::from(path) } else { Value::from_iter(paths) }.to_string();
+    let path = if let [path] = paths { Value::from(path) } else { Value::from_iter(paths) };
     let other = paths.first().filter(|path| paths.len() == 1 && !is_elevation_name(path));
     let Some(bytes) =
         other.and_then(|path| read(path).ok()).filter(|bytes| AzgaarMap::is_from_it(bytes))
     else {
-        return Ok(include_str!("../presets/heightmap.toml").replace("\"heightmap.tif\"", &quoted));
+        return Ok(include_str!("../presets/heightmap.toml")
+            .replace("\"heightmap.tif\"", &path.to_string()));
     };
     let map = AzgaarMap::read(&paths[0], &bytes)?;
-    let ([width_m, height_m], [south, north]) =
-        (map.extent_m(), map.latitudes_deg().unwrap_or([45.0; 2]));
-    Ok(include_str!("azgaar.toml")
-        .replace("EXTENT", &format!("[{width_m:?}, {height_m:?}]"))
-        .replace("LATITUDE", &format!("\"mix({south}, {north}, y / world.height)\""))
-        .replace("PATH", &quoted))
+    let mut recipe: DocumentMut = include_str!("azgaar.toml").parse().expect("the recipe is TOML");
+    recipe["world"]["extent"] = Value::from_iter(map.extent_m()).into();
+    for node in ["sketch", "towns"] {
+        recipe["nodes"][node]["path"] = path.clone().into();
+    }
+    if let Some(name) = map.name() {
+        recipe["nodes"]["names"]["edits"]["world"]["name"] = toml_edit::value(name);
+    }
+    Ok(recipe.to_string())
 }

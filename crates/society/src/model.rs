@@ -209,6 +209,17 @@ pub struct Society {
 }
 
 impl Society {
+    /// Makes the names of a file's towns their own, so that a crowded map may leave some out.
+    pub fn adopt_imported_names(&mut self) {
+        for Settlement { name, changes, .. } in &mut self.settlements {
+            if let Some(given) =
+                name.given.take_if(|_| changes.as_ref().is_some_and(|it| it.is_imported))
+            {
+                name.drawn = given;
+            }
+        }
+    }
+
     pub fn province_at(&self, cell: usize) -> Option<&Province> {
         self.provinces.get(*self.province_of.get(cell)? as usize)
     }

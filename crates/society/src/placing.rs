@@ -38,7 +38,13 @@ pub fn dry_place(
         return Ok(Some((cell, wanted_m)));
     }
     let [x, y] = cells.position_m(cell);
-    notes.push(format!("`{}` would stand in water, so it stands at [{x:.0}, {y:.0}]", edit.key));
+    const MOVED: &str = "moved the file's towns that would stand in water to the nearest dry land";
+    if !edit.changes.is_imported {
+        notes
+            .push(format!("`{}` would stand in water, so it stands at [{x:.0}, {y:.0}]", edit.key));
+    } else if !notes.iter().any(|note| note == MOVED) {
+        notes.push(MOVED.into());
+    }
     Ok(Some((cell, [x, y])))
 }
 

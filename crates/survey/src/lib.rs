@@ -96,19 +96,14 @@ pub enum Land {
     Paged(Box<Pages>, Vec<String>),
 }
 
-/// Makes one land of some files, which are no zips. `are_named` tells that the user listed each.
-pub fn open(
-    sources: Vec<Source>,
-    are_named: bool,
-    reading: &ReadOptions,
-    options: &Options,
-) -> Result<Land> {
+/// Makes one land of some files, which are no zips.
+pub fn open(sources: Vec<Source>, reading: &ReadOptions, options: &Options) -> Result<Land> {
     if let [only] = &sources[..] {
         return survey(only.read(reading)?, options).map(Land::Whole);
     }
     let (at, mut notes) = (Location::named(&sources[0].name), Vec::new());
     let join = || {
-        let mosaic = Mosaic::new(sources, are_named, *reading, options.range_m, &mut notes)?;
+        let mosaic = Mosaic::new(sources, *reading, options.range_m, &mut notes)?;
         let [width, height] = mosaic.size;
         if width as u64 * height as u64 > MOST_WHOLE_CELLS as u64
             || !limits::fits(width as u64, height as u64)

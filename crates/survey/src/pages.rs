@@ -15,7 +15,8 @@ use std::hash::Hash;
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 const PAGE: usize = 1024;
-const RIM: usize = 96;
+const OVERLAP: usize = 48;
+const RIM: usize = 64;
 
 /// The cells of the overview. Rivers on so many take under half a gigabyte.
 const OVERVIEW_CELLS: f64 = (1 << 23) as f64;
@@ -159,15 +160,39 @@ impl Pages {
         Rect::sized(self.mosaic.size[0], self.mosaic.size[1])
     }
 
+    /// Pages fade into each other where they overlap, since each closes a wide void in its own way.
     fn filled(&self, rect: Rect) -> Result<Raster> {
-        let (mut heights, side) = (Raster::filled(rect.width, rect.height, 0.0), PAGE as i64);
+        let (mut heights, mut weights) =
+            (Raster::filled(rect.width, rect.height, f32::NAN), vec![0.0; rect.area()]);
+        let (near, side) = (rect.padded(OVERLAP).intersection(&self.whole()), PAGE as i64);
         let pages = |cells: std::ops::Range<i64>| cells.start / side..=(cells.end - 1) / side;
-        for [x, y] in pages(rect.rows()).flat_map(|y| pages(rect.columns()).map(move |x| [x, y])) {
-            let own = Rect { x: x * side, y: y * side, width: PAGE, height: PAGE }
-                .intersection(&self.whole());
+        for [x, y] in pages(near.rows()).flat_map(|y| pages(near.columns()).map(move |x| [x, y])) {
+            let wide = Rect { x: x * side, y: y * side, width: PAGE, height: PAGE }.padded(OVERLAP);
+            let own = wide.intersection(&self.whole());
             let (page, shared) =
                 (self.pages.get([x, y], || self.page(own))?, own.intersection(&rect));
-            heights.paste(&page.crop(shared.relative_to(&own)), shared.relative_to(&rect));
+            let fade = |at: i64, first: i64| {
+                ((at - first).min(first + wide.width as i64 - 1 - at) + 1).min(2 * OVERLAP as i64)
+                    as f32
+            };
+            for (row, column) in
+                shared.rows().flat_map(|row| shared.columns().map(move |column| (row, column)))
+            {
+                let (height, cell) = (
+                    page.at((column - own.x) as usize, (row - own.y) as usize),
+                    (row - rect.y) as usize * rect.width + (column - rect.x) as usize,
+                );
+                if !height.is_nan() {
+                    let (mean, weight) =
+                        (&mut heights.values[cell], fade(column, wide.x) * fade(row, wide.y));
+                    weights[cell] += weight;
+                    *mean = if mean.is_nan() {
+                        height
+                    } else {
+                        *mean + (height - *mean) * weight / weights[cell]
+                    };
+                }
+            }
         }
         Ok(heights)
     }

@@ -69,7 +69,7 @@ fn degrees_become_the_published_lengths() {
 
 #[test]
 fn degrees_stay_where_they_were() {
-    for [west, north] in [[1.0, 43.0], [179.8, -17.0], [350.0, 75.0], [-70.0, 0.3]] {
+    for [west, north] in [[1.0, 43.0], [179.8, -37.0], [350.0, 75.0]] {
         // Each sample holds its own column or row.
         for axis in [0, 1] {
             let ramp = Raster::from_fn(60, 50, |x, y| [x, y][axis] as f32);

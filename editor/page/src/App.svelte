@@ -38,6 +38,9 @@
     if (!studio.outbox.isEmpty) event.preventDefault();
   }
 
+  /** What lies beside elevation, with the world files that end in w, and what other nodes read. */
+  const NO_LAND = /\.(prj|hdr|xml|msk|wld|(?!raw)\w+w|(geo)?json|svg|txt|csv|tm[xj]|[ot]tf)$/i;
+
   /** Elevation files that come together are tiles of one land. */
   async function open(files: File[]): Promise<void> {
     const paths: string[] = [];
@@ -57,7 +60,7 @@
   async function isLand(file: File): Promise<boolean> {
     const start = await file.slice(0, 1024).text();
     if (/^\W*ncols\s/i.test(start) || start.includes("Fantasy Map Generator output")) return true;
-    return !/\.(prj|hdr|xml|msk|wld|\w\w+w|(geo)?json|svg|txt|csv|tm[xj]|[ot]tf)$/i.test(file.name.replace(/\.raw$/i, ""));
+    return !NO_LAND.test(file.name);
   }
 
   async function ondrop(event: DragEvent): Promise<void> {

@@ -140,14 +140,14 @@ export class Editor {
     await mouse.up();
   }
 
-  async drop(name: string, text: string) {
+  async drop(name: string, text: string, others: Record<string, string> = {}) {
     const dataTransfer = await this.page.evaluateHandle(
-      ([name, text]) => {
+      (files) => {
         const transfer = new DataTransfer();
-        transfer.items.add(new File([text], name));
+        for (const [name, text] of Object.entries(files)) transfer.items.add(new File([text], name));
         return transfer;
       },
-      [name, text],
+      { [name]: text, ...others },
     );
     await this.page.dispatchEvent("body", "drop", { dataTransfer });
   }

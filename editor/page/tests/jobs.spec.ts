@@ -175,6 +175,20 @@ test("a dropped elevation file opens, and the cursor reads it", async ({ editor,
   await expect(page.getByTestId("readout")).toContainText("height 200");
 });
 
+test("tiles that are dropped together are one land", async ({ editor, page }) => {
+  const tile = (south: number, height: number) =>
+    `ncols 8 nrows 4 xllcorner 5000 yllcorner ${south} cellsize 100\n${`${height} `.repeat(32)}\n`;
+  await editor.open();
+  await expect(editor.button("Island")).toBeVisible();
+  await editor.drop("north.asc", tile(400, 700), { "north.prj": "", "south.asc": tile(0, 200) });
+  await expect(page.getByRole("dialog")).toHaveCount(0);
+  const [x, y] = await middle(editor.view());
+  await page.mouse.move(x, y - 200);
+  await expect(page.getByTestId("readout")).toContainText("height 700");
+  await page.mouse.move(x, y + 200);
+  await expect(page.getByTestId("readout")).toContainText("height 200");
+});
+
 test("a town and a label go where they are dragged", async ({ editor, page }) => {
   await editor.open("atlas");
   const town = page.locator(".town circle.dot").first();

@@ -88,7 +88,7 @@ fn in_a_cut_file_or_a_header_that_lies() {
         ("cut.asc", half("valley.asc")),
         ("N42E001.hgt", vec![0; 2 * 1201 * 1201 - 2]),
         ("empty.tif", Vec::new()),
-        ("picture.tif", desk.read("good/height.png")),
+        ("text.tif", desk.read("good/world.json")),
         ("more.asc", claiming("nrows 71")),
         ("fewer.asc", claiming("nrows 69")),
         ("vast.asc", claiming("nrows 4000000000")),

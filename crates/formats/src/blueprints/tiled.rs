@@ -152,8 +152,8 @@ fn sheet<'a>(name: &'a str, layers: Vec<Layer>) -> Result<Sheet<'a>> {
     let (mut marks, mut tiles) = (BTreeMap::new(), 0);
     for Layer { name, corner: [left, top], size: [width, height], data } in layers {
         let mark = match name.trim().to_lowercase().as_str() {
-            name if name.starts_with("floor") => Mark::Floor,
-            name if name.starts_with("wall") => Mark::Wall,
+            "floor" | "floors" => Mark::Floor,
+            "wall" | "walls" => Mark::Wall,
             name if name.starts_with("door") => Mark::Door(
                 name.chars().next_back().and_then(|digit| digit.to_digit(10)).unwrap_or(0) as u8,
             ),

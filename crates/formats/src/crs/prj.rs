@@ -146,6 +146,10 @@ fn projection(projected: &Node) -> Result<Projection> {
         {
             return Err(unsupported());
         }
+        // Esri turns the axes of South Africa's grids by a negative scale.
+        "transversemercator" if given(Parameter::Scale).is_some_and(|scale| scale < 0.0) => {
+            Method::SouthOriented
+        }
         _ if names_web_mercator(projected.name()) => Method::WebMercator,
         _ => name.parse().map_err(|_| unsupported())?,
     };
@@ -153,6 +157,7 @@ fn projection(projected: &Node) -> Result<Projection> {
     let unit_m = length_unit_m(projected).unwrap_or(1.0);
     Ok(Projection::new(method, datum, unit_m, |parameter| match parameter {
         Parameter::Latitude => latitude,
+        Parameter::Scale => given(parameter).map(f64::abs),
         Parameter::SecondParallel => given(parameter).or(first),
         _ => given(parameter),
     }))

@@ -232,7 +232,7 @@ impl Projection {
     /// The system, by its EPSG code if it has one.
     pub fn into_system(self) -> System {
         let crs = match (register::code_of(&self), self.method) {
-            (Some(code), _) => Crs::Epsg(code),
+            (Some(code), _) => return System::from_epsg(code, Some(self.unit_m)),
             (None, Method::WebMercator) => return System::WEB_MERCATOR,
             // A GeoTIFF could not name it, and it is true to a ten-thousandth.
             (None, Method::Krovak) => Crs::Local,

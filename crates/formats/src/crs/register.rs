@@ -49,7 +49,9 @@ static GEOGRAPHIC: LazyLock<Vec<Geographic>> = LazyLock::new(|| {
 
 /// What is left of a datum's name in both Esri's spelling and the register's.
 fn name_key(name: &str) -> String {
-    let key = plain(name.strip_prefix("D_").or(name.strip_prefix("GCS_")).unwrap_or(name));
+    let key = plain(
+        &name.strip_prefix("D_").or(name.strip_prefix("GCS_")).unwrap_or(name).replace('+', "plus"),
+    );
     key.replace("datum", "").replace("northamerican", "nad").replacen("19", "", 1)
 }
 

@@ -56,6 +56,10 @@ impl<'a> Layout<'a> {
         } else {
             Compression::from_tag(code)
         }?;
+        // libtiff turns each sample's bytes around before LERC takes them for a number.
+        if code == LERC && order == ByteOrder::Big && bits > 8 {
+            return Err(faults::unsupported("LERC in a big-endian TIFF"));
+        }
         // libtiff ignores the predictor with these two.
         let is_predicted = !matches!(compression, Compression::None | Compression::PackBits);
         let chunk = |&(start, length): &(u64, u64)| &file[start as usize..][..length as usize];

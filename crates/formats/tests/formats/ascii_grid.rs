@@ -90,7 +90,10 @@ fn a_prj_names_the_system() {
     assert_eq!(system(arcinfo), metres(Crs::Epsg(26911)));
     assert_eq!(with_prj(arcinfo).vertical, Vertical::Height { scale_m: 0.3048, offset_m: 0.0 });
 
-    assert_refused(system(&coded.replace("EPSG", "ESRI")), &["Krovak", "gdalwarp"]);
+    assert_refused(
+        system(&coded.replace("EPSG", "ESRI").replace("Krovak", "Bonne")),
+        &["Bonne", "gdalwarp"],
+    );
     assert_refused(system(&"A[".repeat(100_000)), &[".prj"]);
     (1..esri_utm.len()).for_each(|length| assert_refused(system(&esri_utm[..length]), &[".prj"]));
 }

@@ -65,14 +65,14 @@ fn a_point_pixel_is_tied_at_its_centre() {
 }
 
 #[test]
-fn a_south_up_grid_is_flipped_and_a_rotated_one_has_no_position() {
+fn a_south_up_grid_is_flipped_and_a_rotated_one_keeps_its_turn() {
     let south_up = matrix([10.0, 0.0, 500.0], [0.0, 20.0, 700.0]);
     assert_eq!(load(&south_up).samples.row(HEIGHT - 1), &heights()[..WIDTH]);
     let Georeference { north_west, cell, .. } = georeference(&south_up);
     assert_eq!((north_west, cell), ([500.0, 700.0 + 20.0 * HEIGHT as f64], [10.0, 20.0]));
 
     let rotated = load(&matrix([10.0, 1.0, 500.0], [1.0, -10.0, 700.0]));
-    assert_refused(rotated.georeference, &["rotated", "a.TIF", "gdalwarp"]);
+    assert_eq!(rotated.georeference.unwrap().unwrap().at([2.0, 3.0]), [523.0, 672.0]);
 }
 
 #[test]
@@ -87,8 +87,8 @@ fn keys_name_the_system() {
     let zone = [[1024, 1], [2048, 4326], [3072, 32767], [3074, 16133]];
     assert_eq!(system(&zone), projected(Crs::Epsg(32733), 1.0));
 
-    let sinusoidal = Tiff::placed(&[[1024, 1], [2048, 4326], [3072, 32767], [3075, 24]]);
-    assert_refused(load(&sinusoidal).georeference, &["projection", "gdalwarp"]);
+    let robinson = Tiff::placed(&[[1024, 1], [2048, 4326], [3072, 32767], [3075, 23]]);
+    assert_refused(load(&robinson).georeference, &["projection", "gdalwarp"]);
 }
 
 #[test]

@@ -59,9 +59,9 @@ fn colours_are_read_in_the_one_packing_that_fits_the_earth() {
     };
     assert_eq!(samples(&[1, 134, 160, 1, 135, 0], Encoding::Auto), Ok(vec![0.0, 9.6]));
     assert_eq!(samples(&[128, 0, 0, 137, 219, 64], Encoding::Auto), Ok(vec![0.0, 2523.25]));
-    let mixed = [1, 134, 160, 128, 0, 0];
+    let mixed = [1, 134, 160, 129, 0, 0];
     assert_refused(samples(&mixed, Encoding::Auto), &["`encoding`"]);
-    assert_eq!(samples(&mixed, Encoding::Terrarium), Ok(vec![-32377.375, 0.0]));
+    assert_eq!(samples(&mixed, Encoding::Terrarium), Ok(vec![-32377.375, 256.0]));
 }
 
 #[test]

@@ -148,6 +148,7 @@ impl Build for Names {
             .iter()
             .for_each(|note| cx.note(note));
 
+        atlas.society.adopt_imported_names();
         let (markers, roads, atlas) = (
             atlas.society.markers(&atlas.survey),
             Arc::new(atlas.society.road_lines()),

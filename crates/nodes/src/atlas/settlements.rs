@@ -184,12 +184,14 @@ impl Settlements {
                 "village"
             };
             let given = own.iter().position(|edit| edit.key == key).map(|index| own.remove(index));
+            let is_imported = given.is_none();
             let (changes, at) = given
                 .map_or((Changes::default(), Location::named(&file.path)), |edit| {
                     (edit.changes, edit.at)
                 });
             let changes = Changes {
                 add: true,
+                is_imported,
                 name: changes.name.or(Some(name)),
                 kind: changes.kind.or(Some(kind.into())),
                 position_m: changes.position_m.or(Some(position_m)),

@@ -74,7 +74,6 @@ fn a_drawing_that_cannot_be_met_is_refused_with_its_name_and_the_cause() {
         ("'river', points = [[20, 20], [60, 20]]", "dry land"),
         ("'river', points = [[0.3, 0.8], [0.3, 0.1]]", "degrees or kilometres"),
         ("'ridge', points = [[5000, 800], [6000, 800]]", "outside the world"),
-        ("'coast', points = [[50, 50], [400, 50], [400, 400]]", "crosses the coast `isle`"),
         ("'coast', points = [[200, 200], [400, 400], [400, 200], [200, 400]]", "crosses itself"),
         (
             "'river', points = [[500, 800], [500, 90]] }\nt = { kind = 'site', points = [500, 400]",

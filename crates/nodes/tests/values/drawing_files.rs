@@ -44,7 +44,7 @@ fn geojson_gives_the_same_land_as_the_recipe_however_it_was_saved() {
 fn faulty_geojson_is_refused_with_the_feature_s_number() {
     for (old, new, cause) in [
         ("\"ridge\"", "\"rigde\"", "did you mean `ridge`"),
-        (": 80", ": \"80 m\"", "cannot be \"80 m\""),
+        (": 80", ": \"80 ft\"", "cannot be \"80 ft\""),
         ("[400, 300]", "[400]", "not those of a LineString"),
         ("LineString", "Polygon", "cannot be drawn as Polygon"),
     ] {
@@ -81,5 +81,5 @@ fn a_painting_gives_its_coast_and_its_ridge() {
         );
     }
     assert!(at(&land, 500.0, 650.0) > at(&land, 500.0, 350.0) + 5.0);
-    assert!(painted(|_, _| [128; 3]).unwrap_err().to_string().contains("paint sea #0000ff"));
+    assert!(painted(|_, _| [128; 3]).unwrap_err().to_string().contains("paint sea any blue"));
 }

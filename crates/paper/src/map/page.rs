@@ -49,7 +49,10 @@ impl<'a> Page<'a> {
         let size = [0, 1].map(|axis| ((high[axis] - low[axis]) * units_per_metre).round().max(1.0));
         let (surfaces, top_m) = (terrain.samples.surfaces(), terrain.samples.top_m());
         let towns = design.society.settlements.iter().filter_map(|town| {
-            Some((town.position_m, town.changes.as_ref()?.position_m.is_some()))
+            Some((
+                town.position_m,
+                town.changes.as_ref().filter(|it| !it.is_imported)?.position_m.is_some(),
+            ))
         });
         let sites = design.society.sites.iter().filter(|site| site.is_edited).map(|site| {
             (site.position_m, site.position_m != design.survey.cells.position_m(site.home))

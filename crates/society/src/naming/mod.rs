@@ -273,7 +273,8 @@ fn rename(society: &mut Society, edits: &[Edit]) -> Vec<String> {
 
 fn namesakes(society: &Society) -> Vec<String> {
     let mut ids = BTreeMap::new();
-    let twins = society.settlements.iter().filter_map(|settlement| {
+    let is_own = |it: &&crate::Settlement| !it.changes.as_ref().is_some_and(|it| it.is_imported);
+    let twins = society.settlements.iter().filter(is_own).filter_map(|settlement| {
         Some((ids.insert(folded(settlement.name.text()), settlement.id)?, settlement))
     });
     twins

@@ -110,10 +110,9 @@ fn without_twins(files: Vec<Placed>, notes: &mut Vec<String>) -> Result<Vec<Plac
 }
 
 impl Mosaic {
-    /// Reads only where each file lies. `are_named` tells that the user listed each, so that none may be passed over.
+    /// Reads only where each file lies.
     pub fn new(
         sources: Vec<Source>,
-        are_named: bool,
         reading: ReadOptions,
         range_m: Option<[f32; 2]>,
         notes: &mut Vec<String>,
@@ -129,13 +128,6 @@ impl Mosaic {
         }
         let (georeference, tiles) = match unplaced.first() {
             Some(_) if placed.is_empty() => (None, by_name::tiles(unplaced, &reading, notes)?),
-            Some(first) if are_named => {
-                return Err(refused(
-                    first,
-                    "this file has no position, so it cannot join the others",
-                    "leave it out, or put a world file beside it",
-                ));
-            }
             first => {
                 notes.extend(first.map(|first| {
                     format!("left out files that have no position, such as `{}`", first.name)
