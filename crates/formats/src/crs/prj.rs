@@ -6,6 +6,7 @@ use super::wkt::Node;
 use super::{Declared, System, names_web_mercator, plain, register, units};
 use crate::faults::unplaceable;
 use landwright_core::{Crs, Error, Result};
+use strum::VariantArray;
 
 const PROJECTED: &[&str] = &["PROJCS", "PROJCRS", "PROJECTEDCRS"];
 const GEOGRAPHIC: &[&str] = &["GEOGCS", "GEOGCRS", "GEODCRS", "GEOGRAPHICCRS"];
@@ -104,16 +105,17 @@ fn datum(geographic: &Node) -> Result<Datum> {
     Ok(Datum { code, ellipsoid, to_wgs84 })
 }
 
+/// Parameters that have only one value in the methods that are known.
+const IMPLIED: &[&str] =
+    &["X_Scale", "Y_Scale", "Pseudo_Standard_Parallel_1", "Auxiliary_Sphere_Type"];
+
 fn projection(projected: &Node) -> Result<Projection> {
     let geographic = projected.find(GEOGRAPHIC).ok_or_else(unreadable)?;
     let [unit_deg, meridian_deg] = angles(geographic);
-    let stated = |names: &[&str]| {
-        let is_named = |node: &&Node| {
-            node.is(&["PARAMETER"])
-                && names.iter().any(|name| name.eq_ignore_ascii_case(node.name()))
-        };
-        projected.children.iter().find(is_named)?.number(1)
-    };
+    let parameters = || projected.children.iter().filter(|node| node.is(&["PARAMETER"]));
+    let is_among =
+        |node: &Node, names: &[&str]| names.iter().any(|name| plain(name) == plain(node.name()));
+    let stated = |names: &[&str]| parameters().find(|node| is_among(node, names))?.number(1);
     let given = |parameter: Parameter| match stated(parameter.names()) {
         value if parameter == Parameter::Longitude => {
             Some(value.unwrap_or(0.0) * unit_deg + meridian_deg)
@@ -122,6 +124,11 @@ fn projection(projected: &Node) -> Result<Projection> {
     };
     let name = projected.child(&["PROJECTION"]).ok_or_else(unreadable)?.name();
     let unsupported = || unplaceable(format!("the projection {name} needs an EPSG code"));
+    // One that is passed over would put the land elsewhere.
+    let known = Parameter::VARIANTS.iter().map(|known| known.names()).chain([IMPLIED]);
+    if !parameters().all(|node| known.clone().any(|names| is_among(node, names))) {
+        return Err(unsupported());
+    }
     let mut latitude = given(Parameter::Latitude);
     let first = given(Parameter::FirstParallel);
     // Esri gives one name to both Lambert cones, and calls a polar latitude a parallel.

@@ -4,7 +4,7 @@ use super::datum::Datum;
 use super::{System, chart, register, units};
 use landwright_core::Crs;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, strum::VariantArray)]
 pub enum Parameter {
     Latitude,
     Longitude,
@@ -33,18 +33,29 @@ impl Parameter {
         }
     }
 
-    /// The names that it has in well-known text.
+    /// The names that it has in well-known text: GDAL's and Esri's, and then EPSG's.
     pub fn names(self) -> &'static [&'static str] {
         match self {
-            Self::Latitude => &["latitude_of_origin", "latitude_of_center"],
-            Self::Longitude => &["central_meridian", "longitude_of_center", "longitude_of_origin"],
-            Self::FirstParallel => &["standard_parallel_1"],
-            Self::SecondParallel => &["standard_parallel_2"],
+            Self::Latitude => &[
+                "latitude_of_origin",
+                "latitude_of_center",
+                "latitude_of_natural_origin",
+                "latitude_of_false_origin",
+            ],
+            Self::Longitude => &[
+                "central_meridian",
+                "longitude_of_center",
+                "longitude_of_origin",
+                "longitude_of_natural_origin",
+                "longitude_of_false_origin",
+            ],
+            Self::FirstParallel => &["standard_parallel_1", "latitude_of_1st_standard_parallel"],
+            Self::SecondParallel => &["standard_parallel_2", "latitude_of_2nd_standard_parallel"],
             Self::Azimuth => &["azimuth"],
             Self::GridAngle => &["rectified_grid_angle", "xy_plane_rotation"],
-            Self::Scale => &["scale_factor"],
-            Self::Easting => &["false_easting"],
-            Self::Northing => &["false_northing"],
+            Self::Scale => &["scale_factor", "scale_factor_at_natural_origin"],
+            Self::Easting => &["false_easting", "easting_at_false_origin"],
+            Self::Northing => &["false_northing", "northing_at_false_origin"],
         }
     }
 

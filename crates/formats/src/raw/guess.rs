@@ -145,5 +145,7 @@ pub fn width(values: &[f32]) -> Option<usize> {
     } else {
         DECISIVE * bend(width + width / 2).min(bend(width + 3))
     };
-    (least < DECISIVE * usual).then_some(width)
+    // A file that is cut within a row may divide by a width next to its own, which would shear it.
+    let is_best = least < bend(width - 1).min(bend(width + 1));
+    (least < DECISIVE * usual && is_best).then_some(width)
 }

@@ -1,7 +1,8 @@
 //! Cut files are refused, and no damage makes a reader panic.
 
-use crate::support::{self, ASC, Field, Tiff, gzip, heights, hgt, png, read, zip};
-use landwright_core::ErrorKind;
+use crate::support::{self, ASC, Field, Tiff, gzip, heights, hgt, png, zip};
+use landwright_core::{ErrorKind, Result};
+use landwright_formats::{Elevation, ReadOptions, Source};
 use proptest::prelude::*;
 use proptest::sample::Index;
 use proptest::test_runner::RngSeed;
@@ -30,6 +31,11 @@ static FILES: LazyLock<Vec<(&str, Vec<u8>)>> = LazyLock::new(|| {
     ]
 });
 
+/// As an import does, which unpacks zips first.
+fn read(name: &str, bytes: &[u8]) -> Result<Elevation> {
+    Source::unpacked([Source::held(name, bytes.into())])?[0].read(&ReadOptions::default())
+}
+
 #[test]
 fn a_cut_file_is_refused() {
     for (name, bytes) in FILES.iter() {
@@ -38,7 +44,8 @@ fn a_cut_file_is_refused() {
         let near_the_end = bytes.len() - 30..bytes.len();
         for length in (0..bytes.len()).step_by(step).chain(near_the_end) {
             let is_square = length > 0 && 2 * (length / 2).isqrt().pow(2) == length;
-            if name.ends_with(".r16") && is_square {
+            // Nothing tells whole rows of a headerless file from a shorter land.
+            if name.ends_with(".r16") && (is_square || length % (2 * support::WIDTH) == 0) {
                 continue;
             }
             let Err(error) = read(name, &bytes[..length]) else {
