@@ -27,7 +27,7 @@ STYLES = ["fantasy", "engraved", "political"]
 EXTENT_M = 245_760
 # From the ground that a stroke has changed: the width of a large district.
 FAR_M = 30_000
-WORDS = HERE.parent / "crates/society/words"
+WORDS = HERE.parent / "crates/places/society/words"
 
 
 @pytest.fixture(scope="module")

@@ -116,7 +116,6 @@ pub fn to_json(spec: &NodeSpec) -> Value {
     };
     json!({
         "op": spec.op,
-        "version": spec.version,
         "summary": summary(spec),
         "doc": description(spec),
         "reach": reach(spec),

@@ -187,7 +187,7 @@ impl Land<'_> {
     }
 
     pub(crate) fn colour(&self) -> Result<Vec<Field>> {
-        Ok(self.materials()?.split_off(landwright_render::materials::COUNT))
+        Ok(self.materials()?.split_off(landwright_shading::materials::COUNT))
     }
 
     /// The red, green and blue of the preview, or else the baked colour.

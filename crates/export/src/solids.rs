@@ -8,6 +8,7 @@ use crate::plants::Planted;
 use crate::session::Session;
 use crate::water::{self, Water};
 use glam::Vec2;
+use landwright_cartography::level::Plan;
 use landwright_core::maths::min;
 use landwright_core::{Error, Grid, Result};
 use landwright_formats::model::{Finish, Part, write_glb, write_mtl, write_obj};
@@ -15,7 +16,6 @@ use landwright_geometry::terrain_mesh::TerrainMesh;
 use landwright_graph::Surface;
 use landwright_nodes::level_model;
 use landwright_nodes::volume_model::{self, FINISH, linear};
-use landwright_paper::level::Plan;
 use landwright_voxels::surface::Meshing;
 use serde_json::{Value, json};
 

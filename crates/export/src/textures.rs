@@ -6,8 +6,8 @@ use landwright_core::maths::byte;
 use landwright_field::Engine;
 use landwright_graph::{Evaluator, Graph, Recipe, params};
 use landwright_nodes::NODES;
-use landwright_render::materials::{MATERIALS, Material};
-use landwright_render::normals::Convention;
+use landwright_shading::materials::{MATERIALS, Material};
+use landwright_shading::normals::Convention;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 

@@ -1,7 +1,7 @@
 //! Elevation, image and vector files, to and from bytes. Nothing here opens a file.
 //!
 //! [`read_elevation`] gives a file's samples as stored, with what the file says about them.
-//! Turning those into ground in metres is the job of `landwright-survey`.
+//! Turning those into ground in metres is the job of `landwright-elevation`.
 
 mod archive;
 mod ascii_grid;

@@ -2,6 +2,7 @@
 
 use landwright_core::limits::EXTENT_M;
 use landwright_core::{Grid, Point, Raster, Result};
+use landwright_elevation::{Land, Nodata, Options, Pages, SeaLevel, World, with_neighbours};
 use landwright_field::{Affine, Engine, Field, Resampling, Stage};
 use landwright_formats::{
     ByteOrder, Encoding, RawSample, ReadOptions, Source, is_tile_name, sidecar_names,
@@ -9,7 +10,6 @@ use landwright_formats::{
 use landwright_graph::{
     Build, Choice, Context, FileKinds, Frame, InputFile, InputFiles, NumberOr, node,
 };
-use landwright_survey::{Land, Nodata, Options, Pages, SeaLevel, World, with_neighbours};
 use std::sync::Arc;
 
 pub const ELEVATION_FILES: FileKinds =
@@ -28,7 +28,7 @@ node! {
     /// Without an extent in `[world]`, the first import sets the extent, the default size and the
     /// place on Earth. Another file that has a position then lies in its own place. Any other
     /// file is stretched over the world. See docs/import.md.
-    pub struct Import("import", version 1, File) {
+    pub struct Import("import", File) {
         /// A file, a folder, a zip, or a list of them.
         path: Arc<InputFiles> => of_kinds(ELEVATION_FILES),
         /// Replaces the file's own cell size, and discards its position.
@@ -195,7 +195,7 @@ impl Import {
                 &reading,
             );
         }
-        landwright_survey::open(all, &reading, &options)
+        landwright_elevation::open(all, &reading, &options)
     }
 }
 

@@ -2,10 +2,10 @@
 
 use landwright_core::limits::{MAX_SIDE, MAX_SIZE};
 use landwright_core::{Grid, Lattice, Raster, Result, hash};
-use landwright_drawing::{Drawing, Guides};
 use landwright_field::Field;
 use landwright_graph::{Beds, Context, Frame, params};
 use landwright_noise::{Basis, Noise};
+use landwright_sketch::{Drawing, Guides};
 use landwright_terrain::Topology;
 use landwright_terrain::rock::Strata;
 use std::sync::Arc;

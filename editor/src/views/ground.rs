@@ -7,7 +7,7 @@ use landwright_core::maths::{byte, max};
 use landwright_core::{Error, Raster, Result};
 use landwright_export::material_textures;
 use landwright_field::Engine;
-use landwright_render::materials::{COUNT, MATERIALS};
+use landwright_shading::materials::{COUNT, MATERIALS};
 use serde_json::json;
 
 /// Pixels along a material's texture.

@@ -1,6 +1,6 @@
 //! Prints the seconds of our droplets and of plain ones, and of a Voronoi mesh and its triangulation.
 
-#[path = "../../../../crates/terrain/tests/terrain/plain_droplets.rs"]
+#[path = "../../../../crates/land/terrain/tests/terrain/plain_droplets.rs"]
 mod plain_droplets;
 
 use landwright::{Recipe, Request, World};

@@ -3,7 +3,7 @@
 use landwright_core::maths::byte;
 use landwright_core::{Error, Result, suggest};
 use landwright_formats::voxels::Block;
-use landwright_render::materials::MATERIALS;
+use landwright_shading::materials::MATERIALS;
 
 const LONGEST_STATE: usize = 256;
 

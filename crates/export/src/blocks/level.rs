@@ -2,10 +2,10 @@
 
 use super::{Limits, Placing, filled, kinds};
 use crate::session::Session;
+use landwright_cartography::level::Plan;
 use landwright_core::{Grid, Result};
 use landwright_formats::voxels::{Block, Voxels};
 use landwright_levels::{Kind, Tile};
-use landwright_paper::level::Plan;
 use std::collections::BTreeMap;
 
 /// A slab, which is the roof of the floor below, and the air over it.

@@ -12,7 +12,7 @@ use crate::session::Session;
 use landwright_core::{Error, Grid, Result};
 use landwright_formats::voxels::Voxels;
 use landwright_nodes::volume_model::columns;
-use landwright_render::materials::COUNT;
+use landwright_shading::materials::COUNT;
 use landwright_voxels::{Matter, ROCKS};
 use rayon::prelude::*;
 

@@ -6,7 +6,7 @@ use crate::sheet::Sheet;
 use crate::texels::each_block;
 use landwright_core::{Grid, Result};
 use landwright_formats::voxels::Voxels;
-use landwright_render::materials::{COUNT, DIRT, FOREST, GRASS, ROCK};
+use landwright_shading::materials::{COUNT, DIRT, FOREST, GRASS, ROCK};
 
 /// The voxels of a column's cover, with the top one.
 const SOIL: i64 = 3;

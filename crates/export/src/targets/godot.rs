@@ -18,8 +18,8 @@ use landwright_core::maths::{byte, max, min};
 use landwright_core::{Grid, Rect, Result};
 use landwright_formats::{copy_from, stream_exr};
 use landwright_graph::{Frame, params};
-use landwright_render::materials::{COUNT, MATERIALS};
-use landwright_render::normals::Convention;
+use landwright_shading::materials::{COUNT, MATERIALS};
+use landwright_shading::normals::Convention;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 

@@ -5,10 +5,10 @@ use crate::manifest::{Account, values};
 use crate::session::Session;
 use crate::tiling::Planned;
 use crate::{Sources, tile_map};
+use landwright_cartography::level::{Audience, MOST_DRAWN, Plan};
 use landwright_core::{Error, Grid, Rect, Result};
 use landwright_graph::{Choice, Frame, Output, Type, params};
 use landwright_levels::Level;
-use landwright_paper::level::{Audience, MOST_DRAWN, Plan};
 use serde_json::{Value, json};
 
 /// Some tabletops shrink a wider picture, and its walls then lie beside it.

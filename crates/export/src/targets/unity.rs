@@ -16,7 +16,7 @@ use crate::tiling::{Planned, Sizes, Sizing, Tiling};
 use crate::water::{self, Water};
 use landwright_core::{Grid, Result};
 use landwright_graph::{Frame, params};
-use landwright_render::normals::Convention;
+use landwright_shading::normals::Convention;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 

@@ -17,8 +17,8 @@ use crate::water::{self, Water};
 use landwright_core::{Grid, Point, Rect, Result};
 use landwright_formats::{copy_from, stream_png_levels};
 use landwright_graph::{Frame, params};
-use landwright_render::materials::MATERIALS;
-use landwright_render::normals::Convention;
+use landwright_shading::materials::MATERIALS;
+use landwright_shading::normals::Convention;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 

@@ -17,7 +17,6 @@ fn each_fault_has_a_line_a_column_and_a_mend() {
     let cases = [
         ("format = 1", "", "1:1", "`format = 1`"),
         ("format = 1", "format = 2", "1:10", "upgrade"),
-        ("seed = 7", "edition = 2", "2:11", "upgrade"),
         ("seed = 7", "seed = -1", "2:8", "from 0 to"),
         ("seed = 7", "sead = 7", "2:1", "did you mean `seed`"),
         ("seed = 7", "seed = 7\nseed = 8", "3:1", "each key once"),

@@ -30,7 +30,7 @@ node! {
     /// root: a simulation, noise or a file. The fields that describe the ground are read at the root's
     /// cells, and those that hold it at every size. See docs/ladder.md. On a whole planet it adds
     /// no detail, and finds the water on the lattice that its heights come from.
-    pub struct Amplify("amplify", version 1, Flat) {
+    pub struct Amplify("amplify", Flat) {
         /// The root.
         height: Field => unit("m"),
         /// The root's cells across the world. Left out, they are those of the file or simulation that the

@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 node! {
     /// Lists the settlements and landmarks of the window, as CSV and as Markdown. It shows each one's id, for edits.
-    pub struct Listing("gazetteer", version 1, Global(BOUNDED)) {
+    pub struct Listing("gazetteer", Global(BOUNDED)) {
         /// From `names`.
         atlas: Arc<Atlas>,
     }
@@ -28,7 +28,7 @@ impl Build for Listing {
 
     fn build(self, _: &Context) -> Result<Gazetteer> {
         Ok(Gazetteer(Arc::new(move |&Order { grid, place, formats, .. }, _| {
-            let list = landwright_paper::gazetteer::Gazetteer {
+            let list = landwright_cartography::gazetteer::Gazetteer {
                 survey: &self.atlas.survey,
                 society: &self.atlas.society,
                 window: grid,

@@ -1,11 +1,11 @@
 //! `hexes`: a numbered hex map.
 
 use super::{BOUNDED, Lettered};
+use landwright_cartography::Fonts;
+use landwright_cartography::hexes::{HexMap, MOST_HEXES, counts};
+use landwright_cartography::map::Style;
 use landwright_core::Result;
 use landwright_graph::{Args, Atlas, Build, Context, Format, Hexes, Order, Params, node};
-use landwright_paper::Fonts;
-use landwright_paper::hexes::{HexMap, MOST_HEXES, counts};
-use landwright_paper::map::Style;
 use std::sync::Arc;
 
 /// Hexes along the world's longer side, where nothing else says.
@@ -16,7 +16,7 @@ node! {
     ///
     /// Hexes have flat tops, and are numbered by column and row from 0101 in the north-west. A window shows those
     /// that it touches, under the same numbers.
-    pub struct HexGrid("hexes", version 1, Global(BOUNDED)) {
+    pub struct HexGrid("hexes", Global(BOUNDED)) {
         /// From `names`, or any earlier stage.
         atlas: Arc<Atlas>,
         /// Between the middles of neighbours: 9656 is six miles. Left out, there are 26 along the longer side.

@@ -10,7 +10,7 @@ node! {
     /// Sentences and paragraphs from a chain of the words of your own text: rumours, inscriptions or old books.
     ///
     /// No sentence is one of the text's own. As an output it is a `.txt`.
-    pub struct MarkovText("markov_text", version 1, Point) {
+    pub struct MarkovText("markov_text", Point) {
         /// A plain text to learn from.
         path: Option<Arc<InputFile>>,
         /// Or the text itself.

@@ -36,9 +36,9 @@ pub mod roads;
 pub mod settlements;
 pub mod sites;
 
+use landwright_cartography::{OwnFont, Picture};
 use landwright_core::{Location, Regions, Result};
 use landwright_graph::{Areas, Args, Atlas, Format, InputFile, Params, params};
-use landwright_paper::{OwnFont, Picture};
 use landwright_society::{Society, Survey};
 use rayon::prelude::*;
 use std::sync::Arc;

@@ -20,7 +20,7 @@ node! {
     ///
     /// Each culture has one language, whose names come from a chain of letters that has learnt a list of real
     /// places. No name is on any list, holds a blocked word, or comes twice. No edit changes another settlement's name.
-    pub struct Names("names", version 1, Global(BOUNDED)) {
+    pub struct Names("names", Global(BOUNDED)) {
         /// From `settlements`, or a later stage.
         atlas: Arc<Atlas>,
         spoken: Spoken,

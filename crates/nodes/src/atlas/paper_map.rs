@@ -1,11 +1,11 @@
 //! `paper_map`: a finished sheet of any window.
 
 use super::{BOUNDED, Lettered, printed};
+use landwright_cartography::map::{Design, Globe, Style, Terrain};
+use landwright_cartography::{Fonts, MOST_PIXELS, OwnFont};
 use landwright_core::{Edit, Grid, Rect, Result};
 use landwright_field::Engine;
 use landwright_graph::{Args, Atlas, Build, Choice, Context, Map, Order, Seed, node};
-use landwright_paper::map::{Design, Globe, Style, Terrain};
-use landwright_paper::{Fonts, MOST_PIXELS, OwnFont};
 use landwright_society::succession::rekeyed;
 use landwright_society::survey::Samples;
 use std::sync::Arc;
@@ -21,7 +21,7 @@ node! {
     ///
     /// A window fills the same sheet, and so shows more. No label touches another, or a settlement's symbol.
     /// See docs/maps.md.
-    pub struct PaperMap("paper_map", version 1, Global(BOUNDED)) {
+    pub struct PaperMap("paper_map", Global(BOUNDED)) {
         /// From `names`. An earlier stage gives a map with no labels.
         atlas: Arc<Atlas>,
         /// `fantasy` has drawn mountains and woods, `engraved` has hachures and a graticule, and `political` colours the realms.

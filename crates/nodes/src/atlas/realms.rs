@@ -13,7 +13,7 @@ node! {
     ///
     /// Each town is the seat of a province within its realm. Cultures spread from hearths of their own, and give
     /// `names` its languages. A realm's id is that of its capital.
-    pub struct Realms("realms", version 1, Global(BOUNDED)) {
+    pub struct Realms("realms", Global(BOUNDED)) {
         /// From `settlements`, or a later stage.
         atlas: Arc<Atlas>,
         /// Multiplies the cost of crossing rivers, crests and shores.

@@ -13,7 +13,7 @@ node! {
     ///
     /// Each takes the cheapest way, which winds up steep ground, keeps to passes, and shares the trunks and
     /// bridges of those before it. Highways join capitals, roads join towns, and tracks join villages.
-    pub struct Roads("roads", version 1, Global(BOUNDED)) {
+    pub struct Roads("roads", Global(BOUNDED)) {
         /// From `settlements`, or a later stage.
         atlas: Arc<Atlas>,
         /// The rise for each metre that doubles a road's cost. Less makes roads wind more.

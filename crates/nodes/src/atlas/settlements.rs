@@ -7,7 +7,7 @@ use landwright_core::{Changes, Edit, Grid, Location, Marker, Paths, Rect, Result
 use landwright_field::{Binary, Field};
 use landwright_formats::{AzgaarMap, Burg};
 use landwright_graph::{Atlas, Build, Classes, Context, InputFile, Lines, Seed, node};
-use landwright_render::materials::FOREST;
+use landwright_shading::materials::FOREST;
 use landwright_society::Survey;
 use landwright_society::cells::{Cells, MOST_CELLS};
 use landwright_society::settlements::{Settling, Weights};
@@ -20,7 +20,7 @@ node! {
     /// Each stands clear of the water at the default size and at every larger one. Its id is its cell's row and
     /// column, so it depends on place alone. This node starts an atlas, which `realms`, `roads` and `names` add to.
     /// See docs/atlas.md.
-    pub struct Settlements("settlements", version 1, Global(BOUNDED)) {
+    pub struct Settlements("settlements", Global(BOUNDED)) {
         /// The ground.
         height: Field => unit("m"),
         /// The depth of water. Left out, all ground below 0 is sea.

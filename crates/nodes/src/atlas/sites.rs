@@ -11,7 +11,7 @@ node! {
     ///
     /// `landwright generate RECIPE --site ID` builds it: the preset `dungeon` for a ruin and `cavern` for a cave, with the
     /// site's name and seed. Put this node before `names`, and the map and the gazetteer show them.
-    pub struct Sites("sites", version 1, Global(BOUNDED)) {
+    pub struct Sites("sites", Global(BOUNDED)) {
         /// From `settlements`, or a later stage.
         atlas: Arc<Atlas>,
         /// The most ruins.

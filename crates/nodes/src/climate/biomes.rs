@@ -22,7 +22,7 @@ node! {
     ///
     /// As an output it is an indexed PNG, with its legend in `world.json`. The legend starts with `sea` and
     /// `lake`. Borders are ragged at every size. See docs/climate.md.
-    pub struct Biomes("biomes", version 1, Local) {
+    pub struct Biomes("biomes", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// The built-in table: by `height`, by height and `moisture`, or `whittaker`'s by temperature and rain.

@@ -22,7 +22,7 @@ const UNPAINTED: u8 = u8::MAX;
 
 node! {
     /// Paints over biomes: one biome where a mask says, or any from a picture.
-    pub struct Paint("paint", version 1, Local) {
+    pub struct Paint("paint", Local) {
         /// The biomes to paint over.
         biomes: Classes,
         /// The name of the one to paint: from their legend, a built-in one, or a new one with a `color`.

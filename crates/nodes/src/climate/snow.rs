@@ -21,7 +21,7 @@ const DENSITY: f32 = 0.4;
 
 node! {
     /// Snow that falls in the cold, slides off steep ground, and lingers in the shade.
-    pub struct Snow("snow", version 1, Local) {
+    pub struct Snow("snow", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// The year's mean on that ground.

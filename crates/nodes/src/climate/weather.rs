@@ -26,7 +26,7 @@ node! {
     ///
     /// Wind carries moisture from the sea and drops it on rising ground, so ranges have a wet side and a dry
     /// one. Give `rain` and `evaporation` to `amplify` or `lakes`, or `runoff` to `rivers`. See docs/climate.md.
-    pub struct Climate("climate", version 1, Regional) {
+    pub struct Climate("climate", Regional) {
         /// The ground.
         height: Field => unit("m"),
         located: Located,

@@ -100,7 +100,7 @@ node! {
     /// As an output it is a plain `.glb` over the request's own samples, with a scene for each level of
     /// detail. No chunk cracks against another, at any two levels. For texture and water, use
     /// `--export gltf`, which takes the same settings. See docs/exports.md.
-    pub struct Mesh("mesh", version 1, Local) {
+    pub struct Mesh("mesh", Local) {
         /// The ground.
         height: Field => unit("m"),
         meshing: Meshing,

@@ -3,12 +3,12 @@
 use landwright_core::{Grid, Raster, Result};
 use landwright_field::{Engine, Field, Stage};
 use landwright_graph::{Build, Choice, Context, Image, node};
-use landwright_render::normals::Convention;
+use landwright_shading::normals::Convention;
 use std::sync::Arc;
 
 node! {
     /// A normal map of the ground, as on a level plane: red is east, and blue is up.
-    pub struct Normals("normals", version 1, Local) {
+    pub struct Normals("normals", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// Green is north in `opengl` (Unity, Godot, Blender), and south in `directx` (Unreal).

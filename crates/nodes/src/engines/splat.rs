@@ -6,8 +6,8 @@ use landwright_climate::biomes;
 use landwright_core::{Class, Grid, Raster, Result};
 use landwright_field::{Engine, Field, Stage};
 use landwright_graph::{Build, Context, Image, Lines, Materials, Seed, node};
-use landwright_render::materials::{COUNT, Rules, Shares, Site, covers};
-use landwright_render::{Relief, Sun, occlusion};
+use landwright_shading::materials::{COUNT, Rules, Shares, Site, covers};
+use landwright_shading::{Relief, Sun, occlusion};
 use std::sync::Arc;
 
 node! {
@@ -16,7 +16,7 @@ node! {
     /// The biome gives the cover of level ground, or else the height does. Worn slopes turn to dirt, gullies
     /// and fans to gravel, shores to sand, steep ground to rock, and snow lies over all. Exports make one of
     /// their own unless `[export]` names yours as `materials`. See docs/exports.md.
-    pub struct Splat("splat", version 1, Local) {
+    pub struct Splat("splat", Local) {
         scenery: Scenery,
         /// How deep erosion has cut.
         wear: Field = 0 => unit("m"),

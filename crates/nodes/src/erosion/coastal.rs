@@ -28,7 +28,7 @@ node! {
     ///
     /// All ground at or below 0 is sea. Cliffs are as sharp as the request's cells allow. Find rivers after
     /// this node, since it moves their mouths.
-    pub struct CoastalErosion("coastal_erosion", version 1, Local) {
+    pub struct CoastalErosion("coastal_erosion", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// Where the waves mostly come from, clockwise from north.

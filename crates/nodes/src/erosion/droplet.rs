@@ -19,7 +19,7 @@ node! {
     ///
     /// All soil is accounted for: `wear` is `deposit` plus `outflow`, in sum. A window needs a margin of
     /// six times `distance`.
-    pub struct DropletErosion("droplet_erosion", version 1, Local) {
+    pub struct DropletErosion("droplet_erosion", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// How much the rain takes from an even slope of 45°. Gullies gather it, and are deeper. Left out,

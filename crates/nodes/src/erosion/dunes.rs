@@ -20,7 +20,7 @@ node! {
     ///
     /// Dunes lie about fourteen cells apart, and move half a cell in a step. Sand half a cell deep makes long ridges across the wind, and less
     /// makes crescents. Sand that reaches damp ground, the sea or where the mask is 0 is lost.
-    pub struct Dunes("dunes", version 1, Regional) {
+    pub struct Dunes("dunes", Regional) {
         /// The rock.
         height: Field => unit("m"),
         /// The depth of loose sand at the start. Left out, it is half a cell.

@@ -15,7 +15,7 @@ node! {
     /// Each step fills the hollows as Planchon and Darboux do, routes the water, and lowers each cell by
     /// a·√flux·slope + b·slope², but at most by `cap`. The flux is the drained area in km². The result has
     /// no hollow, and its coast stays where it was.
-    pub struct FluxErosion("flux_erosion", version 1, Global("use `stream_power`, which runs region by region")) {
+    pub struct FluxErosion("flux_erosion", Global("use `stream_power`, which runs region by region")) {
         /// The ground.
         height: Field => unit("m"),
         /// a, which cuts valleys.

@@ -17,7 +17,7 @@ node! {
     /// Give it as `strata` to `stream_power`, `flux_erosion`, `droplet_erosion` or `thermal_erosion`: they
     /// meet each bed as they cut down to it. The hardest wears 9 times slower than ordinary rock, and the
     /// softest 9 times faster. `amplify` takes the output `hardness`.
-    pub struct Strata("strata", version 1, Point) {
+    pub struct Strata("strata", Point) {
         /// The mean thickness of a bed.
         thickness: f32 = 60 => unit("m") usual(5, 300) hard(0.01, 1e5),
         /// How far the beds differ in hardness.

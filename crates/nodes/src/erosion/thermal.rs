@@ -15,7 +15,7 @@ node! {
     /// Ground that is steeper than a talus angle crumbles, and heaps up below as scree.
     ///
     /// No soil is lost, not even over the edge. With `strata`, hard beds stand as cliffs above the scree.
-    pub struct ThermalErosion("thermal_erosion", version 1, Local) {
+    pub struct ThermalErosion("thermal_erosion", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// The steepest slope at which debris rests.

@@ -10,7 +10,7 @@ node! {
     ///
     /// Rock has the first colour, and all the others are floor. The first ant starts in the middle facing north, and
     /// the rest by chance. An ant that meets the outer wall comes back at the other side.
-    pub struct Ant("ant", version 1, Global(BOUNDED)) {
+    pub struct Ant("ant", Global(BOUNDED)) {
         canvas: Canvas,
         /// A turn for each colour: `L`, `R`, `N` for none and `U` for back; in 3D also `A` to ascend and `D` to dive.
         rule: String = "RL",

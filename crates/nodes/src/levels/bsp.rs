@@ -9,7 +9,7 @@ node! {
     /// Splits a level in two again and again, puts a room in each part, and joins the halves by corridors.
     ///
     /// It stops at whichever of `depth`, `rooms` and `min_size` comes first. With none, parts are at least 9 tiles wide.
-    pub struct Partition("bsp", version 1, Global(BOUNDED)) {
+    pub struct Partition("bsp", Global(BOUNDED)) {
         canvas: Canvas,
         /// The most times that any part is split.
         depth: Option<usize> => usual(3, 8) hard(0, 1_000_000),

@@ -9,7 +9,7 @@ node! {
     /// Joins every pocket of each floor by the shortest tunnels, so that steps across the sides of tiles reach them all.
     ///
     /// It digs outside its mask only where there is no other way.
-    pub struct Joining("connect", version 1, Global(BOUNDED)) {
+    pub struct Joining("connect", Global(BOUNDED)) {
         /// The level to join up.
         level: Levels,
         /// Pockets with fewer tiles are filled instead.

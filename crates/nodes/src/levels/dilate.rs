@@ -7,7 +7,7 @@ use landwright_levels::dilate::Dilate;
 
 node! {
     /// Widens a level's floor by a tile in each step, or narrows it. With a `chance` under 1, walls crumble into caves.
-    pub struct Dilation("dilate", version 1, Global(BOUNDED)) {
+    pub struct Dilation("dilate", Global(BOUNDED)) {
         /// The level to change.
         level: Levels,
         /// How many times it spreads.

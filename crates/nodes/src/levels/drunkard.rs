@@ -7,7 +7,7 @@ use landwright_levels::drunkard::Drunkard;
 
 node! {
     /// Digs by random walks, each from the wall of an earlier one, until a share of the level is open.
-    pub struct Walks("drunkard", version 1, Global(BOUNDED)) {
+    pub struct Walks("drunkard", Global(BOUNDED)) {
         canvas: Canvas,
         /// The share of the tiles that is to be open.
         cover: f64 = 0.35 => usual(0.15, 0.6) hard(0, 1),

@@ -25,7 +25,7 @@ node! {
     /// Spreads regions such as water, moss or ore from seeds, under limits on their area and their neighbours.
     ///
     /// Each tile has at most one class. For classes with different limits, chain one node for each.
-    pub struct Regions("grow_regions", version 1, Global(BOUNDED)) {
+    pub struct Regions("grow_regions", Global(BOUNDED)) {
         canvas: Canvas,
         /// Their names. Those with colours of their own are water, lava, moss, rubble, sand, ice, mud, fungus and ore.
         classes: Vec<String> = ["water", "moss"],

@@ -11,7 +11,7 @@ node! {
     ///
     /// On each floor or layer, the formula's `z` is the height of that one: 0 for the first, and a tile less for
     /// each below it. So a noise with `z = "z"` gives caverns in 3D. See docs/levels.md.
-    pub struct FromField("level", version 1, Global(BOUNDED)) {
+    pub struct FromField("level", Global(BOUNDED)) {
         canvas: Canvas,
         /// Tiles are open where this is over `threshold`, and rock elsewhere.
         open: Option<Field>,

@@ -12,7 +12,7 @@ node! {
     ///
     /// A lock stands where every way to what lies behind it narrows to one tile, and its key lies before it. No order of
     /// spending keys can strand a player, even in a game where any key opens any lock. It comes last in a chain.
-    pub struct Locks("locks", version 1, Global(BOUNDED)) {
+    pub struct Locks("locks", Global(BOUNDED)) {
         /// A level with floors, each in one piece.
         level: Levels,
         /// The most locked doors. A level with few narrow places gets fewer.

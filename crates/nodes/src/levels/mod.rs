@@ -12,12 +12,12 @@ pub mod model;
 pub mod pieces;
 pub mod tunnels;
 
+use landwright_cartography::level::{Audience, Plan};
 use landwright_core::{Error, Grid, Result};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Context, Format, Levels, Order, Seed, params};
 use landwright_levels::rooms::Works;
 use landwright_levels::{Level, Shape, Space};
-use landwright_paper::level::{Audience, Plan};
 use std::sync::Arc;
 
 /// What an endless world can do instead.

@@ -1,10 +1,10 @@
 //! A level as floors and walls that face into it, so that one sees in from outside.
 
 use crate::volumes::model::{FINISH, glb_of, linear};
+use landwright_cartography::level::Plan;
 use landwright_core::{Error, Result};
 use landwright_formats::model::Part;
 use landwright_levels::{Kind, Level};
-use landwright_paper::level::Plan;
 
 const MOST_TILES: usize = 1 << 22;
 

@@ -13,7 +13,7 @@ node! {
     ///
     /// In text, `#` is wall, `.` is floor and `+` is a door. A digit is a door that matches only the same digit, and a
     /// line of words names the rooms below it. A Tiled map has a layer `floor`, and layers `doors`, `doors 1` and so on.
-    pub struct Assembly("pieces", version 1, Global(BOUNDED)) {
+    pub struct Assembly("pieces", Global(BOUNDED)) {
         canvas: Canvas,
         /// A file of rooms: text, `.tmj` or `.tmx`.
         path: Option<Arc<InputFile>>,

@@ -9,7 +9,7 @@ node! {
     /// Digs rooms from solid rock, and routes corridors between neighbours by the least cost.
     ///
     /// Open floor is cheaper than rock, so a new corridor joins an old one where it can, which makes branches.
-    pub struct Tunnelling("tunnels", version 1, Global(BOUNDED)) {
+    pub struct Tunnelling("tunnels", Global(BOUNDED)) {
         canvas: Canvas,
         /// The number of rooms on each floor. It is an error if they do not fit. Left out, `cover` decides.
         rooms: Option<usize> => usual(5, 60) hard(1, 10_000_000),

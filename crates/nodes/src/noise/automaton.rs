@@ -17,7 +17,7 @@ node! {
     /// islands or caverns. Cells where the mask is under ½ keep their starting state.
     ///
     /// With `level`, `floors` or `layers` it runs on a level's tiles, where the open ones start alive too. In 3D each has 26 neighbours.
-    pub struct Automaton("automaton", version 1, Local) {
+    pub struct Automaton("automaton", Local) {
         /// The chance that a cell starts alive. A formula of 0 and 1 sets a pattern.
         chance: Field = 0.5 => usual(0.4, 0.6) hard(0, 1),
         /// `majority`, or the counts of living neighbours for birth and survival, such as `B3/S23` or `B7-12/S6,8`.

@@ -10,7 +10,7 @@ node! {
     /// Worley's cells: distances to points that are scattered one to a cell.
     ///
     /// A distance of 0 gives −1, and one of a wavelength gives 1.
-    pub struct Cellular("cellular", version 1, Point) {
+    pub struct Cellular("cellular", Point) {
         /// The distance to the `nearest` point, to the `second` nearest, the difference of those (least on
         /// each `border`), or a random value for each `cell`.
         feature: Choice<Feature> = "nearest",

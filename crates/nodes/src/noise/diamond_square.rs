@@ -15,7 +15,7 @@ node! {
     ///
     /// It is exact in any window, at any size. New points lie on cubics, which spares it the creases
     /// that the method is known for. Where the mask is 0, so is the result.
-    pub struct DiamondSquare("diamond_square", version 1, Local) {
+    pub struct DiamondSquare("diamond_square", Local) {
         /// The side of the first squares. Left out, it is a quarter of the world's width.
         wavelength: Option<f64> => unit("m") usual(1000, 60_000) hard(1e-3, 1e9),
         /// How far their corners reach from 0.

@@ -8,7 +8,7 @@ use landwright_noise::Basis;
 
 node! {
     /// Perlin's gradient noise: the fastest kind, where it is not warped or turned.
-    pub struct Perlin("perlin", version 1, Point) {
+    pub struct Perlin("perlin", Point) {
         octaves: Octaves,
     }
     outputs {

@@ -10,7 +10,7 @@ node! {
     /// Simplex noise in 2D, 3D or 4D, which favours no axis.
     ///
     /// With a `period`, each octave has a multiple of three cells in it.
-    pub struct Simplex("simplex", version 1, Point) {
+    pub struct Simplex("simplex", Point) {
         octaves: Octaves,
         /// Makes the noise 4D, and slices it here.
         w: Option<Field> => unit("m"),

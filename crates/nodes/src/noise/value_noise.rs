@@ -8,7 +8,7 @@ use landwright_noise::{Basis, Interpolation};
 
 node! {
     /// Random values at the corners of square cells, blended between them.
-    pub struct ValueNoise("value_noise", version 1, Point) {
+    pub struct ValueNoise("value_noise", Point) {
         /// `linear` leaves creases, `cosine` leaves level spots, and `cubic` is smoothest.
         interpolation: Choice<Interpolation> = "cubic",
         octaves: Octaves,

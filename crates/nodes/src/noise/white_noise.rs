@@ -8,7 +8,7 @@ use landwright_noise::{Basis, Noise};
 
 node! {
     /// An independent random value in each square cell.
-    pub struct WhiteNoise("white_noise", version 1, Point) {
+    pub struct WhiteNoise("white_noise", Point) {
         /// The width of a cell. Left out, it is that of a sample at the world's default size.
         cell_size: Option<f64> => unit("m") usual(1, 1000) hard(1e-3, 1e9),
         /// Values are spread evenly within this of 0.

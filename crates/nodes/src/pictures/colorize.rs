@@ -6,7 +6,7 @@ use landwright_graph::{Build, Context, Image, node};
 
 node! {
     /// Colours a field by a ramp.
-    pub struct Colorize("colorize", version 1, Point) {
+    pub struct Colorize("colorize", Point) {
         /// The field to colour.
         input: Field,
         /// Pairs of a value and its colour, with the values rising. `#rrggbbaa` adds opacity.

@@ -20,7 +20,7 @@ node! {
     /// A picture of the world on a ball. A whole planet shows two opposite sides.
     ///
     /// A region shows where on its planet it lies. Any other world is wrapped around the ball.
-    pub struct Globe("globe", version 1, Global("use `relief`, which shows any window")) {
+    pub struct Globe("globe", Global("use `relief`, which shows any window")) {
         /// The map.
         image: Image,
         /// The longitude and latitude that face the eye. A region faces it whatever this says.

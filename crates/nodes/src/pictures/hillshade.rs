@@ -8,7 +8,7 @@ use landwright_graph::{Build, Context, Image, node};
 
 node! {
     /// The light that falls on the ground from one direction. It casts no shadows.
-    pub struct Hillshade("hillshade", version 1, Local) {
+    pub struct Hillshade("hillshade", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// Multiplies slopes.

@@ -9,7 +9,7 @@ pub mod scenery;
 pub mod svg;
 
 use landwright_graph::params;
-use landwright_render::Sun;
+use landwright_shading::Sun;
 
 params! {
     /// The light on a picture.

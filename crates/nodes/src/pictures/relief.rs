@@ -13,7 +13,7 @@ const LEAST_ENDLESS_SIZE: usize = 32;
 
 node! {
     /// Shaded, coloured relief with water: the preview.
-    pub struct Relief("relief", version 1, Local) {
+    pub struct Relief("relief", Local) {
         scenery: Scenery,
         /// Multiplies slopes for the shading. Left out, it is chosen so that gentle country shows too.
         exaggeration: Option<f32> => usual(1, 5) hard(0, 1000),
@@ -53,7 +53,7 @@ impl Build for Relief {
     }
 }
 
-struct Painter(landwright_render::Relief, Option<Lines>);
+struct Painter(landwright_shading::Relief, Option<Lines>);
 
 impl Stage for Painter {
     fn reach(&self, grid: &Grid) -> Grid {

@@ -4,7 +4,7 @@ use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Grid, Result, SegmentIndex};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Classes, Context, Lines, params};
-use landwright_render::{Relief, STROKE_REACH, Sun};
+use landwright_shading::{Relief, STROKE_REACH, Sun};
 use landwright_terrain::surface;
 
 params! {

@@ -3,13 +3,13 @@
 use landwright_core::{Grid, Result};
 use landwright_field::Engine;
 use landwright_graph::{Areas, Build, Context, Lines, Svg, node};
-use landwright_render::Inks;
+use landwright_shading::Inks;
 use landwright_terrain::rivers::clip;
 use std::sync::Arc;
 
 node! {
     /// Polygons and lines as an SVG picture, which overlays the rasters pixel for pixel.
-    pub struct VectorPicture("svg", version 1, Local) {
+    pub struct VectorPicture("svg", Local) {
         /// Polygons to fill.
         regions: Option<Areas>,
         /// Lines to draw over them.

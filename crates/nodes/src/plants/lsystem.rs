@@ -2,12 +2,12 @@
 
 use super::Written;
 use crate::models::shape;
+use landwright_cartography::map::Style;
+use landwright_cartography::{Fonts, figure};
 use landwright_core::Result;
 use landwright_graph::{Build, Context, Picture, Seed, Shape, Svg, Text, node};
 use landwright_models::lsystem::turtle::Turtle;
 use landwright_models::lsystem::{Grammar, Spelling, Word};
-use landwright_paper::map::Style;
-use landwright_paper::{Fonts, figure};
 use std::sync::Arc;
 
 const MOST_STEPS: u32 = 1000;
@@ -17,7 +17,7 @@ node! {
     ///
     /// A turtle draws its word in three dimensions. The pictures show that from the south, which is all of a flat
     /// curve. `plant` can make the model a species. See docs/lsystems.md.
-    pub struct LSystem("lsystem", version 1, Local) {
+    pub struct LSystem("lsystem", Local) {
         /// The first word. Left out, the rules give it.
         axiom: Option<String>,
         written: Written,

@@ -21,7 +21,7 @@ node! {
     /// A species of plant, or a rock, with its variants, three ages and three levels of detail.
     ///
     /// What is left out is that of the built-in species. Give it to `scatter` as `flora`. See docs/plants.md.
-    pub struct Plant("plant", version 1, Local) {
+    pub struct Plant("plant", Local) {
         /// One of spruce, pine, oak, beech, birch, willow, poplar, acacia, palm, cactus, hazel, juniper, fern, grass, flowers, reed and rock.
         species: String = "oak",
         /// An earlier `plant`, whose species this one joins.

@@ -20,7 +20,7 @@ node! {
     ///
     /// That gives stands, clearings, riverside woods and a tree line. Nothing grows on water, roads or buildings. It is exact
     /// in any window, and on endless land. For shrubs and grass, add another `under` it. See docs/plants.md.
-    pub struct Scatter("scatter", version 1, Local) {
+    pub struct Scatter("scatter", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// The depth of water. Left out, all ground below 0 is sea.

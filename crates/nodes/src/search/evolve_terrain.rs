@@ -1,12 +1,12 @@
 //! `evolve_terrain`: genetic terrain programming (Frade, Fernández de Vega and Cotta 2009 and 2012).
 
 use super::{BOUNDED, card, cells, run};
+use landwright_cartography::map::Style;
+use landwright_cartography::{Fonts, contact};
 use landwright_core::Result;
 use landwright_field::Field;
 use landwright_graph::{Build, Context, Picture, Seed, Written, node};
 use landwright_noise::{Basis, Fractal, Noise};
-use landwright_paper::map::Style;
-use landwright_paper::{Fonts, contact};
 use landwright_search::Canvas;
 use landwright_search::trees::{Aims, BROOD, Evolution, INPUTS, Land};
 use landwright_search::walk::rise_at;
@@ -29,7 +29,7 @@ node! {
     /// Formulas are trees of arithmetic, trigonometric, exponential and logarithmic functions, over the
     /// position, the distance from the centre and three noises. `generations` are judged by the aims below.
     /// Then each of the `picks` breeds the lands that you chose from `brood`. See docs/search.md.
-    pub struct EvolveTerrain("evolve_terrain", version 1, Global(BOUNDED)) {
+    pub struct EvolveTerrain("evolve_terrain", Global(BOUNDED)) {
         /// The share of the land that should lie in one area that can be walked.
         accessible: f64 = 0.7 => usual(0.4, 0.9) hard(0, 1),
         /// The length that the edges of obstacles should have, in widths of the world.

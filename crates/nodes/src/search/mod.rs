@@ -5,14 +5,14 @@ pub mod rts_map;
 pub mod terrain_agents;
 
 use crate::shared::check_work;
+use landwright_cartography::contact::Card;
 use landwright_core::maths::byte;
 use landwright_core::{Grid, Raster, Result};
 use landwright_field::{Engine, Field, Key};
 use landwright_formats::png_of;
 use landwright_graph::Context;
-use landwright_paper::contact::Card;
-use landwright_render::{Relief, Sun};
 use landwright_search::resume::Run;
+use landwright_shading::{Relief, Sun};
 
 /// For an endless world.
 const BOUNDED: &str = "use noise, such as `simplex`, or remove `endless`";

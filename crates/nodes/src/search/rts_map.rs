@@ -3,13 +3,13 @@
 use super::{BOUNDED, card, cells, run};
 use crate::atlas::printed;
 use crate::shared::own_noise;
+use landwright_cartography::contact::{self, Card};
+use landwright_cartography::map::Style;
+use landwright_cartography::{Fonts, arena, plot};
 use landwright_core::{Attribute, Marker, Result, hash};
 use landwright_field::{Engine, Field, Resampling};
 use landwright_graph::{Build, Context, Format, Map, Order, Seed, Tiles, node};
 use landwright_noise::{Basis, Fractal, Noise};
-use landwright_paper::contact::{self, Card};
-use landwright_paper::map::Style;
-use landwright_paper::{Fonts, arena, plot};
 use landwright_search::Canvas;
 use landwright_search::arena::{self as search, Arena, Ground, OBJECTIVES, Rules, Site};
 use landwright_search::nsga::{self, Member, Nsga};
@@ -23,7 +23,7 @@ node! {
     /// NSGA-II moves hills, ponds, bases and resources, and trades fair bases against fair resources and
     /// asymmetry, by the lengths of real walks. In every map of the front, all sites can reach each other, and
     /// the players' walks to their resources agree within `tolerance`. See docs/search.md.
-    pub struct RtsMap("rts_map", version 1, Global(BOUNDED)) {
+    pub struct RtsMap("rts_map", Global(BOUNDED)) {
         /// Each has one base.
         players: usize = 2 => hard(2, 8),
         /// For each player.

@@ -13,7 +13,7 @@ node! {
     ///
     /// Each kind has a number of agents and a life, which counts steps of one cell. The result suits
     /// `amplify` as its root. See docs/search.md.
-    pub struct TerrainAgents("terrain_agents", version 1, Global(BOUNDED)) {
+    pub struct TerrainAgents("terrain_agents", Global(BOUNDED)) {
         /// They raise the land.
         coast_agents: usize = 24 => usual(4, 60) hard(0, 1000),
         /// The cells that each raises.

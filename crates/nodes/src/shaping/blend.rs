@@ -6,7 +6,7 @@ use landwright_graph::{Build, Choice, Context, node};
 
 node! {
     /// Combines two fields.
-    pub struct Blend("blend", version 1, Point) {
+    pub struct Blend("blend", Point) {
         /// The first field, which stays wherever the mask is 0.
         a: Field,
         /// The second field.

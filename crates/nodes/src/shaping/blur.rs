@@ -9,7 +9,7 @@ use std::sync::Arc;
 
 node! {
     /// Gaussian blur. A wide one costs no more than a narrow one.
-    pub struct Blur("blur", version 1, Local) {
+    pub struct Blur("blur", Local) {
         /// The field to blur.
         input: Field,
         /// The Gaussian's standard deviation.

@@ -7,7 +7,7 @@ use landwright_graph::{Build, Context, node};
 
 node! {
     /// Maps each value through a curve. Beyond its ends, the curve is level.
-    pub struct Curve("curve", version 1, Point) {
+    pub struct Curve("curve", Point) {
         /// The field to map.
         input: Field,
         /// Pairs of a value and what it becomes, with the values rising.

@@ -12,7 +12,7 @@ node! {
     ///
     /// It is true to half a cell of this node's own lattice. With nothing to measure to, it is the
     /// world's diagonal.
-    pub struct Distance("distance", version 1, Global("use `blur` on the mask, which fades with distance from it")) {
+    pub struct Distance("distance", Global("use `blur` on the mask, which fades with distance from it")) {
         /// Distance is measured to where this is ½ or more.
         input: Option<Field>,
         /// Distance is measured to these.

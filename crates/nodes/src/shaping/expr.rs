@@ -9,7 +9,7 @@ node! {
     ///
     /// A formula names nodes directly. Any parameter that takes a field takes a formula too; this node
     /// gives one a name. See docs/recipes.md for the operators and functions.
-    pub struct Expr("expr", version 1, Point) {
+    pub struct Expr("expr", Point) {
         /// The formula.
         expr: Field,
     }

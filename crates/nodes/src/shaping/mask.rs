@@ -9,7 +9,7 @@ node! {
     ///
     /// With both a `shape` and an `input`, it is 1 where both hold. With neither, it is a circle.
     /// Pass a shape through `warp` for a natural coast.
-    pub struct Mask("mask", version 1, Point) {
+    pub struct Mask("mask", Point) {
         /// The outline.
         shape: Option<Choice<Shape>>,
         /// The middle of the shape. Left out, it is that of the world.

@@ -10,7 +10,7 @@ node! {
     ///
     /// Its ends are measured on this node's own lattice, so every window and size has the same scale.
     /// What a finer request finds beyond them is clamped.
-    pub struct Normalize("normalize", version 1, Global("scale the field with `curve` or `expr`")) {
+    pub struct Normalize("normalize", Global("scale the field with `curve` or `expr`")) {
         /// The field to stretch.
         input: Field,
         /// What its least and greatest value become.

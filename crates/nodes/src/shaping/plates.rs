@@ -39,7 +39,7 @@ node! {
     ///
     /// It works on a planet or a plane. Plates that close raise a range on land, or an arc of islands beside a
     /// trench. Those that part leave a rift, or a ridge under the sea. Give `uplift` to `stream_power`.
-    pub struct Tectonic("plates", version 1, Global("make continents and ranges from noise, as the preset `endless` does")) {
+    pub struct Tectonic("plates", Global("make continents and ranges from noise, as the preset `endless` does")) {
         /// The number of plates.
         count: usize = 14 => usual(6, 30) hard(2, 200),
         /// About the share of the world that is land.

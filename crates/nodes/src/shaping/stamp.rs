@@ -13,7 +13,7 @@ node! {
     /// Sets a volcano, a crater, a mesa or any heightmap at a place.
     ///
     /// The ground beyond its radius stays exactly as it is.
-    pub struct Stamp("stamp", version 1, Point) {
+    pub struct Stamp("stamp", Point) {
         /// The ground.
         height: Field = 0 => unit("m"),
         /// The landform. Left out, it is the `heightmap`, or else a volcano.

@@ -7,7 +7,7 @@ use landwright_graph::{Build, Context, node};
 
 node! {
     /// Turns slopes into treads and risers.
-    pub struct Terrace("terrace", version 1, Point) {
+    pub struct Terrace("terrace", Point) {
         /// The field to step.
         input: Field,
         /// The height of each step.

@@ -7,7 +7,7 @@ use landwright_graph::{Build, Context, node};
 
 node! {
     /// Scales a field, turns it, and then moves it. Its values stay as they are.
-    pub struct Transform("transform", version 1, Point) {
+    pub struct Transform("transform", Point) {
         /// The field to place.
         input: Field,
         /// How many times larger it becomes, east and north. A negative number mirrors it.

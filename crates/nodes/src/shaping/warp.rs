@@ -10,7 +10,7 @@ node! {
     /// Bends a field, by reading it at displaced positions.
     ///
     /// The displacement is simplex noise, unless you give your own.
-    pub struct Warp("warp", version 1, Point) {
+    pub struct Warp("warp", Point) {
         /// The field to bend.
         input: Field,
         /// Multiplies the displacement.

@@ -7,7 +7,7 @@ use landwright_graph::{Build, Context, node};
 
 node! {
     /// The compass direction that the ground faces.
-    pub struct Aspect("aspect", version 1, Local) {
+    pub struct Aspect("aspect", Local) {
         /// The ground.
         height: Field => unit("m"),
     }

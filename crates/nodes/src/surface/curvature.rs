@@ -9,7 +9,7 @@ node! {
     /// How the ground bends: positive on ridges and negative in valleys.
     ///
     /// It sees the finest detail of the request. Blur the ground first to find larger forms.
-    pub struct Curvature("curvature", version 1, Local) {
+    pub struct Curvature("curvature", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// The second derivative along the fall line (`profile`), across it (`plan`), or their sum (`total`).

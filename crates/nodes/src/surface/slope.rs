@@ -7,7 +7,7 @@ use landwright_graph::{Build, Choice, Context, node};
 
 node! {
     /// The steepness of the ground, between neighbouring samples of the request.
-    pub struct Slope("slope", version 1, Local) {
+    pub struct Slope("slope", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// `degrees` from level, or the `ratio` of rise to run.

@@ -14,7 +14,7 @@ node! {
     /// Raises a building on each lot, and the bridges. An L-system takes each from its lot to storeys, walls, doors, windows and roofs.
     ///
     /// Your own rules replace the style's for the same modules. The output `rules` holds the style's, to start from. See docs/towns.md.
-    pub struct Buildings("buildings", version 1, Global(BOUNDED)) {
+    pub struct Buildings("buildings", Global(BOUNDED)) {
         /// From `streets`.
         town: Settled,
         /// `timber` has frames and steep roofs, `southern` limewash and low ones, and `brick` white windows and slate.

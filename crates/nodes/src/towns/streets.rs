@@ -20,7 +20,7 @@ node! {
     /// Lays out a town: main roads, streets, lanes and bridges that follow the land, and zoned lots along them.
     ///
     /// With an `atlas` and a `settlement`, it takes its place, land, name, size and roads from those. See docs/towns.md.
-    pub struct Streets("streets", version 1, Global(BOUNDED)) {
+    pub struct Streets("streets", Global(BOUNDED)) {
         /// The ground. Left out, it is the atlas's.
         height: Option<Field> => unit("m"),
         /// The depth of water. Left out, it is the atlas's, or all ground below 0 is sea.

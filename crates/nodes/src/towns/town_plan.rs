@@ -2,11 +2,11 @@
 
 use super::BOUNDED;
 use crate::atlas::{Lettered, printed};
+use landwright_cartography::map::Style;
+use landwright_cartography::town::Sheet;
+use landwright_cartography::{Fonts, MOST_PIXELS};
 use landwright_core::Result;
 use landwright_graph::{Args, Build, Context, Map, Order, Plants, Settled, node, squares};
-use landwright_paper::map::Style;
-use landwright_paper::town::Sheet;
-use landwright_paper::{Fonts, MOST_PIXELS};
 use std::sync::Arc;
 
 /// More trees than this would be a wash.
@@ -14,7 +14,7 @@ const MOST_TREES: f64 = 3e5;
 
 node! {
     /// A town's plan to print, as layered SVG, PNG and PDF, with its zones, contours, legend and scale. It shows the whole town in any window.
-    pub struct TownPlan("town_plan", version 1, Global(BOUNDED)) {
+    pub struct TownPlan("town_plan", Global(BOUNDED)) {
         /// From `buildings`, or from `streets` for empty lots.
         town: Settled,
         /// Its highest storey is drawn.

@@ -14,7 +14,7 @@ node! {
     ///
     /// Polygons close along the edge of the world, and of where the mask is at least ½. No two rings of one
     /// level touch.
-    pub struct Contours("contours", version 1, Global("use `mask` on the field, which gives the same areas as a field")) {
+    pub struct Contours("contours", Global("use `mask` on the field, which gives the same areas as a field")) {
         /// The field to outline.
         input: Field,
         /// The level. Use 0.5 for a mask or an automaton.

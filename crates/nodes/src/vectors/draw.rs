@@ -3,13 +3,13 @@
 use crate::cells::Cells;
 use landwright_core::limits::MAX_SIDE;
 use landwright_core::{Feature, FeatureKind, Grid, Location, Raster, Result};
-use landwright_drawing::painting::Painting;
-use landwright_drawing::{Drawing, Drawn, Hand, Sheet, from_figures, from_layer};
 use landwright_field::{Field, Resampling};
 use landwright_formats::{
     AzgaarMap, Canvas, is_picture, is_svg, read_colours, read_features, read_svg,
 };
 use landwright_graph::{Build, Context, InputFile, Seed, node};
+use landwright_sketch::painting::Painting;
+use landwright_sketch::{Drawing, Drawn, Hand, Sheet, from_figures, from_layer};
 use std::sync::Arc;
 
 /// The cells across the world, for ground that has no lattice of its own. It is that of `amplify`'s root.
@@ -22,7 +22,7 @@ node! {
     ///
     /// It gives rough ground with those forms. Give the node as `drawing` to `stream_power`,
     /// `flux_erosion`, `rivers` or `amplify`, and they keep to it. See docs/drawing.md.
-    pub struct Draw("draw", version 1, Global("use `stamp` and `mask`, which shape any place")) {
+    pub struct Draw("draw", Global("use `stamp` and `mask`, which shape any place")) {
         /// The ground to draw on.
         height: Field = 0 => unit("m"),
         /// Each has a `kind`, `points` in metres, and perhaps a `height` and a `width`.
@@ -88,7 +88,7 @@ impl Build for Draw {
             return Ok((self.height, Arc::default(), 0.0.into(), 1.0.into()));
         }
         let before = grid.sample_one(&self.height, cx)?;
-        let Drawn { drawing, ground, ridges, free } = landwright_drawing::draw(
+        let Drawn { drawing, ground, ridges, free } = landwright_sketch::draw(
             features,
             &hand,
             Sheet { extent_m: cx.frame.extent_m, grid: &grid },
@@ -111,7 +111,7 @@ impl Build for Draw {
         let is_known = self.resolution.is_some() || self.height.as_constant().is_some();
         let resolution = if is_known { self.resolution } else { Some(cx.frame.size.max(1024)) };
         let (grid, mut features, hand) = Self { resolution, ..self }.read(cx)?;
-        landwright_drawing::check(&mut features, &Hand { roughness: 0.0, ..hand }, &grid).map(drop)
+        landwright_sketch::check(&mut features, &Hand { roughness: 0.0, ..hand }, &grid).map(drop)
     }
 }
 

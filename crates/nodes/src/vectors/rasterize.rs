@@ -13,7 +13,7 @@ node! {
     ///
     /// The result is `input`, read at the sites of `cells` if those are given. It is 0 outside any `regions`
     /// and `paths`, and where the mask is 0.
-    pub struct Rasterize("rasterize", version 1, Local) {
+    pub struct Rasterize("rasterize", Local) {
         /// Polygons to fill.
         regions: Option<Areas>,
         /// Lines to draw. They are never thinner than a sample.

@@ -20,7 +20,7 @@ node! {
     ///
     /// Nothing comes to cross anything that it did not cross before. Old points stay, polygons that share
     /// an edge still do, and the world's edge stays straight.
-    pub struct Roughen("roughen", version 1, Global("use `warp` on a field instead")) {
+    pub struct Roughen("roughen", Global("use `warp` on a field instead")) {
         /// Polygons to roughen.
         regions: Option<Areas>,
         /// Lines to roughen.

@@ -11,7 +11,7 @@ node! {
     ///
     /// Give it as `cells` to `fill`, `drainage`, `stream_power`, `flux_erosion`, `rivers` or `rasterize`,
     /// which then read their fields at its sites. A ring of half cells lines the edge, where water leaves.
-    pub struct Voronoi("voronoi", version 1, Global("use `cellular`, which has a cell anywhere")) {
+    pub struct Voronoi("voronoi", Global("use `cellular`, which has a cell anywhere")) {
         /// The number of cells.
         count: usize = 16_000 => usual(1000, 100_000) hard(25, 4_000_000),
         /// Lloyd's steps, which each move every site to the middle of its cell.

@@ -10,7 +10,7 @@ use std::sync::Arc;
 
 node! {
     /// Adds natural arches to a volume, of its own beds. They spring from cliffs where there are any, and keep clear of caves.
-    pub struct Arches("arches", version 1, Global(BOUNDED)) {
+    pub struct Arches("arches", Global(BOUNDED)) {
         /// The rock.
         volume: Arc<Volume>,
         /// The most that it adds.

@@ -16,7 +16,7 @@ node! {
     ///
     /// A figure of the given size can walk from each mouth to the end of every passage. Where the land has no slope or no
     /// sea for them, there are fewer caves.
-    pub struct Caves("caves", version 1, Global(BOUNDED)) {
+    pub struct Caves("caves", Global(BOUNDED)) {
         /// The rock.
         volume: Arc<Volume>,
         /// Those whose mouths are on hillsides. They stay above the sea.

@@ -13,7 +13,7 @@ node! {
     ///
     /// Every level of detail keeps its chunk's rim, so any mix of levels has no crack. A window gives the chunks that
     /// it touches, bit for bit. As an output, it is also what the targets `gltf`, `vox` and `schem` export.
-    pub struct Isosurface("isosurface", version 1, Global(BOUNDED)) {
+    pub struct Isosurface("isosurface", Global(BOUNDED)) {
         /// The rock.
         volume: Arc<Volume>,
         /// Cells along a chunk's side.

@@ -5,7 +5,7 @@ use landwright_core::limits::EXTENT_M;
 use landwright_core::{Grid, Raster, Rect, Result, hash};
 use landwright_field::Field;
 use landwright_graph::{Beds, Build, Context, Materials, Seed, node};
-use landwright_render::materials::COUNT;
+use landwright_shading::materials::COUNT;
 use landwright_terrain::rock::Sequence;
 use landwright_voxels::ground::Sculpting;
 use landwright_voxels::{BRICK, Cover, Geology, Volume};
@@ -26,7 +26,7 @@ node! {
     ///
     /// It holds densities only near the surface. Sealed hollows are filled, and rock that would float is taken away.
     /// Give it to `caves`, `arches` and `isosurface`. See docs/volumes.md.
-    pub struct Solid("volume", version 1, Global(BOUNDED)) {
+    pub struct Solid("volume", Global(BOUNDED)) {
         /// The ground.
         height: Field => unit("m"),
         /// The side of its cubic cells, which is adjusted to fit the world. Left out, it is a 256th of the volume's width.

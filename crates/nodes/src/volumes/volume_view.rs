@@ -11,7 +11,7 @@ use std::sync::Arc;
 
 node! {
     /// A sunlit picture of a volume: the whole block, its first arch, its first cave's mouth, or that cave's largest chamber.
-    pub struct VolumeView("volume_view", version 1, Global(BOUNDED)) {
+    pub struct VolumeView("volume_view", Global(BOUNDED)) {
         /// The rock.
         volume: Arc<Volume>,
         /// What it shows. Without an arch or a cave, it shows the whole.

@@ -15,7 +15,7 @@ node! {
     ///
     /// The river splits into distributaries, which share its discharge, and land grows along them until it
     /// holds the sediment or has no more open water.
-    pub struct Delta("delta", version 1, Global("shape the coast with `stamp` instead")) {
+    pub struct Delta("delta", Global("shape the coast with `stamp` instead")) {
         /// The rivers.
         rivers: Lines,
         valleys: Valleys,

@@ -13,7 +13,7 @@ node! {
     ///
     /// Water runs down the steepest of eight directions, crosses flats, and leaves each hollow by its
     /// lowest pass, so the heights need no filling. It ends at the edge of the data or in the sea.
-    pub struct Drainage("drainage", version 1, Global("use the `flow` output of `amplify`")) {
+    pub struct Drainage("drainage", Global("use the `flow` output of `amplify`")) {
         /// The ground.
         height: Field => unit("m"),
         /// Water ends on the floor of a hollow deeper than this, or of one well below the sea. Left out, it

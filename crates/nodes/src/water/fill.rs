@@ -12,7 +12,7 @@ node! {
     ///
     /// Water leaves at the edge of the data. Hollows under the sea are filled like any other; to spare
     /// them, give a mask such as `"land > 0"`.
-    pub struct Fill("fill", version 1, Global("use `amplify`, which drains hollows region by region")) {
+    pub struct Fill("fill", Global("use `amplify`, which drains hollows region by region")) {
         /// The ground.
         height: Field => unit("m"),
         /// Tilts the flats toward their outlets by this rise for each metre, so that every cell drains.

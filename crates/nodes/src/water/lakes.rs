@@ -15,7 +15,7 @@ node! {
     ///
     /// Lakes that rise to the pass between them merge. Give the node as `drainage` to `rivers`, whose
     /// rivers then run into and out of them. `amplify` has the same lakes built in. See docs/water.md.
-    pub struct Lakes("lakes", version 1, Global("set `lakes = true` on `amplify`, which fills them region by region")) {
+    pub struct Lakes("lakes", Global("set `lakes = true` on `amplify`, which fills them region by region")) {
         /// The ground.
         height: Field => unit("m"),
         /// It falls on the land and on the lakes.

@@ -20,7 +20,7 @@ node! {
     /// They move only where they fall by less than 2%, and only over the valley's floor. Confluences stay
     /// where they are, no river crosses another, and water still never rises downstream. Bends that are
     /// shorter than a cell are left out.
-    pub struct Meander("meander", version 1, Global("the rivers of `amplify` bend by themselves; remove this node")) {
+    pub struct Meander("meander", Global("the rivers of `amplify` bend by themselves; remove this node")) {
         /// The rivers to move.
         rivers: Lines,
         valleys: Valleys,

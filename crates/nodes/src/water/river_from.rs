@@ -13,7 +13,7 @@ node! {
     /// Traces a river from each chosen spring down to the sea or the edge, and carves its bed.
     ///
     /// It gathers the runoff of the land on its way, and cuts through whatever dams it.
-    pub struct RiverFrom("river_from", version 1, Global("use `amplify`, which finds rivers region by region")) {
+    pub struct RiverFrom("river_from", Global("use `amplify`, which finds rivers region by region")) {
         /// The ground.
         height: Field => unit("m"),
         /// The springs, each as [x, y].

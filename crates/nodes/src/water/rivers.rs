@@ -16,7 +16,7 @@ node! {
     ///
     /// Rivers are smooth lines, the same at every size. Their water never rises downstream and never lies
     /// under the ground: they cut through whatever dams them, and nothing is raised.
-    pub struct Rivers("rivers", version 1, Global("use `amplify`, which finds rivers region by region")) {
+    pub struct Rivers("rivers", Global("use `amplify`, which finds rivers region by region")) {
         /// The ground.
         height: Field => unit("m"),
         /// A network to follow, with its own lattice, hollows and sea. One from `lakes` brings its lakes and its discharge.

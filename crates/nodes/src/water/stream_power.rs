@@ -19,7 +19,7 @@ node! {
     /// time step is stable. The sea keeps its height. So does the edge, unless the land within it wears
     /// lower, and would leave it as a wall that no margin hides.
     /// At steady state a slope is (U / K / Aᵐ) to the power 1/n.
-    pub struct StreamPower("stream_power", version 1, Regional) {
+    pub struct StreamPower("stream_power", Regional) {
         /// The ground at the start.
         height: Field => unit("m"),
         /// U, the rate at which the land rises.

@@ -53,7 +53,7 @@ fn each_hash_is_the_recorded_one() {
         let mut bytes: Vec<u8> = samples.values().flat_map(f32::to_le_bytes).collect();
         bytes.extend(example.paths(&Options::new()).concat().bytes());
         let hash = blake3::hash(&bytes).to_hex();
-        lines.push(format!("{} {} {}", example.spec.op, example.spec.version, &hash[..32]));
+        lines.push(format!("{} {}", example.spec.op, &hash[..32]));
     }
     assert_recorded(&Path::new(FOLDER).join("hashes.txt"), &lines);
 }

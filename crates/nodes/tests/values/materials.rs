@@ -2,7 +2,7 @@
 
 use crate::{assert_follows, at, output};
 use landwright_core::hash;
-use landwright_render::materials::quantise;
+use landwright_shading::materials::quantise;
 
 fn share(keys: &str, material: &str) -> f32 {
     at(

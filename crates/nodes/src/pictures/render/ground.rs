@@ -6,7 +6,7 @@ use glam::DVec2;
 use landwright_core::maths::{max, smoothstep};
 use landwright_core::{Grid, Raster, Rect, Result};
 use landwright_field::Engine;
-use landwright_render::materials::{COUNT, FOREST, GRASS};
+use landwright_shading::materials::{COUNT, FOREST, GRASS};
 use landwright_tracer::{Ring, Samples, Terrain};
 use std::sync::Arc;
 

@@ -30,7 +30,7 @@ node! {
     ///
     /// Left to itself it finds a good view of the town, the volume or the window. `--export render` does the same for
     /// any recipe, with no node. See docs/render.md.
-    pub struct Render("render", version 1, Local) {
+    pub struct Render("render", Local) {
         /// The ground.
         height: Field => unit("m"),
         /// The depth of water. Left out, all ground below 0 is sea.

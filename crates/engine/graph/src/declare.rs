@@ -5,9 +5,9 @@ use crate::{
     Kind, Levels, Lines, Materials, Param, Payload, Plants, Settled, Shape, Value,
 };
 use landwright_core::{Edit, Feature, Result, Row};
-use landwright_drawing::Drawing;
 use landwright_field::Field;
 use landwright_geometry::Mesh;
+use landwright_sketch::Drawing;
 use landwright_voxels::Volume;
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -181,7 +181,7 @@ macro_rules! params {
 macro_rules! node {
     (
         $(#[doc = $doc:literal])*
-        pub struct $name:ident($op:literal, version $version:literal, $reach:expr) $fields:tt
+        pub struct $name:ident($op:literal, $reach:expr) $fields:tt
         outputs { $($(#[doc = $output_doc:literal])* $output:ident: $output_type:ty,)+ }
         example $example:expr
     ) => {
@@ -193,7 +193,6 @@ macro_rules! node {
             $name::declare(&mut params, "", |param| param);
             $crate::NodeSpec {
                 op: $op,
-                version: $version,
                 doc: concat!($($doc, "\n"),*),
                 reach: $reach,
                 params,

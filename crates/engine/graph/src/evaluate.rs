@@ -255,13 +255,8 @@ impl Evaluator {
     /// Hashes all that a node's outputs depend on. Its name is there for notes and timings.
     fn key(&self, index: usize, may_set_frame: bool, key_of: impl Fn(Link) -> Key) -> Key {
         let node = &self.graph.nodes[index];
-        let head = format!(
-            "{} {} {} {:?} {may_set_frame}",
-            node.spec.op,
-            node.spec.version,
-            node.name,
-            self.frame_of(index)
-        );
+        let head =
+            format!("{} {} {:?} {may_set_frame}", node.spec.op, node.name, self.frame_of(index));
         node.settings.iter().fold(Key::default().with(head), |key, Setting { param, input, .. }| {
             let key = key.with(param.name);
             match input {

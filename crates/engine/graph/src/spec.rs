@@ -186,8 +186,6 @@ pub struct Port {
 #[derive(Clone, Debug)]
 pub struct NodeSpec {
     pub op: &'static str,
-    /// Rises when the bits of its output change after a release.
-    pub version: u32,
     /// Its first paragraph is the summary.
     pub doc: &'static str,
     pub reach: Reach,

@@ -16,6 +16,7 @@ const MAX_NESTING: usize = 16;
 /// The tables of a recipe's file. One that is used as a node gives only its nodes and outputs.
 const TABLES: [&str; 12] = [
     "format",
+    // Release 0.1 took this key, which selects nothing.
     "edition",
     "seed",
     "world",
@@ -52,7 +53,6 @@ pub fn recipe_spec() -> NodeSpec {
     ];
     NodeSpec {
         op: OP,
-        version: 1,
         doc: "Another recipe, used as one node.\n\n\
               It also takes the keys under that recipe's `[parameters]`, and gives what is under its `[outputs]`.\n\
               Its nodes run in this world, with this seed. See docs/recipes.md.\n",
@@ -126,7 +126,7 @@ pub(crate) type NodeTables<'a> = Vec<(&'a str, Table<'a>)>;
 /// Refuses a file that is no recipe, and gives its tables.
 pub(crate) fn root_of(recipe: &Recipe) -> Result<Table<'_>> {
     let root = recipe.root();
-    settings::check_versions(&root)?;
+    settings::check_format(&root)?;
     root.allow("a recipe", &TABLES).map(|()| root)
 }
 

@@ -1,8 +1,8 @@
 //! Samples become metres, and nodata becomes ground, sea or outside.
 
 use landwright_core::{Crs, Raster, Result, hash};
+use landwright_elevation::{Ground, Nodata, Options, survey};
 use landwright_formats::{Elevation, Georeference, System, Vertical};
-use landwright_survey::{Ground, Nodata, Options, survey};
 
 const NAN: f32 = f32::NAN;
 

@@ -1,8 +1,8 @@
 //! Cells come out square, in true metres, and where the file put them.
 
 use landwright_core::{Crs, Grid, Lattice, Raster, Rect, hash};
+use landwright_elevation::{Ground, Options, survey};
 use landwright_formats::{Elevation, Georeference, ReadOptions, System, Vertical};
-use landwright_survey::{Ground, Options, survey};
 
 const DEGREES: System = System::WGS84;
 const UTM: System = System::Projected { crs: Crs::Epsg(32611), units_per_metre: 1.0 };

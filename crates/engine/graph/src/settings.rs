@@ -1,13 +1,10 @@
-//! The parts of a recipe that are not nodes: its versions, its seed, `[world]` and `[build]`.
+//! The parts of a recipe that are not nodes: its format, its seed, `[world]` and `[build]`.
 
 use crate::FORMAT;
 use crate::argument::{as_number, pair, points};
 use crate::document::{Entry, Table};
 use landwright_core::limits::{EXTENT_M, MAX_OFFSET, MAX_SIDE, MAX_SIZE};
 use landwright_core::{Error, Grid, Location, Rect, Result};
-
-/// The newest set of node versions and defaults.
-const EDITION: i64 = 1;
 
 /// The side of a tile where the recipe gives no extent: about five feet.
 const TILE_M: f64 = 1.5;
@@ -49,23 +46,18 @@ pub fn check_size(size: i128) -> Result<usize> {
     ))
 }
 
-pub(crate) fn check_versions(root: &Table) -> Result<()> {
-    if root.get("format").is_none() {
-        return Err(root.at.error(
-            "this recipe does not state its format",
-            format!("start it with the line `format = {FORMAT}`"),
-        ));
-    }
-    for (key, known) in [("format", FORMAT), ("edition", EDITION)] {
-        let Some(entry) = root.get(key) else { continue };
-        let version =
-            entry.item.as_integer().ok_or_else(|| entry.expected(&format!("`{key} = {known}`")))?;
-        if !(1..=known).contains(&version) {
-            let help = format!(
-                "write `{key} = {known}`, or upgrade Landwright if the recipe is from a later release"
-            );
-            return Err(entry.at.error(format!("{key} {version} is not known"), help));
-        }
+pub(crate) fn check_format(root: &Table) -> Result<()> {
+    let Some(entry) = root.get("format") else {
+        let help = format!("start it with the line `format = {FORMAT}`");
+        return Err(root.at.error("this recipe does not state its format", help));
+    };
+    let format =
+        entry.item.as_integer().ok_or_else(|| entry.expected(&format!("`format = {FORMAT}`")))?;
+    if !(1..=FORMAT).contains(&format) {
+        let help = format!(
+            "write `format = {FORMAT}`, or upgrade Landwright if the recipe is from a later release"
+        );
+        return Err(entry.at.error(format!("format {format} is not known"), help));
     }
     Ok(())
 }

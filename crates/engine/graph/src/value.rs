@@ -2,11 +2,11 @@
 
 use crate::{Flora, Format, Plants, Settled, Shape};
 use landwright_core::{Class, Grid, Marker, Paths, Place, Raster, Regions, Result};
-use landwright_drawing::Drawing;
 use landwright_field::{Engine, Field};
 use landwright_geometry::terrain_mesh::TerrainMesh;
 use landwright_geometry::{Mesh, Sphere};
 use landwright_levels::Level;
+use landwright_sketch::Drawing;
 use landwright_society::{Society, Survey};
 use landwright_terrain::Topology;
 use landwright_terrain::flow::{Channel, Drainage};
