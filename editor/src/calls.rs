@@ -7,12 +7,13 @@ use crate::export::{Order, describe_refusal};
 use crate::jobs::Job;
 use crate::model::Model;
 use crate::outline::describe;
-use crate::socket::{Answer, Caller};
+use crate::socket::Caller;
 use crate::views::{self, Window};
 use landwright_core::{Error, Result};
 use landwright_field::Engine;
 use landwright_graph::Resolve;
 use landwright_nodes::{Preset, recipe_for};
+use landwright_values::{Shown, View};
 use serde::Deserialize;
 use serde_json::json;
 use std::sync::Arc;
@@ -61,13 +62,13 @@ pub enum Call {
         seed: u32,
     },
     #[serde(untagged)]
-    View(View),
+    View(Sight),
 }
 
 /// Each names its layers by their stamps, so that it is never answered from a later recipe.
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "lowercase")]
-pub enum View {
+pub enum Sight {
     Picture { stamp: String, window: Window },
     Thumbnail { stamp: String, window: Window },
     Probe { stamps: Vec<String>, window: Window },
@@ -79,17 +80,21 @@ pub enum View {
     Materials,
 }
 
-impl View {
-    fn answer(&self, model: &Model, engine: &Engine) -> Result<Answer> {
+impl Sight {
+    fn answer(&self, model: &Model, engine: &Engine) -> Result<Shown> {
+        let show =
+            |stamp, window, wanted: &[View]| views::show(model, (stamp, window), wanted, engine);
         match self {
             Self::Picture { stamp, window } | Self::Thumbnail { stamp, window } => {
-                views::picture(model, stamp, window, engine)
+                show(stamp, window, &[View::Raster, View::Thumbnail])
             }
             Self::Probe { stamps, window } => views::probe(model, stamps, window, engine),
-            Self::Shapes { stamp, window } => views::shapes(model, stamp, window, engine),
-            Self::Document { stamp, window } => views::document(model, stamp, window, engine),
+            Self::Shapes { stamp, window } => {
+                show(stamp, window, &[View::Mesh, View::Areas, View::Lines, View::Points])
+            }
+            Self::Document { stamp, window } => show(stamp, window, &[View::Sheet]),
+            Self::Solid { stamp, window } => show(stamp, window, &[View::Solid]),
             Self::Ground { stamp, window } => views::ground(model, stamp, window, engine),
-            Self::Solid { stamp, window } => views::solid(model, stamp, window, engine),
             Self::Standing { stamp, window, level } => {
                 views::standing(model, stamp, window, *level, engine)
             }
@@ -155,14 +160,14 @@ pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
         }
         Ok(Call::View(view)) => match desk.model() {
             Some(model) => {
-                let (own, can_wait) = (model.clone(), matches!(view, View::Thumbnail { .. }));
+                let (own, can_wait) = (model.clone(), matches!(view, Sight::Thumbnail { .. }));
                 let work = Box::new(move |engine: &Engine| view.answer(&own, engine));
                 return desk.jobs.add(Job { caller, model: Some(model), can_wait, work });
             }
             None => Err(Error::cancelled()),
         },
     };
-    caller.answer(answer.map(Answer::from), |error| describe(error, None));
+    caller.answer(answer.map(Shown::from), |error| describe(error, None));
 }
 
 fn seeded(preset: &str, seed: u32) -> Result<String> {

@@ -3,13 +3,14 @@
 use crate::document::Document;
 use crate::folder::Folder;
 use crate::jobs::Jobs;
-use crate::model::Model;
+use crate::model::{Model, with_kind};
 use crate::outline;
 use landwright_core::{Error, Location, Result};
 use landwright_export::Target;
 use landwright_field::Engine;
 use landwright_formats::is_elevation_name;
-use landwright_nodes::{PRESETS, Preset, recipe_for};
+use landwright_graph::ParamKind;
+use landwright_nodes::{NODES, PRESETS, Preset, recipe_for};
 use serde_json::{Value, json};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, PoisonError};
@@ -76,7 +77,7 @@ impl Desk {
             .collect();
         let desk = Self {
             document: Mutex::new(Document::open(&file, fresh, state_folder)?),
-            catalogue: json!({ "nodes": nodes, "presets": presets, "targets": Target::VARIANTS }),
+            catalogue: json!({ "nodes": with_wires(nodes), "presets": presets, "targets": Target::VARIANTS }),
             jobs: Arc::default(),
             engine: Engine::default(),
             state: watch::Sender::default(),
@@ -133,4 +134,17 @@ impl Desk {
         json["world"] = model.as_ref().map(Model::describe).into();
         self.state.send_replace(State { json, model: model.map(Arc::new) });
     }
+}
+
+/// The reference, with which parameters take wires and how each output is shown.
+fn with_wires(mut nodes: Value) -> Value {
+    for (node, spec) in nodes.as_array_mut().into_iter().flatten().zip(NODES.iter()) {
+        for (index, param) in spec.params.iter().enumerate() {
+            node["params"][index]["takesWire"] = json!(matches!(param.kind, ParamKind::Input(_)));
+        }
+        for (index, port) in spec.outputs.iter().enumerate() {
+            node["outputs"][index] = with_kind(node["outputs"][index].take(), port.kind);
+        }
+    }
+    nodes
 }

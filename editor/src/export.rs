@@ -4,11 +4,12 @@ use crate::desk::Desk;
 use crate::jobs::reporter;
 use crate::model::check;
 use crate::outline::{Source, describe};
-use crate::socket::{Answer, Caller};
+use crate::socket::Caller;
 use landwright::{Options, Recipe, Request, World};
 use landwright_core::{Error, Result};
 use landwright_export::Target;
 use landwright_field::Engine;
+use landwright_values::Shown;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
@@ -37,7 +38,7 @@ pub fn describe_refusal(error: &Error) -> Value {
 }
 
 impl Order {
-    pub fn run(&self, desk: &Desk, caller: &Arc<Caller>) -> Result<Answer> {
+    pub fn run(&self, desk: &Desk, caller: &Arc<Caller>) -> Result<Shown> {
         let refused = |fault| {
             Error::input(
                 format!("cannot export to `{}`: {fault}", self.folder),

@@ -2,9 +2,10 @@
 
 use crate::model::Model;
 use crate::outline::describe;
-use crate::socket::{Answer, Caller};
+use crate::socket::Caller;
 use landwright_core::{Error, ErrorKind, Result};
 use landwright_field::Engine;
+use landwright_values::Shown;
 use std::collections::VecDeque;
 use std::panic::{AssertUnwindSafe, catch_unwind};
 use std::sync::{Arc, Condvar, Mutex, MutexGuard, PoisonError};
@@ -13,7 +14,7 @@ use std::time::{Duration, Instant};
 /// Between reports of progress. Shorter work makes none.
 const PACE: Duration = Duration::from_millis(120);
 
-pub type Work = Box<dyn Fn(&Engine) -> Result<Answer> + Send>;
+pub type Work = Box<dyn Fn(&Engine) -> Result<Shown> + Send>;
 
 pub struct Job {
     pub caller: Arc<Caller>,

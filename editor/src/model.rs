@@ -5,10 +5,12 @@
 use crate::folder::Folder;
 use crate::outline::{Source, describe};
 use landwright_core::{Error, Parts, Result};
-use landwright_export::{Land, Sources, prepare};
+use landwright_export::{Land, Prepared, Sources, prepare};
 use landwright_field::{Engine, Key};
-use landwright_graph::{Evaluator, Output, Recipe, Value};
+use landwright_graph::{Evaluator, Output, Recipe, Type};
+use landwright_nodes::NODES;
 use landwright_society::settlements::added_id;
+use landwright_values::{Described, Storage};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
 use toml_edit::DocumentMut;
@@ -39,7 +41,7 @@ impl Model {
         for round in 0..MOST_LEFT_OUT {
             let source = Source { name: name.into(), text };
             let error = match check(&source, folder, engine) {
-                Ok((evaluator, sources)) => {
+                Ok(Prepared { evaluator, sources, .. }) => {
                     let Ok(keys) = evaluator.keys() else { break };
                     let outputs = evaluator
                         .graph()
@@ -80,10 +82,6 @@ impl Model {
         self.layers.get(stamp).ok_or_else(Error::cancelled)
     }
 
-    pub fn value(&self, stamp: &str, engine: &Engine) -> Result<Value> {
-        self.evaluator.value(self.layer(stamp)?, engine)
-    }
-
     pub fn stamp(&self, output: &Output) -> String {
         output.key(&self.keys).to_string()
     }
@@ -116,7 +114,15 @@ impl Model {
     pub fn describe(&self) -> Json {
         let (graph, frame) = (self.evaluator.graph(), self.evaluator.frame());
         let layers = |outputs: &[Output]| -> Json {
-            outputs.iter().map(|output| json!({ "name": output.name, "type": output.kind.name(), "stamp": self.stamp(output) })).collect()
+            outputs
+                .iter()
+                .map(|output| {
+                    with_kind(
+                        json!({ "name": output.name, "stamp": self.stamp(output) }),
+                        output.kind,
+                    )
+                })
+                .collect()
         };
         let recipe = crate::outline::tables(&self.source.text);
         let edits = recipe["nodes"]
@@ -144,10 +150,18 @@ impl Model {
     }
 }
 
+/// An output, with all that the page knows of its type.
+pub fn with_kind(mut output: Json, kind: Type) -> Json {
+    output["type"] = json!(kind.name);
+    output["views"] = kind.about().views().into_iter().map(<&str>::from).collect();
+    output["isWritable"] = json!(kind.about().storage() != Storage::None);
+    output
+}
+
 /// As the command line checks it, but within the folder.
-pub fn check(source: &Source, folder: &Folder, engine: &Engine) -> Result<(Evaluator, Sources)> {
+pub fn check(source: &Source, folder: &Folder, engine: &Engine) -> Result<Prepared> {
     let recipe = Recipe::parse(&source.name, source.text.as_bytes())?;
-    prepare(&recipe, &(std::sync::Arc::new(folder.clone()) as _), engine)
+    prepare(&recipe, &NODES, &(std::sync::Arc::new(folder.clone()) as _), engine)
 }
 
 /// The text without the entry that `keys` lie in, if a world can do without that.

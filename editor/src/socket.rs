@@ -7,6 +7,7 @@ use crate::calls::{Call, dispatch};
 use crate::desk::Desk;
 use axum::extract::ws::{Message, WebSocket};
 use landwright_core::{Error, Result};
+use landwright_values::Shown;
 use serde_json::{Value, json};
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -15,19 +16,6 @@ use tokio::sync::mpsc::{UnboundedSender, unbounded_channel};
 
 /// The calls of one page that may wait at once.
 const MOST_WAITING: usize = 4096;
-
-/// What a call gives.
-#[derive(Default)]
-pub struct Answer {
-    pub head: Value,
-    pub bytes: Vec<u8>,
-}
-
-impl From<Value> for Answer {
-    fn from(head: Value) -> Self {
-        Self { head, bytes: Vec::new() }
-    }
-}
 
 /// The way back to whoever made a call.
 pub struct Caller {
@@ -55,11 +43,9 @@ impl Caller {
     }
 
     /// `fault` describes an error.
-    pub fn answer(&self, answer: Result<Answer>, fault: impl FnOnce(&Error) -> Value) {
+    pub fn answer(&self, answer: Result<Shown>, fault: impl FnOnce(&Error) -> Value) {
         let _ = self.out.send(match answer {
-            Ok(Answer { head, bytes }) => {
-                message(&json!({ "id": self.id, "answer": head }), &bytes)
-            }
+            Ok(Shown { head, bytes }) => message(&json!({ "id": self.id, "answer": head }), &bytes),
             Err(error) => message(&json!({ "id": self.id, "fault": fault(&error) }), &[]),
         });
     }

@@ -2,9 +2,9 @@
 
 use landwright_core::files::{MAX_INPUT_BYTES, read_file};
 use landwright_core::{Error, Result};
+use landwright_elevation::{ELEVATION_FILES, sources};
 use landwright_formats::{ReadOptions, Statistics};
 use landwright_graph::{InputFile, Resolver};
-use landwright_nodes::{ELEVATION_FILES, sources};
 use serde_json::json;
 use std::sync::Arc;
 

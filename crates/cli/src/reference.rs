@@ -1,7 +1,7 @@
 //! `landwright nodes`: the node reference, from the nodes' own declarations.
 
 use landwright_core::{Error, Result, suggest};
-use landwright_graph::{Kind, NodeSpec, Param, Port, Reach, show_number};
+use landwright_graph::{NodeSpec, Param, ParamKind, Port, Reach, show_number};
 use landwright_nodes::{NODES, example_recipe};
 use serde_json::{Value, json};
 
@@ -85,8 +85,7 @@ fn to_text(spec: &NodeSpec) -> String {
     let param = |param: &Param| {
         format!("  {} [{}]: {}\n      {}\n", param.name, default(param), takes(param), param.doc)
     };
-    let output =
-        |port: &Port| format!("  {}: {}\n      {}\n", port.name, port.kind.name(), port.doc);
+    let output = |port: &Port| format!("  {}: {}\n      {}\n", port.name, port.kind.name, port.doc);
     format!(
         "{} (reach: {})\n\n{}\n\nParameters\n{}\nOutputs\n{}\n`landwright nodes {0} --example` prints a recipe that shows it.\n",
         spec.op,
@@ -101,7 +100,7 @@ pub fn to_json(spec: &NodeSpec) -> Value {
     let param = |param: &Param| {
         // The defaults' TOML is JSON too.
         let default = serde_json::from_str::<Value>(&default(param)).ok();
-        let choices = if let Kind::Choice(names) = param.kind { Some(names) } else { None };
+        let choices = if let ParamKind::Choice(names) = param.kind { Some(names) } else { None };
         json!({
             "name": param.name,
             "doc": param.doc,
@@ -120,7 +119,7 @@ pub fn to_json(spec: &NodeSpec) -> Value {
         "doc": description(spec),
         "reach": reach(spec),
         "params": spec.params.iter().map(param).collect::<Value>(),
-        "outputs": spec.outputs.iter().map(|port| json!({ "name": port.name, "type": port.kind.name(), "doc": port.doc })).collect::<Value>(),
+        "outputs": spec.outputs.iter().map(|port| json!({ "name": port.name, "type": port.kind.name, "doc": port.doc })).collect::<Value>(),
     })
 }
 
@@ -138,9 +137,8 @@ mod tests {
             "import" | "markov_text" | "gazetteer" => String::new(),
             op => format!("![The example of {op}](pictures/nodes/{op}.jpg)\n\n"),
         };
-        let output = |port: &Port| {
-            format!("- Output `{}` ({}): {}\n", port.name, port.kind.name(), port.doc)
-        };
+        let output =
+            |port: &Port| format!("- Output `{}` ({}): {}\n", port.name, port.kind.name, port.doc);
         format!(
             "\n## {}\n\n{}\n\n{picture}Reach: {}.\n\n| Parameter | Default | Takes | Meaning |\n|---|---|---|---|\n{}\n{}\n```toml\n{}```\n",
             spec.op,

@@ -33,7 +33,7 @@ fn offered() -> BTreeSet<String> {
         }
         // A node's name alone means the first output that fits, so their order counts.
         lines.extend(spec.outputs.iter().enumerate().map(|(place, port)| {
-            format!("node {} gives {place} {}: {}", spec.op, port.name, port.kind.name())
+            format!("node {} gives {place} {}: {}", spec.op, port.name, port.kind.name)
         }));
     }
     lines

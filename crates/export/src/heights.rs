@@ -4,7 +4,7 @@ use crate::session::Session;
 use landwright_core::maths::{max, min};
 use landwright_core::{Error, Result};
 use landwright_formats::{copy_from, stream_raw};
-use landwright_graph::params;
+use landwright_values::params;
 use serde_json::{Value, json};
 
 /// Both engines divide by this, not by 65535.

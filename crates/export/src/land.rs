@@ -2,48 +2,59 @@
 
 use landwright_core::{Error, Grid, Marker, Result, suggest};
 use landwright_field::{Engine, Field};
-use landwright_graph::{
-    Areas, Evaluator, Format, Graph, Image, Kind, Levels, Lines, Materials, Order, Output, Payload,
-    Plants, Settled, Surface, Type,
-};
+use landwright_flora::Plants;
+use landwright_graph::{Evaluator, Graph, Implied, Output, ParamKind, Type};
 use landwright_levels::Level;
-use landwright_nodes::NODES;
+use landwright_towns::Settled;
+use landwright_values::{
+    Format, Hexes, Image, Kind, Levels, Materials, Points, RockSurface, Tiles, files_in_memory,
+};
+use landwright_water::{Areas, Lines};
 use serde_json::Value;
 use std::sync::Arc;
 
 /// Each is the output of that name, unless `[export]` names another.
 const ROLES: [(&str, Type); 13] = [
-    ("height", Type::Field),
-    ("water", Type::Field),
-    ("rivers", Type::Paths),
-    ("lakes", Type::Regions),
-    ("roads", Type::Paths),
-    ("settlements", Type::Points),
-    ("materials", Type::Materials),
-    ("preview", Type::Image),
-    ("holes", Type::Field),
-    ("level", Type::Level),
-    ("surface", Type::Surface),
-    ("plants", Type::Plants),
-    ("town", Type::Town),
+    ("height", Field::TYPE),
+    ("water", Field::TYPE),
+    ("rivers", Lines::TYPE),
+    ("lakes", Areas::TYPE),
+    ("roads", Lines::TYPE),
+    ("settlements", Points::TYPE),
+    ("materials", Materials::TYPE),
+    ("preview", Image::TYPE),
+    ("holes", Field::TYPE),
+    ("level", Levels::TYPE),
+    ("surface", RockSurface::TYPE),
+    ("plants", Plants::TYPE),
+    ("town", Settled::TYPE),
 ];
 
 /// Besides levels, these are maps for Tiled.
-const TILE_MAPS: [Type; 2] = [Type::Tiles, Type::Hexes];
+const TILE_MAPS: [Type; 2] = [Tiles::TYPE, Hexes::TYPE];
+
+/// A recipe with heights and no materials gets these, which take after its preview.
+pub(crate) const MATERIALS: Implied = Implied {
+    op: "splat",
+    needs: ("height", Field::TYPE),
+    like: ("preview", Image::TYPE),
+    beside: &[("height", Field::TYPE), ("water", Field::TYPE)],
+};
 
 /// The outputs that fill the roles.
 pub struct Sources(Vec<Output>);
 
 impl Sources {
-    /// Adds a `splat` to a graph that names no materials. It takes after the preview.
-    pub fn find(graph: &mut Graph) -> Result<Self> {
+    pub fn find(graph: &Graph) -> Result<Self> {
         for Output { name, kind, at, .. } in &graph.exported {
             let error = match ROLES.iter().find(|(role, _)| role == name) {
                 Some((_, wanted)) if wanted == kind => continue,
-                Some((_, Type::Level)) if TILE_MAPS.contains(kind) => continue,
+                Some((_, wanted)) if *wanted == Levels::TYPE && TILE_MAPS.contains(kind) => {
+                    continue;
+                }
                 Some(&(_, wanted)) => Error::input(
-                    format!("`{name}` cannot have the type `{}`", kind.name()),
-                    format!("name {}", Kind::Input(wanted).describe()),
+                    format!("`{name}` cannot have the type `{}`", kind.name),
+                    format!("name {}", ParamKind::Input(wanted).describe()),
                 ),
                 None => Error::input(
                     format!("[export] has no key `{name}`"),
@@ -53,16 +64,7 @@ impl Sources {
             };
             return Err(error.at(at.clone()));
         }
-        let mut sources = Self([&graph.exported[..], &graph.outputs].concat());
-        let splat = NODES.iter().find(|spec| spec.op == "splat");
-        if let Some(splat) =
-            splat.filter(|_| sources.get("height").is_some() && sources.get("materials").is_none())
-        {
-            let beside: Vec<Output> =
-                ["height", "water"].iter().filter_map(|role| sources.get(role).cloned()).collect();
-            sources.0.push(graph.imply(splat, &sources.0, sources.get("preview"), &beside)?);
-        }
-        Ok(sources)
+        Ok(Self([&graph.exported[..], &graph.outputs, graph.implied.as_slice()].concat()))
     }
 
     /// A level, a surface or plants may have any name.
@@ -70,7 +72,9 @@ impl Sources {
         let mut fitting = self.0.iter().filter(|output| ROLES.contains(&(role, output.kind)));
         let named = fitting.clone().find(|output| output.name == role);
         named.or_else(|| {
-            fitting.find(|output| [Type::Level, Type::Surface, Type::Plants].contains(&output.kind))
+            fitting.find(|output| {
+                [Levels::TYPE, RockSurface::TYPE, Plants::TYPE].contains(&output.kind)
+            })
         })
     }
 
@@ -78,7 +82,7 @@ impl Sources {
     pub(crate) fn tile_map(&self) -> Option<&Output> {
         let is_map = |output: &&Output| TILE_MAPS.contains(&output.kind);
         let named = (self.0.iter()).find(|output| {
-            output.name == "level" && (is_map(output) || output.kind == Type::Level)
+            output.name == "level" && (is_map(output) || output.kind == Levels::TYPE)
         });
         named.or(self.get("level")).or(self.0.iter().find(is_map)).filter(is_map)
     }
@@ -102,7 +106,7 @@ impl Sources {
             self.tile_map().filter(|_| self.get("level").is_none())
         {
             return Err(Error::input(
-                format!("`{name}` has the type `{}`, which has no walls or doors", kind.name()),
+                format!("`{name}` has the type `{}`, which has no walls or doors", kind.name),
                 "export it to tmx",
             ));
         }
@@ -118,9 +122,9 @@ pub struct Land<'a> {
 }
 
 impl Land<'_> {
-    fn get<T: Payload>(&self, role: &str) -> Result<Option<T>> {
+    fn get<T: Kind>(&self, role: &str) -> Result<Option<T>> {
         let value = self.sources.get(role).map(|output| self.evaluator.value(output, self.engine));
-        Ok(value.transpose()?.and_then(T::from_value))
+        Ok(value.transpose()?.as_ref().and_then(T::from_value))
     }
 
     pub fn height(&self) -> Result<Field> {
@@ -134,7 +138,7 @@ impl Land<'_> {
 
     /// With where its tiles lie.
     pub(crate) fn level(&self) -> Result<(Arc<Level>, Grid)> {
-        let Levels { make, tiles, .. } = self.get("level")?.expect("the export was checked");
+        let Levels { make, tiles } = self.get("level")?.expect("the export was checked");
         Ok((make(self.engine)?, tiles))
     }
 
@@ -142,14 +146,13 @@ impl Land<'_> {
     pub(crate) fn tile_map(&self, output: &Output, view: &Grid) -> Result<(Value, Vec<u8>)> {
         let value = self.evaluator.value(output, self.engine)?;
         let place = self.evaluator.frame().place.clone().unwrap_or_default();
-        let formats = &[Format::Tmj, Format::Tileset];
-        let order = Order { grid: view, place: &place, name: &output.name, formats };
-        let mut files = value.press().expect("a map is a document")(&order, self.engine)?;
-        let map = serde_json::from_slice(&files[0]).expect("a node writes valid JSON");
-        Ok((map, files.swap_remove(1)))
+        let files = (&*output.name, [Format::Tmj, Format::Tileset]);
+        let [map, tiles] =
+            files_in_memory((output.kind, &value), files, (view, &place), self.engine)?;
+        Ok((serde_json::from_slice(&map).expect("a node writes valid JSON"), tiles))
     }
 
-    pub(crate) fn surface(&self) -> Result<Option<Surface>> {
+    pub(crate) fn surface(&self) -> Result<Option<RockSurface>> {
         self.get("surface")
     }
 

@@ -3,9 +3,7 @@
 //! An [`Export`] is planned first, which settles its sizes or refuses them. It then samples the
 //! [`Land`] on the target's own lattice, and gives its files to a [`Store`].
 
-mod axes;
 mod blocks;
-mod ground;
 mod heights;
 mod land;
 mod located;
@@ -15,7 +13,6 @@ mod plants;
 mod prepare;
 mod session;
 mod shapes;
-mod sheet;
 mod solids;
 mod targets;
 mod texels;
@@ -24,11 +21,10 @@ mod tile_map;
 mod tiling;
 mod water;
 
-pub use ground::write_plain_mesh;
 pub use land::{Land, Sources};
 pub use manifest::MANIFEST;
-pub use plants::{standing_model, write_plant_list};
-pub use prepare::prepare;
-pub use session::{Out, Store};
+pub use plants::standing_model;
+pub use prepare::{Prepared, prepare};
+pub use session::Store;
 pub use targets::{Export, Target, Written};
 pub use textures::material_textures;

@@ -4,15 +4,11 @@ use crate::Land;
 use landwright_core::Result;
 use landwright_field::Engine;
 use landwright_formats::write_png_bytes;
+use landwright_values::Out;
 use std::collections::BTreeSet;
-use std::io::{self, Seek, Write};
+use std::io::{self};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
-
-/// A file that is being written.
-pub trait Out: Write + Seek {}
-
-impl<T: Write + Seek> Out for T {}
 
 /// Where files go. A name is a relative path with `/`.
 pub trait Store: Sync {

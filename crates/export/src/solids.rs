@@ -1,21 +1,21 @@
 //! Volumes and levels as meshes: alone, set into the ground, or to stand beside an engine's terrain.
 
-use crate::axes::{Axes, GLTF};
-use crate::ground;
 use crate::manifest::{Account, values};
 use crate::opening::Opening;
 use crate::plants::Planted;
 use crate::session::Session;
 use crate::water::{self, Water};
 use glam::Vec2;
-use landwright_cartography::level::Plan;
+use landwright_cartography::level::{Plan, model as level_model};
 use landwright_core::maths::min;
 use landwright_core::{Error, Grid, Result};
+use landwright_formats::model::axes::{Axes, GLTF};
 use landwright_formats::model::{Finish, Part, write_glb, write_mtl, write_obj};
 use landwright_geometry::terrain_mesh::TerrainMesh;
-use landwright_graph::Surface;
-use landwright_nodes::level_model;
-use landwright_nodes::volume_model::{self, FINISH, linear};
+use landwright_models::parts::ROCK;
+use landwright_models::{ground, linear};
+use landwright_values::RockSurface;
+use landwright_voxels::model as volume_model;
 use landwright_voxels::surface::Meshing;
 use serde_json::{Value, json};
 
@@ -42,7 +42,11 @@ fn facts(parts: &[Part], axes: &Axes) -> Result<Value> {
 }
 
 /// Whether the view has no ground beside the volume, but for a strip of one of its cells.
-pub fn is_all_the_land(session: &Session, Surface { volume, .. }: &Surface, view: &Grid) -> bool {
+pub fn is_all_the_land(
+    session: &Session,
+    RockSurface { volume, .. }: &RockSurface,
+    view: &Grid,
+) -> bool {
     let ([low, high], [view_low, view_high]) = (volume.grid.padded(1).bounds_m(), view.bounds_m());
     session.land.sources.get("height").is_none()
         || (0..2).all(|axis| low[axis] <= view_low[axis] && view_high[axis] <= high[axis])
@@ -55,7 +59,7 @@ pub fn set_into_ground(
     mesh: &TerrainMesh,
     (parts, finishes): (&mut Vec<Part>, &mut Vec<Finish>),
 ) -> Result<Value> {
-    let Some(Surface { volume, meshing, .. }) = session.land.surface()? else {
+    let Some(RockSurface { volume, meshing, .. }) = session.land.surface()? else {
         return Ok(Value::Null);
     };
     // Each scene needs both, so they have the same levels, or the ground has one for all.
@@ -81,7 +85,7 @@ pub fn set_into_ground(
     }
     parts.retain(|part| !part.triangles.is_empty());
     parts.extend(rock.into_iter().map(|part| Part { finish: finishes.len(), ..part }));
-    finishes.push(FINISH);
+    finishes.push(ROCK);
     Ok(json!({ "mesh": "terrain.glb", "bounds_m": volume.grid.bounds_m() }))
 }
 
@@ -89,7 +93,7 @@ pub fn set_into_ground(
 pub fn write_volume(
     session: &Session,
     view: &Grid,
-    Surface { volume, meshing, .. }: &Surface,
+    RockSurface { volume, meshing, .. }: &RockSurface,
     planted: &Planted,
 ) -> Result<Account> {
     let axes = Axes { toward: GLTF, origin_m: volume.grid.centre_m(), units_per_metre: 1.0 };
@@ -99,7 +103,7 @@ pub fn write_volume(
         (&session.engine, session.name),
     )?;
     let facts = facts(&parts, &axes)?;
-    let mut finishes: Vec<Finish> = [FINISH].into_iter().chain(water::finishes()).collect();
+    let mut finishes: Vec<Finish> = [ROCK].into_iter().chain(water::finishes()).collect();
     if session.land.sources.get("height").is_some() {
         let wet = volume.grid.with_rect(volume.grid.under(view));
         parts.extend(Water::find(session, &wet, wet.bounds_m())?.parts(&axes, 1));
@@ -128,7 +132,7 @@ pub fn write_level(session: &Session, view: &Grid) -> Result<Account> {
             units_per_metre: 1.0,
         },
     )?;
-    session.write("level.glb", |out| write_glb(out, &parts, &[FINISH]))?;
+    session.write("level.glb", |out| write_glb(out, &parts, &[ROCK]))?;
     let note = "Its faces look into the level. Turn on backface culling to see in from outside.";
     Ok(Account {
         facts,
@@ -140,7 +144,7 @@ pub fn write_level(session: &Session, view: &Grid) -> Result<Account> {
 
 /// Writes the caves and arches, if there are any, in the right-handed axes of a file. Returns what the manifest says.
 pub fn write_caves(session: &Session, view: &Grid, (file, axes): (&str, Axes)) -> Result<Value> {
-    let Some(Surface { volume, meshing, .. }) = session.land.surface()? else {
+    let Some(RockSurface { volume, meshing, .. }) = session.land.surface()? else {
         return Ok(Value::Null);
     };
     let meshing = Meshing { levels: 1, is_partial: true, ..meshing };
@@ -155,11 +159,11 @@ pub fn write_caves(session: &Session, view: &Grid, (file, axes): (&str, Axes)) -
     axes.take_from_gltf(&mut parts);
     if file.ends_with(".obj") {
         let [red, green, blue] = linear(volume.geology.colour(0.5).into());
-        let finishes = [Finish { colour: [red, green, blue, 1.0], ..FINISH }];
+        let finishes = [Finish { colour: [red, green, blue, 1.0], ..ROCK }];
         session.write("caves.mtl", |out| write_mtl(out, &finishes))?;
         session.write(file, |out| write_obj(out, &parts, 0, (&finishes, "caves.mtl")))?;
     } else {
-        session.write(file, |out| write_glb(out, &parts, &[FINISH]))?;
+        session.write(file, |out| write_glb(out, &parts, &[ROCK]))?;
     }
     Ok(json!({ "mesh": file, "mesh_axes": axes.describe() }))
 }

@@ -1,10 +1,9 @@
 //! Samples a tile block by block, and keeps only the bytes that its files need.
 
 use crate::session::Session;
-use crate::sheet::Sheet;
 use landwright_core::maths::byte;
 use landwright_core::{Raster, Rect, Result};
-use landwright_field::Field;
+use landwright_field::{Cache, Field, StretchedGrid};
 use landwright_shading::materials::{COUNT, quantise};
 use landwright_shading::normals::Convention;
 use rayon::prelude::*;
@@ -13,9 +12,6 @@ use std::sync::Arc;
 
 /// About this many samples along a block's side. Materials need some thirty rasters at once.
 const BLOCK: usize = 1024;
-
-/// What stays cached between the blocks of a large tile, which share little but the regions of an endless world.
-pub(crate) const KEPT_BYTES: usize = 160 << 20;
 
 /// What is wanted of a tile besides its heights.
 #[derive(Clone, Copy)]
@@ -68,7 +64,7 @@ impl Block {
 /// Shows `visit` each block of a tile in turn.
 pub fn each_block(
     session: &Session,
-    (sheet, tile): (&Sheet, Rect),
+    (sheet, tile): (&StretchedGrid, Rect),
     fields: &[Field],
     mut visit: impl FnMut(&Block),
 ) -> Result<()> {
@@ -80,7 +76,7 @@ pub fn each_block(
         for columns in spans(tile.columns(), tile.width) {
             let rect = Rect::spanning(columns, rows.clone());
             if sheet.rect().area() > 4 * BLOCK * BLOCK {
-                session.engine.cache.shrink_to(KEPT_BYTES);
+                session.engine.cache.shrink_to(Cache::KEPT_BYTES);
             }
             let rasters = sheet.sample(fields, rect.padded(1), &session.engine)?;
             visit(&Block { rasters, rect: rect.relative_to(&tile), tile_width: tile.width });
@@ -91,7 +87,12 @@ pub fn each_block(
 }
 
 impl Texels {
-    pub fn sample(session: &Session, sheet: &Sheet, tile: Rect, wanted: Wanted) -> Result<Self> {
+    pub fn sample(
+        session: &Session,
+        sheet: &StretchedGrid,
+        tile: Rect,
+        wanted: Wanted,
+    ) -> Result<Self> {
         let count = |is_wanted: bool| if is_wanted { tile.area() } else { 0 };
         let holes = if wanted.materials { session.land.holes()? } else { None };
         let mut texels = Self {

@@ -4,10 +4,10 @@ use crate::session::Session;
 use landwright_core::Result;
 use landwright_core::maths::byte;
 use landwright_field::Engine;
-use landwright_graph::{Evaluator, Graph, Recipe, params};
-use landwright_nodes::NODES;
+use landwright_graph::{Evaluator, Graph, NodeSpec, Recipe};
 use landwright_shading::materials::{MATERIALS, Material};
 use landwright_shading::normals::Convention;
+use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -31,10 +31,17 @@ pub enum Packing {
 pub type Texel = [u8; 7];
 
 /// Each material's texture, `size` pixels a side.
-pub fn material_textures(size: usize, engine: &Engine) -> Result<Vec<Vec<Texel>>> {
+pub fn material_textures(
+    size: usize,
+    specs: &'static [NodeSpec],
+    engine: &Engine,
+) -> Result<Vec<Vec<Texel>>> {
     let recipe = Recipe::parse("textures.toml", include_bytes!("textures.toml"))?;
-    let graph =
-        Graph::check(&recipe, &NODES, &(std::sync::Arc::new(|_: &str| Ok(Vec::new())) as _))?;
+    let graph = Graph::check(
+        &recipe,
+        (specs, None),
+        &(std::sync::Arc::new(|_: &str| Ok(Vec::new())) as _),
+    )?;
     let evaluator = Evaluator::new(graph, engine)?;
     let texture = |material: &Material| {
         // The colour's four, the height, and the normal's four.
@@ -42,7 +49,7 @@ pub fn material_textures(size: usize, engine: &Engine) -> Result<Vec<Vec<Texel>>
         for output in
             evaluator.graph().outputs.iter().filter(|output| output.name.starts_with(material.name))
         {
-            fields.extend_from_slice(evaluator.value(output, engine)?.fields());
+            fields.extend(evaluator.value(output, engine)?.fields);
         }
         let rasters = engine.sample_all(&fields, &evaluator.frame().grid(size))?;
         let texel =
@@ -77,7 +84,11 @@ impl Textured {
     pub fn write(&self, session: &Session, packing: Packing) -> Result<Value> {
         let size = self.texture_size;
         let textures = if size > 0 {
-            material_textures(size, &session.land.engine.quiet())?
+            material_textures(
+                size,
+                session.land.evaluator.graph().specs,
+                &session.land.engine.quiet(),
+            )?
         } else {
             Vec::new()
         };

@@ -2,7 +2,7 @@
 
 use landwright_core::limits::MAX_SIDE;
 use landwright_core::{Error, Grid, Rect};
-use landwright_graph::params;
+use landwright_values::params;
 
 /// Tiles along a side.
 pub const MOST_TILES: usize = 64;

@@ -2,7 +2,8 @@
 //!
 //! Its places are pixels from the north-west corner. Its heights are whole numbers up to 100, with land from 20.
 
-use landwright_core::{Error, Feature, FeatureKind, Location, Point, Result};
+use crate::{Feature, FeatureKind};
+use landwright_core::{Error, Location, Point, Result};
 use serde::Deserialize;
 use serde_json::Value;
 use std::collections::BTreeMap;

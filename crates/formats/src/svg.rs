@@ -1,6 +1,7 @@
 //! Reads the shapes of an SVG drawing, as Inkscape and other editors save it.
 
-use landwright_core::{Error, Figure, Point, Result};
+use crate::Figure;
+use landwright_core::{Error, Point, Result};
 use std::collections::HashMap;
 use usvg::tiny_skia_path::{PathSegment, Point as Spot};
 use usvg::{Group, ImageHrefResolver, Node, Paint};

@@ -1,7 +1,10 @@
 //! The part of a world that a request's size and window count in.
 
 use landwright_core::{Error, Grid, Lattice, Point, Rect, Result};
-use landwright_graph::{Frame, Graph, Type};
+use landwright_graph::{Frame, Graph};
+use landwright_society::Atlas;
+use landwright_values::Kind;
+use std::sync::Arc;
 
 /// Its south-west and north-east corners, in metres.
 pub(crate) type Area = [Point; 2];
@@ -18,7 +21,7 @@ pub(crate) fn of_recipe(graph: &Graph, frame: &Frame, size: usize) -> Option<Are
     build.area.as_ref().map(|(area, _)| *area).or_else(|| {
         // A settlement's recipe may bound its town by a window alone.
         let is_town = graph.kind_of("streets", "settlement").is_some()
-            && graph.ports.iter().any(|port| port.kind == Type::Atlas);
+            && graph.ports.iter().any(|port| port.kind == <Arc<Atlas>>::TYPE);
         let ((own_size, _), (window, _)) = (build.size.as_ref()?, build.window.as_ref()?);
         (is_town && size < *own_size).then(|| frame.grid(*own_size).with_rect(*window).bounds_m())
     })

@@ -1,22 +1,21 @@
-//! A value as the bytes of one file.
+//! The samples of a value as the bytes of one file.
 
 use crate::write::samples::{Summary, palette, pixels};
-use landwright_core::{Grid, Place, Raster};
-use landwright_export::{write_plain_mesh, write_plant_list};
-use landwright_field::Engine;
+use landwright_core::{Class, Grid, Place, Raster};
 use landwright_formats::{
-    copy_from, stream_exr, stream_png_grey16, stream_png_indexed, stream_raw, write_geojson,
-    write_geojson_points, write_geojson_regions, write_geotiff, write_png_colour,
+    copy_from, stream_exr, stream_png_grey16, stream_png_indexed, stream_raw, write_geotiff,
+    write_png_colour,
 };
-use landwright_graph::{Format, Order, Value};
-use std::io::{self, Seek, Write};
+use landwright_values::Format;
+use std::io::{
+    Seek, Write, {self},
+};
 use std::sync::Arc;
 
-/// The window that files show. The engine's errors pass through as [`io::Error::other`].
+/// The window that files show.
 pub(crate) struct Encoder<'a> {
     pub grid: &'a Grid,
     pub place: &'a Place,
-    pub engine: &'a Engine,
 }
 
 /// The least and greatest sample, where a format needs them.
@@ -45,60 +44,29 @@ impl Encoder<'_> {
         }
     }
 
-    /// The output `name`, with the samples of its fields if it has any.
+    /// All the samples of an output, which is a field unless it has more channels or a legend.
     pub fn whole(
         &self,
         out: &mut (impl Write + Seek),
-        (name, format): (&str, Format),
-        value: &Value,
+        format: Format,
+        legend: Option<&[Class]>,
         (samples, range): (&[Arc<Raster>], Range),
     ) -> io::Result<()> {
-        let (&Self { grid, place, engine }, [width, height]) = (self, self.size());
-        let quiet = &engine.quiet();
-        match value {
-            Value::Field(_) if format == Format::Tif => {
-                write_geotiff(out, &samples[0], grid, place)
+        let [width, height] = self.size();
+        match (samples, legend) {
+            ([field], None) if format == Format::Tif => {
+                write_geotiff(out, field, self.grid, self.place)
             }
-            Value::Field(_) => self.rows(out, format, range, copy_from(&samples[0].values, width)),
-            Value::Image(_) => write_png_colour(out, width, height, pixels(samples).as_flattened()),
-            Value::Classes(classes) => {
+            ([field], None) => self.rows(out, format, range, copy_from(&field.values, width)),
+            (_, None) => write_png_colour(out, width, height, pixels(samples).as_flattened()),
+            (_, Some(legend)) => {
                 let pixels = pixels(samples);
                 let has_gaps = Summary::of_image(&pixels).has_gaps;
                 stream_png_indexed(
                     out,
                     self.size(),
-                    (&palette(classes), has_gaps),
+                    (&palette(legend), has_gaps),
                     copy_from(&pixels, width),
-                )
-            }
-            Value::Paths(lines) => {
-                write_geojson(out, &lines.shown(grid, quiet).map_err(io::Error::other)?, place)
-            }
-            Value::Regions(areas) => {
-                let regions = areas(grid, quiet).map_err(io::Error::other)?;
-                write_geojson_regions(
-                    out,
-                    regions.0.iter().filter(|region| region.is_near(grid)),
-                    place,
-                )
-            }
-            Value::Points(markers) => write_geojson_points(
-                out,
-                markers.iter().filter(|marker| grid.holds(marker.position_m)),
-                place,
-            ),
-            Value::Svg(picture) => {
-                out.write_all(picture(grid, quiet).map_err(io::Error::other)?.as_bytes())
-            }
-            Value::Mesh(triangles) => {
-                write_plain_mesh(out, &triangles(grid, engine).map_err(io::Error::other)?)
-            }
-            Value::Plants(plants) => write_plant_list(out, plants, (grid, place), engine),
-            document => {
-                let press = document.press().expect("every other output is a document");
-                out.write_all(
-                    &press(&Order { grid, place, name, formats: &[format] }, engine)
-                        .map_err(io::Error::other)?[0],
                 )
             }
         }

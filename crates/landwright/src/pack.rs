@@ -79,7 +79,9 @@ impl World {
             self.work(|| {
                 let World { evaluator, engine, .. } = Self::with_engine(&recipe, engine, None)?;
                 outputs.iter().try_for_each(|name| {
-                    evaluator.value(crate::request::find_output(graph, name)?, &engine).map(drop)
+                    evaluator
+                        .value(crate::request::find_output(&self.outputs, name)?, &engine)
+                        .map(drop)
                 })
             })?;
         }

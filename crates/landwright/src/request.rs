@@ -1,10 +1,13 @@
 //! What is asked of a world, and its check against that world.
 
-use crate::area::{self, Area};
+use crate::area::{
+    Area, {self},
+};
 use landwright_core::limits::{MAX_FILE_SAMPLES, MAX_OFFSET, MAX_SAMPLES, MAX_SIDE, MAX_SIZE};
 use landwright_core::{Error, Grid, Location, Rect, Result, suggest};
 use landwright_export::Target;
-use landwright_graph::{Frame, Graph, Output, check_size};
+use landwright_graph::{Frame, Graph, check_size};
+use landwright_values::Listed;
 use std::path::PathBuf;
 
 /// A size, a window, and a choice of outputs and exports. What it leaves out comes from the recipe's `[build]`,
@@ -161,23 +164,23 @@ impl Request {
     }
 
     /// The chosen outputs, in the recipe's order.
-    pub(crate) fn outputs<'a>(&self, graph: &'a Graph) -> Result<Vec<&'a Output>> {
+    pub(crate) fn outputs<'a>(&self, graph: &Graph, all: &'a [Listed]) -> Result<Vec<&'a Listed>> {
         let own = self.only.clone().map(|names| (names, Location::named("--only")));
         let Some((names, at)) = own.or(graph.build.outputs.clone()) else {
-            return Ok(graph.outputs.iter().collect());
+            return Ok(all.iter().collect());
         };
         for name in &names {
-            find_output(graph, name).map_err(|error| error.at(at.clone()))?;
+            find_output(all, name).map_err(|error| error.at(at.clone()))?;
         }
-        Ok(graph.outputs.iter().filter(|output| names.contains(&output.name)).collect())
+        Ok(all.iter().filter(|output| names.contains(&output.name)).collect())
     }
 }
 
-pub(crate) fn find_output<'a>(graph: &'a Graph, name: &str) -> Result<&'a Output> {
-    graph.outputs.iter().find(|output| output.name == name).ok_or_else(|| {
+pub(crate) fn find_output<'a>(all: &'a [Listed], name: &str) -> Result<&'a Listed> {
+    all.iter().find(|output| output.name == name).ok_or_else(|| {
         Error::input(
             format!("the recipe has no output `{name}`"),
-            suggest(name, graph.outputs.iter().map(|output| output.name.as_str())),
+            suggest(name, all.iter().map(|output| output.name.as_str())),
         )
     })
 }

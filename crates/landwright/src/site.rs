@@ -4,7 +4,7 @@ mod town;
 
 use crate::{Recipe, World};
 use landwright_core::{Attribute, Error, Location, Marker, Result};
-use landwright_graph::{Type, Value};
+use landwright_values::{Kind, Points};
 
 /// Ids that a message lists.
 const MOST_LISTED: usize = 12;
@@ -23,13 +23,12 @@ impl World {
         for port in graph
             .ports
             .iter()
-            .filter(|port| port.kind == Type::Points && port.name.ends_with(".sites"))
+            .filter(|port| port.kind == Points::TYPE && port.name.ends_with(".sites"))
         {
-            if let Value::Points(markers) =
-                self.work(|| self.evaluator.value(port, &self.engine))?
-            {
-                sites.extend(markers.iter().cloned());
-            }
+            let value = self.work(|| self.evaluator.value(port, &self.engine))?;
+            sites.extend(
+                Points::from_value(&value).iter().flat_map(|markers| markers.iter().cloned()),
+            );
         }
         let fact = |site: &Marker, key: &str| match site
             .attributes

@@ -3,13 +3,16 @@
 use crate::encode::Encoder;
 use crate::folder::failed;
 use crate::request::find_output;
-use crate::write::samples::{field_count, range};
+use crate::write::samples::{field_count, fields, range};
 use crate::{Options, Recipe, Request};
 use landwright_core::{Error, Grid, Rect, Result};
-use landwright_export::{Sources, prepare};
+use landwright_export::{Prepared, Sources, prepare};
 use landwright_field::Engine;
-use landwright_graph::{Ask, Classes, Evaluator, Output, Type, Value};
-use landwright_nodes::check_mesh_size;
+use landwright_graph::{Ask, Evaluator};
+use landwright_nodes::NODES;
+use landwright_values::{
+    Described, Kind, Listed, Storage, Triangles, check_mesh_size, files_in_memory,
+};
 use rayon::ThreadPool;
 use std::collections::BTreeMap;
 use std::fmt;
@@ -21,6 +24,7 @@ use std::sync::Arc;
 pub struct World {
     pub(crate) recipe: Recipe,
     pub(crate) evaluator: Evaluator,
+    pub(crate) outputs: Vec<Listed>,
     pub(crate) engine: Engine,
     pub(crate) sources: Sources,
     pub(crate) pool: Option<ThreadPool>,
@@ -67,11 +71,19 @@ impl World {
         engine: Engine,
         pool: Option<ThreadPool>,
     ) -> Result<Self> {
-        let (evaluator, sources) = on(pool.as_ref(), || {
-            prepare(&recipe.inner, &(Arc::new(recipe.anchored()) as _), &engine)
+        let Prepared { evaluator, outputs, sources } = on(pool.as_ref(), || {
+            prepare(&recipe.inner, &NODES, &(Arc::new(recipe.anchored()) as _), &engine)
         })?;
         let engine = Engine { windows: Some(Arc::default()), ..engine };
-        Ok(Self { recipe: recipe.anchored(), evaluator, engine, sources, pool, inexact: None })
+        Ok(Self {
+            recipe: recipe.anchored(),
+            evaluator,
+            outputs,
+            engine,
+            sources,
+            pool,
+            inexact: None,
+        })
     }
 
     pub(crate) fn work<T: Send>(&self, work: impl FnOnce() -> T + Send) -> T {
@@ -83,19 +95,20 @@ impl World {
     /// Refuses what cannot fit in memory, if so many copies of the outputs' samples in `block` are held at once.
     pub(crate) fn check_cost(
         &self,
-        outputs: &[&Output],
+        outputs: &[&Listed],
         window: &Grid,
         (block, copies): (Rect, usize),
     ) -> Result<()> {
         let fields: usize = outputs.iter().map(|output| field_count(output.kind)).sum();
         // Lines and documents take no samples of the window, but a mesh takes all of them.
-        let block_samples = match outputs.iter().any(|output| output.kind == Type::Mesh) {
+        let block_samples = match outputs.iter().any(|output| output.kind == Triangles::TYPE) {
             true => window.rect.area(),
             false => fields.min(1) * block.area(),
         };
         let sample_bytes = copies * fields * size_of::<f32>();
         let ask = Ask { window: *window, block_samples, sample_bytes };
-        on(self.pool.as_ref(), || self.evaluator.check_cost(outputs, Some(&ask)))
+        let outputs = Vec::from_iter(outputs.iter().map(|listed| &listed.output));
+        on(self.pool.as_ref(), || self.evaluator.check_cost(&outputs, Some(&ask)))
     }
 
     /// The world's width and height in metres.
@@ -116,17 +129,17 @@ impl World {
     /// The samples of the output `name`, which must be a field, or biomes. Those give their indices.
     pub fn layer(&self, name: &str, request: &Request) -> Result<Layer> {
         let graph = self.evaluator.graph();
-        let (output, grid) =
-            (find_output(graph, name)?, request.layer_view(graph, self.evaluator.frame())?.grid);
+        let (output, grid) = (
+            find_output(&self.outputs, name)?,
+            request.layer_view(graph, self.evaluator.frame())?.grid,
+        );
+        if field_count(output.kind) != 1 {
+            let message = format!("`{name}` has the type `{}`", output.kind.name);
+            return Err(Error::input(message, "ask for a field, such as `height`"));
+        }
         self.check_cost(&[output], &grid, (grid.rect, 1))?;
-        let [raster] = self.work(|| match self.evaluator.value(output, &self.engine)? {
-            Value::Field(field) | Value::Classes(Classes { index: field, .. }) => {
-                self.engine.sample([&field], &grid)
-            }
-            _ => Err(Error::input(
-                format!("`{name}` has the type `{}`", output.kind.name()),
-                "ask for a field, such as `height`",
-            )),
+        let [raster] = self.work(|| {
+            self.engine.sample([&self.evaluator.value(output, &self.engine)?.fields[0]], &grid)
         })?;
         let values = Arc::unwrap_or_clone(raster).values;
         Ok(Layer {
@@ -141,34 +154,43 @@ impl World {
     pub fn file(&self, name: &str, request: &Request) -> Result<Vec<u8>> {
         let (graph, frame) = (self.evaluator.graph(), self.evaluator.frame());
         let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-        let (output, grid) = (find_output(graph, stem)?, request.layer_view(graph, frame)?.grid);
-        let formats = || output.kind.formats().iter().chain(&output.formats).copied();
+        let (output, grid) =
+            (find_output(&self.outputs, stem)?, request.layer_view(graph, frame)?.grid);
+        let (about, [all, _]) = (output.kind.about(), output.kind.about().formats());
+        let formats = || all.iter().chain(&output.formats).copied();
         let format = formats()
             .find(|format| extension.eq_ignore_ascii_case(format.into()))
             .ok_or_else(|| {
-                let known = Vec::from_iter(
-                    output.kind.formats().iter().map(|format| format!("{stem}.{format}")),
-                );
+                let known = Vec::from_iter(all.iter().map(|format| format!("{stem}.{format}")));
                 Error::input(
                     format!("there is no file `{name}`"),
                     format!("use one of: {}", known.join(", ")),
                 )
             })?;
-        if output.kind == Type::Mesh {
+        if output.kind == Triangles::TYPE {
             check_mesh_size(&grid)?;
         }
         self.check_cost(&[output], &grid, (grid.rect, 2))?;
-        let (place, mut bytes) = (frame.place.clone().unwrap_or_default(), Cursor::new(Vec::new()));
+        let (place, engine) = (&frame.place.clone().unwrap_or_default(), &self.engine);
         self.work(|| {
-            let value = self.evaluator.value(output, &self.engine)?;
-            let samples = self.engine.sample_all(value.fields(), &grid)?;
-            let encoder = Encoder { grid: &grid, place: &place, engine: &self.engine };
-            let range = samples.first().and_then(|first| range(first));
+            let value = self.evaluator.value(output, engine)?;
+            if about.storage() == Storage::Document {
+                return files_in_memory(
+                    (output.kind, &value),
+                    (stem, [format]),
+                    (&grid, place),
+                    engine,
+                )
+                .map(|[bytes]| bytes);
+            }
+            let (samples, mut bytes) =
+                (engine.sample_all(fields(output.kind, &value), &grid)?, Cursor::new(Vec::new()));
+            let (encoder, legend) = (Encoder { grid: &grid, place }, about.legend(&value));
             encoder
-                .whole(&mut bytes, (stem, format), &value, (&samples, range))
-                .map_err(failed(Path::new(name)))
-        })?;
-        Ok(bytes.into_inner())
+                .whole(&mut bytes, format, legend.as_deref(), (&samples, range(&samples[0])))
+                .map_err(failed(Path::new(name)))?;
+            Ok(bytes.into_inner())
+        })
     }
 
     /// The samples that a request comes to: the first column and row, the width and the height.

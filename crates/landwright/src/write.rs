@@ -22,8 +22,10 @@ use crate::{Request, World};
 use landwright_core::{Class, Place, Raster, Result, hex};
 use landwright_export::Export;
 use landwright_field::Engine;
-use landwright_graph::{FORMAT, Format, Order, Output, Type, Value};
-use landwright_nodes::check_mesh_size;
+use landwright_graph::{FORMAT, Value};
+use landwright_values::{
+    Described, Format, Kind, Listed, Order, Storage, Triangles, check_mesh_size,
+};
 use names::Names;
 use serde_json::json;
 use std::io::Write;
@@ -66,19 +68,19 @@ pub struct Exported {
 /// A request that has passed its checks.
 pub(crate) struct Plan<'a> {
     view: View,
-    outputs: Vec<&'a Output>,
+    outputs: Vec<&'a Listed>,
     exports: Vec<Export>,
 }
 
 /// An output with its value.
-type Named<'a> = (&'a Output, Value);
+type Named<'a> = (&'a Listed, Value);
 
 /// What one call of [`World::write`] is to make, and where.
 struct Build<'a> {
     world: &'a World,
     folder: &'a Folder,
     view: &'a View,
-    outputs: &'a [&'a Output],
+    outputs: &'a [&'a Listed],
     place: Place,
     shelf: Arc<Shelf>,
 }
@@ -97,12 +99,13 @@ impl<'a> Build<'a> {
         // An unpacked world has a store of its own, which holds its simulations.
         let store = engine.store.clone().unwrap_or_else(|| self.shelf.clone());
         let engine = Engine { store: Some(store), ..engine.clone() };
-        let named = |&output| Ok((output, self.world.evaluator.value(output, &engine)?));
+        let named =
+            |&output: &&'a Listed| Ok((output, self.world.evaluator.value(output, &engine)?));
         self.outputs.iter().map(named).collect()
     }
 
     fn encoder(&self) -> Encoder<'_> {
-        Encoder { grid: &self.view.grid, place: &self.place, engine: &self.world.engine }
+        Encoder { grid: &self.view.grid, place: &self.place }
     }
 
     /// Writes a file from memory. A document's first file brings all its others.
@@ -112,11 +115,13 @@ impl<'a> Build<'a> {
         (output, value): &Named,
         samples: (&[Arc<Raster>], Range),
     ) -> Result<()> {
-        let Some(press) = value.press() else {
-            return self.folder.write(name, |out| {
-                self.encoder().whole(out, (&output.name, format), value, samples)
-            });
-        };
+        let about = output.kind.about();
+        if about.storage() != Storage::Document {
+            let legend = about.legend(value);
+            return self
+                .folder
+                .write(name, |out| self.encoder().whole(out, format, legend.as_deref(), samples));
+        }
         if format != output.formats[0] {
             return Ok(());
         }
@@ -125,12 +130,12 @@ impl<'a> Build<'a> {
             place: &self.place,
             name: &output.name,
             formats: &output.formats,
-        };
-        output.formats.iter().zip(press(&order, &self.world.engine)?).try_for_each(
-            |(format, bytes)| {
-                self.folder.write(&format!("{}.{format}", output.name), |out| out.write_all(&bytes))
+            engine: &self.world.engine,
+            sink: &|format, write| {
+                self.folder.write(&format!("{}.{format}", output.name), |out| write(out))
             },
-        )
+        };
+        about.write(value, &order)
     }
 }
 
@@ -138,23 +143,23 @@ impl<'a> Build<'a> {
 fn legends(values: &[Named]) -> serde_json::Value {
     let entry = |(index, class): (usize, &Class)| json!({ "index": index, "name": class.name, "color": hex(class.colour) });
     let legend = |(output, value): &Named| {
-        let Value::Classes(classes) = value else { return None };
+        let legend = output.kind.about().legend(value)?;
         Some((
             output.name.clone(),
-            classes.legend.iter().enumerate().map(entry).collect::<serde_json::Value>(),
+            legend.iter().enumerate().map(entry).collect::<serde_json::Value>(),
         ))
     };
     values.iter().filter_map(legend).collect()
 }
 
 /// Whether `world.json` states its range.
-fn is_measured(output: &Output) -> bool {
+fn is_measured(output: &Listed) -> bool {
     let is_ranged = [Format::Png, Format::Raw].iter().any(|format| output.formats.contains(format));
-    output.kind == Type::Field && (output.name == "height" || is_ranged)
+    output.kind.about().storage() == Storage::Numbers && (output.name == "height" || is_ranged)
 }
 
 /// Each file to write, with the index of its output and its format.
-fn files_of(outputs: &[&Output]) -> Vec<(usize, String, Format)> {
+fn files_of(outputs: &[&Listed]) -> Vec<(usize, String, Format)> {
     let formats = outputs
         .iter()
         .enumerate()
@@ -190,8 +195,8 @@ impl World {
 
     pub(crate) fn plan(&self, request: &Request) -> Result<Plan<'_>> {
         let (graph, frame) = (self.evaluator.graph(), self.evaluator.frame());
-        let (view, outputs) = (request.view(graph, frame)?, request.outputs(graph)?);
-        if let Some(mesh) = outputs.iter().find(|output| output.kind == Type::Mesh) {
+        let (view, outputs) = (request.view(graph, frame)?, request.outputs(graph, &self.outputs)?);
+        if let Some(mesh) = outputs.iter().find(|output| output.kind == Triangles::TYPE) {
             check_mesh_size(&view.grid).map_err(|error| error.at(mesh.at.clone()))?;
         }
         let plan =

@@ -2,18 +2,16 @@
 
 mod amplify;
 mod atlas;
-mod cells;
 mod climate;
 mod engines;
 mod erosion;
 mod import;
 mod levels;
 mod memory;
-pub mod models;
 mod noise;
-mod overview;
 mod pictures;
 mod plants;
+mod prelude;
 mod presets;
 mod search;
 mod shaping;
@@ -24,14 +22,7 @@ mod vectors;
 mod volumes;
 mod water;
 
-pub use engines::mesh::{Meshing, check_mesh_size};
-pub use import::{ELEVATION_FILES, sources};
-pub use levels::model as level_model;
-pub use memory::need;
-pub use pictures::render::{Setting, Shot};
 pub use presets::{PRESETS, Preset, recipe_for};
-pub use towns::streets::town_bounds;
-pub use volumes::model as volume_model;
 
 use landwright_graph::NodeSpec;
 use std::sync::LazyLock;

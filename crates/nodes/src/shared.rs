@@ -1,14 +1,10 @@
 //! Parameters that many nodes have.
 
-use landwright_core::limits::{MAX_SIDE, MAX_SIZE};
-use landwright_core::{Grid, Lattice, Raster, Result, hash};
-use landwright_field::Field;
-use landwright_graph::{Beds, Context, Frame, params};
-use landwright_noise::{Basis, Noise};
-use landwright_sketch::{Drawing, Guides};
-use landwright_terrain::Topology;
-use landwright_terrain::rock::Strata;
-use std::sync::Arc;
+use crate::prelude::*;
+use landwright_core::limits::MAX_SIDE;
+use landwright_geometry::Mesh;
+use landwright_landforms::{Constraints, Domain};
+use landwright_sketch::Drawing;
 
 params! {
     /// Limits a filter to part of the world.
@@ -54,23 +50,7 @@ params! {
 impl OwnCells {
     /// The whole world with its margin, or the default view of an endless one.
     pub fn grid(&self, input: &Field, cx: &Context) -> Result<Grid> {
-        let Some(cell_m) = self.cell_size else { return cx.lattice(None, input) };
-        cx.takes_as_flat();
-        let widest_m = cx.frame.extent_m[0].max(cx.frame.extent_m[1]) + 2.0 * cx.frame.margin_m;
-        if widest_m / cell_m > MAX_SIZE as f64 {
-            let help = format!("use cells of at least {} m", widest_m / MAX_SIZE as f64);
-            return Err(cx.invalid("cell_size", "these cells are too small for this world", help));
-        }
-        let narrowest_m = cx.frame.extent_m[0].min(cx.frame.extent_m[1]);
-        if cell_m > narrowest_m {
-            return Err(cx.invalid(
-                "cell_size",
-                "these cells are wider than the world",
-                format!("use at most {narrowest_m} m"),
-            ));
-        }
-        let grid = cx.frame.grid((cx.frame.extent_m[0] / cell_m).round().max(1.0) as usize);
-        Ok(grid.padded((cx.frame.margin_m / grid.spacing_m()).ceil() as usize))
+        cx.lattice_of_cells(self.cell_size, input)
     }
 }
 
@@ -78,70 +58,44 @@ params! {
     /// What erosion cuts into.
     pub struct Rock {
         /// Beds of hard and soft rock, from `strata`.
-        strata: Option<Beds>,
+        strata: Option<Bedding>,
     }
 }
 
-impl Rock {
-    /// `fields`, and then those that [`Self::on`] needs.
-    pub fn after(&self, fields: impl IntoIterator<Item = Field>) -> Vec<Field> {
-        fields.into_iter().chain(self.strata.iter().flat_map(|beds| beds.fields.clone())).collect()
-    }
-
-    /// From the samples of what [`Self::after`] gave.
-    pub fn on(&self, samples: &[Arc<Raster>]) -> Option<Strata> {
-        self.strata.as_ref().map(|beds| beds.on(&samples[samples.len() - 2..]))
+params! {
+    /// Where water ends, besides the edge.
+    pub struct Outlets {
+        /// Whether ground at or below 0 is sea, where it joins the edge or the world is endless.
+        sea: bool = true,
     }
 }
 
 params! {
     /// What a simulation must respect.
     pub struct Guided {
+        outlets: Outlets,
         /// A drawing to keep to, from `draw`.
         drawing: Option<Arc<Drawing>>,
     }
 }
 
 impl Guided {
-    /// Gives `ground` the drawing's coast and sites, if there is one. `sea` finds the sea.
-    pub fn guides(
-        &self,
-        lattice: &impl Topology,
-        ground: &mut Raster,
-        sea: impl FnOnce(&Raster) -> Vec<bool>,
-    ) -> Guides {
-        Guides::new(self.drawing.as_deref().unwrap_or(&Drawing::default()), lattice, ground, sea)
+    pub fn constraints(&self, cx: &Context) -> Constraints {
+        Constraints { has_sea: self.outlets.sea && cx.frame.has_sea, drawing: self.drawing.clone() }
     }
 }
 
-/// The lattice of the world's default size, halved or doubled until its cells are just within a width.
-pub fn halved_to(frame: &Frame, widest_m: f64) -> Lattice {
-    let usual = frame.grid(frame.size).lattice;
-    usual.scaled(libm::exp2(libm::log2(widest_m / usual.spacing_m).floor()))
+params! {
+    /// The lattice of a node that runs on any kind.
+    pub struct AnyLattice {
+        whole: Whole,
+        /// A `voronoi` mesh to run on, in place of a raster. The result is then interpolated between its sites.
+        cells: Option<Arc<Mesh>>,
+    }
 }
 
-/// Simplex noise of about ±1 for a node's own use. `draw` tells its noises apart.
-pub fn own_noise(
-    cx: &Context,
-    (seed, draw): (u64, u64),
-    wavelength_m: f64,
-    octaves: usize,
-    gain: f32,
-) -> Field {
-    let noise =
-        Noise::fbm(Basis::Simplex, hash::derive(seed, draw), wavelength_m.max(1e-3), octaves);
-    cx.noise(Noise { gain, ..noise }, vec![])
-}
-
-/// Noise of about ±1 that makes a border ragged at every size. It is Perlin's, which is fastest.
-pub fn raggedness(cx: &Context, (seed, draw): (u64, u64), wavelength_m: f64) -> Field {
-    let noise = Noise::fbm(Basis::Perlin, hash::derive(seed, draw), wavelength_m, 17);
-    cx.noise(Noise { gain: 0.7, lacunarity: 2.13, amplitude: 1.3, ..noise }, vec![])
-}
-
-/// Refuses settings whose product is more work than anyone would wait for.
-pub fn check_work(cx: &Context, key: &str, (what, amount): (&str, f64), most: f64) -> Result<()> {
-    let message = || format!("{what} come to {amount:.2e}");
-    let refusal = || cx.invalid(key, message(), format!("lower them, to at most {most:e}"));
-    (amount <= most).then_some(()).ok_or_else(refusal)
+impl AnyLattice {
+    pub fn choose(&self, input: &Field, cx: &Context) -> Result<Domain> {
+        Domain::choose(self.cells.as_ref(), self.whole.resolution, input, cx)
+    }
 }

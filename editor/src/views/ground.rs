@@ -2,12 +2,13 @@
 
 use super::Window;
 use crate::model::Model;
-use crate::socket::Answer;
 use landwright_core::maths::{byte, max};
 use landwright_core::{Error, Raster, Result};
 use landwright_export::material_textures;
 use landwright_field::Engine;
+use landwright_nodes::NODES;
 use landwright_shading::materials::{COUNT, MATERIALS};
+use landwright_values::Shown;
 use serde_json::json;
 
 /// Pixels along a material's texture.
@@ -17,7 +18,7 @@ const TEXTURE_SIZE: usize = 256;
 /// Then four pictures with a rim of one sample: the colour, the slopes and the water, and the two of weights.
 ///
 /// A corner is the mean of the four samples around it, so neighbours agree on their common edge.
-pub fn ground(model: &Model, stamp: &str, window: &Window, engine: &Engine) -> Result<Answer> {
+pub fn ground(model: &Model, stamp: &str, window: &Window, engine: &Engine) -> Result<Shown> {
     model.ground_stamp().filter(|own| own == stamp).ok_or_else(Error::cancelled)?;
     let (land, grid) = (model.land(engine), window.grid(model)?.padded(2));
     let fields = [vec![land.height()?, land.water()?], land.materials()?].concat();
@@ -64,17 +65,17 @@ pub fn ground(model: &Model, stamp: &str, window: &Window, engine: &Engine) -> R
     });
     add(&|x, y| read(2, x, y));
     add(&|x, y| read(6, x, y));
-    Ok(Answer { head: json!(null), bytes })
+    Ok(Shown { head: json!(null), bytes })
 }
 
 /// For each material, its colour with its height. Then for each, its normal.
-pub fn materials(engine: &Engine) -> Result<Answer> {
-    let textures = material_textures(TEXTURE_SIZE, engine)?;
+pub fn materials(engine: &Engine) -> Result<Shown> {
+    let textures = material_textures(TEXTURE_SIZE, &NODES, engine)?;
     let texels = || textures.iter().flatten();
     let bytes = texels()
         .flat_map(|&[r, g, b, height, ..]| [r, g, b, height])
         .chain(texels().flat_map(|&[.., x, y, z]| [x, y, z, u8::MAX]));
-    Ok(Answer {
+    Ok(Shown {
         head: json!({ "size": TEXTURE_SIZE, "widths": MATERIALS.each_ref().map(|material| material.tile_m) }),
         bytes: bytes.collect(),
     })

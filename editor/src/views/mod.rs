@@ -1,14 +1,12 @@
 //! What the page shows of a world.
 
 mod ground;
-mod picture;
-mod shapes;
-mod solid;
+mod layers;
+mod standing;
 
 pub use ground::{ground, materials};
-pub use picture::{picture, probe, sample};
-pub use shapes::{document, shapes};
-pub use solid::{solid, standing};
+pub use layers::{probe, sample, show};
+pub use standing::standing;
 
 use crate::model::Model;
 use landwright_core::limits::{MAX_OFFSET, MAX_SIZE};

@@ -119,6 +119,21 @@ pub struct Grid {
 }
 
 impl Grid {
+    /// The centre of a cell, by its column and row within this.
+    #[inline]
+    pub fn position_of(&self, x: usize, y: usize) -> [f64; 2] {
+        self.lattice.position([(self.rect.x + x as i64) as f64, (self.rect.y + y as i64) as f64])
+    }
+
+    /// The same ground, with each cell cut into `factor` by `factor`.
+    #[must_use]
+    pub fn finer(&self, factor: usize) -> Self {
+        let (Rect { x, y, width, height }, times) = (self.rect, factor as i64);
+        let rect =
+            Rect { x: times * x, y: times * y, width: factor * width, height: factor * height };
+        Self { lattice: self.lattice.scaled(1.0 / factor as f64), rect }
+    }
+
     /// A whole world of `extent_m`, `size` samples across.
     pub fn covering(extent_m: [f64; 2], size: usize) -> Self {
         let spacing_m = extent_m[0] / size as f64;

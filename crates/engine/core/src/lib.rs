@@ -4,12 +4,9 @@
 //! Sample indices run east and south from its north-west corner.
 
 mod aligned;
-mod blueprint;
 mod classes;
 mod cpu;
-mod edit;
 mod error;
-mod feature;
 pub mod files;
 mod grid;
 pub mod hash;
@@ -26,12 +23,9 @@ mod segment;
 mod sets;
 
 pub use aligned::Aligned;
-pub use blueprint::{Blueprint, Doorway};
-pub use classes::{Class, Row};
+pub use classes::Class;
 pub use cpu::Cpu;
-pub use edit::{Changes, Edit};
 pub use error::{Error, ErrorKind, Location, Parts, Result, suggest};
-pub use feature::{Feature, FeatureKind, Figure};
 pub use grid::{Grid, Lattice, Rect};
 pub use markers::Marker;
 pub use paths::{Attribute, Path, Paths, Vertex};

@@ -14,6 +14,24 @@ pub struct Raster {
 }
 
 impl Raster {
+    /// This, less `before`.
+    #[must_use]
+    pub fn less(mut self, before: &Self) -> Self {
+        self.values.iter_mut().zip(&before.values).for_each(|(after, before)| *after -= before);
+        self
+    }
+
+    #[must_use]
+    pub fn mapped(&self, map: impl Fn(f32) -> f32 + Sync) -> Self {
+        Self::from_fn(self.width, self.height, |x, y| map(self.at(x, y)))
+    }
+
+    /// With `instead` where it lies outside the data.
+    #[must_use]
+    pub fn known_or(&self, instead: f32) -> Self {
+        self.mapped(|value| if value.is_nan() { instead } else { value })
+    }
+
     /// # Panics
     /// If `values` does not hold `width * height` samples.
     pub fn new(width: usize, height: usize, values: Vec<f32>) -> Self {

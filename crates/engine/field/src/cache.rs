@@ -54,6 +54,9 @@ struct Contents {
 const ENTRY_BYTES: usize = 256;
 
 impl Cache {
+    /// What stays cached between the blocks of a large tile, which share little but the regions of an endless world.
+    pub const KEPT_BYTES: usize = 160 << 20;
+
     pub fn new(budget_bytes: usize) -> Self {
         Self {
             budget_bytes,

@@ -29,6 +29,14 @@ pub trait Stage: Send + Sync {
     }
 }
 
+/// Something that is worked out for any window, when that is asked for.
+pub type PerWindow<T> = Arc<dyn Fn(&Grid, &Engine) -> Result<T> + Send + Sync>;
+
+/// The first `N` of some samples, for a pattern to name, and the rest.
+pub fn named<const N: usize>(samples: &[Arc<Raster>]) -> (&[Arc<Raster>; N], &[Arc<Raster>]) {
+    samples.split_first_chunk().expect("there are samples of each input")
+}
+
 /// A stage with its inputs, as its channels' fields share it.
 pub(crate) struct Bound {
     pub stage: Box<dyn Stage>,

@@ -29,12 +29,12 @@ fn samples(recipe: &str, device: Option<Device>, size: usize, rect: Rect) -> Vec
         }
         Ok(b"ncols 3\nnrows 3\ncellsize 900\nxllcorner 0\nyllcorner 0\nnodata_value -9999\n-9999 900 400\n700 90 800\n600 2000 500".to_vec())
     });
-    let graph = Graph::check(&recipe, &NODES, &(files as _));
+    let graph = Graph::check(&recipe, (&NODES, None), &(files as _));
     let engine = Engine { device, ..Engine::default() };
     let evaluator =
         Evaluator::new(graph.unwrap_or_else(|error| panic!("{error}")), &engine).unwrap();
     let grid = evaluator.frame().grid(size).with_rect(rect);
-    let sample = |output| engine.sample_all(evaluator.value(output, &engine)?.fields(), &grid);
+    let sample = |output| engine.sample_all(&evaluator.value(output, &engine)?.fields, &grid);
     evaluator
         .graph()
         .outputs

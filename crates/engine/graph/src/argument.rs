@@ -1,12 +1,34 @@
 //! Reads the plain values of parameters: numbers, choices and lists.
 
 use crate::document::{Entry, Origin};
-use crate::{Arg, Kind, Param};
+use crate::{InputFile, InputFiles, Param, ParamKind, Tables};
 use landwright_core::limits::MAX_VALUE;
 use landwright_core::{Result, suggest};
+use std::collections::BTreeMap;
+use std::sync::Arc;
 use toml_edit::Value;
 
 const MAX_LIST: usize = 10_000;
+
+const LONGEST_LINE: usize = 200;
+
+/// A checked value of a parameter.
+#[derive(Clone)]
+pub enum Arg {
+    Number(f64),
+    Flag(bool),
+    Seed(u64),
+    Text(String),
+    Points(Vec<[f64; 2]>),
+    Colours(Vec<(f64, [u8; 4])>),
+    Tables(Tables),
+    File(Arc<InputFile>),
+    Files(Arc<InputFiles>),
+    Value(crate::Value),
+}
+
+/// A node's checked values, by name.
+pub type Args = BTreeMap<&'static str, Arg>;
 
 type Range = Option<(f64, f64)>;
 
@@ -33,30 +55,35 @@ pub(crate) fn in_range(number: f64, name: &str, at: &Origin, hard: Range) -> Res
     ))
 }
 
-pub(crate) fn as_number(value: &Value) -> Option<f64> {
+pub fn as_number(value: &Value) -> Option<f64> {
     value.as_float().or_else(|| Some(value.as_integer()? as f64))
 }
 
-pub(crate) fn number(entry: &Entry, value: Option<&Value>, kind: Kind, hard: Range) -> Result<f64> {
+pub fn number(entry: &Entry, value: Option<&Value>, kind: ParamKind, hard: Range) -> Result<f64> {
     let number = value.and_then(as_number).ok_or_else(|| entry.expected(&kind.describe()))?;
     in_range(number, entry.key, &entry.at.moved(value.and_then(Value::span)), hard)
 }
 
-fn two<'a>(entry: &Entry, value: Option<&'a Value>, kind: Kind) -> Result<[Option<&'a Value>; 2]> {
+fn two<'a>(
+    entry: &Entry,
+    value: Option<&'a Value>,
+    kind: ParamKind,
+) -> Result<[Option<&'a Value>; 2]> {
     let list = value.and_then(Value::as_array).filter(|list| list.len() == 2);
     list.map(|list| [list.get(0), list.get(1)]).ok_or_else(|| entry.expected(&kind.describe()))
 }
 
-pub(crate) fn pair(entry: &Entry, hard: Range) -> Result<[f64; 2]> {
+pub fn pair(entry: &Entry, hard: Range) -> Result<[f64; 2]> {
     let value = entry.item.as_value();
-    let [a, b] = if entry.item.is_array() { two(entry, value, Kind::Pair)? } else { [value; 2] };
-    Ok([number(entry, a, Kind::Pair, hard)?, number(entry, b, Kind::Pair, hard)?])
+    let [a, b] =
+        if entry.item.is_array() { two(entry, value, ParamKind::Pair)? } else { [value; 2] };
+    Ok([number(entry, a, ParamKind::Pair, hard)?, number(entry, b, ParamKind::Pair, hard)?])
 }
 
 /// A list whose items are a number, and something that `second` reads.
 fn list<T>(
     entry: &Entry,
-    kind: Kind,
+    kind: ParamKind,
     hard: Range,
     second: impl Fn(Option<&Value>) -> Result<T>,
 ) -> Result<Vec<(f64, T)>> {
@@ -74,12 +101,13 @@ fn list<T>(
     items.iter().map(item).collect()
 }
 
-pub(crate) fn points(entry: &Entry, hard: Range) -> Result<Vec<[f64; 2]>> {
-    let pairs = list(entry, Kind::Points, hard, |y| number(entry, y, Kind::Points, hard))?;
+pub fn points(entry: &Entry, hard: Range) -> Result<Vec<[f64; 2]>> {
+    let pairs =
+        list(entry, ParamKind::Points, hard, |y| number(entry, y, ParamKind::Points, hard))?;
     Ok(pairs.into_iter().map(Into::into).collect())
 }
 
-pub(crate) fn colour(entry: &Entry, value: Option<&Value>) -> Result<[u8; 4]> {
+pub fn colour(entry: &Entry, value: Option<&Value>) -> Result<[u8; 4]> {
     let digits = value.and_then(Value::as_str).and_then(|text| text.strip_prefix('#'));
     let digits = digits.filter(|digits| {
         matches!(digits.len(), 6 | 8) && digits.bytes().all(|digit| digit.is_ascii_hexdigit())
@@ -93,39 +121,56 @@ pub(crate) fn colour(entry: &Entry, value: Option<&Value>) -> Result<[u8; 4]> {
     })
 }
 
+/// One line of text, which every file can hold.
+pub fn line(entry: &Entry) -> Result<String> {
+    let text = entry.text("text, in quotes")?;
+    let is_barred = |letter: char| {
+        letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
+    };
+    if text.contains(is_barred) || text.chars().count() > LONGEST_LINE {
+        return Err(entry.at.error(
+            format!("this cannot be a `{}`", entry.key),
+            format!("write one line of at most {LONGEST_LINE} letters, with no control characters"),
+        ));
+    }
+    Ok(text.trim().into())
+}
+
 /// The value of any parameter that names no node and no file.
 pub(crate) fn plain(entry: &Entry, param: &Param) -> Result<Arg> {
     let (kind, value) = (param.kind, entry.item.as_value());
     let wrong = || entry.expected(&kind.describe());
     Ok(match kind {
-        Kind::Number => Arg::Number(number(entry, value, kind, param.hard)?),
-        Kind::Integer => {
+        ParamKind::Number => Arg::Number(number(entry, value, kind, param.hard)?),
+        ParamKind::Integer => {
             let number = number(entry, value, kind, param.hard)?;
             if number.fract() == 0.0 { Arg::Number(number) } else { return Err(wrong()) }
         }
-        Kind::Flag => Arg::Flag(entry.item.as_bool().ok_or_else(wrong)?),
-        Kind::NumberOr(_) if entry.item.as_str().is_none() => {
+        ParamKind::Flag => Arg::Flag(entry.item.as_bool().ok_or_else(wrong)?),
+        ParamKind::NumberOr(_) if entry.item.as_str().is_none() => {
             Arg::Number(number(entry, value, kind, param.hard)?)
         }
-        Kind::Choice(names) | Kind::NumberOr(names) => match entry.text(&kind.describe())? {
-            name if names.contains(&name) => Arg::Text(name.into()),
-            name => {
-                return Err(entry.at.error(
-                    format!("`{}` cannot be `{name}`", entry.key),
-                    suggest(name, names.iter().copied()),
-                ));
+        ParamKind::Choice(names) | ParamKind::NumberOr(names) => {
+            match entry.text(&kind.describe())? {
+                name if names.contains(&name) => Arg::Text(name.into()),
+                name => {
+                    return Err(entry.at.error(
+                        format!("`{}` cannot be `{name}`", entry.key),
+                        suggest(name, names.iter().copied()),
+                    ));
+                }
             }
-        },
-        Kind::Pair => Arg::Points(vec![pair(entry, param.hard)?]),
-        Kind::Points => Arg::Points(points(entry, None)?),
-        Kind::Colours => Arg::Colours(list(entry, kind, None, |value| colour(entry, value))?),
-        Kind::Colour => Arg::Colours(vec![(0.0, colour(entry, value)?)]),
-        Kind::Text => Arg::Text(entry.text(&kind.describe())?.into()),
-        Kind::Names => Arg::Text(entry.names().ok_or_else(wrong)?.join(",")),
-        Kind::Line => Arg::Text(crate::edits::line(entry)?),
-        Kind::Edits(keys) => Arg::Edits(crate::edits::read(entry, keys)?),
-        Kind::Features => Arg::Features(crate::features::read(entry)?),
-        Kind::Table => Arg::Table(crate::table::read(entry)?),
-        Kind::Salt | Kind::File | Kind::Files(_) | Kind::Input(_) => return Err(wrong()),
+        }
+        ParamKind::Pair => Arg::Points(vec![pair(entry, param.hard)?]),
+        ParamKind::Points => Arg::Points(points(entry, None)?),
+        ParamKind::Colours => Arg::Colours(list(entry, kind, None, |value| colour(entry, value))?),
+        ParamKind::Colour => Arg::Colours(vec![(0.0, colour(entry, value)?)]),
+        ParamKind::Text => Arg::Text(entry.text(&kind.describe())?.into()),
+        ParamKind::Names => Arg::Text(entry.names().ok_or_else(wrong)?.join(",")),
+        ParamKind::Line => Arg::Text(line(entry)?),
+        ParamKind::Tables(kind) => Arg::Tables((kind.read)(entry, kind.keys)?),
+        ParamKind::Salt | ParamKind::File | ParamKind::Files(_) | ParamKind::Input(_) => {
+            return Err(wrong());
+        }
     })
 }

@@ -9,7 +9,8 @@ use crate::graph::{Input, Node, Setting};
 use crate::links::Reference;
 use crate::recipe::Override;
 use crate::{
-    Arg, Graph, InputFiles, Kind, NodeSpec, Output, Param, Recipe, Resolver, Type, settings,
+    Arg, Graph, Implied, InputFiles, NodeSpec, Output, Param, ParamKind, Recipe, Resolver, Type,
+    settings,
 };
 use landwright_core::{Result, hash, suggest};
 use std::collections::BTreeMap;
@@ -35,20 +36,23 @@ struct Checker<'a> {
 
 impl Graph {
     /// Checks `recipe` and reads the files that it names.
-    pub fn check(recipe: &Recipe, specs: &'static [NodeSpec], resolver: &Resolver) -> Result<Self> {
+    pub fn check(
+        recipe: &Recipe,
+        (specs, implied): (&'static [NodeSpec], Option<&Implied>),
+        resolver: &Resolver,
+    ) -> Result<Self> {
         let root = root_of(recipe)?;
         let own_seed = root.get("seed").map(settings::seed).transpose()?;
         let seed = recipe.seed.or(own_seed).unwrap_or(0);
 
         let (mut world, mut tables) = (root.table("world")?, node_tables(&root)?);
-        let (mut formats, mut export) = (root.table("formats")?, root.table("export")?);
+        let export = recipe.table("export")?;
         let margin = recipe.shrunk_margin();
         for (name, entry) in recipe.overrides().chain(margin.iter().map(Override::entry)) {
             match tables.iter().position(|(node, _)| *node == name) {
                 Some(index) => tables[index].1.set(entry),
                 None if name == "world" => world.set(entry),
-                None if name == "formats" => formats.set(entry),
-                None if name == "export" => export.set(entry),
+                None if ["formats", "export"].contains(&name) => {}
                 None => {
                     let help = suggest(name, tables.iter().map(|(node, _)| *node));
                     return Err(entry.at.error(format!("there is no node `{name}`"), help));
@@ -68,7 +72,7 @@ impl Graph {
                 .iter()
                 .map(|draft| checker.node(draft))
                 .collect::<Result<_>>()?,
-            outputs: crate::formats::choose(checker.outputs(&root.table("outputs")?)?, &formats)?,
+            outputs: checker.outputs(&root.table("outputs")?)?,
             exported: export
                 .entries
                 .iter()
@@ -78,9 +82,12 @@ impl Graph {
             ports: checker.all.own_ports(),
             build: settings::build(&build)?,
             files: checker.all.files.take(),
+            implied: None,
+            specs,
             seed,
             world,
         };
+        graph.implied = implied.and_then(|implied| graph.imply(implied).transpose()).transpose()?;
         share_files(&mut graph.nodes);
         graph.order(0..graph.nodes.len())?;
         crate::inputs::verify(graph.files(), &build.table("inputs")?)?;
@@ -120,7 +127,7 @@ impl Checker<'_> {
         let mut settings = Vec::new();
         for param in &spec.params {
             let fallback = match param.kind {
-                Kind::Salt => Some(toml_edit::value(*own_name)),
+                ParamKind::Salt => Some(toml_edit::value(*own_name)),
                 _ => param.default_item(),
             };
             let at = Origin::Named(format!("the default of {name}.{}", param.name));
@@ -150,17 +157,19 @@ impl Checker<'_> {
     fn input(&self, entry: &Entry, param: &Param) -> Result<Input> {
         let text = || entry.text(&param.kind.describe());
         Ok(match param.kind {
-            Kind::Input(Type::Field) => Input::Formula(self.formula(entry, param)?),
-            Kind::Input(wanted) => {
-                let reference = Reference { text: text()?, scope: entry.scope, at: &entry.at };
-                Input::Link(self.all.link(&reference, Some(wanted), param.name)?)
+            ParamKind::Input(kind) if kind.is_field() => {
+                Input::Formula(self.formula(entry, param)?)
             }
-            Kind::File => Input::Plain(Arg::File(self.all.open(entry, text()?)?)),
-            Kind::Files(kinds) => {
+            ParamKind::Input(wanted) => {
+                let reference = Reference { text: text()?, scope: entry.scope, at: &entry.at };
+                Input::Link(self.all.link(&reference, Some(wanted.name), param.name)?)
+            }
+            ParamKind::File => Input::Plain(Arg::File(self.all.open(entry, text()?)?)),
+            ParamKind::Files(kinds) => {
                 let files = self.all.open_all(entry, kinds)?;
                 Input::Plain(Arg::Files(Arc::new(InputFiles { groups: vec![files], own: 0 })))
             }
-            Kind::Salt => {
+            ParamKind::Salt => {
                 let salt = self.all.scopes[entry.scope].salt.clone() + &salt_text(entry)?;
                 Input::Plain(Arg::Seed(hash::salted(self.seed, &salt)))
             }
@@ -184,7 +193,7 @@ impl Checker<'_> {
             Some((_, step)) if self.all.find(name, entry.scope).is_none() => Ok(step.clone()),
             _ => self
                 .all
-                .link(&Reference { text: name, scope: entry.scope, at }, Some(Type::Field), usual)
+                .link(&Reference { text: name, scope: entry.scope, at }, Some(Type::FIELD), usual)
                 .map(Step::Node),
         };
         // A node's whole name may hold `-` or start with a digit, which a formula would misread.
@@ -208,7 +217,6 @@ impl Checker<'_> {
         Ok(Output {
             name: entry.key.into(),
             kind: self.all.kind(link),
-            formats: Vec::new(),
             at: entry.at.location(),
             link,
         })
@@ -231,15 +239,7 @@ impl Checker<'_> {
                     "rename one: many disks would keep a single file",
                 ));
             }
-            let output @ Output { kind, .. } = self.output(entry)?;
-            if kind.formats().is_empty() {
-                let message = format!("the type `{}` cannot be written to a file", kind.name());
-                return Err(entry.at.error(
-                    message,
-                    "name another of the node's outputs, such as a field, an image or paths",
-                ));
-            }
-            outputs.push(output);
+            outputs.push(self.output(entry)?);
         }
         Ok(outputs)
     }

@@ -1,75 +1,13 @@
 //! What a node can use while it builds.
 
 use crate::graph::Node;
-use crate::{Arg, Args};
-use landwright_core::{Error, Grid, Place, Planet, Raster, Result, limits};
-use landwright_field::{Engine, Field, Key, Layer, Resampling, Stage};
-use landwright_noise::Noise;
+use crate::{Arg, Args, Frame};
+use landwright_core::{Error, Grid, Raster, Result, hash, limits};
+use landwright_field::{Basis, Engine, Field, Key, Layer, Noise, Resampling, Stage};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 use std::cell::{Cell, RefCell};
 use std::sync::Arc;
-
-/// The world's size and place.
-#[derive(Clone, Debug, PartialEq)]
-pub struct Frame {
-    pub extent_m: [f64; 2],
-    /// Samples across, where a request or a simulation names no number.
-    pub size: usize,
-    /// The tiles of a level across.
-    pub tiles: usize,
-    /// `None` for an invented world.
-    pub place: Option<Place>,
-    pub is_endless: bool,
-    /// Whether ground below 0 can be sea. An import can deny it.
-    pub has_sea: bool,
-    /// How far beyond the edges the land is simulated.
-    pub margin_m: f64,
-    /// The sphere that the map shows, whole or in part.
-    pub planet: Option<Planet>,
-}
-
-impl Frame {
-    pub(crate) const DEFAULT: Self = Self {
-        extent_m: [61_440.0; 2],
-        size: 1024,
-        tiles: 64,
-        place: None,
-        is_endless: false,
-        has_sea: true,
-        margin_m: 0.0,
-        planet: None,
-    };
-
-    /// The planet, if the map shows all of one.
-    pub fn sphere(&self) -> Option<Planet> {
-        self.planet.filter(Planet::is_whole)
-    }
-
-    /// The depth of water where a node is given none: all ground below 0 is sea, if there is one.
-    pub fn sea_depth(&self, height: &Field) -> Field {
-        (height * if self.has_sea { -1.0 } else { 0.0 }).max(0.0)
-    }
-
-    pub fn centre_m(&self) -> [f64; 2] {
-        self.extent_m.map(|side| 0.5 * side)
-    }
-
-    /// The samples of `grid`'s spacing across the world.
-    pub fn size_of(&self, grid: &Grid) -> usize {
-        (self.extent_m[0] / grid.spacing_m()).round().max(1.0) as usize
-    }
-
-    /// Where the tiles of a level lie.
-    pub fn tiles(&self) -> Grid {
-        self.grid(self.tiles)
-    }
-
-    /// The whole world, `size` samples across.
-    pub fn grid(&self, size: usize) -> Grid {
-        Grid::covering(self.extent_m, size)
-    }
-}
 
 /// What a node tells besides its outputs.
 #[derive(Default)]
@@ -103,8 +41,7 @@ impl Context<'_> {
         let size = resolution
             .or(input.home().map(|home| self.frame.size_of(&home)))
             .unwrap_or(self.frame.size);
-        let grid = self.frame.grid(size);
-        let grid = grid.padded((self.frame.margin_m / grid.spacing_m()).ceil().min(1e9) as usize);
+        let grid = self.frame.with_margin(size);
         if !limits::fits(grid.rect.width as u64, grid.rect.height as u64) {
             let message = format!(
                 "a lattice of {} by {} samples is too large",
@@ -117,6 +54,49 @@ impl Context<'_> {
             ));
         }
         Ok(grid)
+    }
+
+    /// The same, with `usual` samples across for an input that has no lattice of its own.
+    pub fn lattice_or(
+        &self,
+        resolution: Option<usize>,
+        input: &Field,
+        usual: usize,
+    ) -> Result<Grid> {
+        self.lattice(resolution.or(input.home().is_none().then_some(usual)), input)
+    }
+
+    /// The same for a `cell_size`, which is adjusted to fit the world.
+    pub fn lattice_of_cells(&self, cell_m: Option<f64>, input: &Field) -> Result<Grid> {
+        let Some(cell_m) = cell_m else { return self.lattice(None, input) };
+        self.takes_as_flat();
+        let widest_m =
+            self.frame.extent_m[0].max(self.frame.extent_m[1]) + 2.0 * self.frame.margin_m;
+        if widest_m / cell_m > limits::MAX_SIZE as f64 {
+            let help = format!("use cells of at least {} m", widest_m / limits::MAX_SIZE as f64);
+            return Err(self.invalid(
+                "cell_size",
+                "these cells are too small for this world",
+                help,
+            ));
+        }
+        let narrowest_m = self.frame.extent_m[0].min(self.frame.extent_m[1]);
+        if cell_m > narrowest_m {
+            return Err(self.invalid(
+                "cell_size",
+                "these cells are wider than the world",
+                format!("use at most {narrowest_m} m"),
+            ));
+        }
+        Ok(self.frame.with_margin((self.frame.extent_m[0] / cell_m).round().max(1.0) as usize))
+    }
+
+    /// Refuses settings whose product is more work than anyone would wait for.
+    pub fn check_work(&self, param: &str, (what, amount): (&str, f64), most: f64) -> Result<()> {
+        let help = || format!("lower them, to at most {most:e}");
+        (amount <= most)
+            .then_some(())
+            .ok_or_else(|| self.invalid(param, format!("{what} come to {amount:.2e}"), help()))
     }
 
     /// Refuses a `resolution` that no lattice could have, before any node upstream has run.
@@ -146,15 +126,35 @@ impl Context<'_> {
         Field::solid_noise(Noise { period_m: None, ..noise }, coordinates.collect())
     }
 
+    /// Simplex noise of about ±1 for a node's own use. `draw` tells its noises apart.
+    pub fn own_noise(
+        &self,
+        (seed, draw): (u64, u64),
+        wavelength_m: f64,
+        octaves: usize,
+        gain: f32,
+    ) -> Field {
+        let noise =
+            Noise::fbm(Basis::Simplex, hash::derive(seed, draw), wavelength_m.max(1e-3), octaves);
+        self.noise(Noise { gain, ..noise }, vec![])
+    }
+
+    /// Noise of about ±1 that makes a border ragged at every size. It is Perlin's, which is fastest.
+    pub fn raggedness(&self, (seed, draw): (u64, u64), wavelength_m: f64) -> Field {
+        let noise = Noise::fbm(Basis::Perlin, hash::derive(seed, draw), wavelength_m, 17);
+        self.noise(Noise { gain: 0.7, lacunarity: 2.13, amplitude: 1.3, ..noise }, vec![])
+    }
+
+    /// A field that holds these samples.
     pub fn layer(
         &self,
         grid: Grid,
         raster: impl Into<Arc<Raster>>,
         resampling: Resampling,
-    ) -> Layer {
+    ) -> Field {
         let raster = raster.into();
         self.holds(raster.bytes());
-        Layer::new(grid, raster, resampling)
+        Field::layer(Layer::new(grid, raster, resampling))
     }
 
     /// `input`, after a simulation on `grid` turned its samples `before` into `after`.
@@ -178,6 +178,29 @@ impl Context<'_> {
         inputs: Vec<Field>,
     ) -> [Field; CHANNELS] {
         Field::stage(self.next_key(), self.name(), stage, inputs)
+    }
+
+    /// A field for each raster that `run` makes of a window, from the inputs there and within `halo` samples.
+    pub fn local<const INPUTS: usize, const CHANNELS: usize, R: Into<Vec<Raster>>>(
+        &self,
+        inputs: [Field; INPUTS],
+        halo: usize,
+        run: impl Fn(&Grid, [&Raster; INPUTS], &Engine) -> Result<R> + Send + Sync + 'static,
+    ) -> [Field; CHANNELS] {
+        self.reaching(inputs, move |grid| grid.padded(halo), run)
+    }
+
+    /// The same, from the inputs on any grid that `reach` chooses for the window.
+    pub fn reaching<const INPUTS: usize, const CHANNELS: usize, R: Into<Vec<Raster>>>(
+        &self,
+        inputs: [Field; INPUTS],
+        reach: impl Fn(&Grid) -> Grid + Send + Sync + 'static,
+        run: impl Fn(&Grid, [&Raster; INPUTS], &Engine) -> Result<R> + Send + Sync + 'static,
+    ) -> [Field; CHANNELS] {
+        let run = move |grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine| {
+            run(grid, std::array::from_fn(|input| &*inputs[input]), engine).map(Into::into)
+        };
+        self.stage(Closures { reach: Box::new(reach), run: Box::new(run) }, inputs.into())
     }
 
     pub fn name(&self) -> Arc<str> {
@@ -232,6 +255,16 @@ impl Context<'_> {
         self.record.notes.borrow_mut().push(format!("{}: {note}", self.node.name));
     }
 
+    pub fn notes(&self, notes: impl IntoIterator<Item = impl std::fmt::Display>) {
+        notes.into_iter().for_each(|note| self.note(note));
+    }
+
+    /// [`Self::progress`], for work on many threads.
+    pub fn reporter(&self) -> impl Fn(f32) -> Result<()> + Sync {
+        let (engine, name) = (self.engine, self.name());
+        move |done| engine.report(&name, done)
+    }
+
     /// Reports the share that is done, and fails if the caller wants to stop.
     pub fn progress(&self, done: f32) -> Result<()> {
         self.engine.report(&self.node.name, done)
@@ -251,5 +284,23 @@ impl Context<'_> {
     ) -> Error {
         let setting = self.node.settings.iter().find(|setting| setting.param.name == param);
         setting.map_or(&self.node.at, |setting| &setting.at).error(message, help)
+    }
+}
+
+/// What a stage makes of the samples of its inputs.
+pub(crate) type Run = dyn Fn(&Grid, &[Arc<Raster>], &Engine) -> Result<Vec<Raster>> + Send + Sync;
+
+struct Closures {
+    reach: Box<dyn Fn(&Grid) -> Grid + Send + Sync>,
+    run: Box<Run>,
+}
+
+impl Stage for Closures {
+    fn reach(&self, grid: &Grid) -> Grid {
+        (self.reach)(grid)
+    }
+
+    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        (self.run)(grid, inputs, engine)
     }
 }

@@ -5,11 +5,11 @@
 mod outline;
 mod room;
 
-pub use outline::{Ask, Cells, Lever, Need, Outline};
+pub use outline::{Ask, Lever, Need, Outline, Workload};
 pub use room::check_room;
 
 use crate::graph::Link;
-use crate::{Evaluator, Output, Reach, Value};
+use crate::{Evaluator, Output, Reach};
 use landwright_core::limits::SAMPLES_AT_ONCE;
 use landwright_core::{Error, Grid, Location, Result};
 use room::{Shortage, shortage};
@@ -60,7 +60,12 @@ impl Evaluator {
         let mut cells = vec![None; self.graph().nodes.len()];
         let order = self.graph().order(outputs.iter().map(|output| output.link.node))?;
         let weigh = |index: usize| {
-            let need = (self.need)(&Outline { evaluator: self, index, cells: &cells, ask });
+            let need = (self.graph().nodes[index].spec.memory)(&Outline {
+                evaluator: self,
+                index,
+                cells: &cells,
+                ask,
+            });
             cells[index] = need.cells.filter(|_| need.hands_on_cells);
             (index, need)
         };
@@ -69,10 +74,8 @@ impl Evaluator {
 
     /// The lattice that an output holds its samples on, if it is a field that is already built.
     fn known_home(&self, link: Link) -> Option<Option<Grid>> {
-        match &self.values_of(link.node)?[link.port] {
-            Value::Field(field) => Some(field.home()),
-            _ => None,
-        }
+        let is_field = self.graph().nodes[link.node].spec.outputs[link.port].kind.is_field();
+        Some(self.values_of(link.node)?[link.port].fields.first().filter(|_| is_field)?.home())
     }
 
     fn peak(&self, needs: &[(usize, Need)], ask: Option<&Ask>) -> Peak {

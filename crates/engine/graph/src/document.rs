@@ -7,14 +7,14 @@ use toml_edit::{Item, TableLike};
 
 /// A recipe's text and its name in messages.
 #[derive(Debug)]
-pub(crate) struct Source {
+pub struct Source {
     pub name: String,
     pub text: String,
 }
 
 /// Where something was written.
 #[derive(Clone, Debug)]
-pub(crate) enum Origin {
+pub enum Origin {
     Text(Arc<Source>, Range<usize>),
     /// An override, or the recipe as a whole.
     Named(String),
@@ -55,7 +55,7 @@ impl Origin {
 
 /// A key and its value.
 #[derive(Clone)]
-pub(crate) struct Entry<'a> {
+pub struct Entry<'a> {
     pub key: &'a str,
     pub key_at: Origin,
     pub item: &'a Item,
@@ -98,6 +98,10 @@ impl<'a> Entry<'a> {
         }
     }
 
+    pub fn flag(&self) -> Result<bool> {
+        self.item.as_bool().ok_or_else(|| self.expected("true or false"))
+    }
+
     pub fn table(&self) -> Result<Table<'a>> {
         let table = self
             .item
@@ -109,7 +113,7 @@ impl<'a> Entry<'a> {
 
 /// The entries of one table, in the order written.
 #[derive(Clone)]
-pub(crate) struct Table<'a> {
+pub struct Table<'a> {
     pub entries: Vec<Entry<'a>>,
     pub at: Origin,
 }

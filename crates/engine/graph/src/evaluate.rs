@@ -4,19 +4,13 @@ use crate::context::Record;
 use crate::formula::Step;
 use crate::graph::{Input, Link, Node, Setting};
 use crate::planet::{Globe, surface_m};
-use crate::{
-    Arg, Args, Context, Frame, Graph, InputFile, Need, Outline, Output, Payload, Reach, Type, Value,
-};
-use landwright_core::{Feature, Result};
+use crate::{Arg, Args, Context, Frame, Graph, InputFile, Output, Reach, Value};
+use landwright_core::Result;
 use landwright_field::{Engine, Field, Key};
 use std::sync::{Arc, OnceLock};
 
 /// Fields are compiled by recursion, and this keeps that within a thread's stack.
 const MAX_DEPTH: usize = 1000;
-
-/// The first file's parameter that can leave the world without a sea, and the flag of other nodes that is then off.
-const SEA_LEVEL: &str = "sea_level";
-const SEA: &str = "sea";
 
 struct Built {
     key: Key,
@@ -32,8 +26,6 @@ pub struct Evaluator {
     globe: Option<Globe>,
     surface_m: Option<[Field; 3]>,
     built: Vec<OnceLock<Arc<Built>>>,
-    /// The memory that a node takes.
-    pub(crate) need: fn(&Outline) -> Need,
 }
 
 impl Evaluator {
@@ -65,27 +57,20 @@ impl Evaluator {
             frame,
             globe,
             surface_m,
-            need: |_| Need::default(),
         };
         let first_file =
             evaluator.graph.nodes.iter().position(|node| node.spec.reach == Reach::File);
         if let Some(node) = first_file.filter(|_| world.radius_m.is_none()) {
             if world.extent_m.is_some() {
-                let denies_sea = |setting: &Setting| matches!((setting.param.name, &setting.input), (SEA_LEVEL, Input::Plain(Arg::Text(name))) if name == "none");
-                evaluator.frame.has_sea =
-                    !evaluator.graph.nodes[node].settings.iter().any(denies_sea);
+                let (spec, mut args) =
+                    (evaluator.graph.nodes[node].spec, evaluator.args(node, |_| None));
+                (spec.adjust_frame)(&mut args, &mut evaluator.frame);
             } else if let Some(frame) = evaluator.build(node, true, engine)?.frame.clone() {
                 evaluator.frame =
                     Frame { is_endless: world.is_endless, margin_m: world.margin_m, ..frame };
             }
         }
         Ok(evaluator)
-    }
-
-    /// One that refuses what cannot fit in memory, by these figures.
-    #[must_use]
-    pub fn weighing(self, need: fn(&Outline) -> Need) -> Self {
-        Self { need, ..self }
     }
 
     pub fn graph(&self) -> &Graph {
@@ -116,7 +101,7 @@ impl Evaluator {
                 reach => {
                     let stand_in = |link: Link| {
                         let port = &self.graph.nodes[link.node].spec.outputs[link.port];
-                        (port.kind == Type::Field).then(|| Value::Field(Field::position(0)))
+                        port.kind.is_field().then(|| Field::position(0).into())
                     };
                     let (mut args, cx) = (
                         self.args(index, stand_in),
@@ -202,8 +187,8 @@ impl Evaluator {
                 let mut args = self.args(index, |link| Some(self.value_in(cx.frame, link)));
                 // A node may sample its inputs, and a formula can make them deeper than any output.
                 for arg in args.values() {
-                    if let Arg::Value(Value::Field(field)) = arg {
-                        check_depth(field, node)?;
+                    if let Arg::Value(value) = arg {
+                        check_depth(value, node)?;
                     }
                 }
                 let values = engine.timed(&node.name, || (node.spec.build)(&mut args, &cx));
@@ -229,20 +214,15 @@ impl Evaluator {
     /// An input for which `output` has no value is left out.
     fn args(&self, index: usize, output: impl Fn(Link) -> Option<Value>) -> Args {
         let arg = |Setting { param, input, .. }: &Setting| match input {
-            Input::Plain(Arg::Flag(_)) if param.name == SEA && !self.frame.has_sea => {
-                Some(Arg::Flag(false))
-            }
             Input::Plain(arg) => Some(arg.clone()),
             Input::Link(link) => output(*link).map(Arg::Value),
             Input::Formula(formula) => {
                 let field = |link| {
-                    output(link)
-                        .and_then(Field::from_value)
-                        .expect("formulas are checked to name fields")
+                    output(link).expect("formulas are checked to name fields").fields.swap_remove(0)
                 };
                 let field = formula.field(self.frame_of(index).extent_m, field);
                 let clamped = param.hard.map(|(low, high)| field.clamp(low as f32, high as f32));
-                Some(Arg::Value(Value::Field(clamped.unwrap_or(field))))
+                Some(Arg::Value(clamped.unwrap_or(field).into()))
             }
         };
         self.graph.nodes[index]
@@ -280,18 +260,7 @@ impl Evaluator {
                 Input::Plain(Arg::Text(text)) => key.with(text),
                 Input::Plain(Arg::Points(points)) => key.with(format!("{points:?}")),
                 Input::Plain(Arg::Colours(colours)) => key.with(format!("{colours:?}")),
-                Input::Plain(Arg::Features(features)) => {
-                    features.iter().fold(key, |key, feature| {
-                        let Feature { name, kind, points_m, height_m, width_m, .. } = feature;
-                        key.with(format!("{name:?} {kind} {points_m:?} {height_m:?} {width_m:?}"))
-                    })
-                }
-                Input::Plain(Arg::Table(rows)) => rows
-                    .iter()
-                    .fold(key, |key, row| key.with(format!("{:?} {:?}", row.class, row.ranges))),
-                Input::Plain(Arg::Edits(edits)) => edits
-                    .iter()
-                    .fold(key, |key, edit| key.with(format!("{:?} {:?}", edit.key, edit.changes))),
+                Input::Plain(Arg::Tables(tables)) => key.with(&tables.fingerprint),
                 Input::Plain(Arg::Value(_)) => unreachable!("values come by links"),
             }
         })
@@ -302,8 +271,8 @@ fn with_file(key: Key, file: &InputFile) -> Key {
     file.with_sidecars().fold(key, |key, file| key.with(&file.path).with(&file.hash))
 }
 
-fn check_depth(field: &Field, node: &Node) -> Result<()> {
-    if field.depth() > MAX_DEPTH {
+fn check_depth(value: &Value, node: &Node) -> Result<()> {
+    if value.fields.iter().any(|field| field.depth() > MAX_DEPTH) {
         let message = format!("`{}` ends too long a chain of operations", node.name);
         return Err(node.at.error(
             message,
@@ -315,7 +284,7 @@ fn check_depth(field: &Field, node: &Node) -> Result<()> {
 
 /// Marks a value's fields as the node's own.
 fn label(value: Value, node: &Node, key: Key) -> Result<Value> {
-    value.fields().iter().try_for_each(|field| check_depth(field, node))?;
+    check_depth(&value, node)?;
     Ok(value.map_fields(|field, channel| {
         field.output_of(node.name.as_str().into(), key.with([channel]))
     }))

@@ -3,7 +3,9 @@
 use crate::document::{Entry, Table};
 use crate::graph::{Files, Link};
 use crate::inputs::portable;
-use crate::{FileKinds, InputFile, Kind, NodeSpec, Param, Reach, Recipe, Resolver, settings};
+use crate::{
+    FileKinds, InputFile, Need, NodeSpec, Param, ParamKind, Reach, Recipe, Resolver, settings,
+};
 use landwright_core::{Result, suggest};
 use std::cell::RefCell;
 use std::sync::Arc;
@@ -32,22 +34,13 @@ const TABLES: [&str; 12] = [
 
 /// The declaration of `recipe`, which is never built.
 pub fn recipe_spec() -> NodeSpec {
-    let param = |name, kind, doc| Param {
-        name,
-        doc,
-        kind,
-        is_optional: true,
-        default: None,
-        unit: "",
-        usual: None,
-        hard: None,
-    };
+    let param = |name, kind, doc| Param { doc, is_optional: true, ..Param::new(name, kind) };
     let params = vec![
-        param("path", Kind::File, "The recipe's file."),
-        param("name", Kind::Text, "Or the name of one under `[recipes]` in this file."),
+        param("path", ParamKind::File, "The recipe's file."),
+        param("name", ParamKind::Text, "Or the name of one under `[recipes]` in this file."),
         param(
             "salt",
-            Kind::Salt,
+            ParamKind::Salt,
             "Salts every node of the recipe. Left out, it is this node's name, so that each use differs.",
         ),
     ];
@@ -80,6 +73,8 @@ pub fn recipe_spec() -> NodeSpec {
             [outputs]
             height = "both"
         "#,
+        memory: |_| Need::default(),
+        adjust_frame: |_, _| {},
         rehearse: |_, _| Ok(()),
         build: |_, _| Ok(Vec::new()),
     }
@@ -223,7 +218,7 @@ impl<'a> Expansion<'a> {
         let listed =
             entry.item.as_array().and_then(|list| list.iter().map(|path| path.as_str()).collect());
         let paths: Vec<&str> = listed.map_or_else(
-            || entry.text(&Kind::Files(kinds).describe()).map(|path| vec![path]),
+            || entry.text(&ParamKind::Files(kinds).describe()).map(|path| vec![path]),
             Ok,
         )?;
         let open = || {
@@ -302,7 +297,7 @@ impl<'a> Expansion<'a> {
 pub(crate) fn salt_text(entry: &Entry) -> Result<String> {
     match entry.item.as_integer() {
         Some(number) => Ok(number.to_string()),
-        None => entry.text(&Kind::Salt.describe()).map(String::from),
+        None => entry.text(&ParamKind::Salt.describe()).map(String::from),
     }
 }
 
@@ -354,7 +349,7 @@ fn targets<'a>(parameter: &Entry<'a>, tables: &NodeTables) -> Result<Vec<(usize,
 }
 
 /// Names become parts of file names, so they hold nothing that could leave a folder.
-pub(crate) fn check_name(entry: &Entry, what: &str) -> Result<()> {
+pub fn check_name(entry: &Entry, what: &str) -> Result<()> {
     let is_plain = entry.key.chars().all(|c| c.is_alphanumeric() || matches!(c, '_' | '-'));
     if is_plain && (1..=64).contains(&entry.key.len()) && !entry.key.starts_with('-') {
         return Ok(());

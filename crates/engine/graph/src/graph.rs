@@ -3,7 +3,7 @@
 use crate::document::Origin;
 use crate::formula::Formula;
 use crate::settings::WorldSettings;
-use crate::{Arg, BuildSettings, Format, InputFile, Kind, NodeSpec, Param, Type};
+use crate::{Arg, BuildSettings, InputFile, NodeSpec, Param, ParamKind, Type};
 use landwright_core::{Location, Result};
 use landwright_field::Key;
 use std::sync::Arc;
@@ -62,8 +62,6 @@ pub(crate) type Files = Vec<(Option<Vec<String>>, Arc<[Arc<InputFile>]>)>;
 pub struct Output {
     pub name: String,
     pub kind: Type,
-    /// Those of its files.
-    pub formats: Vec<Format>,
     pub at: Location,
     pub(crate) link: Link,
 }
@@ -81,9 +79,13 @@ pub struct Graph {
     pub outputs: Vec<Output>,
     /// What `[export]` names in place of the outputs.
     pub exported: Vec<Output>,
+    /// That of the [`Implied`](crate::Implied) node, if it was added.
+    pub implied: Option<Output>,
     /// Every output of the recipe's own nodes, as `NODE.OUTPUT`.
     pub ports: Vec<Output>,
     pub build: BuildSettings,
+    /// The ops that it was checked against.
+    pub specs: &'static [NodeSpec],
     pub(crate) world: WorldSettings,
     pub(crate) nodes: Vec<Node>,
     pub(crate) files: Files,
@@ -101,7 +103,7 @@ impl Graph {
     }
 
     /// What a node's parameter takes, if there is such a node and parameter.
-    pub fn kind_of(&self, node: &str, param: &str) -> Option<Kind> {
+    pub fn kind_of(&self, node: &str, param: &str) -> Option<ParamKind> {
         let node = self.nodes.iter().find(|own| own.name == node)?;
         node.spec.params.iter().find(|own| own.name == param).map(|param| param.kind)
     }

@@ -1,7 +1,7 @@
 //! The files that a recipe names. They arrive through a resolver, so the engine opens none itself.
 
 use crate::document::Table;
-use landwright_core::{Error, Result};
+use landwright_core::{Error, Location, Result};
 use std::io;
 use std::sync::Arc;
 
@@ -168,6 +168,11 @@ impl InputFile {
             ));
         }
         Ok(bytes.into())
+    }
+
+    /// What `read` makes of its bytes. An error that has no place then points at the file.
+    pub fn read<T>(&self, read: impl FnOnce(&str, &[u8]) -> Result<T>) -> Result<T> {
+        read(&self.path, &self.bytes()?).map_err(|error| error.at(Location::named(&self.path)))
     }
 
     /// This file, then its sidecars.

@@ -1,52 +1,45 @@
-//! Recipes, their type check and their evaluation. It knows no particular node.
+//! Recipes, their type check and their evaluation. It knows no particular node, and no kind of value but the field.
 //!
 //! A [`Recipe`] is text and overrides. Checking it against a list of [`NodeSpec`]s gives a
 //! [`Graph`], and an [`Evaluator`] builds the nodes that an output needs.
 
-mod argument;
+pub mod argument;
 mod check;
 mod context;
 mod cost;
-mod declare;
-mod document;
-mod edits;
+pub mod document;
 mod evaluate;
 mod expand;
 mod export;
-mod features;
-mod formats;
 mod formula;
-pub mod goals;
+mod frame;
 mod graph;
+mod implied;
 mod inputs;
 mod links;
+mod overview;
+mod own_lattice;
 mod planet;
 mod recipe;
 mod regions;
 mod settings;
 mod spec;
-mod standing;
-mod table;
 mod value;
 
-pub use argument::show_number;
-pub use context::{Context, Frame};
-pub use cost::{Ask, Cells, Lever, Need, Outline, check_room};
-pub use declare::{Arg, Args, Build, Choice, NumberOr, Params, Seed};
+pub use argument::{Arg, Args, show_number};
+pub use context::Context;
+pub use cost::{Ask, Lever, Need, Outline, Workload, check_room};
 pub use evaluate::Evaluator;
-pub use expand::recipe_spec;
+pub use expand::{check_name, recipe_spec};
 pub use export::Places;
-pub use formats::Format;
 pub use formula::{FUNCTIONS, Function};
+pub use frame::Frame;
 pub use graph::{Graph, Output};
+pub use implied::Implied;
 pub use inputs::{FileKinds, InputFile, InputFiles, Resolve, Resolver};
+pub use overview::Overview;
 pub use recipe::{AsBuilt, FORMAT, Recipe};
-pub use regions::{Regional, Solver};
+pub use regions::{Regional, RegionalRasters, Solver, faded};
 pub use settings::{BuildSettings, check_size};
-pub use spec::{Kind, NodeSpec, Param, Port, Reach};
-pub use standing::{Flora, Plants, Settled, Shape, Stand, squares};
-pub use value::{
-    Areas, Atlas, Beds, Classes, Flow, Gazetteer, Hexes, Image, Levels, Lines, Map, Materials,
-    Order, PathSource, Payload, Picture, Press, Routed, Surface, Svg, Text, Tiles, Triangles, Type,
-    Value, Written,
-};
+pub use spec::{NodeSpec, Param, ParamKind, Port, Reach, TableKind, Tables};
+pub use value::{Type, Value};

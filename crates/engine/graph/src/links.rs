@@ -3,7 +3,8 @@
 use crate::document::{Entry, Origin};
 use crate::expand::Expansion;
 use crate::graph::Link;
-use crate::{Kind, Output, Type};
+use crate::spec::describe_input;
+use crate::{Output, Type};
 use landwright_core::{Location, Result, suggest};
 
 /// `node` or `node.output`, where it was written.
@@ -51,13 +52,7 @@ impl Expansion<'_> {
         let outputs = |(node, named): (&str, Named)| {
             let output = |(port, link): (&str, Link)| {
                 let name = format!("{node}.{port}");
-                Output {
-                    at: Location::named(&name),
-                    name,
-                    kind: self.kind(link),
-                    formats: Vec::new(),
-                    link,
-                }
+                Output { at: Location::named(&name), name, kind: self.kind(link), link }
             };
             self.ports(&named).into_iter().map(output).collect::<Vec<_>>()
         };
@@ -72,14 +67,14 @@ impl Expansion<'_> {
     pub fn output(&self, entry: &Entry, scope: usize) -> Result<Link> {
         let reference =
             Reference { text: entry.text("the name of a node, in quotes")?, scope, at: &entry.at };
-        self.link(&reference, (entry.key == "height").then_some(Type::Field), entry.key)
+        self.link(&reference, (entry.key == "height").then_some(Type::FIELD), entry.key)
     }
 
     /// A node's name alone stands for its output called `usual`, or else its first of the wanted type.
     pub fn link(
         &self,
         &Reference { text, scope, at }: &Reference,
-        wanted: Option<Type>,
+        wanted: Option<&str>,
         usual: &str,
     ) -> Result<Link> {
         let (name, port) =
@@ -92,7 +87,7 @@ impl Expansion<'_> {
         };
         let ports = self.ports(&named);
         let fits =
-            |(_, link): &&(&str, Link)| wanted.is_none_or(|wanted| self.kind(*link) == wanted);
+            |(_, link): &&(&str, Link)| wanted.is_none_or(|wanted| self.kind(*link).name == wanted);
         let (fitting, called) =
             (ports.iter().find(fits), |name: &str| ports.iter().find(|(known, _)| *known == name));
         let found = port.map_or(called(usual).filter(fits).or(fitting).or(ports.first()), called);
@@ -103,16 +98,14 @@ impl Expansion<'_> {
                 suggest(port, ports.iter().map(|(name, _)| *name)),
             ));
         };
-        if let Some(wanted) = wanted.filter(|&wanted| wanted != self.kind(link)) {
+        if let Some(wanted) = wanted.filter(|&wanted| wanted != self.kind(link).name) {
             let help = match fitting {
                 Some((port, _)) => format!("write `{name}.{port}`"),
-                None => format!("use {}", Kind::Input(wanted).describe()),
+                None => format!("use {}", describe_input(wanted)),
             };
-            let message = format!(
-                "`{text}` has the type `{}`, but this input takes `{}`",
-                self.kind(link).name(),
-                wanted.name()
-            );
+            let found = self.kind(link).name;
+            let message =
+                format!("`{text}` has the type `{found}`, but this input takes `{wanted}`");
             return Err(at.error(message, help));
         }
         Ok(link)

@@ -102,15 +102,11 @@ pub(crate) struct Globe {
 impl Globe {
     pub fn new(graph: &Graph, frame: Frame, region: Planet) -> Result<Self> {
         let mut holds = vec![true; graph.nodes.len()];
-        let is_sampled = |kind: Type| {
-            matches!(kind, Type::Field | Type::Image | Type::Classes | Type::Materials)
-        };
         let refuse = |node: usize, kind: Type| {
             let node = &graph.nodes[node];
             let message = format!(
                 "`{}` runs on the whole planet, and its {} cannot be carried to a region",
-                node.name,
-                kind.name()
+                node.name, kind.name
             );
             node.at.error(
                 message,
@@ -124,7 +120,7 @@ impl Globe {
                 node.spec.reach != Reach::Flat && links.iter().all(|link| holds[link.node]);
             for link in links.iter().filter(|link| holds[link.node] && !holds[index]) {
                 let kind = graph.nodes[link.node].spec.outputs[link.port].kind;
-                if !is_sampled(kind) {
+                if !kind.is_sampled {
                     return Err(refuse(link.node, kind));
                 }
             }
@@ -133,7 +129,7 @@ impl Globe {
             .outputs
             .iter()
             .chain(&graph.exported)
-            .find(|output| holds[output.link.node] && !is_sampled(output.kind))
+            .find(|output| holds[output.link.node] && !output.kind.is_sampled)
         {
             return Err(refuse(output.link.node, output.kind));
         }

@@ -113,7 +113,15 @@ impl Recipe {
         Ok(())
     }
 
-    pub(crate) fn root(&self) -> Table<'_> {
+    /// A table beside the nodes, with the overrides that are not for a node of its name.
+    pub fn table(&self, name: &str) -> Result<Table<'_>> {
+        let (mut table, nodes) = (self.root().table(name)?, self.root().table("nodes")?);
+        let own = self.overrides().filter(|(owner, _)| *owner == name && nodes.get(name).is_none());
+        own.for_each(|(_, entry)| table.set(entry));
+        Ok(table)
+    }
+
+    pub fn root(&self) -> Table<'_> {
         Table::new(self.document.as_table(), Origin::Text(self.source.clone(), 0..0))
     }
 

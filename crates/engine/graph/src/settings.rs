@@ -90,7 +90,6 @@ fn tiles(entry: &Entry, extent_m: Option<[f64; 2]>) -> Result<[f64; 2]> {
 
 pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
     table.allow("[world]", &["extent", "tiles", "endless", "margin", "planet", "center"])?;
-    let flag = |entry: &Entry| entry.item.as_bool().ok_or_else(|| entry.expected("true or false"));
     let margin = |entry: &Entry| {
         let metres = entry
             .item
@@ -112,7 +111,7 @@ pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
         centre,
         margin_m: table.get("margin").map(margin).transpose()?.unwrap_or(0.0),
         extent_m: extent_m.or(tiles.map(|tiles| tiles.map(|count| count * TILE_M))),
-        is_endless: table.get("endless").map(flag).transpose()?.unwrap_or(false),
+        is_endless: table.get("endless").map(Entry::flag).transpose()?.unwrap_or(false),
     })
 }
 

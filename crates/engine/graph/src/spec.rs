@@ -1,7 +1,10 @@
 //! A node's declaration, as data. Validation, help and the reference all read it.
 
-use crate::{Args, Context, FileKinds, Type, Value};
+use crate::document::Entry;
+use crate::{Args, Context, FileKinds, Frame, Need, Outline, Type, Value};
 use landwright_core::Result;
+use std::any::Any;
+use std::sync::Arc;
 
 /// How far from a sample a node looks.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -24,7 +27,7 @@ pub enum Reach {
 
 /// What a parameter takes.
 #[derive(Clone, Copy, Debug)]
-pub enum Kind {
+pub enum ParamKind {
     Number,
     Integer,
     Flag,
@@ -41,16 +44,11 @@ pub enum Kind {
     Colours,
     Colour,
     Text,
-    /// A table of drawn things, by name.
-    Features,
-    /// A table of biomes, by name.
-    Table,
     /// A list of names, or one text with commas.
     Names,
     /// One line of text, which is shown to people.
     Line,
-    /// A table of edits by id, which may make these changes.
-    Edits(&'static [&'static str]),
+    Tables(TableKind),
     /// A path.
     File,
     /// A path, a folder, or a list of them.
@@ -59,7 +57,26 @@ pub enum Kind {
     Input(Type),
 }
 
-impl Kind {
+/// A parameter that holds a table for each of some things, and that a layer above the engine reads.
+#[derive(Clone, Copy, Debug)]
+pub struct TableKind {
+    pub name: &'static str,
+    /// What to write. The `keys` follow it.
+    pub description: &'static str,
+    /// Those that each table may have, where that depends on the node.
+    pub keys: &'static [&'static str],
+    pub read: fn(&Entry, keys: &[&str]) -> Result<Tables>,
+}
+
+/// What a [`TableKind`] has read.
+#[derive(Clone)]
+pub struct Tables {
+    pub contents: Arc<dyn Any + Send + Sync>,
+    /// All in them that a node's outputs can depend on.
+    pub fingerprint: String,
+}
+
+impl ParamKind {
     /// The names that it takes.
     pub fn choices(self) -> &'static [&'static str] {
         if let Self::Choice(names) | Self::NumberOr(names) = self { names } else { &[] }
@@ -77,15 +94,13 @@ impl Kind {
             Self::Colours => "colors",
             Self::Colour => "color",
             Self::Text => "text",
-            Self::Features => "features",
-            Self::Table => "table",
             Self::Line => "text",
             Self::Names => "names",
-            Self::Edits(_) => "edits",
+            Self::Tables(kind) => kind.name,
             Self::File => "file",
             Self::Files(_) => "files",
             Self::NumberOr(_) => "number or choice",
-            Self::Input(kind) => kind.name(),
+            Self::Input(kind) => kind.name,
         }
     }
 
@@ -103,15 +118,20 @@ impl Kind {
             Self::Colour => "\"#rrggbb\"".into(),
             Self::Text | Self::Line => "text".into(),
             Self::Names => "a list of names".into(),
-            Self::Edits(keys) => format!("a table for each id, with any of {}", keys.join(", ")),
-            Self::Features => "a table for each feature, under its name".into(),
-            Self::Table => "a table for each biome, under its name".into(),
+            Self::Tables(kind) => format!("{}{}", kind.description, kind.keys.join(", ")),
             Self::File => "a path, relative to the recipe".into(),
             Self::Files(_) => "a path or a list of paths, relative to the recipe".into(),
             Self::NumberOr(names) => format!("a number, or one of {}", names.join(", ")),
-            Self::Input(Type::Field) => "a number, a node or a formula".into(),
-            Self::Input(other) => format!("a node that gives {}", other.name()),
+            Self::Input(kind) => describe_input(kind.name),
         }
+    }
+}
+
+/// What to write for an input of a type.
+pub(crate) fn describe_input(kind: &str) -> String {
+    match kind {
+        Type::FIELD => "a number, a node or a formula".into(),
+        other => format!("a node that gives {other}"),
     }
 }
 
@@ -120,7 +140,7 @@ impl Kind {
 pub struct Param {
     pub name: &'static str,
     pub doc: &'static str,
-    pub kind: Kind,
+    pub kind: ParamKind,
     /// Whether it may be left out without a default.
     pub is_optional: bool,
     /// As TOML.
@@ -132,6 +152,20 @@ pub struct Param {
 }
 
 impl Param {
+    /// One that is required, and has no limits.
+    pub fn new(name: &'static str, kind: ParamKind) -> Self {
+        Self {
+            name,
+            doc: "",
+            kind,
+            is_optional: false,
+            default: None,
+            unit: "",
+            usual: None,
+            hard: None,
+        }
+    }
+
     #[must_use]
     pub fn unit(self, unit: &'static str) -> Self {
         Self { unit, ..self }
@@ -150,19 +184,22 @@ impl Param {
     /// For files: which it takes from a folder, and which beside them belong to them.
     #[must_use]
     pub fn of_kinds(self, kinds: FileKinds) -> Self {
-        Self { kind: Kind::Files(kinds), ..self }
+        Self { kind: ParamKind::Files(kinds), ..self }
     }
 
-    /// For edits: the changes that they may make.
+    /// For tables: the keys that each may have.
     #[must_use]
-    pub fn changes(self, keys: &'static [&'static str]) -> Self {
-        Self { kind: Kind::Edits(keys), ..self }
+    pub fn with_keys(mut self, keys: &'static [&'static str]) -> Self {
+        if let ParamKind::Tables(kind) = &mut self.kind {
+            kind.keys = keys;
+        }
+        self
     }
 
     /// For text that goes into pictures and tables.
     #[must_use]
     pub fn one_line(self) -> Self {
-        Self { kind: Kind::Line, ..self }
+        Self { kind: ParamKind::Line, ..self }
     }
 
     pub(crate) fn default_item(&self) -> Option<toml_edit::Item> {
@@ -193,6 +230,9 @@ pub struct NodeSpec {
     pub outputs: Vec<Port>,
     /// The nodes and outputs of a recipe that shows it.
     pub example: &'static str,
+    pub memory: fn(&Outline) -> Need,
+    /// For a file: what its settings alone say of a world that has its own extent.
+    pub adjust_frame: fn(&mut Args, &mut Frame),
     pub rehearse: fn(&mut Args, &Context) -> Result<()>,
     pub build: fn(&mut Args, &Context) -> Result<Vec<Value>>,
 }

@@ -11,8 +11,8 @@ pub use relief::Relief;
 use crate::session::Session;
 use landwright_core::{Error, Grid, Result};
 use landwright_formats::voxels::Voxels;
-use landwright_nodes::volume_model::columns;
 use landwright_shading::materials::COUNT;
+use landwright_voxels::model::columns;
 use landwright_voxels::{Matter, ROCKS};
 use rayon::prelude::*;
 

@@ -2,9 +2,9 @@
 
 use super::{Limits, Placing, filled, kinds};
 use crate::session::Session;
-use crate::sheet::Sheet;
 use crate::texels::each_block;
 use landwright_core::{Grid, Result};
+use landwright_field::StretchedGrid;
 use landwright_formats::voxels::Voxels;
 use landwright_shading::materials::{COUNT, DIRT, FOREST, GRASS, ROCK};
 
@@ -31,7 +31,7 @@ impl Relief {
 
     pub fn sample(session: &Session, grid: &Grid, exaggeration: f32) -> Result<Self> {
         let (sheet, land, high_m) =
-            (Sheet::of(*grid), session.land, grid.spacing_m() / f64::from(exaggeration));
+            (StretchedGrid::of(*grid), session.land, grid.spacing_m() / f64::from(exaggeration));
         let (fields, mut columns) = (
             [&[land.height()?, land.water()?], &land.materials()?[..COUNT]].concat(),
             vec![Column::default(); grid.rect.area()],

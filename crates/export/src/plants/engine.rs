@@ -1,17 +1,14 @@
 //! Plants and buildings for an engine: a list, density maps, and a file for each model.
 
-use super::list::piped;
 use super::model::town_parts;
-use super::{Batch, Planting};
 use crate::Sources;
-use crate::axes::Axes;
 use crate::session::Session;
-use crate::sheet::Sheet;
 use landwright_core::{Point, Result};
-use landwright_flora::{LEVELS, Species, Traits};
+use landwright_field::StretchedGrid;
+use landwright_flora::{Batch, LEVELS, Planting, Plants, Species, Traits, piped};
+use landwright_formats::model::axes::Axes;
 use landwright_formats::model::{Part, write_glb};
-use landwright_graph::Plants;
-use landwright_nodes::models::{finishes, part};
+use landwright_models::parts::{finishes, part};
 use rayon::prelude::*;
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
@@ -54,13 +51,13 @@ pub fn standing_files(sources: &Sources) -> Vec<String> {
 fn write_plants(
     session: &Session,
     plants: &Plants,
-    (sheet, bounds_m): (Sheet, [Point; 2]),
+    (sheet, bounds_m): (StretchedGrid, [Point; 2]),
     [axes, models]: [Axes; 2],
 ) -> Result<Value> {
     let ([low, high], height) = (bounds_m, session.land.height()?);
     let (size_m, widest_m) = (
         [0, 1].map(|axis| high[axis] - low[axis]),
-        plants.stands.iter().map(|stand| stand.ecosystem().spacing_m).fold(0.0, f64::max),
+        plants.stands.iter().map(|stand| stand.ecosystem.spacing_m).fold(0.0, f64::max),
     );
     let pixel_m = (size_m[0].max(size_m[1]) / MOST_PIXELS).max(3.0 * widest_m);
     let size = size_m.map(|side_m| (side_m / pixel_m).ceil().max(1.0));
@@ -82,7 +79,7 @@ fn write_plants(
     session.write(LIST, |out| {
         piped(out, |write| {
             planting.stream(&session.engine, make, |(rows, storey, batch)| {
-                for (index, (species, _)) in (0..).zip(&plants.stands[storey].ecosystem().species) {
+                for (index, (species, _)) in (0..).zip(&plants.stands[storey].ecosystem.species) {
                     let new = || Tally {
                         species: species.clone(),
                         forms: vec![0; species.forms()],
@@ -132,7 +129,7 @@ fn write_plants(
 /// `axes` are the engine's, and then the right-handed ones of its model files. Returns what the manifest says.
 pub fn write_standing(
     session: &Session,
-    ground: (Sheet, [Point; 2]),
+    ground: (StretchedGrid, [Point; 2]),
     axes @ [_, models]: [Axes; 2],
 ) -> Result<Value> {
     let plants = session

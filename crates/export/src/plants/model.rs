@@ -1,18 +1,18 @@
 //! Plants and buildings as parts of one glTF scene.
 
-use super::Planting;
 use crate::Land;
 use crate::session::Session;
-use crate::sheet::Sheet;
 use glam::{DVec2, Vec3};
 use landwright_core::{Error, Grid, Point, Result};
-use landwright_field::Engine;
-use landwright_flora::{LEVELS, Plant};
+use landwright_field::{Engine, StretchedGrid};
+use landwright_flora::{LEVELS, Plant, Planting, Plants};
 use landwright_formats::model::{Copies, Finish, Part};
 use landwright_geometry::terrain_mesh::TerrainMesh;
-use landwright_graph::{Plants, params};
 use landwright_models::bearing;
-use landwright_nodes::models::{self, part, parts};
+use landwright_models::parts::{
+    part, parts, {self as models},
+};
+use landwright_values::params;
 use std::collections::BTreeMap;
 
 /// As instances, and as nodes.
@@ -55,7 +55,7 @@ pub fn town_parts(
 
 /// Moves plants from the samples' heights to those of the mesh's finest triangles.
 fn settle(plants: &mut [(usize, Plant, f32)], mesh: &TerrainMesh) {
-    let sheet = Sheet::of(mesh.grid);
+    let sheet = StretchedGrid::of(mesh.grid);
     let mut order: Vec<([i32; 2], usize)> = plants
         .iter()
         .map(|(_, plant, _)| sheet.index(plant.position_m))
@@ -135,7 +135,7 @@ impl Planted {
             copies.scales.push([scale; 3]);
         }
         let own = |([storey, species, form], copies): ([usize; 3], Copies)| {
-            let species = &planting.plants.stands[storey].ecosystem().species[species].0;
+            let species = &planting.plants.stands[storey].ecosystem.species[species].0;
             Part {
                 copies: Some(Copies { are_nodes: !self.instancing, ..copies }),
                 ..part(species.form_name(form), species.model(form, self.plant_level), first)
@@ -152,7 +152,7 @@ impl Planted {
         (grid, origin_m): (&Grid, Point),
         mesh: Option<&TerrainMesh>,
     ) -> Result<()> {
-        let (land, sheet, first) = (session.land, Sheet::of(*grid), finishes.len());
+        let (land, sheet, first) = (session.land, StretchedGrid::of(*grid), finishes.len());
         let mut own = town_parts(land, sheet.corners_m(), origin_m, first)?;
         if let Some(plants) = land.plants()? {
             let planting = Planting {
@@ -175,11 +175,11 @@ pub fn standing_model(land: &Land, grid: &Grid, plant_level: Option<usize>) -> R
         return town_parts(land, grid.bounds_m(), grid.centre_m(), 0);
     };
     let Some(mut plants): Option<Plants> = land.plants()? else { return Ok(Vec::new()) };
-    plants.stands.retain(|stand| stand.ecosystem().spacing_m >= grid.spacing_m() / 2.0);
+    plants.stands.retain(|stand| stand.ecosystem.spacing_m >= grid.spacing_m() / 2.0);
     let planting = Planting {
         plants: &plants,
         height: &land.height()?,
-        sheet: Sheet::of(grid.padded(1)),
+        sheet: StretchedGrid::of(grid.padded(1)),
         bounds_m: grid.bounds_m(),
     };
     Planted { instancing: true, plant_level: plant_level.min(LEVELS - 1) }.plants(

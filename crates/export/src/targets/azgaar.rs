@@ -3,15 +3,17 @@
 //! Its heights are whole numbers, with land from 20. It takes them from a grey's CIE lightness L: as
 //! L itself from 13 up, and as 20 L / 13 below.
 
-use super::{AnySize, Job, Settings};
+use super::{Job, Settings};
 use crate::Sources;
 use crate::manifest::{Account, values};
 use crate::session::Session;
-use crate::sheet::Sheet;
+use crate::targets::AnySize;
 use crate::texels::each_block;
 use crate::tiling::{Planned, refuse};
 use landwright_core::{Grid, Result};
-use landwright_graph::{Frame, params};
+use landwright_field::StretchedGrid;
+use landwright_graph::Frame;
+use landwright_values::params;
 use serde_json::json;
 
 const LAND: usize = 20;
@@ -86,7 +88,7 @@ impl Job for Heightmap {
     }
 
     fn write(&self, session: &Session) -> Result<Account> {
-        let (sheet, greys) = (Sheet::of(self.0), greys());
+        let (sheet, greys) = (StretchedGrid::of(self.0), greys());
         let (rect, fields) = (sheet.rect(), [session.land.height()?, session.land.water()?]);
         let mut pixels = vec![0; rect.area()];
         each_block(session, (&sheet, rect), &fields, |block| {

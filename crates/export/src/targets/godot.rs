@@ -1,25 +1,29 @@
 //! Godot's Terrain3D.
 
-use super::{AnySize, Job, Settings, files_beside};
-use crate::Sources;
-use crate::axes::{Axes, GLTF, fitting_scale};
+use super::{Job, Settings, files_beside};
 use crate::manifest::{Account, typed, values};
-use crate::plants;
 use crate::session::Session;
 use crate::shapes::write_places;
-use crate::sheet::Sheet;
-use crate::solids;
+use crate::targets::AnySize;
 use crate::texels::{Texels, Wanted};
-use crate::textures::{self, Packing, Textured};
+use crate::textures::{
+    Packing, Textured, {self},
+};
 use crate::tiling::{MOST_TILES, Planned, Tiling, nearest, refuse};
-use crate::water::{self, Water};
+use crate::water::{
+    Water, {self},
+};
+use crate::{Sources, plants, solids};
 use landwright_core::limits::MAX_SIDE;
 use landwright_core::maths::{byte, max, min};
 use landwright_core::{Grid, Rect, Result};
+use landwright_field::StretchedGrid;
+use landwright_formats::model::axes::{Axes, GLTF, fitting_scale};
 use landwright_formats::{copy_from, stream_exr};
-use landwright_graph::{Frame, params};
+use landwright_graph::Frame;
 use landwright_shading::materials::{COUNT, MATERIALS};
 use landwright_shading::normals::Convention;
+use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -141,7 +145,7 @@ impl Terrain {
     fn write_tile(
         &self,
         session: &Session,
-        sheet: &Sheet,
+        sheet: &StretchedGrid,
         (place, rect): ([usize; 2], Rect),
     ) -> Result<()> {
         let known = rect.intersection(&sheet.rect());
@@ -228,7 +232,7 @@ impl Job for Terrain {
     }
 
     fn write(&self, session: &Session) -> Result<Account> {
-        let (Self { textured, grid, region, tiling }, sheet) = (self, Sheet::of(self.grid));
+        let (Self { textured, grid, region, tiling }, sheet) = (self, StretchedGrid::of(self.grid));
         let scale = fitting_scale(grid.spacing_m(), SPACINGS);
         let spacing = scale * grid.spacing_m();
         // The origin is the corner of a region, near the middle.

@@ -17,7 +17,8 @@ use crate::tiling::Planned;
 use crate::{Land, Sources, Store};
 use landwright_core::limits::MAX_SIDE;
 use landwright_core::{Error, Grid, Lattice, Location, Result, suggest};
-use landwright_graph::{Frame, Params, Recipe, params};
+use landwright_graph::{Frame, Recipe};
+use landwright_values::{Params, params};
 use strum::VariantNames;
 
 /// The files that an engine may get beside its terrain. `models` are the extensions of a mesh's files.
@@ -63,7 +64,7 @@ macro_rules! targets {
 
         impl Target {
             fn check(self, recipe: &Recipe) -> Result<()> {
-                match self { $(Self::$variant => recipe.target_settings::<$settings>(self.into()).map(drop)),* }
+                match self { $(Self::$variant => recipe.target_settings(self.into(), &<$settings>::declared()).map(drop)),* }
             }
 
             fn job(self, recipe: &Recipe, view: &Grid, frame: &Frame) -> Result<Box<dyn Job>> {
@@ -86,7 +87,7 @@ targets! {
     Uvtt: tabletop::Uvtt,
     Vox: voxels::Vox,
     Schem: voxels::Schem,
-    Render: landwright_nodes::Shot,
+    Render: landwright_scene::Shot,
 }
 
 fn plan<T: Settings>(
@@ -95,7 +96,8 @@ fn plan<T: Settings>(
     view: &Grid,
     frame: &Frame,
 ) -> Result<Box<dyn Job>> {
-    let (settings, places) = recipe.target_settings::<T>(name)?;
+    let (mut args, places) = recipe.target_settings(name, &T::declared())?;
+    let settings = T::take(&mut args, "").expect("no setting is required");
     let flag = Location::named(format!("--export {name}"));
     settings.plan(view, frame).map_err(|(key, error)| places.blame(key, error).at(flag))
 }

@@ -1,20 +1,26 @@
 //! A textured mesh with its water, as glTF or OBJ.
 
-use super::{AnySize, Job, Settings};
+use super::{Job, Settings};
 use crate::manifest::{Account, typed, values};
-use crate::plants::{self, Planted};
+use crate::plants::{
+    Planted, {self},
+};
 use crate::session::Session;
-use crate::sheet::Sheet;
+use crate::targets::AnySize;
 use crate::texels::each_block;
 use crate::tiling::{Planned, refuse};
-use crate::water::{self, Water};
-use crate::{Sources, ground, solids};
+use crate::water::{
+    Water, {self},
+};
+use crate::{Sources, solids};
 use landwright_core::{Grid, Result};
+use landwright_field::StretchedGrid;
 use landwright_formats::model::{Finish, write_glb, write_mtl, write_obj};
 use landwright_formats::png_of;
 use landwright_geometry::terrain_mesh::TerrainMesh;
-use landwright_graph::{Frame, params};
-use landwright_nodes::{Meshing, check_mesh_size};
+use landwright_graph::Frame;
+use landwright_models::ground;
+use landwright_values::{Meshing, check_mesh_size, params};
 use serde_json::{Value, json};
 
 /// The widest texture that graphics cards take.
@@ -64,7 +70,7 @@ params! {
 struct Model {
     settings: Obj,
     grid: Grid,
-    texture: Sheet,
+    texture: StretchedGrid,
     file: File,
 }
 
@@ -90,9 +96,11 @@ impl Obj {
                 help,
             );
         }
-        let finer =
-            Sheet::spanning(Sheet::of(grid).corners_m(), cells.map(|cells| cells * self.detail));
-        let texture = if self.detail == 1 { Sheet::of(grid) } else { finer };
+        let finer = StretchedGrid::spanning(
+            StretchedGrid::of(grid).corners_m(),
+            cells.map(|cells| cells * self.detail),
+        );
+        let texture = if self.detail == 1 { StretchedGrid::of(grid) } else { finer };
         Ok(Box::new(Model { settings: self, grid, texture, file }))
     }
 }
@@ -167,7 +175,7 @@ impl Job for Model {
             session.name,
         )?;
         let (axes, corners_m @ [low, high]) =
-            (ground::axes(&mesh), Sheet::of(self.grid).corners_m());
+            (ground::axes(&mesh), StretchedGrid::of(self.grid).corners_m());
         let mut parts = ground::parts(&mesh, &axes, Some(*detail));
         let own = ground::finish(Some((TEXTURE, png.clone())));
         let mut finishes: Vec<Finish> = [own].into_iter().chain(water::finishes()).collect();
@@ -193,8 +201,11 @@ impl Job for Model {
             }
             File::Obj => {
                 session.write(TEXTURE, |out| out.write_all(&png))?;
-                standing =
-                    plants::write_standing(session, (Sheet::of(self.grid), corners_m), [axes; 2])?;
+                standing = plants::write_standing(
+                    session,
+                    (StretchedGrid::of(self.grid), corners_m),
+                    [axes; 2],
+                )?;
                 caves = solids::write_caves(session, &self.grid, ("caves.obj", axes))?;
                 session.write("terrain.mtl", |out| write_mtl(out, &finishes))?;
                 for level in 0..mesh.plan.levels {

@@ -7,7 +7,7 @@ use crate::session::Session;
 use crate::tiling::Planned;
 use landwright_core::{Grid, Result};
 use landwright_graph::Frame;
-use landwright_nodes::{Setting, Shot};
+use landwright_scene::{Setting, Shot};
 use serde_json::json;
 
 const FILE: &str = "render.png";

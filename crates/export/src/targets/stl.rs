@@ -1,17 +1,19 @@
 //! A closed solid for a 3D printer.
 
-use super::model::{Meshed, describe};
+use super::model::describe;
 use super::{Job, Settings};
 use crate::Sources;
-use crate::axes::{Axes, PRINTER};
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
-use crate::sheet::Sheet;
+use crate::targets::model::Meshed;
 use crate::tiling::{Planned, refuse};
 use landwright_core::{Grid, Result};
+use landwright_field::StretchedGrid;
+use landwright_formats::model::axes::{Axes, PRINTER};
 use landwright_formats::model::write_stl;
 use landwright_geometry::terrain_mesh::Sample;
-use landwright_graph::{Frame, params};
+use landwright_graph::Frame;
+use landwright_values::params;
 use serde_json::json;
 
 const FILE: &str = "terrain.stl";
@@ -64,7 +66,7 @@ impl Job for Solid {
         let top = session.land.height()?
             + if settings.water { session.land.water()? } else { 0.0.into() };
         let mesh = settings.meshed.meshing.run(&top, grid, &session.engine, session.name)?;
-        let [low, high] = Sheet::of(*grid).corners_m();
+        let [low, high] = StretchedGrid::of(*grid).corners_m();
         let axes = Axes {
             toward: PRINTER,
             origin_m: low,

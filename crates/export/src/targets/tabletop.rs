@@ -7,8 +7,9 @@ use crate::tiling::Planned;
 use crate::{Sources, tile_map};
 use landwright_cartography::level::{Audience, MOST_DRAWN, Plan};
 use landwright_core::{Error, Grid, Rect, Result};
-use landwright_graph::{Choice, Frame, Output, Type, params};
+use landwright_graph::{Frame, Output};
 use landwright_levels::Level;
+use landwright_values::{Choice, Kind, Tiles, params};
 use serde_json::{Value, json};
 
 /// Some tabletops shrink a wider picture, and its walls then lie beside it.
@@ -87,7 +88,7 @@ fn write_tile_map(session: &Session, output: &Output, view: &Grid) -> Result<Acc
     let (mut map, tileset) = session.land.tile_map(output, view)?;
     let mut facts = json!({ "tiles": tile_map::size(&map) });
     // A map of hexes is made for the window, and one of squares for the whole world.
-    if output.kind == Type::Tiles {
+    if output.kind == Tiles::TYPE {
         let tiles = session.land.evaluator.frame().grid(tile_map::size(&map)[0]);
         let rect = tiles.under(view);
         tile_map::crop(&mut map, rect);

@@ -8,13 +8,13 @@ use crate::Sources;
 use crate::located::Located;
 use crate::manifest::{Account, values};
 use crate::session::Session;
-use crate::sheet::between;
 use crate::tiling::{Planned, refuse};
 use landwright_core::limits::MAX_FILE_SAMPLES;
 use landwright_core::maths::byte;
 use landwright_core::{Grid, Lattice, Point, Raster, Rect, Result};
-use landwright_field::{Field, Resampling, halve};
-use landwright_graph::{Frame, params};
+use landwright_field::{Field, Resampling, halve, sample_between};
+use landwright_graph::Frame;
+use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::json;
 use std::f64::consts::{PI, TAU};
@@ -153,7 +153,7 @@ impl Pyramid {
             .rows()
             .map(|y| (0.25 - latitude((y as f64 + 0.5) / side) / TAU) * side - 0.5)
             .collect();
-        between(fields, lattice, [&columns, &rows], engine)
+        sample_between(fields, lattice, [&columns, &rows], engine)
     }
 
     /// Writes the tiles of one block and of all below it. Returns its pixels, and the fields on them.

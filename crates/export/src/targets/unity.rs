@@ -1,22 +1,25 @@
 //! Unity's Terrain.
 
 use super::{Job, Settings, files_beside};
-use crate::Sources;
-use crate::axes::{Axes, OBJ_FOR_UNITY, UNITY, fitting_scale};
 use crate::heights::{Ranged, Waiting};
 use crate::manifest::{Account, typed, values};
-use crate::plants;
 use crate::session::Session;
 use crate::shapes::write_places;
-use crate::sheet::Sheet;
-use crate::solids;
 use crate::texels::{Texels, Wanted};
-use crate::textures::{self, Packing, Textured};
+use crate::textures::{
+    Packing, Textured, {self},
+};
 use crate::tiling::{Planned, Sizes, Sizing, Tiling};
-use crate::water::{self, Water};
+use crate::water::{
+    Water, {self},
+};
+use crate::{Sources, plants, solids};
 use landwright_core::{Grid, Result};
-use landwright_graph::{Frame, params};
+use landwright_field::StretchedGrid;
+use landwright_formats::model::axes::{Axes, OBJ_FOR_UNITY, UNITY, fitting_scale};
+use landwright_graph::Frame;
 use landwright_shading::normals::Convention;
+use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -78,7 +81,7 @@ impl Terrain {
     /// A control map has one sample fewer than the heights, and its outer samples lie on the same edges.
     fn write_cover(&self, session: &Session) -> Result<()> {
         let tiling = Tiling { cells: self.tiling.cells.map(|cells| cells - 1), ..self.tiling };
-        let sheet = Sheet::spanning(self.view.bounds_m(), tiling.all_cells());
+        let sheet = StretchedGrid::spanning(self.view.bounds_m(), tiling.all_cells());
         for (place, rect) in tiling.tiles(true) {
             let texels =
                 Texels::sample(session, &sheet, rect, Wanted { normals: None, materials: true })?;
@@ -151,7 +154,7 @@ impl Job for Terrain {
     fn write(&self, session: &Session) -> Result<Account> {
         let (Self { settings, view, tiling }, mut waiting) = (self, Waiting::default());
         let (sheet, tiles) =
-            (Sheet::spanning(view.bounds_m(), tiling.all_cells()), tiling.tiles(true));
+            (StretchedGrid::spanning(view.bounds_m(), tiling.all_cells()), tiling.tiles(true));
         for (number, &(place, rect)) in tiles.iter().enumerate() {
             let texels = Texels::sample(
                 session,

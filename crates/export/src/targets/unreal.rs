@@ -1,24 +1,27 @@
 //! Unreal Engine's Landscape.
 
 use super::{Job, Settings, files_beside};
-use crate::Sources;
-use crate::axes::{Axes, GLTF, UNREAL};
 use crate::heights::{Ranged, Waiting};
 use crate::manifest::{Account, typed, values};
-use crate::plants;
 use crate::session::Session;
 use crate::shapes::write_places;
-use crate::sheet::Sheet;
-use crate::solids;
 use crate::texels::{Texels, Wanted};
-use crate::textures::{self, Packing, Textured};
+use crate::textures::{
+    Packing, Textured, {self},
+};
 use crate::tiling::{Planned, Sizes, Sizing, Tiling, refuse, steps_down};
-use crate::water::{self, Water};
+use crate::water::{
+    Water, {self},
+};
+use crate::{Sources, plants, solids};
 use landwright_core::{Grid, Point, Rect, Result};
+use landwright_field::StretchedGrid;
+use landwright_formats::model::axes::{Axes, GLTF, UNREAL};
 use landwright_formats::{copy_from, stream_png_levels};
-use landwright_graph::{Frame, params};
+use landwright_graph::Frame;
 use landwright_shading::materials::MATERIALS;
 use landwright_shading::normals::Convention;
+use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
@@ -66,7 +69,7 @@ struct Landscape {
     /// The middle of the request's window.
     origin_m: Point,
     /// Its cells are square, since the dialog takes one scale for X and Y. It may reach south of the window.
-    sheet: Sheet,
+    sheet: StretchedGrid,
     /// The part of the sheet that lies within the world: its corners, its rows, and the request's cells on it.
     land_m: [Point; 2],
     land_rows: usize,
@@ -113,7 +116,7 @@ impl Settings for Unreal {
         Ok(Box::new(Landscape {
             settings: self,
             origin_m: view.centre_m(),
-            sheet: Sheet::spanning([[west, south - beyond_m], north_east], [columns, rows]),
+            sheet: StretchedGrid::spanning([[west, south - beyond_m], north_east], [columns, rows]),
             land_m: [[west, south - added_m], north_east],
             land_rows: 1 + cells(north - south + added_m, step_m).min(rows),
             view: view.with_rect(Rect { height, ..view.rect }),

@@ -1,14 +1,18 @@
 //! A level, a volume or plain terrain as voxels, for MagicaVoxel and Minecraft.
 
-use super::{AnySize, Job, Settings};
-use crate::blocks::{self, Limits, Relief};
+use super::{Job, Settings};
+use crate::blocks::{
+    Limits, Relief, {self},
+};
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
+use crate::targets::AnySize;
 use crate::tiling::Planned;
 use crate::{Sources, solids};
 use landwright_core::{Grid, Result};
 use landwright_formats::voxels::{DATA_VERSION, write_schem, write_vox};
-use landwright_graph::{Choice, Frame, params};
+use landwright_graph::Frame;
+use landwright_values::{Choice, params};
 use serde_json::{Value, json};
 
 const VOX: Limits = Limits { holder: "MagicaVoxel", sides: [2000, 2000, 1000] };

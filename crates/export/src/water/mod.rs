@@ -3,10 +3,9 @@
 mod sea;
 mod surface;
 
-use crate::axes::Axes;
 use crate::session::Session;
-use crate::shapes::entry;
 use landwright_core::{Attribute, Grid, Path, Point, Region, Result};
+use landwright_formats::model::axes::{Axes, entry};
 use landwright_formats::model::{Finish, Part, write_glb, write_mtl, write_obj};
 use landwright_terrain::rivers::depth_m;
 use serde_json::{Value, json};

@@ -1,8 +1,8 @@
 //! The triangles of water, cut off at the terrain's edges.
 
-use crate::axes::Axes;
 use landwright_core::{Point, Vertex};
 use landwright_formats::model::Part;
+use landwright_formats::model::axes::Axes;
 use landwright_geometry::line::{distance, turn};
 use std::collections::HashMap;
 

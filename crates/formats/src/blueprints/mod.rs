@@ -1,9 +1,12 @@
 //! Reads users' rooms, as text or as a Tiled map. Each connected floor is one room.
 
+mod blueprint;
 mod text;
 mod tiled;
 
-use landwright_core::{Blueprint, Doorway, Error, Location, Result};
+pub use blueprint::{Blueprint, Doorway};
+
+use landwright_core::{Error, Location, Result};
 use std::collections::{BTreeMap, BTreeSet};
 
 const MOST_ROOMS: usize = 1000;

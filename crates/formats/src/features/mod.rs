@@ -4,7 +4,8 @@ mod placing;
 
 pub use placing::Canvas;
 
-use landwright_core::{Error, Feature, FeatureKind, Location, Point, Result};
+use crate::{Feature, FeatureKind};
+use landwright_core::{Error, Location, Point, Result};
 use serde_json::Value;
 
 const KINDS: &str = "give it the property `kind`: coast, ridge, valley, river, site or brush";

@@ -1,7 +1,7 @@
 //! Brings a layer's coordinates into the world, from whichever system they are in.
 
-use crate::{Chart, System};
-use landwright_core::{Crs, Error, Feature, Place, Point, Result};
+use crate::{Chart, Feature, System};
+use landwright_core::{Crs, Error, Place, Point, Result};
 
 /// Numbers that span less of the world than this as metres are tried as degrees.
 const LEAST_SPAN: f64 = 0.01;

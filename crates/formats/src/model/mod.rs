@@ -1,5 +1,6 @@
 //! Writes triangles as glTF, OBJ and STL.
 
+pub mod axes;
 mod glb;
 mod obj;
 mod stl;

@@ -1,5 +1,4 @@
-use landwright_core::Blueprint;
-use landwright_formats::read_blueprints;
+use landwright_formats::{Blueprint, read_blueprints};
 
 const ROOMS: &str = "Hall\n##+##\n#...2\n#...#\n#####\n\nCell\n###\n+.#\n###\n";
 

@@ -1,6 +1,7 @@
 //! The biomes that come with Landwright, and three tables of where they grow.
 
-use landwright_core::{Class, Location, Row};
+use crate::table::Row;
+use landwright_core::{Class, Location};
 
 const COLOURS: [(&str, u32); 19] = [
     ("sea", 0x3d7fae),

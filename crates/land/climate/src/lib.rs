@@ -1,7 +1,16 @@
-//! Winds, rain, snow and biomes, as plain functions. Units are °C and millimetres a year.
+//! Winds, rain, snow and biomes. Units are °C and millimetres a year.
 
 pub mod belts;
 pub mod biomes;
+mod classify;
+mod latitude;
+mod model;
 pub mod moisture;
+pub mod paint;
 pub mod snow;
 pub mod table;
+pub mod units;
+
+pub use classify::{Classes, dampness, enter};
+pub use latitude::latitude;
+pub use model::{Climate, Forcing, runoff};

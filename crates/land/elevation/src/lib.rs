@@ -10,6 +10,7 @@ mod heights;
 mod mosaic;
 mod nodata;
 mod pages;
+mod placing;
 mod resample;
 mod sea;
 mod sheet;
@@ -17,6 +18,7 @@ mod sheet;
 pub use footprint::World;
 pub use mosaic::with_neighbours;
 pub use pages::Pages;
+pub use placing::{ELEVATION_FILES, sources};
 pub use sea::SeaLevel;
 
 use footprint::Footprint;

@@ -1,7 +1,8 @@
 //! Outlines of where a raster exceeds a level, by marching squares (Lorensen and Cline 1987).
 
+use crate::line::area_and_centroid;
 use crate::on_millimetres;
-use landwright_core::{Grid, Point, Raster, edges};
+use landwright_core::{Attribute, Grid, Path, Point, Raster, Region, Vertex, edges};
 
 /// A ring keeps this share of a cell from each sample, so that no two touch.
 const CLEARANCE: f64 = 0.01;
@@ -135,4 +136,30 @@ pub fn open_parts(ring: &[Point], grid: &Grid) -> Vec<Vec<Point>> {
         Some([part.first()?[0]].into_iter().chain(part.iter().map(|side| side[1])).collect())
     };
     sides.split(is_border).filter_map(line).collect()
+}
+
+/// Adds the areas above a level and their outlines, but for rings of less than an area. Returns the points added.
+pub fn add(
+    samples: &Raster,
+    grid: &Grid,
+    (level, least_m2): (f32, f64),
+    regions: &mut Vec<Region>,
+    paths: &mut Vec<Path>,
+) -> usize {
+    let mut points = 0;
+    let is_large = |ring: &Vec<_>| area_and_centroid(ring).0.abs() >= least_m2;
+    let attributes = vec![("level", Attribute::Number(level))];
+    for mut rings in above(samples, grid, level).into_iter().filter(|rings| is_large(&rings[0])) {
+        rings.retain(is_large);
+        for line in rings.iter().flat_map(|ring| open_parts(ring, grid)) {
+            points += line.len();
+            let vertices = line
+                .into_iter()
+                .map(|position_m| Vertex { position_m, height_m: level, width_m: 0.0 })
+                .collect();
+            paths.push(Path { id: paths.len() as u64, vertices, attributes: attributes.clone() });
+        }
+        regions.push(Region { id: regions.len() as u64, rings, attributes: attributes.clone() });
+    }
+    points
 }

@@ -5,7 +5,7 @@
 
 use crate::line::{between, distance, turn};
 use crate::on_millimetres;
-use landwright_core::{Point, hash};
+use landwright_core::{Path, Paths, Point, Regions, Segment, Vertex, hash};
 use rayon::prelude::*;
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
@@ -151,4 +151,48 @@ fn overlap(a: [Point; 3], b: [Point; 3]) -> bool {
         || sides(a)
             .iter()
             .any(|&one| sides(b).iter().any(|&other| parts(one, other) && parts(other, one)))
+}
+
+/// The rings of some regions, closed, and then some paths.
+pub fn lines_of(regions: &Regions, paths: Option<&Paths>) -> Vec<Vec<Point>> {
+    let rings = regions
+        .0
+        .iter()
+        .flat_map(|region| &region.rings)
+        .map(|ring| [&ring[..], &ring[..1]].concat());
+    let paths = paths.iter().flat_map(|paths| &paths.0);
+    rings
+        .chain(paths.map(|path| path.vertices.iter().map(|vertex| vertex.position_m).collect()))
+        .collect()
+}
+
+impl Roughening<'_> {
+    /// Roughens the [`lines_of`] regions and paths. Returns the paths, or without any the outlines of the regions.
+    pub fn reshape(
+        &self,
+        lines: &[Vec<Point>],
+        regions: &mut Regions,
+        paths: Option<&Paths>,
+    ) -> Paths {
+        let mut lines = self.apply(lines).into_iter();
+
+        for (ring, stops) in
+            regions.0.iter_mut().flat_map(|region| &mut region.rings).zip(&mut lines)
+        {
+            *ring = stops[..stops.len() - 1].iter().map(|&(point, _)| point).collect();
+        }
+        let roughened = paths.iter().flat_map(|paths| &paths.0).zip(lines).map(|(path, stops)| {
+            let vertex = |(position_m, along): (Point, f64)| {
+                let index = (along as usize).min(path.vertices.len() - 2);
+                let piece = Segment { from: path.vertices[index], to: path.vertices[index + 1] };
+                Vertex { position_m, ..piece.at(along - index as f64) }
+            };
+            Path {
+                id: path.id,
+                vertices: stops.into_iter().map(vertex).collect(),
+                attributes: path.attributes.clone(),
+            }
+        });
+        if paths.is_some() { Paths(roughened.collect()) } else { regions.outlines() }
+    }
 }

@@ -7,6 +7,7 @@
 //! A step leaves rubbish in a rim of cells as wide as it reaches. The reaches are constants beside
 //! the steps, and a rung's halo is their sum.
 
+mod amplify;
 mod banks;
 mod climb;
 mod course;
@@ -33,6 +34,7 @@ mod vector;
 mod wear;
 mod workspace;
 
+pub use amplify::{Amplification, Amplified};
 pub use banks::fill_channels;
 pub use climb::{Ladder, Source};
 pub use course::{Courses, Profile};

@@ -1,8 +1,9 @@
 //! The drawn coast: land lies within its rings, and water within a ring inside another.
 
 use crate::show;
+use landwright_core::Result;
 use landwright_core::maths::{lerp, max, smoothstep};
-use landwright_core::{Feature, Result};
+use landwright_formats::Feature;
 use landwright_geometry::line::{Pieces, between};
 use landwright_terrain::Topology;
 use rayon::prelude::*;

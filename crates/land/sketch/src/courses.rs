@@ -1,7 +1,8 @@
 //! Turns drawn rivers into a network in which each reaches the sea, the edge or another.
 
 use crate::{Sheet, Site, show};
-use landwright_core::{Cpu, Feature, Grid, Point, Raster, Result};
+use landwright_core::{Cpu, Grid, Point, Raster, Result};
+use landwright_formats::Feature;
 use landwright_geometry::line::{Pieces, between, densified, distance, length, squared_distance};
 use landwright_terrain::Topology;
 use landwright_terrain::flow::{Channel, Network, Routing, Steering};

@@ -1,7 +1,8 @@
 //! Reads the shapes of a vector drawing as features, by their labels or else their colours.
 
 use crate::palette::{LEGEND, Paint, paint_of};
-use landwright_core::{Error, Feature, FeatureKind, Figure, Location, Point, Result};
+use landwright_core::{Error, Location, Point, Result};
+use landwright_formats::{Feature, FeatureKind, Figure};
 use landwright_geometry::line::{Pieces, area_and_centroid, distance, length};
 
 /// A shape that covers this much of the page is its background.

@@ -3,9 +3,9 @@
 use crate::coast::{on_its_side, relief};
 use crate::strokes::{Stroke, Touch};
 use crate::{Drawing, Site, courses};
+use landwright_core::Raster;
 use landwright_core::maths::{lerp, min, smoothstep};
-use landwright_core::{FeatureKind, Raster};
-
+use landwright_formats::FeatureKind;
 use landwright_terrain::Topology;
 use landwright_terrain::flow::{Routing, Steering};
 

@@ -1,7 +1,8 @@
 //! Makes a drawing of the lines in a file, which were often made for another purpose.
 
 use crate::Sheet;
-use landwright_core::{Feature, FeatureKind, Point};
+use landwright_core::Point;
+use landwright_formats::{Feature, FeatureKind};
 use landwright_geometry::line::{Pieces, area_and_centroid, distance, length};
 use std::collections::BTreeMap;
 

@@ -6,6 +6,7 @@
 mod coast;
 mod courses;
 mod figures;
+mod files;
 mod guides;
 mod layer;
 mod lines;
@@ -18,6 +19,7 @@ mod strokes;
 mod tidy;
 
 pub use figures::from_figures;
+pub use files::read_drawing;
 pub use guides::Guides;
 pub use layer::from_layer;
 pub use lines::Hand;

@@ -1,7 +1,8 @@
 //! Checks each feature's line by itself, and gives it the finish that the user asked for.
 
 use crate::{show, tidy};
-use landwright_core::{Feature, FeatureKind, Grid, Point, Result, edges};
+use landwright_core::{Grid, Point, Result, edges};
+use landwright_formats::{Feature, FeatureKind};
 use landwright_geometry::line::{Pieces, between, length, rounded};
 use landwright_geometry::roughen::Roughening;
 

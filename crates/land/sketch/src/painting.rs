@@ -2,7 +2,8 @@
 
 use crate::palette::{Canvas, LEGEND, Paint};
 use crate::tidy::SLIP;
-use landwright_core::{Error, Feature, FeatureKind, Grid, Location, Point, Raster, Result};
+use landwright_core::{Error, Grid, Location, Point, Raster, Result};
+use landwright_formats::{Feature, FeatureKind};
 use landwright_geometry::contours;
 use landwright_geometry::line::{area_and_centroid, length, rounded};
 use landwright_terrain::Topology;

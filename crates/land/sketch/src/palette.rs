@@ -1,6 +1,7 @@
 //! What each colour of a painting or a vector drawing stands for.
 
-use landwright_core::{Error, FeatureKind, Result};
+use landwright_core::{Error, Result};
+use landwright_formats::FeatureKind;
 use landwright_terrain::distance::to_marked;
 use std::collections::BTreeMap;
 

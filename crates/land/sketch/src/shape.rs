@@ -1,13 +1,18 @@
 //! Shapes the ground by a drawing's features.
 
-use crate::coast::{self, Coast};
+use crate::coast::{
+    Coast, {self},
+};
 use crate::courses::Setting;
 use crate::guides::{Guides, shunned};
-use crate::lines::{self, Hand};
+use crate::lines::{
+    Hand, {self},
+};
 use crate::strokes::{Stroke, Touch};
 use crate::{Drawing, Sheet, Site};
 use landwright_core::maths::{lerp, max, min, smoothstep};
-use landwright_core::{Cpu, Feature, FeatureKind, Grid, Raster, Result};
+use landwright_core::{Cpu, Grid, Raster, Result};
+use landwright_formats::{Feature, FeatureKind};
 use landwright_geometry::line::Pieces;
 use landwright_terrain::Topology;
 use rayon::prelude::*;

@@ -1,7 +1,8 @@
 //! Flat sites.
 
 use landwright_core::maths::smoothstep;
-use landwright_core::{Feature, Point, Result};
+use landwright_core::{Point, Result};
+use landwright_formats::Feature;
 use landwright_geometry::line::Pieces;
 use landwright_terrain::Topology;
 

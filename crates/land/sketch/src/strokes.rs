@@ -2,7 +2,8 @@
 
 use crate::Sheet;
 use landwright_core::maths::{lerp, max, min, smoothstep};
-use landwright_core::{Feature, FeatureKind, Point, hash};
+use landwright_core::{Point, hash};
+use landwright_formats::{Feature, FeatureKind};
 use landwright_geometry::line::{Pieces, densified, distance, length};
 use landwright_terrain::Topology;
 use rayon::prelude::*;

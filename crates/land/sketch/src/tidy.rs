@@ -2,7 +2,8 @@
 
 use i_overlay::core::fill_rule::FillRule;
 use i_overlay::float::simplify::SimplifyShape;
-use landwright_core::{Feature, FeatureKind, Point};
+use landwright_core::Point;
+use landwright_formats::{Feature, FeatureKind};
 use landwright_geometry::line::{
     Pieces, area_and_centroid, between, distance, gap, length, simplified,
 };

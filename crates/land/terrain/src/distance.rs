@@ -1,6 +1,7 @@
 //! Exact Euclidean distances on a raster, in linear time (Felzenszwalb and Huttenlocher 2012).
 
-use landwright_core::Raster;
+use landwright_core::maths::{clamp, max, min};
+use landwright_core::{Grid, Paths, Raster};
 
 /// The distance in cells to the edge of the marked ones, which is negative among them.
 pub fn signed(width: usize, height: usize, marks: &[bool]) -> Raster {
@@ -67,4 +68,36 @@ fn lower_envelope(vertical: &[f32], out: &mut [f32]) {
             .get(current)
             .map_or(f32::INFINITY, |&(column, _)| squared(column, x).sqrt() as f32);
     }
+}
+
+/// Metres from where `mask` is ½ or more, or from a path. A signed distance is negative within the mask.
+pub fn to_mask(mask: &Raster, paths: Option<&Paths>, is_signed: bool, grid: &Grid) -> Raster {
+    let (width, height, cell_m) = (mask.width, mask.height, grid.spacing_m() as f32);
+    let is_inside: Vec<bool> = mask.values.iter().map(|&value| value >= 0.5).collect();
+    let outside = to_marked(width, height, &is_inside);
+    // A mask has no edge where its data ends.
+    let is_outside = || Vec::from_iter(mask.values.iter().map(|&value| value < 0.5));
+    let inside = is_signed.then(|| to_marked(width, height, &is_outside()));
+    let to_paths = paths.map(|paths| to_marked(width, height, &cells_on(paths, grid)));
+    let diagonal = libm::hypotf(width as f32, height as f32);
+    // A mask's edge lies between two cells.
+    Raster::from_fn(width, height, |x, y| {
+        let to_mask = match &inside {
+            Some(inside) if outside.at(x, y) == 0.0 => 0.5 - inside.at(x, y),
+            _ => max(outside.at(x, y) - 0.5, 0.0),
+        };
+        let nearest = to_paths.as_ref().map_or(to_mask, |to_paths| min(to_mask, to_paths.at(x, y)));
+        clamp(nearest, -diagonal, diagonal) * cell_m
+    })
+}
+
+/// Marks the cells whose centres lie within half a cell of a path.
+fn cells_on(paths: &Paths, grid: &Grid) -> Vec<bool> {
+    let (mut marks, half_cell_m) = (vec![false; grid.rect.area()], 0.501 * grid.spacing_m());
+    for segment in paths.0.iter().flat_map(|path| path.segments()) {
+        for (cell, centre_m) in segment.cells(grid, half_cell_m) {
+            marks[cell] |= segment.nearest(centre_m).1 <= half_cell_m;
+        }
+    }
+    marks
 }

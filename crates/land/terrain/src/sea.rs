@@ -1,5 +1,6 @@
 //! The sea: ground at or below 0 that joins the edge of the data.
 
+use crate::Topology;
 use landwright_core::Raster;
 
 /// Marks the sea's cells. Cells join by their corners too, as water flows.
@@ -39,6 +40,15 @@ pub fn find(heights: &Raster) -> Vec<bool> {
         }
     }
     is_sea
+}
+
+/// The sea on any lattice. A region of an endless world has no edge for it to join, so there all low ground is sea.
+pub fn on(lattice: &impl Topology, ground: &Raster, has_sea: bool, is_region: bool) -> Vec<bool> {
+    if has_sea && !is_region {
+        lattice.sea(ground)
+    } else {
+        ground.values.iter().map(|&z| has_sea && z <= 0.0).collect()
+    }
 }
 
 /// 1 on the sea and within `margin` cells of it, and 0 elsewhere.

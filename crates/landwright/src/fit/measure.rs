@@ -1,13 +1,14 @@
 //! Measures a world against goals.
 
+use crate::fit::goals::{Goal, Measure};
 use crate::request::find_output;
 use crate::{Request, World};
 use landwright_core::maths::{max, min};
 use landwright_core::{Error, Grid, Point, Raster, Rect, Result};
-use landwright_graph::goals::{Goal, Measure};
-use landwright_graph::{Format, Type};
+use landwright_field::Field;
 use landwright_search::tune::Bounds;
 use landwright_search::walk::{Floor, rise_at, slopes};
+use landwright_values::{Described, Format, Kind};
 use serde_json::Value;
 use std::collections::BTreeMap;
 
@@ -26,15 +27,15 @@ pub fn bounds(goal: &Goal, extent_m: [f64; 2]) -> Bounds {
 
 /// Refuses a goal that this world cannot answer.
 pub fn check(goal: &Goal, world: &World) -> Result<()> {
-    let output = find_output(world.evaluator.graph(), &goal.output)?;
+    let output = find_output(&world.outputs, &goal.output)?;
     let (is_right, kind) = match goal.measure {
         Measure::Lakes | Measure::Rivers => {
-            (output.kind.formats() == [Format::Geojson], "paths or regions")
+            (output.kind.about().formats()[0] == [Format::Geojson], "paths or regions")
         }
-        _ => (output.kind == Type::Field, "heights"),
+        _ => (output.kind == Field::TYPE, "heights"),
     };
     if !is_right {
-        let message = format!("`{}` has the type `{}`", output.name, output.kind.name());
+        let message = format!("`{}` has the type `{}`", output.name, output.kind.name);
         return Err(Error::input(message, format!("set `output` to one that holds {kind}")));
     }
     let [width_m, height_m] = world.extent_m();

@@ -1,7 +1,9 @@
 //! Searches a recipe's seeds and parameters for land that meets some goals.
 
+mod goals;
 mod measure;
 
+use crate::fit::goals::{Goals, Varied};
 use crate::folder::{Change, Folder, Guard, Writer};
 use crate::shelf::Shelf;
 use crate::{Options, Recipe, Request, World};
@@ -9,8 +11,7 @@ use landwright_core::files::read_file;
 use landwright_core::limits::MAX_RECIPE_BYTES;
 use landwright_core::{Error, ErrorKind, Location, Result};
 use landwright_field::{Engine, Key};
-use landwright_graph::goals::{Goals, Varied};
-use landwright_graph::{Kind, show_number};
+use landwright_graph::{ParamKind, show_number};
 use landwright_search::resume::Run;
 use landwright_search::tune::{BATCH, Guess, Trials, Tune};
 use measure::Survey;
@@ -133,7 +134,7 @@ impl Recipe {
 fn setting(world: &World, Varied { name, range: [least, most], .. }: &Varied, gene: f64) -> String {
     let kind =
         name.split_once('.').and_then(|(node, param)| world.evaluator.graph().kind_of(node, param));
-    if matches!(kind, Some(Kind::Integer | Kind::Salt)) {
+    if matches!(kind, Some(ParamKind::Integer | ParamKind::Salt)) {
         return format!("{name}={}", (least + gene * (most + 1.0 - least)).floor().min(*most));
     }
     let value = least + (1e4 * gene).round() / 1e4 * (most - least);

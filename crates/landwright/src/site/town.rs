@@ -2,13 +2,15 @@
 
 use crate::{Recipe, World};
 use landwright_core::{Error, Grid, Result};
-use landwright_graph::{Atlas, Type, Value};
-use landwright_nodes::{Preset, town_bounds};
+use landwright_nodes::Preset;
+use landwright_society::Atlas;
+use landwright_towns::town_bounds;
+use landwright_values::Kind;
 use std::sync::Arc;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
-/// What follows this line of the preset needs only the node `streets`.
-const MARK: &str = "\n# The town.";
+/// This node of the preset and those after it need no other.
+const FIRST_NODE: &str = "streets";
 
 /// An atlas, with the name of the port that gives it.
 type Named = (String, Arc<Atlas>);
@@ -17,10 +19,13 @@ impl World {
     /// The last stage of its atlas, if it has one.
     pub(super) fn atlas(&self) -> Result<Option<Named>> {
         let mut all = Vec::new();
-        for port in self.evaluator.graph().ports.iter().filter(|port| port.kind == Type::Atlas) {
-            if let Value::Atlas(atlas) = self.work(|| self.evaluator.value(port, &self.engine))? {
-                all.push((port.name.clone(), atlas));
-            }
+        for port in
+            self.evaluator.graph().ports.iter().filter(|port| port.kind == <Arc<Atlas>>::TYPE)
+        {
+            let value = self.work(|| self.evaluator.value(port, &self.engine))?;
+            all.extend(
+                Kind::from_value(&value).map(|atlas: Arc<Atlas>| (port.name.clone(), atlas)),
+            );
         }
         Ok(all.into_iter().max_by_key(|(_, atlas)| {
             (!atlas.society.name.text().is_empty(), atlas.society.roads.len())
@@ -42,11 +47,16 @@ impl World {
         });
         let Some(settlement) = found.filter(|_| !wanted.is_empty()) else { return Ok(None) };
         let mut own = self.recipe.inner.settled(self.evaluator.graph().seed);
-        let preset = Preset::find("town")?.text;
-        let mut added: DocumentMut = preset[preset.find(MARK).expect("the preset has the mark")..]
-            .parse()
-            .expect("the preset is TOML");
-        let streets = added["nodes"]["streets"].as_table_mut().expect("the preset has streets");
+        let mut added: DocumentMut =
+            Preset::find("town")?.text.parse().expect("the preset is TOML");
+        added.retain(|key, _| ["nodes", "outputs", "export"].contains(&key));
+        let (nodes, mut is_kept) =
+            (added["nodes"].as_table_mut().expect("the preset has nodes"), false);
+        nodes.retain(|name, _| {
+            is_kept |= name == FIRST_NODE;
+            is_kept
+        });
+        let streets = nodes[FIRST_NODE].as_table_mut().expect("a node is a table");
         streets.retain(|key, _| !["height", "water", "population"].contains(&key));
         (streets["atlas"], streets["settlement"]) = (value(port), value(settlement.id as i64));
         for (node, key) in [("preview", "biomes"), ("surface", "biomes"), ("trees", "rivers")] {

@@ -4,7 +4,8 @@ use super::Exported;
 use crate::World;
 use crate::folder::{Folder, failed};
 use landwright_core::Result;
-use landwright_export::{Export, Land, Out, Store};
+use landwright_export::{Export, Land, Store};
+use landwright_values::Out;
 use std::{fs, io};
 
 impl Store for Folder {

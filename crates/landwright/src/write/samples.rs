@@ -2,18 +2,20 @@
 
 use super::Named;
 use landwright_core::maths::{byte, max, min};
-use landwright_core::{Grid, Raster, Result};
-use landwright_field::Engine;
-use landwright_graph::{Classes, Type};
+use landwright_core::{Class, Grid, Raster, Result};
+use landwright_field::{Engine, Field};
+use landwright_graph::{Type, Value};
+use landwright_values::Described;
 use std::sync::Arc;
 
 /// The fields that an output of this type is sampled as.
 pub(crate) fn field_count(kind: Type) -> usize {
-    match kind {
-        Type::Field | Type::Classes => 1,
-        Type::Image => 4,
-        _ => 0,
-    }
+    kind.about().storage().channels()
+}
+
+/// Those of an output.
+pub(crate) fn fields(kind: Type, value: &Value) -> &[Field] {
+    &value.fields[..field_count(kind)]
 }
 
 /// A raster for each field of each output. They are sampled together, so that they share work.
@@ -22,9 +24,10 @@ pub(super) fn sample(
     grid: &Grid,
     engine: &Engine,
 ) -> Result<Vec<Vec<Arc<Raster>>>> {
-    let fields: Vec<_> = values.iter().flat_map(|(_, value)| value.fields()).cloned().collect();
-    let mut rasters = engine.sample_all(&fields, grid)?.into_iter();
-    let own = |(_, value): &Named| rasters.by_ref().take(value.fields().len()).collect();
+    let all: Vec<_> =
+        values.iter().flat_map(|(output, value)| fields(output.kind, value)).cloned().collect();
+    let mut rasters = engine.sample_all(&all, grid)?.into_iter();
+    let own = |(output, _): &Named| rasters.by_ref().take(field_count(output.kind)).collect();
     Ok(values.iter().map(own).collect())
 }
 
@@ -49,8 +52,8 @@ pub(crate) fn pixels(channels: &[Arc<Raster>]) -> Vec<[u8; 4]> {
     pixels
 }
 
-pub(crate) fn palette(classes: &Classes) -> Vec<[u8; 4]> {
-    classes.legend.iter().map(|class| class.colour).collect()
+pub(crate) fn palette(legend: &[Class]) -> Vec<[u8; 4]> {
+    legend.iter().map(|class| class.colour).collect()
 }
 
 /// The least and greatest sample. A zero is always positive, whichever of the two is met first.

@@ -6,9 +6,12 @@ use crate::folder::{Folder, failed};
 use blake3::{Hash, Hasher};
 use landwright_core::{Raster, Rect, Result};
 use landwright_formats::{Cell, GeoTiff, Tiles};
-use landwright_graph::{Format, Output, Type};
+use landwright_graph::Output;
+use landwright_values::{Described, Format, Storage};
 use std::fs::File;
-use std::io::{self, Read, Seek, SeekFrom, Write};
+use std::io::{
+    Read, Seek, SeekFrom, Write, {self},
+};
 use std::sync::Arc;
 
 /// A field's sheet is its GeoTIFF, less the head. An image's is scratch, in tiles of RGBA.
@@ -30,7 +33,7 @@ impl<'a> Sheet<'a> {
     /// Plans the sheet of a field or an image. It touches no file.
     pub fn new(build: &Build<'a>, output: &Output) -> Result<Self> {
         let (folder, grid) = (build.folder, &build.view.grid);
-        let (name, tiles, tiff) = if output.kind == Type::Field {
+        let (name, tiles, tiff) = if output.kind.about().storage() == Storage::Numbers {
             let name = format!("{}.{}", output.name, Format::Tif);
             let tiff =
                 GeoTiff::new(grid, &build.place).map_err(failed(&folder.path().join(&name)))?;

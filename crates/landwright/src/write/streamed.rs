@@ -3,15 +3,18 @@
 //! The first pass stores each block in the outputs' sheets and records it in the journal. The
 //! second writes what depends on all of them: the heads of the GeoTIFFs, and the pictures.
 
-use super::journal::{self, Journal};
+use super::journal::{
+    Journal, {self},
+};
 use super::progress::Progress;
 use super::samples::{field_count, palette, sample};
 use super::sheet::{Receipt, Sheet};
 use super::{Build, Named, Outcome, files_of, is_measured, legends};
+use crate::write::samples::Summary;
 use blake3::{Hash, Hasher};
 use landwright_core::{Rect, Result};
 use landwright_formats::{Cell, stream_png_colour, stream_png_indexed};
-use landwright_graph::{Format, Value};
+use landwright_values::{Described, Format, Storage};
 use rayon::prelude::*;
 use std::collections::BTreeMap;
 use std::io;
@@ -47,28 +50,29 @@ impl Build<'_> {
         let missing = recover(blocks, &journal, &mut sheets, &progress)?;
         self.make(&missing, &values, &journal, &mut sheets, &progress)?;
 
-        files.into_par_iter().try_for_each(|(index, name, format)| match &values[index].1 {
-            Value::Field(_) if format == Format::Tif => sheets[&index].finish(),
-            Value::Field(_) => self.folder.write(&name, |out| {
-                self.encoder().rows(
+        let write = |(index, name, format): (usize, String, Format)| {
+            let (about, named) = (values[index].0.kind.about(), &values[index]);
+            let Some(sheet) = sheets.get(&index) else {
+                return self.write_file((&name, format), named, (&[], None));
+            };
+            let (encoder, Summary { range, has_gaps }) = (self.encoder(), sheet.summary);
+            if format == Format::Tif {
+                return sheet.finish();
+            }
+            self.folder.write(&name, |out| match (about.storage(), about.legend(&named.1)) {
+                (Storage::Numbers, _) => encoder.rows(out, format, range, rows(sheet, &progress)),
+                (_, Some(legend)) => stream_png_indexed(
                     out,
-                    format,
-                    sheets[&index].summary.range,
-                    rows(&sheets[&index], &progress),
-                )
-            }),
-            Value::Image(_) => self.write_colour(&name, &sheets[&index], &progress),
-            Value::Classes(classes) => self.folder.write(&name, |out| {
-                let (sheet, colours) = (&sheets[&index], palette(classes));
-                stream_png_indexed(
-                    out,
-                    self.encoder().size(),
-                    (&colours, sheet.summary.has_gaps),
+                    encoder.size(),
+                    (&palette(&legend), has_gaps),
                     rows(sheet, &progress),
-                )
-            }),
-            _ => self.write_file((&name, format), &values[index], (&[], None)),
-        })?;
+                ),
+                (_, None) => {
+                    stream_png_colour(out, encoder.size(), has_gaps, rows(sheet, &progress))
+                }
+            })
+        };
+        files.into_par_iter().try_for_each(write)?;
         let range =
             |(index, output)| sheets.get(&index).filter(|_| is_measured(output))?.summary.range;
         let made: u64 = missing.iter().map(|(_, block)| area(block)).sum();
@@ -108,12 +112,6 @@ impl Build<'_> {
             stored?;
         }
         Ok(())
-    }
-
-    fn write_colour(&self, name: &str, sheet: &Sheet, progress: &Progress) -> Result<()> {
-        let (has_alpha, rows) = (sheet.summary.has_gaps, rows(sheet, progress));
-        self.folder
-            .write(name, |out| stream_png_colour(out, self.encoder().size(), has_alpha, rows))
     }
 }
 

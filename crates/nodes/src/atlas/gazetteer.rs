@@ -1,9 +1,7 @@
 //! `gazetteer`: a list of places.
 
 use super::BOUNDED;
-use landwright_core::Result;
-use landwright_graph::{Atlas, Build, Context, Format, Gazetteer, Order, node};
-use std::sync::Arc;
+use crate::prelude::*;
 
 node! {
     /// Lists the settlements and landmarks of the window, as CSV and as Markdown. It shows each one's id, for edits.
@@ -23,25 +21,8 @@ node! {
     "#)
 }
 
-impl Build for Listing {
-    type Output = Gazetteer;
-
+impl Listing {
     fn build(self, _: &Context) -> Result<Gazetteer> {
-        Ok(Gazetteer(Arc::new(move |&Order { grid, place, formats, .. }, _| {
-            let list = landwright_cartography::gazetteer::Gazetteer {
-                survey: &self.atlas.survey,
-                society: &self.atlas.society,
-                window: grid,
-                place,
-            };
-            formats
-                .iter()
-                .map(
-                    |&format| {
-                        if format == Format::Csv { list.csv() } else { Ok(list.markdown().into()) }
-                    },
-                )
-                .collect()
-        })))
+        Ok(Gazetteer(self.atlas))
     }
 }

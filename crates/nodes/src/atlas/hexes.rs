@@ -1,12 +1,8 @@
 //! `hexes`: a numbered hex map.
 
 use super::{BOUNDED, Lettered};
-use landwright_cartography::Fonts;
-use landwright_cartography::hexes::{HexMap, MOST_HEXES, counts};
-use landwright_cartography::map::Style;
-use landwright_core::Result;
-use landwright_graph::{Args, Atlas, Build, Context, Format, Hexes, Order, Params, node};
-use std::sync::Arc;
+use crate::prelude::*;
+use landwright_cartography::hexes::{MOST_HEXES, counts};
 
 /// Hexes along the world's longer side, where nothing else says.
 const USUAL_HEXES: f64 = 26.0;
@@ -52,36 +48,13 @@ fn size_m(given: Option<f64>, cx: &Context) -> Result<f64> {
     Ok(size_m)
 }
 
-impl Build for HexGrid {
-    type Output = Hexes;
-
+impl HexGrid {
     fn rehearse_part(args: &mut Args, cx: &Context) -> Result<()> {
         size_m(f64::take(args, "size"), cx).and_then(|_| Lettered::rehearse(args))
     }
 
     fn build(self, cx: &Context) -> Result<Hexes> {
-        let (size_m, own) = (size_m(self.size, cx)?, self.lettered.own()?);
-        let owner = cx.name();
-        Ok(Hexes(Arc::new(move |&Order { grid, place, name, formats }, engine| {
-            engine.timed(&owner, || {
-                let (map, fonts) = (
-                    HexMap::new(&self.atlas.survey, &self.atlas.society, size_m, grid),
-                    Fonts::new(Style::Fantasy, own.as_ref()),
-                );
-                let picture = map.picture(&fonts);
-                let file = |format: &Format| match format {
-                    Format::Json => Ok(format!("{}\n", map.json(place)).into()),
-                    Format::Tmj => {
-                        Ok(format!("{}\n", map.tiled(&format!("{name}.{}", Format::Tileset)))
-                            .into())
-                    }
-                    Format::Tileset => HexMap::tileset(&fonts).png(1.0),
-                    Format::Svg => Ok(picture.svg().into()),
-                    Format::Pdf => picture.pdf(),
-                    _ => picture.png(1.25),
-                };
-                formats.iter().map(file).collect()
-            })
-        })))
+        let (size_m, font) = (size_m(self.size, cx)?, self.lettered.own()?);
+        Ok(Hexes { atlas: self.atlas, size_m, font, owner: cx.name() })
     }
 }

@@ -1,10 +1,8 @@
 //! `markov_text`: new sentences in the manner of a text.
 
-use landwright_core::Result;
-use landwright_graph::{Build, Context, InputFile, Seed, Text, node};
+use crate::prelude::*;
 use landwright_society::language::decode;
 use landwright_society::prose::Prose;
-use std::sync::Arc;
 
 node! {
     /// Sentences and paragraphs from a chain of the words of your own text: rumours, inscriptions or old books.
@@ -41,12 +39,10 @@ node! {
     "#
 }
 
-impl Build for MarkovText {
-    type Output = Text;
-
+impl MarkovText {
     fn build(self, cx: &Context) -> Result<Text> {
         let (key, source) = match (&self.path, &self.text) {
-            (Some(file), None) => ("path", decode(&file.path, &file.bytes()?)?),
+            (Some(file), None) => ("path", file.read(decode)?),
             (None, Some(text)) => ("text", decode("`text`", text.as_bytes())?),
             _ => {
                 return Err(cx.invalid(
@@ -70,6 +66,6 @@ impl Build for MarkovText {
                 "give it more sentences, with words in common",
             )
         })?;
-        Ok(Text(Arc::new(move |_, _| Ok(vec![text.clone().into_bytes()]))))
+        Ok(Text::of(text))
     }
 }

@@ -36,21 +36,11 @@ pub mod roads;
 pub mod settlements;
 pub mod sites;
 
-use landwright_cartography::{OwnFont, Picture};
-use landwright_core::{Location, Regions, Result};
-use landwright_graph::{Areas, Args, Atlas, Format, InputFile, Params, params};
-use landwright_society::{Society, Survey};
-use rayon::prelude::*;
-use std::sync::Arc;
+use crate::prelude::*;
+use landwright_cartography::OwnFont;
 
 /// What an endless world can do instead.
 const BOUNDED: &str = "people need a whole country; leave `endless` out, and set a large `extent`";
-
-/// Polygons that are traced only if they are asked for.
-fn outlined(atlas: &Arc<Atlas>, trace: fn(&Society, &Survey) -> Regions) -> Areas {
-    let atlas = atlas.clone();
-    Arc::new(move |_, _| Ok(Arc::new(trace(&atlas.society, &atlas.survey))))
-}
 
 params! {
     /// The letters of a picture.
@@ -66,21 +56,6 @@ impl Lettered {
     }
 
     pub fn own(&self) -> Result<Option<OwnFont>> {
-        self.font
-            .as_ref()
-            .map(|file| {
-                OwnFont::new(&file.bytes()?).map_err(|error| error.at(Location::named(&file.path)))
-            })
-            .transpose()
+        self.font.as_ref().map(|file| file.read(|_, bytes| OwnFont::new(bytes))).transpose()
     }
-}
-
-/// A map's files. `pixels` are those along the PNG's longer side.
-pub fn printed(picture: &Picture, formats: &[Format], pixels: usize) -> Result<Vec<Vec<u8>>> {
-    let file = |format: &Format| match format {
-        Format::Svg => Ok(picture.svg().into()),
-        Format::Pdf => picture.pdf(),
-        _ => picture.png(pixels as f64 / picture.longer()),
-    };
-    formats.par_iter().map(file).collect()
 }

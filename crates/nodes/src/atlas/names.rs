@@ -1,19 +1,12 @@
 //! `names`: a language for each culture, and a name for everything.
 
-use super::{BOUNDED, outlined};
-use landwright_core::{Edit, Error, Location, Marker, Result, hash, suggest};
-use landwright_graph::{
-    Areas, Args, Atlas, Build, Context, InputFile, Lines, Params, Seed, node, params,
-};
-use landwright_society::Society;
+use super::BOUNDED;
+use crate::prelude::*;
+use landwright_core::suggest;
 use landwright_society::language::{
-    Language, List, SEPARATORS, Taboos, bare_entry, bundled, decode, read_lists,
+    Language, List, Taboos, blocked_words, bundled, decode, own_lists,
 };
 use landwright_society::naming::Naming;
-use std::sync::Arc;
-
-/// Fewer names than this show no pattern.
-const FEWEST_NAMES: usize = 10;
 
 node! {
     /// Names settlements, realms, provinces, rivers, lakes, ranges, forests, islands, bays and seas.
@@ -29,7 +22,7 @@ node! {
         /// The letters that the chain remembers. More keeps closer to the list.
         order: usize = 3 => usual(2, 4) hard(1, 8),
         /// New names for `world`, and for landmarks, sites, provinces and cultures, as `KIND-ID`.
-        edits: Option<Vec<Edit>> => changes(&["name"]),
+        edits: Option<Vec<Edit>> => with_keys(&["name"]),
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
@@ -37,7 +30,7 @@ node! {
         /// With the names added.
         atlas: Arc<Atlas>,
         /// The settlements, with all that is known of them.
-        settlements: Arc<[Marker]>,
+        settlements: Points,
         /// The roads and sea lanes.
         roads: Lines,
         /// The land of each realm.
@@ -47,7 +40,7 @@ node! {
         /// The land of each culture.
         cultures: Areas,
         /// The ruins and caves of `sites`.
-        sites: Arc<[Marker]>,
+        sites: Points,
     }
     example example!(all r#"
         [outputs]
@@ -70,7 +63,7 @@ params! {
 
 impl Spoken {
     fn own(&self) -> Result<Vec<List>> {
-        self.path.as_deref().map_or(Ok(Vec::new()), own_lists)
+        self.path.as_deref().map_or(Ok(Vec::new()), |file| file.read(own_lists))
     }
 
     /// The lists that `languages` names.
@@ -89,41 +82,15 @@ impl Spoken {
     }
 }
 
-fn own_lists(file: &InputFile) -> Result<Vec<List>> {
-    let lists = read_lists(&file.path, &decode(&file.path, &file.bytes()?)?)?;
-    // A single letter shows nothing of what follows what.
-    let usable = |list: &List| list.names.iter().filter(|name| name.chars().count() > 1).count();
-    match lists.iter().find(|list| usable(list) < FEWEST_NAMES) {
-        Some(list @ List { language, .. }) => {
-            let message = format!(
-                "the list `{language}` is too short to learn from: it has {} different names of two letters or more",
-                usable(list)
-            );
-            Err(Error::input(
-                message,
-                format!("give it {FEWEST_NAMES} at the least, and better a hundred, one to a line"),
-            )
-            .at(Location::named(&file.path)))
-        }
-        None => Ok(lists),
-    }
-}
-
-impl Build for Names {
-    type Output = (Arc<Atlas>, Arc<[Marker]>, Lines, Areas, Areas, Areas, Arc<[Marker]>);
-
+impl Names {
     fn rehearse_part(args: &mut Args, cx: &Context) -> Result<()> {
         Spoken::take(args, "").map_or(Ok(()), |spoken| spoken.named(&spoken.own()?, cx).map(drop))
     }
 
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let own = self.spoken.own()?;
-        let blocked = self
-            .block
-            .as_ref()
-            .map(|file| decode(&file.path, &file.bytes()?))
-            .transpose()?
-            .unwrap_or_default();
+        let blocked =
+            self.block.as_ref().map(|file| file.read(decode)).transpose()?.unwrap_or_default();
         let mut lists: Vec<&List> = match self.spoken.named(&own, cx)? {
             Some(lists) => lists,
             None if own.is_empty() => {
@@ -135,18 +102,15 @@ impl Build for Names {
         };
         let mut atlas = Arc::unwrap_or_clone(self.atlas);
         lists.truncate(atlas.society.cultures.len().max(1));
-        let words = blocked
-            .lines()
-            .flat_map(|line| line.split('#').take(1))
-            .flat_map(|line| line.split(SEPARATORS))
-            .map(bare_entry);
+        let words = blocked_words(&blocked);
         let languages = lists.into_iter().map(|list| Language::learn(list, self.order)).collect();
         let mut naming =
             Naming::new(languages, Taboos::new(own.iter().chain(bundled()), words), self.salt.0);
-        naming
-            .name(&atlas.survey, &mut atlas.society, &self.edits.unwrap_or_default())?
-            .iter()
-            .for_each(|note| cx.note(note));
+        cx.notes(naming.name(
+            &atlas.survey,
+            &mut atlas.society,
+            &self.edits.unwrap_or_default(),
+        )?);
 
         atlas.society.adopt_imported_names();
         let (markers, roads, atlas) = (
@@ -155,10 +119,16 @@ impl Build for Names {
             Arc::new(atlas),
         );
         cx.holds(3 * roads.bytes() + 2 * atlas.survey.height_m.bytes());
-        let [realms, provinces, cultures] =
-            [Society::realm_regions, Society::province_regions, Society::culture_regions]
-                .map(|trace| outlined(&atlas, trace));
+        let [realms, provinces, cultures] = atlas.outlines();
         let sites = atlas.society.site_markers(&atlas.survey);
-        Ok((atlas, markers.into(), Arc::new(roads), realms, provinces, cultures, sites.into()))
+        Ok(Outputs {
+            atlas,
+            settlements: markers.into(),
+            roads: Arc::new(roads),
+            realms,
+            provinces,
+            cultures,
+            sites: sites.into(),
+        })
     }
 }

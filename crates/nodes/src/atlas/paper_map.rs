@@ -1,21 +1,10 @@
 //! `paper_map`: a finished sheet of any window.
 
-use super::{BOUNDED, Lettered, printed};
+use super::{BOUNDED, Lettered};
+use crate::prelude::*;
 use landwright_cartography::map::{Design, Globe, Style, Terrain};
 use landwright_cartography::{Fonts, MOST_PIXELS, OwnFont};
-use landwright_core::{Edit, Grid, Rect, Result};
-use landwright_field::Engine;
-use landwright_graph::{Args, Atlas, Build, Choice, Context, Map, Order, Seed, node};
 use landwright_society::succession::rekeyed;
-use landwright_society::survey::Samples;
-use std::sync::Arc;
-
-/// The land is sampled about so many times along the sheet's longer side.
-const SAMPLES: f64 = 1024.0;
-
-/// A degree of latitude on Earth.
-const DEGREE_M: f64 = 111_200.0;
-
 node! {
     /// A map to print, as layered SVG, PNG and PDF, with its labels, title, legend, scale and north.
     ///
@@ -38,7 +27,7 @@ node! {
         pixels: Option<usize> => usual(1600, 6000) hard(16, MOST_PIXELS),
         lettered: Lettered,
         /// Changes to labels, as `KIND-ID`. An added one is of the kind `place`, `region` or `water`.
-        edits: Option<Vec<Edit>> => changes(&["name", "at", "kind", "pin", "add", "remove"]),
+        edits: Option<Vec<Edit>> => with_keys(&["name", "at", "kind", "pin", "add", "remove"]),
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
@@ -46,6 +35,7 @@ node! {
         /// The sheet.
         map: Map,
     }
+    memory { memory::map }
     example example!(all r#"sheet = { op = "paper_map", atlas = "names", style = "political" }
 
         [outputs]
@@ -53,9 +43,7 @@ node! {
     "#)
 }
 
-impl Build for PaperMap {
-    type Output = Map;
-
+impl PaperMap {
     fn rehearse_part(args: &mut Args, _: &Context) -> Result<()> {
         Lettered::rehearse(args)
     }
@@ -63,46 +51,24 @@ impl Build for PaperMap {
     fn build(mut self, cx: &Context) -> Result<Map> {
         let Atlas { survey, society, .. } = &*self.atlas;
         self.edits = self.edits.map(|edits| rekeyed(survey, society, &edits));
-        let middle_m = cx.frame.centre_m();
-        let globe = match cx.frame.planet {
-            Some(planet) => {
-                let [x, y, z] = planet.direction(middle_m);
-                let middle =
-                    [libm::atan2(y, x), libm::asin(z.clamp(-1.0, 1.0))].map(f64::to_degrees);
-                Globe {
-                    middle_m,
-                    middle,
-                    degree_m: planet.radius_m.to_radians(),
-                    converges: !planet.is_whole(),
-                }
-            }
-            None => Globe {
-                middle_m,
-                middle: [0.0, self.latitude],
-                degree_m: DEGREE_M,
-                converges: true,
-            },
-        };
+        let globe = Globe::of(cx.frame, self.latitude);
         let (own, owner): (Option<OwnFont>, _) = (self.lettered.own()?, cx.name());
-        self.design(globe, &Fonts::new(self.style.0, own.as_ref()))
-            .notes()?
-            .iter()
-            .for_each(|note| cx.note(note));
-        Ok(Map(Arc::new(move |&Order { grid, formats, .. }, engine| {
-            let (terrain, fonts) =
-                (sample(&self.atlas, grid, engine)?, Fonts::new(self.style.0, own.as_ref()));
+        cx.notes(self.design(globe, &Fonts::new(self.style.0, own.as_ref())).notes()?);
+        Ok(Map(Arc::new(move |order @ &Order { grid, engine, .. }| {
+            let (terrain, fonts) = (
+                Terrain::sample(&self.atlas, grid, engine)?,
+                Fonts::new(self.style.0, own.as_ref()),
+            );
             engine.timed(&owner, || {
                 let picture = self.design(globe, &fonts).draw(&terrain)?;
                 let pixels =
                     self.pixels.unwrap_or((2 * grid.rect.width.max(grid.rect.height)).max(1600));
                 engine.report(&owner, 0.5)?;
-                printed(&picture, formats, pixels)
+                order.print(&picture, pixels)
             })
         })))
     }
-}
 
-impl PaperMap {
     fn design<'a>(&'a self, globe: Globe, fonts: &'a Fonts<'a>) -> Design<'a> {
         Design {
             survey: &self.atlas.survey,
@@ -117,31 +83,4 @@ impl PaperMap {
             seed: self.salt.0,
         }
     }
-}
-
-/// The window on cells that are a power of two finer or coarser. A coarse atlas gets a coarse sheet.
-fn sample(atlas: &Atlas, window: &Grid, engine: &Engine) -> Result<Terrain> {
-    let Rect { x, y, width, height } = window.rect;
-    let wanted = SAMPLES
-        .min(4.0 * atlas.survey.cells.0.rect.width.max(atlas.survey.cells.0.rect.height) as f64);
-    let factor = libm::exp2(libm::log2(wanted / width.max(height) as f64).round());
-    let [columns, rows] = [(x, width), (y, height)].map(|(first, count)| {
-        let [from, to] =
-            [first, first + count as i64].map(|edge| (edge as f64 * factor).round() as i64);
-        from..to.max(from + 1)
-    });
-    let grid =
-        Grid { lattice: window.lattice.scaled(1.0 / factor), rect: Rect::spanning(columns, rows) };
-    let [height_m, water_m, woods, biomes] =
-        engine.sample([&atlas.height, &atlas.water, &atlas.woods, &atlas.biomes], &grid)?;
-    Ok(Terrain {
-        samples: Samples {
-            grid,
-            height_m,
-            water_m,
-            rivers: atlas.rivers.near(&grid, 0.0, engine)?,
-        },
-        woods,
-        biomes,
-    })
 }

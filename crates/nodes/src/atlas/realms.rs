@@ -1,12 +1,8 @@
 //! `realms`: realms, provinces and cultures.
 
-use super::{BOUNDED, outlined};
-use crate::shared::own_noise;
-use landwright_core::{Edit, Result};
-use landwright_graph::{Areas, Atlas, Build, Context, Seed, node};
-use landwright_society::Society;
+use super::BOUNDED;
+use crate::prelude::*;
 use landwright_society::realms::Ruling;
-use std::sync::Arc;
 
 node! {
     /// Grows a realm from each capital by the cost of travel, so that borders follow rivers, ridges and shores.
@@ -21,7 +17,7 @@ node! {
         /// How many peoples there are.
         cultures: usize = 4 => usual(1, 8) hard(1, 64),
         /// Changes to realms, by their ids. `at` moves the capital to the settlement that is nearest there.
-        edits: Option<Vec<Edit>> => changes(&["name", "at", "color", "pin", "add", "remove"]),
+        edits: Option<Vec<Edit>> => with_keys(&["name", "at", "color", "pin", "add", "remove"]),
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
@@ -44,13 +40,11 @@ node! {
     "#)
 }
 
-impl Build for Realms {
-    type Output = (Arc<Atlas>, Areas, Areas, Areas);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Realms {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let mut atlas = Arc::unwrap_or_clone(self.atlas);
         let noises = [0, 1]
-            .map(|draw| own_noise(cx, (self.salt.0, draw), cx.frame.extent_m[0] / 3.0, 6, 0.5));
+            .map(|draw| cx.own_noise((self.salt.0, draw), cx.frame.extent_m[0] / 3.0, 6, 0.5));
         let [east, north] = cx.engine.sample(noises.each_ref(), &atlas.survey.cells.0)?;
         let ruling = Ruling {
             barriers: self.barriers,
@@ -58,15 +52,14 @@ impl Build for Realms {
             bends: [&east, &north],
             seed: self.salt.0,
         };
-        ruling
-            .rule(&atlas.survey, &mut atlas.society, &self.edits.unwrap_or_default())?
-            .iter()
-            .for_each(|note| cx.note(note));
+        cx.notes(ruling.rule(
+            &atlas.survey,
+            &mut atlas.society,
+            &self.edits.unwrap_or_default(),
+        )?);
         cx.holds(2 * east.bytes());
         let atlas = Arc::new(atlas);
-        let [realms, provinces, cultures] =
-            [Society::realm_regions, Society::province_regions, Society::culture_regions]
-                .map(|trace| outlined(&atlas, trace));
-        Ok((atlas, realms, provinces, cultures))
+        let [realms, provinces, cultures] = atlas.outlines();
+        Ok(Outputs { atlas, realms, provinces, cultures })
     }
 }

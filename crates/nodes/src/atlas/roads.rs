@@ -1,12 +1,8 @@
 //! `roads`: least-cost roads and sea lanes, and the ground graded under them.
 
 use super::BOUNDED;
-use crate::shared::own_noise;
-use landwright_core::{Edit, Grid, Raster, Result};
-use landwright_field::{Engine, Field, Stage};
-use landwright_graph::{Atlas, Build, Context, Lines, Seed, node};
+use crate::prelude::*;
 use landwright_society::roads::{Building, Earthworks};
-use std::sync::Arc;
 
 node! {
     /// Joins all the settlements of each landmass by roads, and ports by sea lanes.
@@ -27,7 +23,7 @@ node! {
         /// Whether ports are joined by sea.
         sea_lanes: bool = true,
         /// Changes to roads, by their ids or as `FROM-TO`.
-        edits: Option<Vec<Edit>> => changes(&["name", "via", "kind", "pin", "add", "remove"]),
+        edits: Option<Vec<Edit>> => with_keys(&["name", "via", "kind", "pin", "add", "remove"]),
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
@@ -48,13 +44,11 @@ node! {
     "#)
 }
 
-impl Build for Roads {
-    type Output = (Arc<Atlas>, Lines, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Roads {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let mut atlas = Arc::unwrap_or_clone(self.atlas);
         // Fields, bogs and quarrels that no map shows keep a road on a plain from running straight.
-        let luck = own_noise(cx, (self.salt.0, 0), 14.0 * atlas.survey.cells.spacing_m(), 2, 0.6)
+        let luck = cx.own_noise((self.salt.0, 0), 14.0 * atlas.survey.cells.spacing_m(), 2, 0.6)
             * 0.4
             + 1.45;
         let [hindrance] = cx.engine.sample([&(luck * self.hindrance)], &atlas.survey.cells.0)?;
@@ -71,25 +65,14 @@ impl Build for Roads {
             &self.edits.unwrap_or_default(),
             &|done| cx.progress(done),
         )?;
-        notes.iter().for_each(|note| cx.note(note));
-        let lines = Arc::new(atlas.society.road_lines());
-        cx.holds(3 * lines.bytes());
-        let [height] = cx.stage(
-            Grader(Earthworks::new(&atlas.society.stretches)),
-            vec![atlas.height.clone(), atlas.water.clone()],
-        );
-        Ok((Arc::new(atlas), Arc::new(lines), height))
-    }
-}
-
-struct Grader(Earthworks);
-
-impl Stage for Grader {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(vec![self.0.graded(grid, &inputs[0], &inputs[1])])
+        cx.notes(notes);
+        let (roads, works) =
+            (atlas.society.road_lines(), Earthworks::new(&atlas.society.stretches));
+        cx.holds(3 * roads.bytes());
+        let fields = [atlas.country.height.clone(), atlas.country.water.clone()];
+        let [height] = cx.local(fields, 0, move |grid, [ground, water], _| {
+            Ok([works.graded(grid, ground, water)])
+        });
+        Ok(Outputs { atlas: atlas.into(), roads: fixed_lines(roads), height })
     }
 }

@@ -1,18 +1,11 @@
 //! `settlements`: capitals, towns and villages at the best sites.
 
 use super::BOUNDED;
-use crate::engines::splat::cover;
-use crate::shared::own_noise;
-use landwright_core::{Changes, Edit, Grid, Location, Marker, Paths, Rect, Result};
-use landwright_field::{Binary, Field};
-use landwright_formats::{AzgaarMap, Burg};
-use landwright_graph::{Atlas, Build, Classes, Context, InputFile, Lines, Seed, node};
-use landwright_shading::materials::FOREST;
-use landwright_society::Survey;
+use crate::prelude::*;
+use landwright_shading::forest_share;
 use landwright_society::cells::{Cells, MOST_CELLS};
 use landwright_society::settlements::{Settling, Weights};
-use landwright_society::survey::{Cover, Samples};
-use std::sync::Arc;
+use landwright_society::{Country, with_burgs};
 
 node! {
     /// Places capitals, towns and villages, each at the best weighted score that is left, or that its district has.
@@ -67,7 +60,7 @@ node! {
         /// Azgaar's full JSON export, stretched over the world. Its towns are added, as by edits with the keys `burg-ID`.
         path: Option<Arc<InputFile>>,
         /// Changes to settlements, by their ids.
-        edits: Option<Vec<Edit>> => changes(&["name", "at", "kind", "population", "pin", "add", "remove"]),
+        edits: Option<Vec<Edit>> => with_keys(&["name", "at", "kind", "population", "pin", "add", "remove"]),
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
@@ -75,8 +68,12 @@ node! {
         /// The land and its settlements, for the next stage.
         atlas: Arc<Atlas>,
         /// Their places, with no names yet.
-        settlements: Arc<[Marker]>,
+        settlements: Points,
     }
+    memory { |node| {
+        let ([width_m, height_m], across) = (node.frame().extent_m, node.number("resolution").unwrap_or(0.0));
+        memory::built(node.counted(across * across * height_m / width_m, ("resolution", across, 2.0)), [360.0, 120.0])
+    } }
     example example!(towns r#"
 
         [outputs]
@@ -85,41 +82,22 @@ node! {
     "#)
 }
 
-impl Build for Settlements {
-    type Output = (Arc<Atlas>, Arc<[Marker]>);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Settlements {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         cx.takes_as_flat();
         let (cells, engine) = (self.cells(cx)?, cx.engine);
-        let edits = self.all_edits(cx)?;
-        let water = self.water.clone().unwrap_or_else(|| cx.frame.sea_depth(&self.height));
-        let woods = self.woods.clone().unwrap_or_else(|| self.usual_woods(cx));
-        let rivers = self.rivers.unwrap_or_else(|| Arc::new(Arc::new(Paths::default())));
-        let (biomes, legend) = self
-            .biomes
-            .map_or((0.0.into(), [].into()), |Classes { index, legend }| (index, legend));
-
-        let finer = |factor: usize| Grid {
-            lattice: cells.0.lattice.scaled(1.0 / factor as f64),
-            rect: Rect::sized(factor * cells.0.rect.width, factor * cells.0.rect.height),
+        let mut edits = self.edits.clone().unwrap_or_default();
+        if let Some(file) = &self.path {
+            edits = with_burgs(file, edits, cx.frame.extent_m)?;
+        }
+        let country = Country {
+            woods: self.woods.clone().unwrap_or_else(|| self.usual_woods(cx)),
+            water: self.water.unwrap_or_else(|| cx.frame.sea_depth(&self.height)),
+            height: self.height,
+            biomes: self.biomes.unwrap_or(Classes { index: 0.0.into(), legend: [].into() }),
+            rivers: self.rivers.unwrap_or_else(|| fixed_lines(Paths::default())),
         };
-        let [height_m, water_m] = engine.sample([&self.height, &water], &finer(2))?;
-        let fine = Samples {
-            grid: finer(2),
-            height_m,
-            water_m,
-            rivers: rivers.near(&finer(2), 0.0, engine)?,
-        };
-        let [fertility, wooded, indices] =
-            engine.sample([&self.fertility, &woods, &biomes], &cells.0)?;
-        let sample_m = fine.grid.spacing_m().max(cx.frame.grid(cx.frame.size).spacing_m());
-        let survey = Survey::new(
-            cells,
-            fine,
-            Cover { fertility, woods: wooded, biomes: indices, legend },
-            (&*rivers.near(&finer(8), 0.0, engine)?, sample_m),
-            self.peaks,
-        );
+        let survey = country.survey(cells, &self.fertility, self.peaks, cx)?;
         cx.holds(survey.bytes());
         cx.progress(0.7)?;
 
@@ -143,64 +121,16 @@ impl Build for Settlements {
             seed: self.salt.0,
         };
         let (society, notes) = settling.settle(&survey, &edits)?;
-        notes.iter().for_each(|note| cx.note(note));
-        let markers = society.markers(&survey).into();
-        Ok((
-            Arc::new(Atlas {
-                survey: survey.into(),
-                society,
-                height: self.height,
-                water,
-                woods,
-                biomes,
-                rivers,
-            }),
-            markers,
-        ))
+        cx.notes(notes);
+        let settlements = society.markers(&survey).into();
+        Ok(Outputs {
+            atlas: Arc::new(Atlas { country, survey: survey.into(), society }),
+            settlements,
+        })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
         self.cells(cx).map(drop)
-    }
-}
-
-impl Settlements {
-    /// One that adds each town of the file, with the changes of any own edit of that key, and then the other own edits.
-    fn all_edits(&self, cx: &Context) -> Result<Vec<Edit>> {
-        /// Azgaar's generator draws smaller places as villages.
-        const LEAST_TOWN: u32 = 5000;
-        let mut own = self.edits.clone().unwrap_or_default();
-        let Some(file) = &self.path else { return Ok(own) };
-        let mut all = Vec::new();
-        for Burg { id, name, position_m, population, is_capital } in
-            AzgaarMap::read(&file.path, &file.bytes()?)?.burgs(cx.frame.extent_m)
-        {
-            let key = format!("burg-{id}");
-            let kind = if is_capital {
-                "capital"
-            } else if population >= LEAST_TOWN {
-                "town"
-            } else {
-                "village"
-            };
-            let given = own.iter().position(|edit| edit.key == key).map(|index| own.remove(index));
-            let is_imported = given.is_none();
-            let (changes, at) = given
-                .map_or((Changes::default(), Location::named(&file.path)), |edit| {
-                    (edit.changes, edit.at)
-                });
-            let changes = Changes {
-                add: true,
-                is_imported,
-                name: changes.name.or(Some(name)),
-                kind: changes.kind.or(Some(kind.into())),
-                position_m: changes.position_m.or(Some(position_m)),
-                population: changes.population.or(Some(population)),
-                ..changes
-            };
-            all.extend((!changes.remove).then_some(Edit { key, changes, at }));
-        }
-        Ok([all, own].concat())
     }
 
     fn cells(&self, cx: &Context) -> Result<Cells> {
@@ -221,19 +151,9 @@ impl Settlements {
 
     /// About a third of a forest biome is wooded, and little of any other.
     fn usual_woods(&self, cx: &Context) -> Field {
-        let wooded = self.biomes.as_ref().map_or(0.7.into(), |Classes { index, legend }| {
-            let shares = legend
-                .iter()
-                .map(|class| cover(class)[FOREST])
-                .enumerate()
-                .skip(2)
-                .filter(|(_, share)| *share > 0.0);
-            shares.fold(Field::from(0.0), |sum, (number, share)| {
-                sum + index.binary(Binary::Equal, number as f32) * share
-            })
-        });
+        let wooded = self.biomes.as_ref().map_or(0.7.into(), forest_share);
         (wooded * 0.42
-            + own_noise(cx, (self.salt.0, 0), cx.frame.extent_m[0] / 5.0, 5, 0.55) * 0.4
+            + cx.own_noise((self.salt.0, 0), cx.frame.extent_m[0] / 5.0, 5, 0.55) * 0.4
             + 0.07)
             .clamp(0.0, 1.0)
     }

@@ -1,10 +1,8 @@
 //! `sites`: ruins and cave mouths.
 
 use super::BOUNDED;
-use landwright_core::{Edit, Marker, Result};
-use landwright_graph::{Atlas, Build, Context, Seed, node};
+use crate::prelude::*;
 use landwright_society::sites::Siting;
-use std::sync::Arc;
 
 node! {
     /// Marks ruins on the heights and cave mouths in steep country, away from settlements. Each has a level of its own.
@@ -19,7 +17,7 @@ node! {
         /// The most caves.
         caves: usize = 6 => usual(0, 20) hard(0, 1000),
         /// Changes to sites, by their full ids, such as `ruin-1230045`.
-        edits: Option<Vec<Edit>> => changes(&["name", "at", "kind", "pin", "add", "remove"]),
+        edits: Option<Vec<Edit>> => with_keys(&["name", "at", "kind", "pin", "add", "remove"]),
         /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
@@ -27,7 +25,7 @@ node! {
         /// With these added.
         atlas: Arc<Atlas>,
         /// Each with its `kind`, the `preset` and the `seed` of its level, and the `key` for its edit.
-        sites: Arc<[Marker]>,
+        sites: Points,
     }
     example example!(towns r#"
         sites = { op = "sites", atlas = "towns" }
@@ -38,16 +36,15 @@ node! {
     "#)
 }
 
-impl Build for Sites {
-    type Output = (Arc<Atlas>, Arc<[Marker]>);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Sites {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let mut atlas = Arc::unwrap_or_clone(self.atlas);
-        Siting { ruins: self.ruins, caves: self.caves, seed: self.salt.0 }
-            .mark(&atlas.survey, &mut atlas.society, &self.edits.unwrap_or_default())?
-            .iter()
-            .for_each(|note| cx.note(note));
+        cx.notes(Siting { ruins: self.ruins, caves: self.caves, seed: self.salt.0 }.mark(
+            &atlas.survey,
+            &mut atlas.society,
+            &self.edits.unwrap_or_default(),
+        )?);
         let markers = atlas.society.site_markers(&atlas.survey);
-        Ok((Arc::new(atlas), markers.into()))
+        Ok(Outputs { atlas: Arc::new(atlas), sites: markers.into() })
     }
 }

@@ -1,21 +1,9 @@
 //! `biomes`: what grows where, by a table.
 
-use super::units;
-use crate::erosion::own_lattice::{self, Process};
-use crate::shared::{OwnCells, raggedness};
-use landwright_climate::biomes;
-use landwright_climate::table::Table;
-use landwright_core::{Class, Grid, Raster, Result, Row};
-use landwright_field::{Binary, Curve, Engine, Field};
-use landwright_graph::{Build, Choice, Classes, Context, Seed, node};
-use landwright_terrain::distance::to_marked;
-use std::sync::Arc;
-
-/// Water moistens the land this many cells away.
-const DAMP_CELLS: usize = 48;
-
-/// How far noise moves each of a table's axes: by a share of its value, and by an amount.
-const RAGGEDNESS: [(f32, f32); 4] = [(0.08, 0.0), (0.0, 0.08), (0.0, 0.9), (0.12, 0.0)];
+use crate::prelude::*;
+use landwright_climate::table::{Row, Table};
+use landwright_climate::{biomes, dampness, enter, units};
+use landwright_core::Class;
 
 node! {
     /// Biomes by height, by height and moisture, or by temperature and rain, or from your own table.
@@ -80,38 +68,19 @@ pub enum Method {
     Whittaker,
 }
 
-impl Build for Biomes {
-    type Output = (Classes, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Biomes {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let (rows, table) = self.choose(false, cx)?;
         let mut legend: Vec<Class> =
             ["sea", "lake"].into_iter().filter_map(biomes::class).collect();
-        let numbers: Vec<usize> =
-            rows.iter().map(|row| super::paint::enter(&mut legend, &row.class)).collect();
+        let numbers: Vec<usize> = rows.iter().map(|row| enter(&mut legend, &row.class)).collect();
 
-        // Two noises serve all four axes, since tables seldom use more.
-        let wavelength_m =
-            cx.frame.planet.map_or(cx.frame.extent_m[0] / 24.0, |planet| planet.radius_m / 12.0);
-        let noises =
-            [0, 1].map(|draw| raggedness(cx, (self.salt.0, draw), wavelength_m) * self.roughness);
-        let mut bin = Field::from(0.0);
-        for (axis, cuts) in table.cuts.iter().enumerate().filter(|(_, cuts)| !cuts.is_empty()) {
-            let ((share, amount), value) = (RAGGEDNESS[axis], self.axis(axis, cx)?);
-            let ragged = &value + (&value * share + amount) * &noises[axis % 2];
-            bin = cuts.iter().fold(bin * (cuts.len() + 1) as f32, |bin, &cut| {
-                bin + Field::from(cut).binary(Binary::LessOrEqual, &ragged)
-            });
-        }
-        let points = table
-            .rows
-            .iter()
-            .chain(table.rows.last())
-            .enumerate()
-            .map(|(bin, &row)| [bin as f32, numbers[row] as f32]);
-        let on_land =
-            bin.through(Curve::new(points.collect(), false).expect("the bins are in order"));
-
+        let on_land = table.classify(
+            &numbers,
+            |axis| self.axis(axis, cx),
+            (self.roughness, self.salt.0),
+            cx,
+        )?;
         let is_wet = |depth: &Field| Field::from(0.0).binary(Binary::Less, depth);
         // Water that does not reach halfway up to 0 is a river in a closed hollow.
         let reaches_sea_level =
@@ -121,15 +90,13 @@ impl Build for Biomes {
             * f32::from(cx.frame.has_sea);
         let index =
             is_wet(&self.lake_depth).select(&1.0.into(), &is_sea.select(&0.0.into(), &on_land));
-        Ok((Classes { index: index.clone(), legend: legend.into() }, index))
+        Ok(Outputs { biomes: Classes { index: index.clone(), legend: legend.into() }, index })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
         self.choose(true, cx).map(drop)
     }
-}
 
-impl Biomes {
     /// The table, once it and its inputs are found sound.
     fn choose(&self, is_rehearsal: bool, cx: &Context) -> Result<(Vec<Row>, Table)> {
         units::check([self.temperature.as_ref(), self.rain.as_ref()], is_rehearsal, cx)?;
@@ -155,60 +122,22 @@ impl Biomes {
             (None, Method::Whittaker) => biomes::by_climate(),
         };
         let table = Table::new(&rows)?;
-        if let Some(&most) =
-            table.cuts[3].last().filter(|&&most| most > 0.0 && most < units::RAIN_MM[0])
-        {
-            let message = format!(
-                "the table's `rain` ends at {most}: it is in mm a year, and this looks like metres"
-            );
-            return Err(cx.invalid("table", message, "multiply by 1000"));
-        }
-        for (axis, input) in [(2, &self.temperature), (3, &self.rain)] {
-            if input.is_none() && !table.cuts[axis].is_empty() {
-                let (name, ..) = Row::AXES[axis];
-                return Err(cx.invalid(
-                    "table",
-                    format!("this table needs `{name}`"),
-                    format!("add `{name} = ...`, from a `climate` node"),
-                ));
-            }
-        }
+        units::check_table(&table, [self.temperature.is_some(), self.rain.is_some()], cx)?;
         Ok((rows, table))
     }
 
     /// The field along one of [`Row::AXES`].
     fn axis(&self, axis: usize, cx: &Context) -> Result<Field> {
-        if let Some(given) = [
+        let given = [
             Some(&self.height),
             self.moisture.as_ref(),
             self.temperature.as_ref(),
             self.rain.as_ref(),
-        ][axis]
-        {
-            return Ok(given.clone());
-        }
-        let depth = self.water.clone().unwrap_or_else(|| &self.height * -1.0).max(&self.lake_depth);
-        let [moisture] =
-            own_lattice::fields(cx, self.cells.grid(&self.height, cx)?, Damp, vec![depth]);
-        Ok(moisture)
-    }
-}
-
-/// Moisture, from the depth of water.
-struct Damp;
-
-impl Process for Damp {
-    fn reach(&self) -> usize {
-        DAMP_CELLS
-    }
-
-    fn run(&self, _: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        let is_wet: Vec<bool> = inputs[0].values.iter().map(|&depth| depth > 0.0).collect();
-        let mut cells = to_marked(inputs[0].width, inputs[0].height, &is_wet);
-        cells
-            .values
-            .iter_mut()
-            .for_each(|cells| *cells = 1.0 - (*cells / DAMP_CELLS as f32).min(1.0));
-        Ok(vec![cells])
+        ];
+        given[axis].cloned().map(Ok).unwrap_or_else(|| {
+            let depth =
+                self.water.clone().unwrap_or_else(|| &self.height * -1.0).max(&self.lake_depth);
+            Ok(dampness(depth, self.cells.grid(&self.height, cx)?, cx))
+        })
     }
 }

@@ -1,14 +1,10 @@
 //! `snow`: what falls in the cold, less what slides and melts.
 
-use super::{Located, units};
-use crate::erosion::own_lattice::{self, Process, change};
-use crate::shared::{Masked, OwnCells};
-use crate::surface::measure;
+use super::Located;
+use crate::prelude::*;
 use landwright_climate::snow::{REACH, slide};
-use landwright_core::{Grid, Raster, Result};
-use landwright_field::{Engine, Field};
-use landwright_graph::{Build, Context, node};
-use std::sync::Arc;
+use landwright_climate::units;
+use landwright_landforms::filters::measure;
 
 /// The water that melts in a year, for each degree above freezing: 4 mm a day.
 const MELT_M: f32 = 1.46;
@@ -67,10 +63,8 @@ node! {
     "#
 }
 
-impl Build for Snow {
-    type Output = (Field, Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Snow {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         units::check([Some(&self.temperature), Some(&self.rain)], false, cx)?;
         // The year's temperatures are taken to spread evenly over this much on each side of the mean.
         let (mean, swing) = (&self.temperature, &self.seasons * 0.5 + 2.0);
@@ -80,8 +74,14 @@ impl Build for Snow {
         // A whole planet's cells are far wider than any slope that sheds snow.
         if cx.frame.sphere().is_none() {
             let grid = self.cells.grid(&self.height, cx)?;
-            let [moved_m] =
-                own_lattice::fields(cx, grid, Sliding, vec![self.height.clone(), fallen_m.clone()]);
+            let [moved_m] = cx.process(
+                (grid, REACH),
+                vec![self.height.clone(), fallen_m.clone()],
+                |grid, inputs, _| {
+                    let ([ground, fallen_m], _) = named(inputs);
+                    Ok(vec![slide(ground, fallen_m, grid.spacing_m() as f32).less(fallen_m)])
+                },
+            );
             // Sliding loses no snow, so wider samples would hardly show it, and need not pay for it.
             let wider = Grid { lattice: grid.lattice.scaled(1.75), ..grid };
             fallen_m = fallen_m + Field::from(0.0).at_home_on(wider).or_finer(&moved_m);
@@ -95,22 +95,14 @@ impl Build for Snow {
             warmth * (sun * (1.0 - BY_AIR) + BY_AIR) * (MELT_M * self.season * self.season);
         let is_land = self.height.smoothstep(-0.01, 0.0) * self.masked.mask;
         let depth = (fallen_m - melted_m).max(0.0) * slope.smoothstep(1.7, 0.9) * is_land / DENSITY;
-        Ok((depth.smoothstep(0.0, 0.15), depth.clone(), self.height + depth))
+        Ok(Outputs {
+            cover: depth.smoothstep(0.0, 0.15),
+            depth: depth.clone(),
+            height: self.height + depth,
+        })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
         units::check([Some(&self.temperature), Some(&self.rain)], true, cx)
-    }
-}
-
-struct Sliding;
-
-impl Process for Sliding {
-    fn reach(&self) -> usize {
-        REACH
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(vec![change(slide(&inputs[0], &inputs[1], grid.spacing_m() as f32), &inputs[1])])
     }
 }

@@ -1,10 +1,7 @@
 //! `normals`: a normal map.
 
-use landwright_core::{Grid, Raster, Result};
-use landwright_field::{Engine, Field, Stage};
-use landwright_graph::{Build, Choice, Context, Image, node};
+use crate::prelude::*;
 use landwright_shading::normals::Convention;
-use std::sync::Arc;
 
 node! {
     /// A normal map of the ground, as on a level plane: red is east, and blue is up.
@@ -35,30 +32,16 @@ node! {
     "#
 }
 
-impl Build for Normals {
-    type Output = Image;
-
+impl Normals {
     fn build(self, cx: &Context) -> Result<Image> {
         let [red, green, blue] =
-            cx.stage(Encoder(self.convention.0), vec![self.height * self.exaggeration]);
+            cx.local([self.height * self.exaggeration], 1, move |grid, [ground], _| {
+                let normal =
+                    |x, y| self.convention.0.at(ground, [grid.spacing_m() as f32; 2], x, y);
+                Ok([0, 1, 2].map(|channel| {
+                    Raster::from_fn(grid.rect.width, grid.rect.height, |x, y| normal(x, y)[channel])
+                }))
+            });
         Ok(Image([red, green, blue, 1.0.into()]))
-    }
-}
-
-struct Encoder(Convention);
-
-impl Stage for Encoder {
-    fn reach(&self, grid: &Grid) -> Grid {
-        grid.padded(1)
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        let steps_m = [grid.spacing_m() as f32; 2];
-        let channel = |channel: usize| {
-            Raster::from_fn(grid.rect.width, grid.rect.height, |x, y| {
-                self.0.at(&inputs[0], steps_m, x, y)[channel]
-            })
-        };
-        Ok((0..3).map(channel).collect())
     }
 }

@@ -1,14 +1,9 @@
 //! `splat`: the shares of eight materials, and their baked colour.
 
-use crate::pictures::scenery::{Scenery, strokes};
-use crate::shared::raggedness;
-use landwright_climate::biomes;
-use landwright_core::{Class, Grid, Raster, Result};
-use landwright_field::{Engine, Field, Stage};
-use landwright_graph::{Build, Context, Image, Lines, Materials, Seed, node};
-use landwright_shading::materials::{COUNT, Rules, Shares, Site, covers};
-use landwright_shading::{Relief, Sun, occlusion};
-use std::sync::Arc;
+use crate::pictures::scenery::Scenery;
+use crate::prelude::*;
+use landwright_shading::materials::Rules;
+use landwright_shading::{Sun, cover};
 
 node! {
     /// The materials of the ground, for an engine's terrain, and a colour texture with ambient occlusion.
@@ -75,6 +70,7 @@ node! {
         /// The share of snow.
         snow: Field,
     }
+    memory { |node| Need::passing(node, 76.0) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -96,11 +92,9 @@ node! {
     "#
 }
 
-impl Build for Splat {
-    type Output = (Materials, Image, Field, Field, Field, Field, Field, Field, Field, Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
-        let look = self.scenery.look(Some(0.0), Sun::new(0.0, 90.0), cx)?;
+impl Splat {
+    fn build(self, cx: &Context) -> Result<Outputs> {
+        let landscape = self.scenery.landscape(Some(0.0), Sun::new(0.0, 90.0), cx)?;
         let rules = Rules {
             covers: self
                 .scenery
@@ -108,25 +102,15 @@ impl Build for Splat {
                 .iter()
                 .flat_map(|biomes| biomes.legend.iter().map(cover))
                 .collect(),
-            range_m: look.range_m,
+            range_m: landscape.look.range_m,
             dryness: self.scenery.dryness,
             rock_slope: libm::tanf(self.rock_slope.to_radians()),
             beach_m: self.beach_height,
         };
-        let [height, water, snow, biomes] = self.scenery.fields(cx);
-        let noises = [(0, 1.0), (1, 0.2)]
-            .map(|(draw, width)| raggedness(cx, (self.salt.0, draw), width * self.patch_size));
-        let inputs = [
-            height.clone(),
-            water.clone(),
-            snow,
-            biomes.clone(),
-            self.wear,
-            self.deposit,
-            self.flow,
-        ];
-        let mut shares: [Field; COUNT] =
-            cx.stage(Layers(rules), inputs.into_iter().chain(noises).collect());
+        let [wide, fine] = [(0, 1.0), (1, 0.2)]
+            .map(|(draw, width)| cx.raggedness((self.salt.0, draw), width * self.patch_size));
+        let mut shares =
+            landscape.shares(rules, [self.wear, self.deposit, self.flow, wide, fine], cx);
         let paints = [
             self.paint_grass,
             self.paint_forest,
@@ -142,73 +126,23 @@ impl Build for Splat {
                 shares[material].mix(&f32::from(material == painted).into(), paint)
             });
         }
-        let [sky] = cx.stage(Horizons, vec![height.clone()]);
-        let inputs = [height, water, biomes, Field::from(1.0).mix(&sky, &self.occlusion.into())];
-        let colour: [Field; 4] = cx.stage(
-            Baker(look, self.scenery.rivers),
-            inputs.into_iter().chain(shares.clone()).collect(),
-        );
+        let sky = landscape.sky(cx);
+        let colour =
+            landscape.baked(&shares, Field::from(1.0).mix(&sky, &self.occlusion.into()), cx);
         let materials = Materials([&shares[..], &colour[..3]].concat());
         let [grass, forest, dirt, sand, gravel, rock, mud, snow] = shares;
-        Ok((materials, Image(colour), sky, grass, forest, dirt, sand, gravel, rock, mud, snow))
-    }
-}
-
-/// That of the built-in biome of this name, or else of the one that is nearest in colour.
-pub fn cover(class: &Class) -> Shares {
-    let unlikeness = |name: &str| {
-        let colour = biomes::class(name).map_or([0; 4], |class| class.colour);
-        let apart =
-            colour.into_iter().zip(class.colour).map(|(a, b)| u32::from(a.abs_diff(b)).pow(2));
-        (name != class.name, apart.sum::<u32>())
-    };
-    covers().min_by_key(|(name, _)| unlikeness(name)).map(|(_, cover)| cover).unwrap_or_default()
-}
-
-struct Layers(Rules);
-
-impl Stage for Layers {
-    fn reach(&self, grid: &Grid) -> Grid {
-        grid.padded(1)
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        let [height_m, water_m, snow, biomes, wear_m, deposit_m, flow_m2, noises @ ..] =
-            std::array::from_fn::<_, 9, _>(|index| &*inputs[index]);
-        Ok(self.0.apply(
-            &Site { height_m, water_m, snow, biomes, wear_m, deposit_m, flow_m2, noises },
-            grid.spacing_m() as f32,
-        ))
-    }
-}
-
-struct Horizons;
-
-impl Stage for Horizons {
-    fn reach(&self, grid: &Grid) -> Grid {
-        grid.padded(occlusion::REACH)
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(vec![occlusion::sky(&inputs[0], grid.spacing_m() as f32)])
-    }
-}
-
-struct Baker(Relief, Option<Lines>);
-
-impl Stage for Baker {
-    fn reach(&self, grid: &Grid) -> Grid {
-        grid.padded(1)
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let inputs: Vec<&Raster> = inputs.iter().map(|input| &**input).collect();
-        let rivers = strokes(self.1.as_ref(), grid, engine)?;
-        Ok(self.0.bake(
-            grid,
-            std::array::from_fn(|index| inputs[index]),
-            &inputs[4..],
-            rivers.as_ref(),
-        ))
+        Ok(Outputs {
+            materials,
+            color: Image(colour),
+            sky,
+            grass,
+            forest,
+            dirt,
+            sand,
+            gravel,
+            rock,
+            mud,
+            snow,
+        })
     }
 }

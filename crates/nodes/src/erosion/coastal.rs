@@ -1,12 +1,7 @@
 //! `coastal_erosion`: cliffs, platforms and beaches, by how open the shore lies to waves.
 
-use super::own_lattice::{self, Process};
-use crate::shared::{Masked, OwnCells, own_noise};
-use landwright_core::{Grid, Raster, Result};
-use landwright_field::{Engine, Field, Unary};
-use landwright_graph::{Build, Context, Seed, node};
+use crate::prelude::*;
 use landwright_terrain::coast::{SHORE_CELLS, Waves, inland};
-use std::sync::Arc;
 
 /// Waves grow over this many cells: if the recipe does not say, and at most.
 const FETCH_CELLS: [f64; 2] = [64.0, 512.0];
@@ -56,6 +51,7 @@ node! {
         /// The depth of new sand, in metres.
         sand: Field,
     }
+    memory { |node| memory::process(node, 40.0) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -72,21 +68,21 @@ node! {
     "#
 }
 
-impl Build for CoastalErosion {
-    type Output = (Field, Field, Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl CoastalErosion {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let grid = self.cells.grid(&self.height, cx)?;
-        let (cell_m, in_cells) = (grid.spacing_m() as f32, |name, metres, limits| {
-            own_lattice::in_cells(name, metres, limits, &grid, cx)
-        });
+        let cell_m = grid.spacing_m() as f32;
+        let in_cells = |name, metres, limits| cx.in_cells(name, metres, limits, &grid);
         let waves = Waves {
             from_degrees: self.wave_direction,
             fetch: in_cells("fetch", self.fetch, FETCH_CELLS)?.max(1.0) as usize,
         };
         let [inland, exposure] =
-            own_lattice::fields(cx, grid, Shore(waves), vec![self.height.clone()]);
-        let ragged = own_noise(cx, (self.salt.0, 0), 8.0 * grid.spacing_m(), 11, 0.55);
+            cx.process((grid, waves.reach()), vec![self.height.clone()], move |_, inputs, _| {
+                let ([ground], _) = named(inputs);
+                Ok(vec![inland(ground), waves.exposure(ground)])
+            });
+        let ragged = cx.own_noise((self.salt.0, 0), 8.0 * grid.spacing_m(), 11, 0.55);
         let (open, z) = (exposure.smoothstep(0.25, 0.7), &self.height);
 
         let retreat = in_cells("retreat", self.retreat, RETREAT_CELLS)? as f32;
@@ -106,18 +102,6 @@ impl Build for CoastalErosion {
         let surface =
             (ashore_m * BEACH.0).min(BEACH.1) - &under_water * &under_water * (0.05 * cell_m);
         let sand = (surface - (z - &wear)).max(0.0) * is_near;
-        Ok((z - &wear + &sand, exposure, wear, sand))
-    }
-}
-
-struct Shore(Waves);
-
-impl Process for Shore {
-    fn reach(&self) -> usize {
-        self.0.reach()
-    }
-
-    fn run(&self, _: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(vec![inland(&inputs[0]), self.0.exposure(&inputs[0])])
+        Ok(Outputs { height: z - &wear + &sand, exposure, wear, sand })
     }
 }

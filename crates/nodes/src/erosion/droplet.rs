@@ -1,12 +1,7 @@
 //! `droplet_erosion`: particles of water that carry soil downhill (after Beyer 2015).
 
-use super::own_lattice::{self, Process, change};
-use crate::shared::{Masked, OwnCells, Rock};
-use landwright_core::{Grid, Raster, Result};
-use landwright_field::{Engine, Field};
-use landwright_graph::{Build, Context, Seed, node};
+use crate::prelude::*;
 use landwright_terrain::droplets::{Droplets, ROUND_STEPS, Surface};
-use std::sync::Arc;
 
 /// How far a droplet runs, in cells: if the recipe does not say, and at most.
 const DISTANCE_CELLS: [f64; 2] = [96.0, 512.0];
@@ -55,6 +50,7 @@ node! {
         /// The soil that left the map from each cell of its edge, as a depth in metres over that cell.
         outflow: Field,
     }
+    memory { |node| memory::process(node, 68.0) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -74,14 +70,11 @@ node! {
     "#
 }
 
-impl Build for DropletErosion {
-    type Output = (Field, Field, Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl DropletErosion {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let grid = self.cells.grid(&self.height, cx)?;
         let cell_m = grid.spacing_m();
-        let in_cells =
-            |name, metres, limits| own_lattice::in_cells(name, metres, limits, &grid, cx);
+        let in_cells = |name, metres, limits| cx.in_cells(name, metres, limits, &grid);
         let steps = in_cells("distance", self.distance, DISTANCE_CELLS)?;
         let life = (steps / ROUND_STEPS as f64).round().max(1.0) as usize;
         let steps_in = |share: f32| (share * (life * ROUND_STEPS) as f32).clamp(1.0, 300.0);
@@ -93,30 +86,28 @@ impl Build for DropletErosion {
             filling: steps_in(self.capacity),
             settling: steps_in(self.settling),
             inertia: self.inertia,
-            sea_m: if self.sea { 0.0 } else { f32::NEG_INFINITY },
+            sea_m: if self.sea && cx.frame.has_sea { 0.0 } else { f32::NEG_INFINITY },
             seed: self.salt.0,
         };
-        let inputs = self.rock.after([self.height.clone(), self.rain_factor]);
+        let (bedding, name) = (self.rock.strata, cx.name());
+        let inputs = with_bedding([self.height.clone(), self.rain_factor], bedding.as_ref());
         let [change, outflow] =
-            own_lattice::fields(cx, grid, Rain(droplets, self.rock, cx.name()), inputs);
+            cx.process((grid, droplets.reach()), inputs, move |grid, inputs, engine| {
+                let ([before, rain], rest) = named(inputs);
+                let (strata, mut after) =
+                    (bedding.as_ref().map(|beds| beds.on(rest)), Raster::clone(before));
+                let surface =
+                    Surface { rect: grid.rect, rain: &rain.values, strata: strata.as_ref() };
+                let outflow = droplets
+                    .erode(engine.cpu, &mut after, &surface, |done| engine.report(&name, done))?;
+                Ok(vec![after.less(before), outflow])
+            });
         let [change, outflow] = [change, outflow].map(|moved| moved * &self.masked.mask);
-        Ok((self.height + &change, (Field::from(0.0) - &change).max(0.0), change.max(0.0), outflow))
-    }
-}
-
-/// With the node's name.
-struct Rain(Droplets, Rock, Arc<str>);
-
-impl Process for Rain {
-    fn reach(&self) -> usize {
-        self.0.reach()
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let (strata, mut after) = (self.1.on(inputs), Raster::clone(&inputs[0]));
-        let surface = Surface { rect: grid.rect, rain: &inputs[1].values, strata: strata.as_ref() };
-        let outflow =
-            self.0.erode(engine.cpu, &mut after, &surface, |done| engine.report(&self.2, done))?;
-        Ok(vec![change(after, &inputs[0]), outflow])
+        Ok(Outputs {
+            height: self.height + &change,
+            wear: (Field::from(0.0) - &change).max(0.0),
+            deposit: change.max(0.0),
+            outflow,
+        })
     }
 }

@@ -1,13 +1,8 @@
 //! `dunes`: wind on dry land (after Werner 1995).
 
-use crate::shared::{Masked, OwnCells, own_noise};
-use crate::water::Outlets;
-use crate::water::blend_regions::{self, kept};
-use landwright_core::{Grid, Raster, Rect, Result};
-use landwright_field::{Affine, Engine, Field};
-use landwright_graph::{Build, Context, Regional, Seed, Solver, node};
-use landwright_terrain::dunes::{Desert, Wind};
-use std::sync::Arc;
+use crate::prelude::*;
+use landwright_landforms::filters::blown;
+use landwright_terrain::dunes::Wind;
 
 /// Sand moves freely under the first rain, and not at all under the second.
 const RAIN_MM: [f32; 2] = [150.0, 350.0];
@@ -48,6 +43,7 @@ node! {
         /// How far the rock was worn, in metres.
         wear: Field,
     }
+    memory { |node| memory::simulation(node, memory::at_most(memory::own_cells(node), 1 << 24), [80.0, 8.0]) }
     example r#"
         [nodes.erg]
         op = "dunes"
@@ -80,67 +76,24 @@ impl Dunes {
         }
         Ok(grid)
     }
-}
-
-impl Build for Dunes {
-    type Output = (Field, Field, Field);
 
     fn rehearse(self, cx: &Context) -> Result<()> {
         // Otherwise the cells may be those of the input, which is a stand-in.
         if cx.is_given("cell_size") { self.grid(cx).map(drop) } else { Ok(()) }
     }
 
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let grid = self.grid(cx)?;
         let cell_m = grid.spacing_m() as f32;
         let dryness = self.rain.smoothstep(RAIN_MM[1], RAIN_MM[0]) * self.masked.mask;
         let along_wind = Affine::placing([0.0; 2], [0.0; 2], [1.0, 5.0], -f64::from(self.wind));
         let grooves =
-            own_noise(cx, (self.salt.0, 0), 6.0 * grid.spacing_m(), 2, 0.5).transformed(along_wind);
+            cx.own_noise((self.salt.0, 0), 6.0 * grid.spacing_m(), 2, 0.5).transformed(along_wind);
         let wear = self.wear * (grooves * 1.5 + 1.0).max(0.0);
         let inputs =
-            vec![self.height.clone(), self.sand.unwrap_or((0.5 * cell_m).into()), dryness, wear];
+            [self.height.clone(), self.sand.unwrap_or((0.5 * cell_m).into()), dryness, wear];
         let wind = Wind { from_degrees: self.wind, steps: self.steps, cell_m, seed: self.salt.0 };
-        let blowing = Blowing(wind, Outlets { sea: self.sea }, cx.name());
-        let [sand, wear] = blend_regions::fields(Regional::new(cx, grid, inputs, blowing)?, cx);
-        Ok((self.height + &sand - &wear, sand, wear))
-    }
-}
-
-/// With the node's name.
-struct Blowing(Wind, Outlets, Arc<str>);
-
-impl Solver for Blowing {
-    type Solution = [Arc<Raster>; 2];
-
-    fn solve(
-        &self,
-        grid: &Grid,
-        region: Option<Rect>,
-        inputs: &[Arc<Raster>],
-        engine: &Engine,
-    ) -> Result<Self::Solution> {
-        let (mut dryness, is_sea) =
-            (Raster::clone(&inputs[2]), self.1.sea(grid, &inputs[0], region.is_some()));
-        for ((dryness, is_sea), rock_m) in
-            dryness.values.iter_mut().zip(is_sea).zip(&inputs[0].values)
-        {
-            *dryness *= f32::from(!is_sea && !rock_m.is_nan());
-        }
-        let desert = Desert {
-            rect: grid.rect,
-            rock_m: &inputs[0],
-            sand_m: &inputs[1],
-            dryness: &dryness,
-            wear_m: &inputs[3],
-        };
-        Ok(self
-            .0
-            .blow(&desert, |done| engine.report(&self.2, done))?
-            .map(|raster| kept(raster.into(), grid, region)))
-    }
-
-    fn bytes(solution: &Self::Solution) -> usize {
-        2 * solution[0].bytes()
+        let [sand, wear] = blown(cx, grid, inputs, wind, self.sea && cx.frame.has_sea)?;
+        Ok(Outputs { height: self.height + &sand - &wear, sand, wear })
     }
 }

@@ -1,11 +1,6 @@
 //! `flux_erosion`: erosion by the flux of water, as in Martin O'Leary's fantasy maps (2016).
 
-use crate::cells::{AnyLattice, Cells, on_lattice};
-use crate::shared::{Guided, Masked, Rock};
-use crate::water::Outlets;
-use landwright_core::{Raster, Result};
-use landwright_field::{Field, Resampling};
-use landwright_graph::{Build, Context, Seed, node};
+use crate::prelude::*;
 use landwright_terrain::flow::Routing;
 use landwright_terrain::flux::{self, restore_range};
 
@@ -32,7 +27,6 @@ node! {
         jitter: f32 = 0.7 => hard(0, 0.9),
         /// Stretches the land afterwards, so that its highest point is as high as before.
         restore_range: bool = false,
-        outlets: Outlets,
         rock: Rock,
         guided: Guided,
         lattice: AnyLattice,
@@ -46,6 +40,7 @@ node! {
         /// The area that drains through each cell, in square metres.
         flow: Field,
     }
+    memory { |node| memory::simulated(node, [44.0, 8.0]) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -62,30 +57,28 @@ node! {
     "#
 }
 
-impl Build for FluxErosion {
-    type Output = (Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl FluxErosion {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| self.run(&lattice, cx))
     }
-}
 
-impl FluxErosion {
-    fn run(&self, lattice: &impl Cells, cx: &Context) -> Result<(Field, Field)> {
-        let fields =
-            self.rock.after([&self.height, &self.river_rate, &self.creep_rate].map(Field::clone));
+    fn run(&self, lattice: &impl Cells, cx: &Context) -> Result<Outputs> {
+        let bedding = self.rock.strata.as_ref();
+        let fields = with_bedding(
+            [&self.height, &self.river_rate, &self.creep_rate].map(Field::clone),
+            bedding,
+        );
         let inputs = lattice.sample(&fields, cx)?;
-        let (strata, mut ground) = (self.rock.on(&inputs), Raster::clone(&inputs[0]));
+        let ([before, river_rate, creep_rate], rest) = named(&inputs);
+        let (strata, mut ground) = (bedding.map(|beds| beds.on(rest)), Raster::clone(before));
         let law = flux::FluxErosion {
-            river_rate_m: &inputs[1].values,
-            creep_rate_m: &inputs[2].values,
+            river_rate_m: &river_rate.values,
+            creep_rate_m: &creep_rate.values,
             cap_m: self.cap,
             gradient: self.gradient,
             strata: strata.as_ref(),
         };
-        let guides = self
-            .guided
-            .guides(lattice, &mut ground, |ground| self.outlets.sea(lattice, ground, false));
+        let guides = self.guided.constraints(cx).guides(lattice, &mut ground, false);
         let routing = Routing { jitter: self.jitter, seed: self.salt.0, ..guides.routing() };
         let (ground, flux) = cx.shared(|| {
             for step in 0..self.steps {
@@ -95,7 +88,7 @@ impl FluxErosion {
                 guides.impose(&mut ground.values);
             }
             if self.restore_range {
-                restore_range(&mut ground, &inputs[0], routing.sea.is_some());
+                restore_range(&mut ground, before, routing.sea.is_some());
                 guides.impose(&mut ground.values);
             }
             law.fill(lattice, &mut ground.values, &routing);
@@ -108,7 +101,7 @@ impl FluxErosion {
             cx,
         );
         cx.holds(2 * ground.bytes());
-        let eroded = lattice.changed(&self.height, [inputs[0].clone(), ground.into()], cx);
-        Ok((self.masked.apply(&self.height, &eroded), flux))
+        let eroded = lattice.changed(&self.height, [before.clone(), ground.into()], cx);
+        Ok(Outputs { height: self.masked.apply(&self.height, &eroded), flow: flux })
     }
 }

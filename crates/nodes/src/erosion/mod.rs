@@ -4,6 +4,5 @@ pub mod coastal;
 pub mod droplet;
 pub mod dunes;
 pub mod flux;
-pub mod own_lattice;
 pub mod strata;
 pub mod thermal;

@@ -1,12 +1,8 @@
 //! `strata`: tilted and folded beds of hard and soft rock.
 
-use crate::shared::Masked;
-use landwright_core::{Result, hash};
-use landwright_field::{Affine, Curve, Field, Unary};
-use landwright_graph::{Beds, Build, Context, Seed, node};
+use crate::prelude::*;
 use landwright_noise::{Basis, Noise};
-use landwright_terrain::rock::{BEDS, Sequence};
-use std::sync::Arc;
+use landwright_terrain::rock::Sequence;
 
 /// Folds are this many times as long as they are wide.
 const FOLD_LENGTH: f64 = 3.0;
@@ -40,7 +36,7 @@ node! {
     }
     outputs {
         /// The beds, for erosion.
-        strata: Beds,
+        strata: Bedding,
         /// Of the rock at `height`, from 0 to 1. Ordinary rock is ½.
         hardness: Field,
     }
@@ -69,10 +65,8 @@ node! {
     "#
 }
 
-impl Build for Strata {
-    type Output = (Beds, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Strata {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         // In this frame the beds dip toward the north.
         let frame = |scale| Affine::placing([0.0; 2], cx.frame.centre_m(), scale, -self.azimuth);
         let tilt_m = Field::position(1).transformed(frame([1.0; 2]))
@@ -83,25 +77,13 @@ impl Build for Strata {
         );
         let base_m =
             self.offset - tilt_m + folds.transformed(frame([FOLD_LENGTH, 1.0])) * self.fold;
-        let (sequence, contrast) =
-            (Sequence::new(hash::derive(self.salt.0, 1)), self.contrast * self.masked.mask);
-
-        let last = (sequence.samples().len() - 1) as f32;
-        let points = sequence
-            .samples()
-            .iter()
-            .enumerate()
-            .map(|(index, &value)| [index as f32 / last, value]);
-        let curve = Curve::new(points.collect(), false).expect("the points rise");
-        let turns = (self.height - &base_m) / (self.thickness * BEDS as f32);
-        let hardness = (&turns - turns.unary(Unary::Floor)).through(curve) * &contrast + 0.5;
-        Ok((
-            Beds {
-                sequence: Arc::new(sequence),
-                thickness_m: self.thickness,
-                fields: [base_m, contrast],
-            },
-            hardness,
-        ))
+        let sequence = Arc::new(Sequence::new(hash::derive(self.salt.0, 1)));
+        let strata = Bedding {
+            sequence,
+            thickness_m: self.thickness,
+            base_m,
+            contrast: self.contrast * self.masked.mask,
+        };
+        Ok(Outputs { hardness: strata.hardness(self.height), strata })
     }
 }

@@ -1,12 +1,8 @@
 //! `thermal_erosion`: slopes crumble to a talus angle (Musgrave, Kolb and Mace 1989).
 
-use super::own_lattice::{self, Process, change};
-use crate::shared::{Masked, OwnCells, Rock};
-use landwright_core::{Grid, Raster, Result};
-use landwright_field::{Engine, Field, Unary};
-use landwright_graph::{Build, Context, node};
-use landwright_terrain::thermal::{Thermal, steps_for};
-use std::sync::Arc;
+use crate::prelude::*;
+use landwright_landforms::filters::crumbled;
+use landwright_terrain::thermal::steps_for;
 
 /// How far debris slides, in cells: if the recipe does not say, and at most.
 const DISTANCE_CELLS: [f64; 2] = [6.0, 32.0];
@@ -35,6 +31,7 @@ node! {
         /// The depth of scree, in metres.
         deposit: Field,
     }
+    memory { |node| memory::process(node, 32.0) }
     example r#"
         [nodes.crags]
         op = "simplex"
@@ -53,50 +50,25 @@ node! {
     "#
 }
 
-impl Build for ThermalErosion {
-    type Output = (Field, Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl ThermalErosion {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let grid = self.cells.grid(&self.height, cx)?;
-        let cells = own_lattice::in_cells("distance", self.distance, DISTANCE_CELLS, &grid, cx)?;
+        let cells = cx.in_cells("distance", self.distance, DISTANCE_CELLS, &grid)?;
         let talus_m = (self.angle * 1f32.to_radians()).unary(Unary::Tan) * grid.spacing_m() as f32;
-        let inputs = self.rock.after([self.height.clone(), talus_m]);
-        let process = Sliding { steps: steps_for(cells), rock: self.rock, name: cx.name() };
-        let [change, after] = own_lattice::fields(cx, grid, process, inputs);
+        let [change, after] = crumbled(
+            cx,
+            (grid, steps_for(cells)),
+            [self.height.clone(), talus_m],
+            self.rock.strata,
+        );
         // Detail that is finer than the lattice does not outlast sliding.
         let has_slid = change.unary(Unary::Abs).smoothstep(0.0, 0.1 * grid.spacing_m() as f32);
         let change =
             change.or_finer(&change.mix(&(after - &self.height), &has_slid)) * self.masked.mask;
-        Ok((self.height + &change, (Field::from(0.0) - &change).max(0.0), change.max(0.0)))
-    }
-}
-
-struct Sliding {
-    steps: usize,
-    rock: Rock,
-    name: Arc<str>,
-}
-
-impl Process for Sliding {
-    fn reach(&self) -> usize {
-        self.steps
-    }
-
-    fn run(&self, _: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let strata = self.rock.on(inputs);
-        let law = Thermal { talus_m: &inputs[1].values, strata: strata.as_ref() };
-        let progress = |done| engine.report(&self.name, done);
-        if let Some(device) = &engine.device
-            && let Some(after) = law.run_on(device, &inputs[0], self.steps, &progress)?
-        {
-            return Ok(vec![change(after.clone(), &inputs[0]), after]);
-        }
-        let (mut now, mut next) = (Raster::clone(&inputs[0]), Raster::clone(&inputs[0]));
-        for step in 0..self.steps {
-            progress(step as f32 / self.steps as f32)?;
-            law.step(engine.cpu, &inputs[0], &now, &mut next);
-            std::mem::swap(&mut now, &mut next);
-        }
-        Ok(vec![change(now.clone(), &inputs[0]), now])
+        Ok(Outputs {
+            height: self.height + &change,
+            wear: (Field::from(0.0) - &change).max(0.0),
+            deposit: change.max(0.0),
+        })
     }
 }

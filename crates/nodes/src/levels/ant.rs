@@ -1,8 +1,7 @@
 //! `ant`: Langton's ant (Langton 1986).
 
 use super::{BOUNDED, Canvas, Digging};
-use landwright_core::Result;
-use landwright_graph::{Build, Context, Levels, node};
+use crate::prelude::*;
 use landwright_levels::ant::{self, Turn};
 
 node! {
@@ -24,6 +23,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = 80
@@ -48,10 +48,6 @@ impl Ant {
             )
         })
     }
-}
-
-impl Build for Ant {
-    type Output = Levels;
 
     fn build(self, cx: &Context) -> Result<Levels> {
         let level = self.canvas.open(cx)?;
@@ -61,7 +57,7 @@ impl Build for Ant {
 
     fn rehearse(self, cx: &Context) -> Result<()> {
         let steps = self.steps as f64 * self.canvas.floors.unwrap_or(1) as f64;
-        crate::shared::check_work(cx, "steps", ("the steps on all floors", steps), 1e9)?;
+        cx.check_work("steps", ("the steps on all floors", steps), 1e9)?;
         self.turns(true, cx).map(drop)
     }
 }

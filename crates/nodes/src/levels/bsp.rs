@@ -1,8 +1,7 @@
 //! `bsp`: rooms in a binary space partition.
 
 use super::{BOUNDED, Canvas, Corridors, Digging};
-use landwright_core::Result;
-use landwright_graph::{Build, Context, Levels, node};
+use crate::prelude::*;
 use landwright_levels::bsp::{Bsp, LEAST_PART};
 
 node! {
@@ -26,6 +25,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]
@@ -39,9 +39,7 @@ node! {
     "#
 }
 
-impl Build for Partition {
-    type Output = Levels;
-
+impl Partition {
     fn build(self, cx: &Context) -> Result<Levels> {
         let bsp = Bsp {
             depth: self.depth,

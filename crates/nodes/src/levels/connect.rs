@@ -1,8 +1,7 @@
 //! `connect`: joins every pocket.
 
 use super::{BOUNDED, Digging, unlocked};
-use landwright_core::Result;
-use landwright_graph::{Build, Context, Levels, node};
+use crate::prelude::*;
 use landwright_levels::connect::Connect;
 
 node! {
@@ -24,6 +23,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]
@@ -38,9 +38,7 @@ node! {
     "#
 }
 
-impl Build for Joining {
-    type Output = Levels;
-
+impl Joining {
     fn build(self, cx: &Context) -> Result<Levels> {
         let connect = Connect { least: self.min_area, wander: self.wander, width: self.width };
         self.digging.run(unlocked(&self.level, cx.engine)?, cx, |space| connect.dig(space))

@@ -1,8 +1,7 @@
 //! `dilate`: widens or narrows what is open.
 
 use super::{BOUNDED, Digging, unlocked};
-use landwright_core::Result;
-use landwright_graph::{Build, Context, Levels, node};
+use crate::prelude::*;
 use landwright_levels::dilate::Dilate;
 
 node! {
@@ -24,6 +23,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]
@@ -37,9 +37,7 @@ node! {
     "#
 }
 
-impl Build for Dilation {
-    type Output = Levels;
-
+impl Dilation {
     fn build(self, cx: &Context) -> Result<Levels> {
         let dilate = Dilate {
             steps: self.steps,

@@ -1,8 +1,7 @@
 //! `drunkard`: tunnels from random walks.
 
 use super::{BOUNDED, Canvas, Digging};
-use landwright_core::Result;
-use landwright_graph::{Build, Context, Levels, node};
+use crate::prelude::*;
 use landwright_levels::drunkard::Drunkard;
 
 node! {
@@ -21,6 +20,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]
@@ -33,9 +33,7 @@ node! {
     "#
 }
 
-impl Build for Walks {
-    type Output = Levels;
-
+impl Walks {
     fn build(self, cx: &Context) -> Result<Levels> {
         let drunkard = Drunkard { cover: self.cover, steps: self.steps, straight: self.straight };
         self.digging.run(self.canvas.open(cx)?, cx, |space| drunkard.dig(space))

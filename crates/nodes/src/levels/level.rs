@@ -1,9 +1,7 @@
 //! `level`: a level from a field, or from two levels and a mask.
 
 use super::{BOUNDED, Canvas, finished, over_half, unlocked};
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Levels, node};
+use crate::prelude::*;
 use landwright_levels::Tile;
 
 node! {
@@ -26,6 +24,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]
@@ -39,9 +38,7 @@ node! {
     "#
 }
 
-impl Build for FromField {
-    type Output = Levels;
-
+impl FromField {
     fn build(self, cx: &Context) -> Result<Levels> {
         let (mut level, tiles) = (self.canvas.open(cx)?, cx.frame.tiles());
         let source: Vec<Tile> = match (&self.open, &self.other) {

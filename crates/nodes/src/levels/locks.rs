@@ -1,9 +1,8 @@
 //! `locks`: the way in, the way out, and what stands between.
 
 use super::{BOUNDED, finished, unlocked};
-use landwright_core::Result;
+use crate::prelude::*;
 use landwright_core::hash::Dice;
-use landwright_graph::{Build, Context, Levels, Seed, node};
 use landwright_levels::Kind;
 use landwright_levels::locks::Quest;
 
@@ -32,6 +31,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = [24, 36]
@@ -45,9 +45,7 @@ node! {
     "#
 }
 
-impl Build for Locks {
-    type Output = Levels;
-
+impl Locks {
     fn build(self, cx: &Context) -> Result<Levels> {
         let mut level = unlocked(&self.level, cx.engine)?;
         if level.is_solid {

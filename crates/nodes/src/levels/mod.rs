@@ -8,17 +8,12 @@ pub mod drunkard;
 pub mod grow_regions;
 pub mod level;
 pub mod locks;
-pub mod model;
 pub mod pieces;
 pub mod tunnels;
 
-use landwright_cartography::level::{Audience, Plan};
-use landwright_core::{Error, Grid, Result};
-use landwright_field::{Engine, Field};
-use landwright_graph::{Context, Format, Levels, Order, Seed, params};
+use crate::prelude::*;
 use landwright_levels::rooms::Works;
 use landwright_levels::{Level, Shape, Space};
-use std::sync::Arc;
 
 /// What an endless world can do instead.
 const BOUNDED: &str = "a level has outer walls; leave `endless` out, and set `tiles` under [world]";
@@ -155,31 +150,5 @@ impl Digging {
 pub fn finished(level: Level, cx: &Context) -> Levels {
     cx.holds(level.tiles.len() + level.classes.len());
     let level = Arc::new(level);
-    lazy(cx, move |_| Ok(level.clone()))
-}
-
-/// A level that is made when it is needed, with the means to write it.
-pub fn lazy(
-    cx: &Context,
-    make: impl Fn(&Engine) -> Result<Arc<Level>> + Send + Sync + 'static,
-) -> Levels {
-    let (make, tiles) = (Arc::new(make), cx.frame.tiles());
-    let own = make.clone();
-    let press = move |&Order { grid, name, formats, .. }: &Order, engine: &Engine| {
-        let level = own(engine)?;
-        let (plan, fonts) = (Plan::new(&level, &tiles, grid)?, Plan::fonts());
-        let picture = || plan.picture(0..plan.floors(), Audience::Master, &fonts);
-        let file = |format: &Format| match format {
-            Format::Tmj => Ok(plan.tmj(&format!("{name}.{}", Format::Tileset)).into()),
-            Format::Tileset => plan.tileset(),
-            Format::Txt => Ok(plan.text()),
-            Format::Json => Ok(plan.rooms().into()),
-            Format::Svg => Ok(picture()?.svg().into()),
-            Format::Pdf => picture()?.pdf(),
-            Format::Glb => model::glb(&plan),
-            _ => plan.png(),
-        };
-        formats.iter().map(|format| engine.report(name, 0.0).and_then(|()| file(format))).collect()
-    };
-    Levels { make, tiles, press: Arc::new(press) }
+    Levels { make: Arc::new(move |_| Ok(level.clone())), tiles: cx.frame.tiles() }
 }

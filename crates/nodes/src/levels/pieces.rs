@@ -1,12 +1,10 @@
 //! `pieces`: a level from the user's own rooms.
 
 use super::{BOUNDED, Canvas, Digging, finished};
-use landwright_core::{Blueprint, Result};
-use landwright_formats::read_blueprints;
-use landwright_graph::{Build, Context, InputFile, Levels, node};
+use crate::prelude::*;
+use landwright_formats::{Blueprint, read_blueprints};
 use landwright_levels::pieces::Pieces;
 use landwright_society::language::decode;
-use std::sync::Arc;
 
 node! {
     /// Puts a level together from your own rooms, door to door. Doors that lead nowhere are walled up.
@@ -29,6 +27,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]
@@ -68,10 +67,6 @@ impl Assembly {
         }
         Ok(all)
     }
-}
-
-impl Build for Assembly {
-    type Output = Levels;
 
     fn build(self, cx: &Context) -> Result<Levels> {
         let (blueprints, mut level) = (self.blueprints(cx)?, self.canvas.open(cx)?);

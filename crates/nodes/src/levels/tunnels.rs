@@ -1,8 +1,7 @@
 //! `tunnels`: rooms dug from solid rock, and corridors that branch and loop.
 
 use super::{BOUNDED, Canvas, Corridors, Digging, finished};
-use landwright_core::Result;
-use landwright_graph::{Build, Context, Levels, node};
+use crate::prelude::*;
 use landwright_levels::tunnels::Tunnels;
 
 node! {
@@ -28,6 +27,7 @@ node! {
         /// The level.
         level: Levels,
     }
+    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]
@@ -40,9 +40,7 @@ node! {
     "#
 }
 
-impl Build for Tunnelling {
-    type Output = Levels;
-
+impl Tunnelling {
     fn build(self, cx: &Context) -> Result<Levels> {
         let [a, b] = self.room_size.map(|side| side.round() as usize);
         let tunnels = Tunnels {

@@ -1,13 +1,10 @@
 //! `automaton`: rules of birth and survival, as in Conway's Life (Gardner 1970).
 
-use crate::levels::{Canvas, Digging, blank, finished, lazy, over_half};
-use crate::shared::{Masked, OwnCells};
-use landwright_core::{Grid, Raster, Rect, Result, hash};
-use landwright_field::{Engine, Field, Resampling, Stage, resample};
-use landwright_graph::{Build, Choice, Context, Levels, Seed, node};
+use crate::levels::{Canvas, Digging, blank, finished, over_half};
+use crate::prelude::*;
+use landwright_landforms::automaton::Life;
 use landwright_levels::{Tile, automaton};
-use landwright_terrain::automaton::{Board, REACH, Rule, Tiling};
-use std::sync::Arc;
+use landwright_terrain::automaton::{Rule, Tiling};
 
 node! {
     /// A cellular automaton on squares, hexagons or triangles: 1 where a cell lives, and 0 elsewhere.
@@ -42,6 +39,11 @@ node! {
         /// Open where a cell lives.
         level: Levels,
     }
+    memory { |node| {
+        // A plain automaton is a field, and makes its level only for a node that asks.
+        let is_lazy = node.number("layers").or(node.number("floors")).is_none() && node.source("level").is_none();
+        memory::level(node).cells.filter(|_| is_lazy).map_or(memory::level(node), |cells| memory::built(cells, [0.0; 2]))
+    } }
     example r#"
         [nodes.land]
         op = "automaton"
@@ -53,10 +55,8 @@ node! {
     "#
 }
 
-impl Build for Automaton {
-    type Output = (Field, Levels);
-
-    fn build(self, cx: &Context) -> Result<(Field, Levels)> {
+impl Automaton {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         if !self.canvas.is_plain() {
             return self.on_tiles(cx);
         }
@@ -70,7 +70,7 @@ impl Build for Automaton {
             })?;
             Ok(Arc::new(level))
         };
-        Ok((value, lazy(cx, level)))
+        Ok(Outputs { value, level: Levels { make: Arc::new(level), tiles } })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
@@ -78,9 +78,7 @@ impl Build for Automaton {
         let is_linked = cx.is_given("level") || !self.canvas.is_plain();
         if is_linked { self.rule(26, cx).map(drop) } else { self.field(cx).map(drop) }
     }
-}
 
-impl Automaton {
     fn rule(&self, neighbours: u32, cx: &Context) -> Result<Rule> {
         Rule::parse(&self.rule, neighbours).map_err(|fault| {
             cx.invalid(
@@ -91,7 +89,7 @@ impl Automaton {
         })
     }
 
-    fn on_tiles(self, cx: &Context) -> Result<(Field, Levels)> {
+    fn on_tiles(self, cx: &Context) -> Result<Outputs> {
         let flat = [
             ("tiling", self.tiling.0 != Tiling::Square),
             ("cell_size", self.cell_size.is_some()),
@@ -116,12 +114,12 @@ impl Automaton {
             })
         })?;
         let first = level.layer(0).iter().map(|tile| f32::from(tile.is_open())).collect();
-        let value = Field::layer(cx.layer(
+        let value = cx.layer(
             tiles,
             Raster::new(tiles.rect.width, tiles.rect.height, first),
             Resampling::Peaks,
-        ));
-        Ok((value, finished(level, cx)))
+        );
+        Ok(Outputs { value, level: finished(level, cx) })
     }
 
     fn field(self, cx: &Context) -> Result<Field> {
@@ -144,55 +142,5 @@ impl Automaton {
         // Other shapes need a few samples each, for `contours` to follow them.
         let samples = if tiling == Tiling::Square { 1 } else { 2 };
         Ok(cells.at_home_on(cx.frame.grid(samples * cx.frame.size_of(&world))))
-    }
-}
-
-struct Life {
-    /// Square cells, on which the inputs are read.
-    world: Grid,
-    bounds: Option<Rect>,
-    tiling: Tiling,
-    rule: Rule,
-    steps: usize,
-    border: bool,
-    seed: u64,
-    name: Arc<str>,
-}
-
-impl Stage for Life {
-    fn reach(&self, grid: &Grid) -> Grid {
-        let wide = resample::source_grid(grid, self.world.lattice).padded(REACH * (self.steps + 1));
-        let within = self.bounds.map_or(wide.rect, |bounds| wide.rect.intersection(&bounds));
-        wide.with_rect(if within.area() == 0 { Rect::sized(1, 1) } else { within })
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let known = self.reach(grid).rect;
-        let rect = self.tiling.covering(known).padded(REACH);
-        let start = |cell: [i64; 2]| {
-            let [x, y] = self.tiling.centre(cell).map(|at| at.floor() as i64);
-            if !known.columns().contains(&x) || !known.rows().contains(&y) {
-                return (self.border, false);
-            }
-            let [chance, mask] =
-                [0, 1].map(|input| inputs[input].clamped(x - known.x, y - known.y));
-            let draw =
-                hash::unit(hash::derive(hash::derive(self.seed, cell[1] as u64), cell[0] as u64));
-            (draw < chance, mask >= 0.5)
-        };
-        let (alive, is_free) =
-            rect.rows().flat_map(|y| rect.columns().map(move |x| [x, y])).map(start).unzip();
-        let mut board = Board { tiling: self.tiling, rect, alive, is_free };
-        for step in 0..self.steps {
-            engine.report(&self.name, step as f32 / self.steps as f32)?;
-            board.step(self.rule);
-        }
-        Ok(vec![Raster::from_fn(grid.rect.width, grid.rect.height, |x, y| {
-            let position_m = grid
-                .lattice
-                .position([(grid.rect.x + x as i64) as f64, (grid.rect.y + y as i64) as f64]);
-            let cell = self.tiling.cell_at(self.world.lattice.index(position_m).map(|at| at + 0.5));
-            f32::from(board.is_alive(cell).unwrap_or(self.border))
-        })])
     }
 }

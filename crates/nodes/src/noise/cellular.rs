@@ -1,9 +1,7 @@
 //! `cellular`: distances to scattered points (Worley 1996).
 
 use super::Octaves;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Choice, Context, node};
+use crate::prelude::*;
 use landwright_noise::{Basis, Feature, Metric};
 
 node! {
@@ -37,9 +35,7 @@ node! {
     "#
 }
 
-impl Build for Cellular {
-    type Output = Field;
-
+impl Cellular {
     fn build(self, cx: &Context) -> Result<Field> {
         let basis =
             Basis::Cellular { feature: self.feature.0, metric: self.metric.0, jitter: self.jitter };

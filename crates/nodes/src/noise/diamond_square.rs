@@ -1,14 +1,8 @@
 //! `diamond_square`: midpoint displacement on a square lattice (Fournier, Fussell and Carpenter 1982).
 
-use crate::shared::Masked;
-use landwright_core::{Grid, Lattice, Raster, Result};
-use landwright_field::{Affine, Engine, Field, Stage, resample};
-use landwright_graph::{Build, Context, Seed, node};
+use crate::prelude::*;
+use landwright_landforms::filters;
 use landwright_terrain::diamond_square;
-use std::sync::Arc;
-
-/// More would overflow the indices of a far window.
-const MOST_LEVELS: u32 = 30;
 
 node! {
     /// The diamond-square fractal: squares are halved again and again, and each new point is displaced.
@@ -44,9 +38,7 @@ node! {
     "#
 }
 
-impl Build for DiamondSquare {
-    type Output = Field;
-
+impl DiamondSquare {
     fn build(self, cx: &Context) -> Result<Field> {
         let [width_m, height_m] = cx.frame.extent_m;
         let wanted_m = self.wavelength.unwrap_or(0.25 * width_m);
@@ -55,7 +47,7 @@ impl Build for DiamondSquare {
         let period = self.tile.then(|| counts.map(|count| count as i64));
         let fractal =
             diamond_square::DiamondSquare { seed: self.salt.0, roughness: self.gain, period };
-        let [field] = cx.stage(Levels { fractal, side_m }, vec![]);
+        let field = filters::diamond_square(cx, fractal, side_m);
         let stretch = if self.tile { height_m / (counts[1] * side_m) } else { 1.0 };
         let fitted = if stretch == 1.0 {
             field
@@ -63,30 +55,5 @@ impl Build for DiamondSquare {
             field.transformed(Affine::placing([0.0; 2], [0.0; 2], [1.0, stretch], 0.0))
         };
         Ok(fitted * self.amplitude * self.masked.mask)
-    }
-}
-
-struct Levels {
-    fractal: diamond_square::DiamondSquare,
-    side_m: f64,
-}
-
-impl Stage for Levels {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
-    fn run(&self, grid: &Grid, _: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        // As with noise, detail that is finer than the samples is left out.
-        let Some(level) = ((self.side_m / grid.spacing_m()) as u64).checked_ilog2() else {
-            return Ok(vec![Raster::filled(grid.rect.width, grid.rect.height, 0.0)]);
-        };
-        let level = level.min(MOST_LEVELS);
-        let spacing_m = self.side_m / f64::from(1 << level);
-        let source = resample::source_grid(
-            grid,
-            Lattice { origin_m: [-0.5 * spacing_m, 0.5 * spacing_m], spacing_m },
-        );
-        Ok(vec![resample::onto(grid, &self.fractal.points(level, source.rect), &source)])
     }
 }

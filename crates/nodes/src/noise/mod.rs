@@ -8,8 +8,7 @@ pub mod simplex;
 pub mod value_noise;
 pub mod white_noise;
 
-use landwright_field::Field;
-use landwright_graph::{Choice, Context, Seed, params};
+use crate::prelude::*;
 use landwright_noise::{Basis, Fractal, Noise};
 
 params! {

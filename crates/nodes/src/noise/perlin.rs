@@ -1,9 +1,7 @@
 //! `perlin`: gradient noise on a square lattice (Perlin 2002).
 
 use super::Octaves;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 use landwright_noise::Basis;
 
 node! {
@@ -27,9 +25,7 @@ node! {
     "#
 }
 
-impl Build for Perlin {
-    type Output = Field;
-
+impl Perlin {
     fn build(self, cx: &Context) -> Result<Field> {
         Ok(self.octaves.field(Basis::Perlin, None, cx))
     }

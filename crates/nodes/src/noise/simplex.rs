@@ -1,9 +1,7 @@
 //! `simplex`: gradient noise on a lattice of simplices (Perlin 2001).
 
 use super::Octaves;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 use landwright_noise::Basis;
 
 node! {
@@ -31,9 +29,7 @@ node! {
     "#
 }
 
-impl Build for Simplex {
-    type Output = Field;
-
+impl Simplex {
     fn build(self, cx: &Context) -> Result<Field> {
         Ok(self.octaves.field(Basis::Simplex, self.w, cx))
     }

@@ -1,9 +1,7 @@
 //! `value_noise`: random values on a square lattice, interpolated.
 
 use super::Octaves;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Choice, Context, node};
+use crate::prelude::*;
 use landwright_noise::{Basis, Interpolation};
 
 node! {
@@ -28,9 +26,7 @@ node! {
     "#
 }
 
-impl Build for ValueNoise {
-    type Output = Field;
-
+impl ValueNoise {
     fn build(self, cx: &Context) -> Result<Field> {
         Ok(self.octaves.field(Basis::Value(self.interpolation.0), None, cx))
     }

@@ -1,9 +1,7 @@
 //! `white_noise`: an independent random value in each square cell.
 
 use super::Domain;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 use landwright_noise::{Basis, Noise};
 
 node! {
@@ -30,9 +28,7 @@ node! {
     "#
 }
 
-impl Build for WhiteNoise {
-    type Output = Field;
-
+impl WhiteNoise {
     fn build(self, cx: &Context) -> Result<Field> {
         let cell_size_m = self.cell_size.unwrap_or(cx.frame.grid(cx.frame.size).spacing_m());
         Ok(self.domain.field(Noise::fbm(Basis::White, 0, cell_size_m, 1), None, cx)

@@ -1,8 +1,7 @@
 //! `colorize`: colours a field by a ramp.
 
-use landwright_core::Result;
-use landwright_field::{Curve, Field};
-use landwright_graph::{Build, Context, Image, node};
+use crate::prelude::*;
+use landwright_field::Curve;
 
 node! {
     /// Colours a field by a ramp.
@@ -36,9 +35,7 @@ node! {
     "##
 }
 
-impl Build for Colorize {
-    type Output = Image;
-
+impl Colorize {
     fn build(self, cx: &Context) -> Result<Image> {
         let channel = |index: usize| {
             let points = self

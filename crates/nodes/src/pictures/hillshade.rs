@@ -1,10 +1,8 @@
 //! `hillshade`: the light on the ground from one direction.
 
 use super::Light;
-use crate::surface::measure;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Image, node};
+use crate::prelude::*;
+use landwright_landforms::filters::measure;
 
 node! {
     /// The light that falls on the ground from one direction. It casts no shadows.
@@ -36,14 +34,15 @@ node! {
     "#
 }
 
-impl Build for Hillshade {
-    type Output = (Image, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Hillshade {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let (sun, exaggeration) = (self.light.sun(), self.exaggeration);
         let light = measure(cx, self.height, move |patch| {
             sun.light(patch.gradient().map(|rise| rise * exaggeration))
         });
-        Ok((Image([light.clone(), light.clone(), light.clone(), 1.0.into()]), light))
+        Ok(Outputs {
+            image: Image([light.clone(), light.clone(), light.clone(), 1.0.into()]),
+            value: light,
+        })
     }
 }

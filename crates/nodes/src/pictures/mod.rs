@@ -8,7 +8,7 @@ pub mod render;
 pub mod scenery;
 pub mod svg;
 
-use landwright_graph::params;
+use crate::prelude::*;
 use landwright_shading::Sun;
 
 params! {

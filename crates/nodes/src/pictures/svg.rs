@@ -1,11 +1,8 @@
 //! `svg`: polygons and lines as a vector picture.
 
-use landwright_core::{Grid, Result};
-use landwright_field::Engine;
-use landwright_graph::{Areas, Build, Context, Lines, Svg, node};
+use crate::prelude::*;
 use landwright_shading::Inks;
 use landwright_terrain::rivers::clip;
-use std::sync::Arc;
 
 node! {
     /// Polygons and lines as an SVG picture, which overlays the rasters pixel for pixel.
@@ -59,9 +56,7 @@ node! {
     "#
 }
 
-impl Build for VectorPicture {
-    type Output = Svg;
-
+impl VectorPicture {
     fn build(self, cx: &Context) -> Result<Svg> {
         let Self { regions, paths, background, fill, outline, line, width } = self;
         if regions.is_none() && paths.is_none() {

@@ -1,14 +1,11 @@
 //! `lsystem`: a word that rules rewrite, and what a turtle draws from it.
 
 use super::Written;
-use crate::models::shape;
+use crate::prelude::*;
 use landwright_cartography::map::Style;
 use landwright_cartography::{Fonts, figure};
-use landwright_core::Result;
-use landwright_graph::{Build, Context, Picture, Seed, Shape, Svg, Text, node};
 use landwright_models::lsystem::turtle::Turtle;
 use landwright_models::lsystem::{Grammar, Spelling, Word};
-use std::sync::Arc;
 
 const MOST_STEPS: u32 = 1000;
 
@@ -91,15 +88,11 @@ impl LSystem {
         }
         grammar.foresee(&axiom, steps).map(|()| (grammar, axiom, steps))
     }
-}
 
-impl Build for LSystem {
-    type Output = (Svg, Picture, Shape, Text);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let (grammar, axiom, steps) = self.read(cx)?;
         let word = grammar.derive(axiom.clone(), steps, self.salt.0)?;
-        grammar.notes.iter().for_each(|note| cx.note(note));
+        cx.notes(&grammar.notes);
         if steps > 0 && word == axiom && grammar.has_rules() {
             cx.note("no rule ever applies, so the word is still the axiom");
         }
@@ -131,20 +124,15 @@ impl Build for LSystem {
         let model = Arc::new(drawing.model(&colour));
         cx.holds(2 * model.bytes());
         let seen = Arc::new((drawing, colour));
-        let also_seen = seen.clone();
-        Ok((
-            Arc::new(move |_, _| {
-                Ok(figure::draw(&seen.0, &seen.1, &Fonts::new(Style::Political, None)).svg())
-            }),
-            Picture(Arc::new(move |_, _| {
-                Ok(vec![
-                    figure::draw(&also_seen.0, &also_seen.1, &Fonts::new(Style::Political, None))
-                        .png(1.0)?,
-                ])
+        let (also_seen, fonts) = (seen.clone(), || Fonts::new(Style::Political, None));
+        Ok(Outputs {
+            svg: Arc::new(move |_, _| Ok(figure::draw(&seen.0, &seen.1, &fonts()).svg())),
+            picture: Picture(Arc::new(move |_, _| {
+                figure::draw(&also_seen.0, &also_seen.1, &fonts()).png(1.0)
             })),
-            shape(model),
-            Text(Arc::new(move |_, _| Ok(vec![(grammar.spell(&word) + "\n").into()]))),
-        ))
+            model: Shape { model, species: None },
+            word: Text(Arc::new(move || grammar.spell(&word) + "\n")),
+        })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {

@@ -3,12 +3,9 @@
 pub mod lsystem;
 pub mod plant;
 pub mod scatter;
-mod stand;
 
-use landwright_core::Result;
-use landwright_graph::{InputFile, params};
+use crate::prelude::*;
 use landwright_society::language::decode;
-use std::sync::Arc;
 
 params! {
     /// The text of an L-system.
@@ -23,10 +20,7 @@ params! {
 impl Written {
     /// Each with what messages call it.
     pub fn texts(&self) -> Result<Vec<(&str, String)>> {
-        let file = self
-            .path
-            .iter()
-            .map(|file| Ok((file.path.as_str(), decode(&file.path, &file.bytes()?)?)));
+        let file = self.path.iter().map(|file| Ok((file.path.as_str(), file.read(decode)?)));
         file.chain(self.rules.iter().map(|rules| Ok(("`rules`", rules.clone())))).collect()
     }
 }

@@ -1,21 +1,8 @@
 //! `plant`: one species, to look at or to scatter.
 
-use crate::models::{finishes, part, shape};
-use crate::pictures::render::portrait;
-use crate::volumes::model::glb_of;
-use glam::Vec2;
-use landwright_core::{Result, suggest};
-use landwright_flora::{AGES, LEVELS, Needs, Shape as Form, Species, Traits};
-use landwright_formats::model::Part;
-use landwright_graph::{Build, Context, Flora, Picture, Seed, Shape, node};
-use landwright_models::Model;
-use std::sync::Arc;
-
-/// In one storey.
-pub const MOST_SPECIES: usize = 32;
-
-/// An old plant of the user's own.
-const MOST_TRIANGLES: usize = 200_000;
+use crate::prelude::*;
+use landwright_flora::{Flora, Needs, Species, Traits, built_in};
+use landwright_scene::portrait;
 
 node! {
     /// A species of plant, or a rock, with its variants, three ages and three levels of detail.
@@ -76,16 +63,6 @@ node! {
     "##
 }
 
-pub fn built_in(name: &str, param: &str, cx: &Context) -> Result<Traits> {
-    Traits::built_in(&name.trim().to_lowercase()).ok_or_else(|| {
-        cx.invalid(
-            param,
-            format!("there is no species `{}`", name.trim()),
-            suggest(name.trim(), Traits::names()),
-        )
-    })
-}
-
 impl Plant {
     fn traits(&self, cx: &Context) -> Result<Traits> {
         let usual = built_in(&self.species, "species", cx)?;
@@ -121,68 +98,21 @@ impl Plant {
             ..usual
         };
         let Some(Shape { model, .. }) = &self.model else { return Ok(traits) };
-        let [low, high] = model.bounds();
-        if model.triangles.len() > MOST_TRIANGLES
-            || high.z < 1e-3 * (high - low).max_element() + 1e-6
-        {
-            return Err(cx.invalid(
-                "model",
-                "this model is too large or too flat for a plant",
-                format!("let it grow upward, with at most {MOST_TRIANGLES} triangles"),
-            ));
-        }
-        let spread =
-            self.spread.unwrap_or((0.5 * (high - low).truncate().max_element() / high.z).min(2.0));
-        Ok(Traits { shape: Form::Given(model.clone()), variants: 1, spread, ..traits })
+        traits.with_model(model, self.spread, cx)
     }
-}
 
-/// Each form, with how far east it stands.
-fn row(species: &Species) -> impl Iterator<Item = (usize, f32)> {
-    let traits = &species.traits;
-    (0..species.forms()).scan(0.0, move |east, form| {
-        let half_m = (1.25 * traits.spread).max(0.22)
-            * traits.height_at(form % AGES.len()).max(0.6 * traits.height_m);
-        *east += 2.0 * half_m;
-        Some((form, *east - half_m))
-    })
-}
-
-fn placed(species: &Species, (form, east): (usize, f32), level: usize, into: &mut Model) {
-    into.add(species.model(form, level), glam::Vec3::X * east, Vec2::X);
-}
-
-impl Build for Plant {
-    type Output = (Flora, Shape, Picture);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let species = Arc::new(Species::new(self.traits(cx)?, self.salt.0));
-        let (mut flora, mut all) = (self.flora.unwrap_or_default(), Model::default());
+        let (mut flora, all, owner) =
+            (self.flora.unwrap_or_default(), Arc::new(species.showcase()), cx.name());
         flora.0.push((species.clone(), self.abundance));
-        row(&species).for_each(|form| placed(&species, form, 0, &mut all));
         cx.holds(3 * all.bytes());
-        let (mut model, owner) = (shape(Arc::new(all)), cx.name());
-        model.press = Arc::new(move |_, _| {
-            let own = |(form, level): ((usize, f32), usize)| {
-                let mut model = Model::default();
-                placed(&species, form, level, &mut model);
-                Part {
-                    level: Some(level),
-                    ..part(format!("{}_LOD{level}", species.form_name(form.0)), &model, 0)
-                }
-            };
-            let parts: Vec<Part> = row(&species)
-                .flat_map(|form| (0..LEVELS).map(move |level| (form, level)))
-                .map(own)
-                .collect();
-            Ok(vec![glb_of(&parts, &finishes())?])
-        });
-        let shown = model.model.clone();
-        Ok((
+        let model = Shape { model: all.clone(), species: Some(species) };
+        Ok(Outputs {
             flora,
             model,
-            Picture(Arc::new(move |_, engine| Ok(vec![portrait(&shown, engine, &owner)?]))),
-        ))
+            picture: Picture(Arc::new(move |_, engine| portrait(&all, engine, &owner))),
+        })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {

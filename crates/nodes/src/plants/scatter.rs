@@ -1,16 +1,8 @@
 //! `scatter`: an ecosystem.
 
-use super::plant::{MOST_SPECIES, built_in};
-use super::stand::{Cover, Storey};
-use crate::shared::{halved_to, own_noise};
-use landwright_core::{Result, hash};
-use landwright_field::Field;
-use landwright_flora::{Ecosystem, Species};
-use landwright_graph::{Build, Context, Flora, Lines, Plants, Seed, Settled, Stand, node};
-use std::collections::BTreeSet;
-use std::sync::Arc;
-
-const TEMPERATE: [&str; 7] = ["spruce", "pine", "oak", "beech", "birch", "willow", "poplar"];
+use crate::prelude::*;
+use landwright_flora::{Coverage, Ecosystem, Flora, Plants, Species, Stand, choose_species};
+use landwright_towns::Settled;
 
 /// Each is worked out again for the shade on each one below it.
 const MOST_STOREYS: usize = 4;
@@ -86,53 +78,10 @@ node! {
 
 impl Scatter {
     fn species(&self, cx: &Context) -> Result<Vec<(Arc<Species>, f32)>> {
-        let usual =
-            TEMPERATE.into_iter().filter(|_| self.species.is_none() && !cx.is_given("flora"));
-        let names = self
-            .species
-            .iter()
-            .flatten()
-            .map(String::as_str)
-            .filter(|name| !name.trim().is_empty())
-            .chain(usual);
-        // A species looks the same in each storey.
-        let built =
-            |name: &str| Ok((Arc::new(Species::new(built_in(name, "species", cx)?, 0)), 1.0));
-        let own = self.flora.iter().flat_map(|flora| flora.0.iter().cloned().map(Ok));
-        let (all, mut seen) =
-            (names.map(built).chain(own).collect::<Result<Vec<_>>>()?, BTreeSet::new());
-        let above = || {
-            self.under
-                .iter()
-                .flat_map(|above| &above.stands)
-                .flat_map(|stand| &stand.ecosystem().species)
-        };
-        let is_repeated = |(own, _): &&(Arc<Species>, f32)| {
-            !seen.insert(own.traits.name.to_lowercase())
-                || above().any(|(other, _)| other.clashes_with(own))
-        };
-        if let Some((twice, _)) = all.iter().find(is_repeated) {
-            return Err(cx.invalid(
-                "species",
-                format!("`{}` comes twice", twice.traits.name),
-                "list each once, and name a `plant` unlike the others",
-            ));
-        }
-        if all.len() > MOST_SPECIES || (all.is_empty() && !cx.is_given("flora")) {
-            return Err(cx.invalid(
-                "species",
-                format!("there are {} species", all.len()),
-                format!("list 1 to {MOST_SPECIES}"),
-            ));
-        }
-        Ok(all)
+        choose_species(self.species.as_deref(), self.flora.as_ref(), self.under.as_ref(), cx)
     }
-}
 
-impl Build for Scatter {
-    type Output = (Plants, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         cx.takes_as_flat();
         let ecosystem = Ecosystem {
             species: self.species(cx)?,
@@ -149,7 +98,7 @@ impl Build for Scatter {
             ));
         }
         let noise = |draw: u64, wavelength_m: f64, octaves: usize| {
-            own_noise(cx, (self.salt.0, draw), wavelength_m, octaves, 0.6)
+            cx.own_noise((self.salt.0, draw), wavelength_m, octaves, 0.6)
         };
         let favours = ecosystem
             .species
@@ -170,9 +119,9 @@ impl Build for Scatter {
         .into_iter()
         .chain(favours)
         .collect();
-        let lattice = halved_to(cx.frame, self.cell_size.unwrap_or((0.5 * self.spacing).max(2.0)));
+        let lattice = cx.frame.halved_to(self.cell_size.unwrap_or((0.5 * self.spacing).max(2.0)));
         let town = self.town.map(|settled| settled.town);
-        let storey = Arc::new(Storey {
+        let storey = Arc::new(Stand {
             ecosystem,
             fields,
             lattice,
@@ -182,16 +131,16 @@ impl Build for Scatter {
             above: stands.clone(),
             owner: cx.name(),
         });
-        let [cover] = cx.stage(Cover(storey.clone()), storey.fields.clone());
-        stands.push(storey as Arc<dyn Stand>);
-        Ok((
-            Plants {
+        let [cover] = cx.stage(Coverage(storey.clone()), storey.fields.clone());
+        stands.push(storey);
+        Ok(Outputs {
+            plants: Plants {
                 stands,
                 height: self.height,
                 cover: self.under.map_or(cover.clone(), |above| above.cover),
             },
             cover,
-        ))
+        })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {

@@ -1,27 +1,12 @@
 //! `evolve_terrain`: genetic terrain programming (Frade, Fernández de Vega and Cotta 2009 and 2012).
 
-use super::{BOUNDED, card, cells, run};
-use landwright_cartography::map::Style;
-use landwright_cartography::{Fonts, contact};
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Picture, Seed, Written, node};
-use landwright_noise::{Basis, Fractal, Noise};
+use super::{BOUNDED, run};
+use crate::prelude::*;
+use landwright_cartography::finds::brood_sheet;
 use landwright_search::Canvas;
-use landwright_search::trees::{Aims, BROOD, Evolution, INPUTS, Land};
+use landwright_search::trees::breeding::{caption, inputs, picked, picks, recipe};
+use landwright_search::trees::{Aims, Evolution};
 use landwright_search::walk::rise_at;
-use rayon::prelude::*;
-use std::sync::Arc;
-use toml_edit::Value;
-
-/// The noises among the inputs: their wavelengths in widths of the world, and their octaves.
-const NOISES: [(f64, Fractal); 3] =
-    [(0.6, Fractal::Fbm), (0.37, Fractal::Ridged), (0.17, Fractal::Fbm)];
-const OCTAVES: usize = 12;
-const GAIN: f32 = 0.45;
-/// The editor lays its buttons over these.
-const COLUMNS: usize = 4;
-const MOST_PICKS: usize = 1000;
 
 node! {
     /// Evolves a formula for land that is as open and as intricate as you ask, or that you choose by eye.
@@ -55,10 +40,11 @@ node! {
         /// The winner, or the parent that was picked first in the last round, in metres.
         height: Field,
         /// A recipe that gives the same heights by an ordinary `expr`, with no search.
-        winner: Written,
+        winner: RecipeText,
         /// The last generation's distinct lands, numbered for `picks`.
         brood: Picture,
     }
+    memory { |node| memory::simulated(node, [44.0, 8.0]) }
     example r#"
         [nodes.land]
         op = "evolve_terrain"
@@ -75,73 +61,13 @@ node! {
     "#
 }
 
-/// Each of the trees' inputs, and the keys of a node that gives the same.
-fn inputs(seed: u64, cx: &Context) -> (Vec<Field>, Vec<String>) {
-    let (centre_m, half_m) =
-        (cx.frame.centre_m().map(|at| at as f32), 0.5 * cx.frame.extent_m[0] as f32);
-    let [east, north] = [0, 1].map(|axis| (Field::position(axis) - centre_m[axis]) / half_m);
-    let formula = |text: String| format!("op = \"expr\", expr = \"{text}\"");
-    let [x, y] = [("x", 0), ("y", 1)]
-        .map(|(name, axis)| format!("({name} - {}) / {half_m}", centre_m[axis]));
-    let radius = (east.hypot(&north), formula(format!("hypot({x}, {y})")));
-    let noises = NOISES.map(|(share, fractal)| {
-        let wavelength_m = share * cx.frame.extent_m[0];
-        let noise = Noise { gain: GAIN, fractal, ..Noise::fbm(Basis::Simplex, seed, wavelength_m, OCTAVES) };
-        let (fractal, salt) = (format!("{fractal:?}").to_lowercase(), Value::from(cx.seeding().1));
-        let keys = format!("op = \"simplex\", wavelength = {wavelength_m:?}, octaves = {OCTAVES}, gain = {GAIN}, fractal = \"{fractal}\", salt = {salt}");
-        (cx.noise(noise, Vec::new()), keys)
-    });
-    [(east, formula(x)), (north, formula(y)), radius].into_iter().chain(noises).unzip()
-}
-
-fn recipe(land: &Land, keys: &[String], cx: &Context) -> String {
-    let used = (0..INPUTS.len()).filter(|&input| land.tree.reads(input));
-    format!(
-        "# An evolved land: {}.\nformat = 1\nseed = \"{}\"\n\n[world]\nextent = {:?}\n\n[nodes]\n{}land = {{ op = \"expr\", expr = \"{}\" }}\n\n[outputs]\nheight = \"land\"\n",
-        caption(land),
-        cx.seeding().0,
-        cx.frame.extent_m,
-        used.map(|input| format!("{} = {{ {} }}\n", INPUTS[input], keys[input]))
-            .collect::<String>(),
-        land.height(&|input| String::from(INPUTS[input])),
-    )
-}
-
-fn caption(land: &Land) -> String {
-    format!("{:.0}% accessible, edges {:.1}", 100.0 * land.accessible, land.edges)
-}
-
 impl EvolveTerrain {
-    /// Each round's parents, from 0.
-    fn picks(&self, cx: &Context) -> Result<Vec<Vec<usize>>> {
-        let rounds =
-            Vec::from_iter(self.picks.iter().flatten().filter(|round| !round.trim().is_empty()));
-        if rounds.len() > MOST_PICKS {
-            return Err(cx.invalid(
-                "picks",
-                "there are too many rounds",
-                format!("use at most {MOST_PICKS}"),
-            ));
-        }
-        let place = |word: &str| {
-            let number = word.parse::<usize>().ok().filter(|number| (1..=BROOD).contains(number));
-            number.map(|number| number - 1).ok_or_else(|| {
-                cx.invalid("picks", format!("there is no land `{word}`"), format!("write numbers from 1 to {BROOD} with spaces between, such as [\"2 7\", \"1\"]"))
-            })
-        };
-        rounds.iter().map(|round| round.split_whitespace().map(place).collect()).collect()
-    }
-}
-
-impl Build for EvolveTerrain {
-    type Output = (Field, Written, Picture);
-
     fn rehearse(self, cx: &Context) -> Result<()> {
         super::check_size(cx, self.resolution, self.generations * self.population)?;
-        self.picks(cx).map(drop)
+        picks(&self.picks.unwrap_or_default(), cx).map(drop)
     }
 
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let (name, extent_m, (inputs, keys)) =
             (cx.name(), cx.frame.extent_m, inputs(self.salt.0, cx));
         let relief_m = self.relief.unwrap_or(extent_m[0] as f32 / 12.0);
@@ -169,47 +95,15 @@ impl Build for EvolveTerrain {
                 .try_for_each(|store| store.show(&name, &recipe(&lands[0], &keys, cx)))
         })?;
 
-        let (mut brood, picks) = (evolution.brood(&lands, 1)?, self.picks(cx)?);
-        for (round, places) in picks.iter().enumerate() {
-            cx.progress(round as f32 / picks.len() as f32)?;
-            let parents =
-                places.iter().map(|&place| brood.get(place).cloned()).collect::<Option<_>>();
-            let lacking = || {
-                cx.invalid(
-                    "picks",
-                    format!("round {} has only {} lands", round + 1, brood.len()),
-                    "pick among those",
-                )
-            };
-            brood = evolution.bred(parents.ok_or_else(lacking)?, round)?;
-        }
+        let brood = picked(&evolution, &lands, &picks(&self.picks.unwrap_or_default(), cx)?, cx)?;
         cx.note(format_args!("the land is {}", caption(&brood[0])));
 
-        let (text, height) = (recipe(&brood[0], &keys, cx), move |land: &Land| {
-            land.height(&|input| inputs[input].clone())
-        });
-        let winner = height(&brood[0]);
-        let sheet = Picture(Arc::new(move |_, engine| {
-            let (grid, fonts) = (cells(extent_m, 256), Fonts::new(Style::Political, None));
-            // Lifted a little, so that no hollow shows as sea.
-            let cards = brood.par_iter().map(|land| {
-                card(
-                    &(height(land) + 0.05 * relief_m),
-                    1.05 * relief_m,
-                    &grid,
-                    caption(land),
-                    engine,
-                )
-            });
-            Ok(vec![
-                contact::sheet(
-                    &cards.collect::<Result<Vec<_>>>()?,
-                    [COLUMNS, BROOD / COLUMNS],
-                    &fonts,
-                )
-                .png(1.0)?,
-            ])
-        }));
-        Ok((winner, Written(Arc::new(move |_, _| Ok(vec![text.clone().into()]))), sheet))
+        let (winner, height) = (
+            RecipeText(recipe(&brood[0], &keys, cx)),
+            brood[0].height(&|input| inputs[input].clone()),
+        );
+        let sheet =
+            move |_: &_, engine: &_| brood_sheet(&brood, &inputs, (extent_m, relief_m), engine);
+        Ok(Outputs { height, winner, brood: Picture(Arc::new(sheet)) })
     }
 }

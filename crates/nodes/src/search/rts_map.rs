@@ -1,21 +1,16 @@
 //! `rts_map`: fair maps for strategy games (Togelius, Preuss and Yannakakis 2010).
 
-use super::{BOUNDED, card, cells, run};
-use crate::atlas::printed;
-use crate::shared::own_noise;
-use landwright_cartography::contact::{self, Card};
+use super::{BOUNDED, run};
+use crate::prelude::*;
+use landwright_cartography::Fonts;
+use landwright_cartography::finds::Front;
 use landwright_cartography::map::Style;
-use landwright_cartography::{Fonts, arena, plot};
-use landwright_core::{Attribute, Marker, Result, hash};
-use landwright_field::{Engine, Field, Resampling};
-use landwright_graph::{Build, Context, Format, Map, Order, Seed, Tiles, node};
-use landwright_noise::{Basis, Fractal, Noise};
 use landwright_search::Canvas;
-use landwright_search::arena::{self as search, Arena, Ground, OBJECTIVES, Rules, Site};
-use landwright_search::nsga::{self, Member, Nsga};
+use landwright_search::arena::world::{balanced, ground};
+use landwright_search::arena::{Arena, Ground, Rules};
+use landwright_search::nsga::{Member, Nsga};
 use landwright_search::walk::rise_at;
 use rayon::prelude::*;
-use std::sync::Arc;
 
 node! {
     /// A map for a strategy game that is fair to every player, yet neither a mirror nor a rotation of itself.
@@ -55,7 +50,7 @@ node! {
         /// 1 on the tiles that the players can reach.
         walkable: Field,
         /// The bases and the resources, with `kind`, `player` and `walk_m`, the walk from that player's base.
-        sites: Arc<[Marker]>,
+        sites: Points,
         /// A Tiled map, whose layer `floor` is what can be walked, and a picture with the sites.
         tiles: Tiles,
         /// A plot of the Pareto front.
@@ -76,98 +71,6 @@ node! {
         map = "arena.tiles"
         sites = "arena.sites"
     "#
-}
-
-/// The fields of a [`Ground`].
-fn ground(seed: u64, cx: &Context) -> Vec<Field> {
-    let extent_m = cx.frame.extent_m;
-    let noise =
-        |draw, share: f64, octaves| own_noise(cx, (seed, draw), share * extent_m[0], octaves, 0.45);
-    let [east, north] = [0, 1].map(|axis| {
-        Field::position(axis) * (2.0 / extent_m[axis]) as f32 - 1.0
-            + noise(axis as u64, 0.22, 4) * 0.045
-    });
-    let crags = Noise {
-        fractal: Fractal::Ridged,
-        ..Noise::fbm(Basis::Simplex, hash::derive(seed, 2), 0.13 * extent_m[0], 9)
-    };
-    vec![
-        east,
-        north,
-        cx.noise(crags, Vec::new()),
-        own_noise(cx, (seed, 3), 0.3 * extent_m[0], 10, 0.52),
-    ]
-}
-
-/// The Pareto front, the best balanced first. Fairness counts for more than asymmetry, which a rule secures.
-fn balanced(members: &[Member]) -> Vec<&Member> {
-    let mut front = nsga::front(members);
-    let cost = |scores: &[f64]| scores[0] + scores[1] + 0.25 * scores[2];
-    front.sort_by(|a, b| cost(&a.score.objectives).total_cmp(&cost(&b.score.objectives)));
-    front
-}
-
-/// The front's maps, each with its heights.
-struct Front {
-    maps: Vec<(search::Map, Field)>,
-    extent_m: [f64; 2],
-    relief_m: f32,
-}
-
-impl Front {
-    fn card(&self, member: usize, pixels: usize, engine: &Engine) -> Result<Card> {
-        let (map, height) = &self.maps[member];
-        let scores = &map.score.objectives;
-        let caption = format!(
-            "bases {:.3}, resources {:.3}, symmetry {:.2}",
-            scores[0], scores[1], scores[2]
-        );
-        Ok(arena::marked(
-            card(height, 1.3 * self.relief_m, &cells(self.extent_m, pixels), caption, engine)?,
-            map,
-        ))
-    }
-
-    fn tiles(self: Arc<Self>, member: usize) -> Tiles {
-        Tiles(Arc::new(move |&Order { name, formats, .. }, engine| {
-            let fonts = Fonts::new(Style::Political, None);
-            let file = |format: &Format| match format {
-                Format::Tmj => Ok(format!(
-                    "{}\n",
-                    arena::tiled(&self.maps[member].0, &format!("{name}.{}", Format::Tileset))
-                )
-                .into()),
-                Format::Tileset => arena::tileset(&fonts),
-                _ => self.card(member, 1024, engine)?.alone(&fonts).png(4.0),
-            };
-            formats.iter().map(file).collect()
-        }))
-    }
-
-    fn plot(self: Arc<Self>, member: usize) -> Map {
-        Map(Arc::new(move |order, _| {
-            let scores = Vec::from_iter(self.maps.iter().map(|(map, _)| &map.score.objectives[..]));
-            printed(
-                &plot::front(&scores, OBJECTIVES, member, &Fonts::new(Style::Political, None)),
-                order.formats,
-                2070,
-            )
-        }))
-    }
-
-    fn sheet(self: Arc<Self>) -> Map {
-        Map(Arc::new(move |order, engine| {
-            let (count, fonts) = (self.maps.len(), Fonts::new(Style::Political, None));
-            let cards = (0..count).into_par_iter().map(|member| self.card(member, 256, engine));
-            let columns = (count as f64).sqrt().ceil() as usize;
-            let sheet = contact::sheet(
-                &cards.collect::<Result<Vec<_>>>()?,
-                [columns, count.div_ceil(columns)],
-                &fonts,
-            );
-            printed(&sheet, order.formats, sheet.longer() as usize)
-        }))
-    }
 }
 
 impl RtsMap {
@@ -200,10 +103,6 @@ impl RtsMap {
     fn relief_m(&self, cx: &Context) -> f32 {
         self.relief.unwrap_or(cx.frame.extent_m[0] as f32 / 20.0)
     }
-}
-
-impl Build for RtsMap {
-    type Output = (Field, Field, Arc<[Marker]>, Tiles, Map, Map);
 
     fn rehearse(self, cx: &Context) -> Result<()> {
         if self.member > self.population {
@@ -214,7 +113,7 @@ impl Build for RtsMap {
         super::check_size(cx, self.resolution, self.generations * self.population)
     }
 
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let Self {
             players, resources, hills, open, tolerance, population, salt: Seed(seed), ..
         } = self;
@@ -269,31 +168,20 @@ impl Build for RtsMap {
         };
         cx.holds(count * 5 * grid.rect.area());
 
-        let marker = |(id, (kind, site)): (u64, (&str, &Site))| Marker {
-            id,
-            position_m: grid.lattice.position(
-                [site.cell % grid.rect.width, site.cell / grid.rect.width].map(|at| at as f64),
-            ),
-            height_m: map.heights.values[site.cell],
-            attributes: vec![
-                ("kind", Attribute::Text(kind.into())),
-                ("player", Attribute::Integer(site.player as i64 + 1)),
-                ("walk_m", Attribute::Number((site.walk * grid.spacing_m()) as f32)),
-            ],
-        };
-        let sites = map
-            .bases
-            .iter()
-            .map(|site| ("base", site))
-            .chain(map.resources.iter().map(|site| ("resource", site)));
-        let walkable = Field::layer(cx.layer(grid, map.floor.mask(), Resampling::Peaks));
-        Ok((
-            height.clone(),
+        let walkable = cx.layer(grid, map.floor.mask(), Resampling::Peaks);
+        let (plotted, shown, fonts) =
+            (front.clone(), front.clone(), || Fonts::new(Style::Political, None));
+        Ok(Outputs {
+            height: height.clone(),
             walkable,
-            (1..).zip(sites).map(marker).collect(),
-            front.clone().tiles(member),
-            front.clone().plot(member),
-            front.clone().sheet(),
-        ))
+            sites: map.markers(&grid),
+            tiles: Tiles { front: front.clone(), member },
+            front: Map(Arc::new(move |order| order.print(&plotted.plot(member, &fonts()), 2070))),
+            sheet: Map(Arc::new(move |order| {
+                shown
+                    .sheet(&fonts(), order.engine)
+                    .and_then(|sheet| order.print(&sheet, sheet.longer() as usize))
+            })),
+        })
     }
 }

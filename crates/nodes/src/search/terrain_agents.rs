@@ -1,12 +1,8 @@
 //! `terrain_agents`: an island that agents shape (Doran and Parberry 2010).
 
 use super::BOUNDED;
-use crate::shared::own_noise;
-use landwright_core::{Attribute, Path, Paths, Point, Result, Vertex};
-use landwright_field::{Field, Resampling};
-use landwright_graph::{Build, Context, Lines, Seed, node};
+use crate::prelude::*;
 use landwright_search::agents::{Agents, Crew, Relief};
-use std::sync::Arc;
 
 node! {
     /// An island that agents raise from the sea, and then give beaches, mountains, hills and rivers.
@@ -65,6 +61,7 @@ node! {
         /// The beds that were dug, downstream.
         rivers: Lines,
     }
+    memory { |node| memory::simulated(node, [44.0, 8.0]) }
     example r#"
         [nodes.land]
         op = "terrain_agents"
@@ -84,16 +81,14 @@ node! {
     "#
 }
 
-impl Build for TerrainAgents {
-    type Output = (Field, Field, Lines, Lines);
-
+impl TerrainAgents {
     fn rehearse(self, cx: &Context) -> Result<()> {
         super::check_size(cx, self.resolution, 1)
     }
 
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let grid = cx.lattice(Some(self.resolution), &0.0.into())?;
-        let grain = own_noise(cx, (self.salt.0, 0), 0.16 * cx.frame.extent_m[0], 7, 0.62);
+        let grain = cx.own_noise((self.salt.0, 0), 0.16 * cx.frame.extent_m[0], 7, 0.62);
         let relief = |height_m, width: f64| Relief {
             height_m,
             reach: 0.5 * width,
@@ -121,26 +116,13 @@ impl Build for TerrainAgents {
             agents.run(&cx.engine.sample([&grain], &grid)?[0], &|done| cx.progress(done))
         })?;
 
-        let lines = |all: Vec<Vec<Point>>, attributes: &[(&'static str, Attribute)]| -> Lines {
-            let vertex = |at @ [x, y]: Point| Vertex {
-                position_m: grid.lattice.position([x + grid.rect.x as f64, y + grid.rect.y as f64]),
-                height_m: island.heights.bilinear(at),
-                width_m: 0.25 * grid.spacing_m() as f32,
-            };
-            let path = |(id, line): (u64, Vec<Point>)| Path {
-                id,
-                vertices: line.into_iter().map(vertex).collect(),
-                attributes: attributes.into(),
-            };
-            Arc::new(Arc::new(Paths((1..).zip(all).map(path).collect())))
-        };
-        let beds = island
-            .rivers
-            .iter()
-            .map(|cells| cells.iter().map(|&cell| island.point(cell)).collect());
-        let rivers = lines(beds.collect(), &[("into", Attribute::Text("sea".into()))]);
-        let ridges = lines(island.ridges.clone(), &[]);
-        let field = |raster| Field::layer(cx.layer(grid, raster, Resampling::Smooth));
-        Ok((field(island.heights), field(island.beach).clamp(0.0, 1.0), ridges, rivers))
+        let [ridges, rivers] = island.lines(&grid).map(fixed_lines);
+        let field = |raster| cx.layer(grid, raster, Resampling::Smooth);
+        Ok(Outputs {
+            height: field(island.heights),
+            beach: field(island.beach).clamp(0.0, 1.0),
+            ridges,
+            rivers,
+        })
     }
 }

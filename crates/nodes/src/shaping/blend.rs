@@ -1,8 +1,6 @@
 //! `blend`: combines two fields.
 
-use landwright_core::Result;
-use landwright_field::{Field, Unary};
-use landwright_graph::{Build, Choice, Context, node};
+use crate::prelude::*;
 
 node! {
     /// Combines two fields.
@@ -40,9 +38,7 @@ node! {
     "#
 }
 
-impl Build for Blend {
-    type Output = Field;
-
+impl Blend {
     fn build(self, _: &Context) -> Result<Field> {
         let Self { a, b, mode: Choice(mode), smoothness, mask } = self;
         // The quadratic fillet between two surfaces where they cross.

@@ -1,9 +1,6 @@
 //! `curve`: maps values through a curve.
 
-use crate::shared::Masked;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 
 node! {
     /// Maps each value through a curve. Beyond its ends, the curve is level.
@@ -36,9 +33,7 @@ node! {
     "#
 }
 
-impl Build for Curve {
-    type Output = Field;
-
+impl Curve {
     fn build(self, cx: &Context) -> Result<Field> {
         let points = self.points.iter().map(|point| point.map(|number| number as f32)).collect();
         let curve = landwright_field::Curve::new(points, self.smooth).ok_or_else(|| {

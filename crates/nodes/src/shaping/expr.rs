@@ -1,8 +1,6 @@
 //! `expr`: arithmetic on fields.
 
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 
 node! {
     /// Arithmetic on fields.
@@ -32,9 +30,7 @@ node! {
     "#
 }
 
-impl Build for Expr {
-    type Output = Field;
-
+impl Expr {
     fn build(self, _: &Context) -> Result<Field> {
         Ok(self.expr)
     }

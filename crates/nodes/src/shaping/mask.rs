@@ -1,8 +1,6 @@
 //! `mask`: 1 inside a shape or a range of values, and 0 outside.
 
-use landwright_core::Result;
-use landwright_field::{Affine, Binary, Field, Unary};
-use landwright_graph::{Build, Choice, Context, node};
+use crate::prelude::*;
 
 node! {
     /// 1 inside an island's shape, or where a field lies in a range, and 0 elsewhere.
@@ -62,9 +60,7 @@ node! {
     "#
 }
 
-impl Build for Mask {
-    type Output = Field;
-
+impl Mask {
     fn build(self, cx: &Context) -> Result<Field> {
         let has_bounds = self.low.is_some() || self.high.is_some();
         let range = match &self.input {

@@ -1,9 +1,6 @@
 //! `normalize`: stretches a field to a range.
 
-use crate::shared::{Masked, Whole};
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 
 node! {
     /// Stretches a field so that it spans a range over the whole world.
@@ -22,6 +19,7 @@ node! {
         /// The result.
         value: Field,
     }
+    memory { |node| memory::filtering(node, [5.0, 0.0], false) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -38,9 +36,7 @@ node! {
     "#
 }
 
-impl Build for Normalize {
-    type Output = Field;
-
+impl Normalize {
     fn build(self, cx: &Context) -> Result<Field> {
         let (low, high) =
             cx.shared(|| Ok(self.whole.sample(&self.input, cx)?.1.range().unwrap_or_default()))?;

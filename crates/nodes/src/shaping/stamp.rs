@@ -1,10 +1,7 @@
 //! `stamp`: sets a landform at a place.
 
-use crate::shared::Masked;
-use landwright_core::{Result, hash};
-use landwright_field::{Affine, Binary, Curve, Field, Unary};
-use landwright_graph::{Build, Choice, Context, Seed, node};
-use landwright_noise::{Basis, Fractal, Noise};
+use crate::prelude::*;
+use landwright_landforms::stamp::Landform;
 
 /// The share of the radius over which a stamp fades into the ground.
 const FEATHER: f32 = 0.3;
@@ -58,70 +55,14 @@ node! {
 
 #[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
 #[strum(serialize_all = "snake_case")]
-pub enum Landform {
-    Volcano,
-    Crater,
-    Mesa,
-}
-
-#[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
-#[strum(serialize_all = "snake_case")]
 pub enum Mode {
     Add,
     Max,
     Replace,
 }
 
-impl Landform {
-    /// Its height over its relief, from the middle out to the radius.
-    fn profile(self) -> Vec<[f32; 2]> {
-        match self {
-            Self::Volcano => vec![
-                [0.0, 0.84],
-                [0.035, 0.86],
-                [0.075, 1.0],
-                [0.2, 0.7],
-                [0.4, 0.35],
-                [0.65, 0.12],
-                [1.0, 0.0],
-            ],
-            // A bowl within a raised rim, whose ejecta thin with the cube of the distance (McGetchin et al. 1973).
-            Self::Crater => vec![
-                [0.0, -0.78],
-                [0.15, -0.74],
-                [0.3, -0.5],
-                [0.44, 0.12],
-                [0.47, 0.22],
-                [0.52, 0.15],
-                [0.7, 0.055],
-                [1.0, 0.0],
-            ],
-            Self::Mesa => vec![
-                [0.0, 1.0],
-                [0.48, 0.97],
-                [0.5, 0.93],
-                [0.53, 0.56],
-                [0.7, 0.2],
-                [0.85, 0.05],
-                [1.0, 0.0],
-            ],
-        }
-    }
-
-    /// Its usual relief over its radius, how far its outline wanders, and the depth of its gullies.
-    fn proportions(self) -> [f32; 3] {
-        match self {
-            Self::Volcano => [0.35, 0.16, 0.1],
-            Self::Crater => [0.18, 0.05, 0.07],
-            Self::Mesa => [0.22, 0.34, 0.08],
-        }
-    }
-}
-
-impl Build for Stamp {
-    type Output = (Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Stamp {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let centre_m = self.center.unwrap_or(cx.frame.centre_m());
         let placed = |field: &Field, middle, scale| {
             field.transformed(Affine::placing(middle, centre_m, scale, self.rotate))
@@ -149,7 +90,17 @@ impl Build for Stamp {
                 placed(heightmap, middle_m, [0, 1].map(|axis| self.radius[axis] / middle_m[axis]))
             }
             (None, shape) => {
-                in_radii(&self.landform(shape.map_or(Landform::Volcano, |shape| shape.0), &outward))
+                let (landform, radius_m) = (
+                    shape.map_or(Landform::Volcano, |shape| shape.0),
+                    self.radius[0].min(self.radius[1]) as f32,
+                );
+                in_radii(&landform.field(
+                    &outward,
+                    self.roughness,
+                    self.relief,
+                    radius_m,
+                    self.salt.0,
+                ))
             }
         };
         let stamped = match self.mode.0 {
@@ -159,35 +110,9 @@ impl Build for Stamp {
         };
         // What a heightmap holds beyond the radius may be unknown.
         let share = &cover * &self.masked.mask;
-        Ok((share.select(&self.height.mix(&stamped, &share), &self.height), share))
-    }
-}
-
-impl Stamp {
-    /// In a frame where the radius is 1.
-    fn landform(&self, landform: Landform, outward: &Field) -> Field {
-        let noise = |index: u64, wavelength: f64, fractal: Fractal| {
-            Field::noise(
-                Noise {
-                    fractal,
-                    ..Noise::fbm(Basis::Simplex, hash::derive(self.salt.0, index), wavelength, 7)
-                },
-                vec![],
-            )
-        };
-        let [relief, wander, gullies] = landform.proportions();
-        let outward = outward * (noise(0, 0.7, Fractal::Fbm) * (wander * self.roughness) + 1.0);
-        // Noise that is read near a circle is drawn out along the radii.
-        let squeeze = (&outward + 0.02).binary(Binary::Power, -0.7) - 1.0;
-        let furrows = noise(1, 0.3, Fractal::Billow)
-            .warped([0, 1].map(|axis| Field::position(axis) * &squeeze));
-        let profile = Curve::new(landform.profile(), true).expect("the points rise");
-        let steepness = ((&outward + 0.04).through(profile.clone())
-            - (&outward - 0.04).through(profile.clone()))
-        .unary(Unary::Abs)
-            * 8.0;
-        let shape =
-            outward.through(profile) + furrows * steepness.min(1.0) * (gullies * self.roughness);
-        shape * self.relief.unwrap_or(relief * self.radius[0].min(self.radius[1]) as f32)
+        Ok(Outputs {
+            height: share.select(&self.height.mix(&stamped, &share), &self.height),
+            cover: share,
+        })
     }
 }

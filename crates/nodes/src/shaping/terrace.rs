@@ -1,9 +1,6 @@
 //! `terrace`: turns slopes into steps.
 
-use crate::shared::Masked;
-use landwright_core::Result;
-use landwright_field::{Field, Unary};
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 
 node! {
     /// Turns slopes into treads and risers.
@@ -39,9 +36,7 @@ node! {
     "#
 }
 
-impl Build for Terrace {
-    type Output = Field;
-
+impl Terrace {
     fn build(self, _: &Context) -> Result<Field> {
         let level = (&self.input - &self.offset) / &self.step;
         let within = &level - level.unary(Unary::Floor);

@@ -1,9 +1,6 @@
 //! `transform`: moves, turns and scales a field.
 
-use crate::shared::Masked;
-use landwright_core::Result;
-use landwright_field::{Affine, Field};
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 
 node! {
     /// Scales a field, turns it, and then moves it. Its values stay as they are.
@@ -41,9 +38,7 @@ node! {
     "#
 }
 
-impl Build for Transform {
-    type Output = Field;
-
+impl Transform {
     fn build(self, cx: &Context) -> Result<Field> {
         if self.scale.iter().any(|scale| scale.abs() < 1e-4) {
             return Err(cx.invalid(

@@ -1,9 +1,6 @@
 //! `warp`: reads a field at displaced positions.
 
-use crate::shared::Masked;
-use landwright_core::{Result, hash};
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Seed, node};
+use crate::prelude::*;
 use landwright_noise::{Basis, Noise};
 
 node! {
@@ -52,9 +49,7 @@ node! {
     "#
 }
 
-impl Build for Warp {
-    type Output = Field;
-
+impl Warp {
     fn build(self, cx: &Context) -> Result<Field> {
         let noise = |axis| {
             let plain = Noise::fbm(

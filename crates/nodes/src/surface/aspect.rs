@@ -1,9 +1,7 @@
 //! `aspect`: the way that the ground faces.
 
-use super::measure;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
+use landwright_landforms::filters::measure;
 
 node! {
     /// The compass direction that the ground faces.
@@ -30,9 +28,7 @@ node! {
     "#
 }
 
-impl Build for Aspect {
-    type Output = Field;
-
+impl Aspect {
     fn build(self, cx: &Context) -> Result<Field> {
         Ok(measure(cx, self.height, |patch| patch.aspect_degrees()))
     }

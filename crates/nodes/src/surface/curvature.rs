@@ -1,9 +1,7 @@
 //! `curvature`: how the ground bends (Zevenbergen and Thorne 1987).
 
-use super::measure;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Choice, Context, node};
+use crate::prelude::*;
+use landwright_landforms::filters::measure;
 
 node! {
     /// How the ground bends: positive on ridges and negative in valleys.
@@ -34,9 +32,7 @@ node! {
     "#
 }
 
-impl Build for Curvature {
-    type Output = Field;
-
+impl Curvature {
     fn build(self, cx: &Context) -> Result<Field> {
         let direction = self.kind.0;
         Ok(measure(cx, self.height, move |patch| {

@@ -1,9 +1,7 @@
 //! `slope`: the steepness of the ground (Horn 1981).
 
-use super::measure;
-use landwright_core::Result;
-use landwright_field::Field;
-use landwright_graph::{Build, Choice, Context, node};
+use crate::prelude::*;
+use landwright_landforms::filters::measure;
 
 node! {
     /// The steepness of the ground, between neighbouring samples of the request.
@@ -32,9 +30,7 @@ node! {
     "#
 }
 
-impl Build for Slope {
-    type Output = Field;
-
+impl Slope {
     fn build(self, cx: &Context) -> Result<Field> {
         Ok(match self.unit.0 {
             Unit::Degrees => {

@@ -1,14 +1,11 @@
 //! `buildings`: a building on each lot, by the rules of a style.
 
-use super::{BOUNDED, areas};
-use crate::models::shape;
+use super::BOUNDED;
 use crate::plants::Written;
-use landwright_core::{Attribute, Result};
-use landwright_graph::{Areas, Build, Choice, Context, Seed, Settled, Shape, Text, node};
+use crate::prelude::*;
 use landwright_models::lsystem::Grammar;
-use landwright_towns::Town;
 use landwright_towns::buildings::Style;
-use std::sync::Arc;
+use landwright_towns::{Settled, Town};
 
 node! {
     /// Raises a building on each lot, and the bridges. An L-system takes each from its lot to storeys, walls, doors, windows and roofs.
@@ -49,36 +46,13 @@ impl Buildings {
             .0
             .grammar(self.written.texts()?.iter().map(|(source, text)| (*source, text.as_str())))
     }
-}
 
-impl Build for Buildings {
-    type Output = (Settled, Areas, Shape, Text);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let mut town = Town::clone(&self.town.town);
         let model = Arc::new(town.raise(&self.grammar()?, &self.town.land, self.salt.0)?);
         cx.holds(model.bytes());
-        let footprints = areas(town.buildings.iter().map(|building| {
-            let (lot, zone) = (
-                Attribute::Integer(building.lot as i64 + 1),
-                Attribute::Text(town.lots[building.lot].zone.to_string()),
-            );
-            (
-                &building.footprint[..],
-                vec![
-                    ("lot", lot),
-                    ("zone", zone),
-                    ("floor_m", Attribute::Number(building.floor_m)),
-                    ("height_m", Attribute::Number(building.height_m)),
-                ],
-            )
-        }));
-        let rules = Text(Arc::new(move |_, _| Ok(vec![self.style.0.rules().into()])));
-        Ok((
-            Settled { town: Arc::new(town), model: model.clone(), ..self.town },
-            footprints,
-            shape(model),
-            rules,
-        ))
+        let (footprints, rules) = (fixed_areas(town.footprints()), Text::of(self.style.0.rules()));
+        let town = Settled { town: town.into(), model: model.clone(), ..self.town };
+        Ok(Outputs { town, footprints, model: Shape { model, species: None }, rules })
     }
 }

@@ -21,22 +21,5 @@ pub mod buildings;
 pub mod streets;
 pub mod town_plan;
 
-use landwright_core::{Attribute, Region, Regions};
-use landwright_graph::Areas;
-use std::sync::Arc;
-
 /// What an endless world can do instead.
 const BOUNDED: &str = "a town is laid out whole; leave `endless` out";
-
-/// Polygons that are numbered from 1.
-fn areas<'a>(
-    all: impl Iterator<Item = (&'a [glam::DVec2], Vec<(&'static str, Attribute)>)>,
-) -> Areas {
-    let region = |((ring, attributes), id): ((&[glam::DVec2], _), u64)| Region {
-        id,
-        rings: vec![ring.iter().map(|&at| at.into()).collect()],
-        attributes,
-    };
-    let regions = Arc::new(Regions(all.zip(1..).map(region).collect()));
-    Arc::new(move |_, _| Ok(regions.clone()))
-}

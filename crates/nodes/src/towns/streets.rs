@@ -1,20 +1,12 @@
 //! `streets`: a town's streets and lots.
 
-use super::{BOUNDED, areas};
-use crate::shared::halved_to;
+use super::BOUNDED;
+use crate::prelude::*;
 use glam::DVec2;
-use landwright_core::{Attribute, Grid, Path, Paths, Point, Raster, Result, Segment, hash};
-use landwright_field::{Engine, Field, Stage};
-use landwright_graph::{Areas, Atlas, Build, Context, Frame, Lines, Seed, Settled, node};
+use landwright_core::Path;
 use landwright_models::bearing;
-use landwright_society::{RoadKind, Settlement};
-use landwright_towns::{Land, Plan, Street, Town, rim_m};
-use std::sync::Arc;
-
-const MOST_PEOPLE: u32 = 100_000;
-
-/// The most that the cells measure on which the land is read.
-const CELL_M: f64 = 2.0;
+use landwright_society::Settlement;
+use landwright_towns::{MOST_PEOPLE, Plan, Settled};
 
 node! {
     /// Lays out a town: main roads, streets, lanes and bridges that follow the land, and zoned lots along them.
@@ -92,166 +84,60 @@ impl Streets {
         })
     }
 
-    fn roads(&self, grid: &Grid, engine: &Engine) -> Result<Vec<Segment>> {
-        let stretches = self
-            .atlas
-            .iter()
-            .flat_map(|atlas| &atlas.society.stretches)
-            .filter(|stretch| stretch.kind != RoadKind::Sea);
-        let mut roads: Vec<Segment> = stretches
-            .flat_map(|stretch| {
-                stretch.vertices.windows(2).map(|pair| Segment { from: pair[0], to: pair[1] })
-            })
-            .collect();
-        if let Some(lines) = &self.roads {
-            roads.extend(lines.near(grid, 0.0, engine)?.0.iter().flat_map(Path::segments));
-        }
-        // They are drawn as far as a picture of the town shows them.
-        let [low, high] = grid.padded(2000).bounds_m();
-        Ok(roads
-            .iter()
-            .filter_map(|road| {
-                road.within(low, high)
-                    .map(|[from, to]| Segment { from: road.at(from), to: road.at(to) })
-            })
-            .collect())
-    }
-}
-
-/// The size at which a town reads the world, and the corners of the land that its main roads reach.
-pub fn town_bounds(frame: &Frame, centre_m: Point, population: usize) -> (usize, [Point; 2]) {
-    let rim_m = rim_m(population.min(MOST_PEOPLE as usize)) + 60.0;
-    let size = (frame.extent_m[0] / halved_to(frame, CELL_M).spacing_m).round() as usize;
-    (size, [-rim_m, rim_m].map(|off_m| centre_m.map(|at| at + off_m)))
-}
-
-fn land_on(grid: Grid, [height, water]: &[Field; 2], engine: &Engine) -> Result<Land> {
-    engine
-        .sample([height, water], &grid)
-        .map(|[height_m, water_m]| Land::new(grid, height_m, water_m))
-}
-
-impl Build for Streets {
-    type Output = (Settled, Lines, Areas, Field, Field, Field, Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         cx.takes_as_flat();
         let (settlement, atlas) = (self.settlement(cx)?, self.atlas.as_deref());
-        let height =
-            self.height.clone().or(atlas.map(|atlas| atlas.height.clone())).ok_or_else(|| {
+        let height = self
+            .height
+            .clone()
+            .or(atlas.map(|atlas| atlas.country.height.clone()))
+            .ok_or_else(|| {
                 cx.invalid("height", "`streets` has no ground", "give it a `height` or an `atlas`")
             })?;
         let water = self
             .water
             .clone()
-            .or(atlas.map(|atlas| atlas.water.clone()))
+            .or(atlas.map(|atlas| atlas.country.water.clone()))
             .unwrap_or_else(|| cx.frame.sea_depth(&height));
         let people =
             self.population.or(settlement.map(|own| own.population as usize)).unwrap_or(2500);
-        if people > MOST_PEOPLE as usize {
-            cx.note(format!("only the middle of the town is built, for {MOST_PEOPLE} people"));
-        }
         let seed = hash::derive(self.salt.0, settlement.map_or(0, |own| own.id));
         let axis = bearing(
             self.bearing.map_or(90.0 * hash::unit(seed), |degrees| 90.0 - degrees).to_radians(),
         )
         .as_dvec2()
         .normalize();
-        let mut plan = Plan {
+        let Self { order, block: block_m, max_grade: grade, gates, .. } = self;
+        let plan = Plan {
             centre: DVec2::ZERO,
-            population: people.min(MOST_PEOPLE as usize),
-            order: self.order,
+            population: people,
+            order,
             axis,
-            block_m: self.block,
-            grade: self.max_grade,
-            gates: self.gates,
+            block_m,
+            grade,
+            gates,
             seed,
         };
-        let fields = [height, water];
-        plan.centre = match self.center.or(settlement.map(|own| own.position_m)) {
-            Some(centre_m) => centre_m.into(),
-            None => {
-                let lattice = halved_to(
-                    cx.frame,
-                    (cx.frame.extent_m[0].max(cx.frame.extent_m[1]) / 512.0).max(CELL_M),
-                );
-                land_on(Grid::around(lattice, [[0.0; 2], cx.frame.extent_m]), &fields, cx.engine)?
-                    .best_site(plan.radius_m())
-            }
+        let roads = |grid: &Grid| {
+            let own =
+                self.roads.as_ref().map(|lines| lines.near(grid, 0.0, cx.engine)).transpose()?;
+            let own = own.iter().flat_map(|paths| &paths.0).flat_map(Path::segments);
+            Ok(atlas.into_iter().flat_map(Atlas::road_segments).chain(own).collect())
         };
-        let grid = Grid::around(
-            halved_to(cx.frame, CELL_M),
-            town_bounds(cx.frame, plan.centre.into(), people).1,
-        );
-        let mut land = land_on(grid, &fields, cx.engine)?;
-        let mut town = Town::lay_out(&plan, &land, &self.roads(&grid, cx.engine)?)?;
-        town.name =
+        let name =
             self.name.clone().or(settlement.map(|own| own.name.text().into())).unwrap_or_default();
-        town.population = people;
-        land.height_m = Arc::new(town.graded(&grid, &land.height_m, &land.water_m));
-        cx.holds(3 * land.height_m.bytes());
+        let (centre_m, fields) =
+            (self.center.or(settlement.map(|own| own.position_m)), [height, water.clone()]);
+        let settled = Settled::found((plan, centre_m), name, &fields, roads, cx)?;
 
-        let path = |(street, id): (&Street, u64)| {
-            let bridges = street.is_bridge.chunk_by(|a, b| a == b).filter(|run| run[0]).count();
-            let attributes = vec![
-                ("kind", Attribute::Text(street.kind.to_string())),
-                ("width_m", Attribute::Number(street.kind.width_m() as f32)),
-                ("bridges", Attribute::Integer(bridges as i64)),
-            ];
-            Path { id, vertices: street.vertices.clone(), attributes }
-        };
-        let lines = Arc::new(Paths(town.streets.iter().zip(1..).map(path).collect()));
-        let lots = areas(town.lots.iter().map(|lot| {
-            let frontage_m = lot.frontage[0].distance(lot.frontage[1]) as f32;
-            (
-                &lot.ring[..],
-                vec![
-                    ("zone", Attribute::Text(lot.zone.to_string())),
-                    ("street", Attribute::Integer(lot.street as i64 + 1)),
-                    ("frontage_m", Attribute::Number(frontage_m)),
-                ],
-            )
-        }));
+        let (town, graded, paved) = (&settled.town, settled.town.clone(), settled.town.clone());
+        let [height] = cx.local(fields, 0, move |grid, [ground, water], _| {
+            Ok([graded.graded(grid, ground, water)])
+        });
+        let [paved, yards] = cx.local([], 0, move |grid, [], _| Ok(paved.surfaces(grid)));
         let [east, north] = [0, 1].map(|axis| Field::position(axis) - town.centre[axis] as f32);
-        let (far, town) = (east.hypot(&north) * (1.0 / town.radius_m) as f32, Arc::new(town));
-        let ([graded], [paved, yards]) = (
-            cx.stage(Grader(town.clone()), fields.to_vec()),
-            cx.stage(Paver(town.clone()), Vec::new()),
-        );
-        let [_, water] = fields;
-        Ok((
-            Settled { town, land: Arc::new(land), model: Arc::default() },
-            Arc::new(lines),
-            lots,
-            graded,
-            water,
-            paved,
-            yards,
-            far,
-        ))
-    }
-}
-
-struct Grader(Arc<Town>);
-
-impl Stage for Grader {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(vec![self.0.graded(grid, &inputs[0], &inputs[1])])
-    }
-}
-
-struct Paver(Arc<Town>);
-
-impl Stage for Paver {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
-    fn run(&self, grid: &Grid, _: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(self.0.surfaces(grid).into())
+        let far = east.hypot(&north) * (1.0 / town.radius_m) as f32;
+        let (streets, lots) = (fixed_lines(town.street_lines()), fixed_areas(town.lot_regions()));
+        Ok(Outputs { town: settled, streets, lots, height, water, paved, yards, far })
     }
 }

@@ -1,13 +1,13 @@
 //! `town_plan`: a town on paper.
 
 use super::BOUNDED;
-use crate::atlas::{Lettered, printed};
+use crate::atlas::Lettered;
+use crate::prelude::*;
 use landwright_cartography::map::Style;
 use landwright_cartography::town::Sheet;
 use landwright_cartography::{Fonts, MOST_PIXELS};
-use landwright_core::Result;
-use landwright_graph::{Args, Build, Context, Map, Order, Plants, Settled, node, squares};
-use std::sync::Arc;
+use landwright_flora::{Plants, squares};
+use landwright_towns::Settled;
 
 /// More trees than this would be a wash.
 const MOST_TREES: f64 = 3e5;
@@ -29,6 +29,7 @@ node! {
         /// The sheet.
         plan: Map,
     }
+    memory { memory::map }
     example example!(r#"houses = { op = "buildings", town = "lanes" }
         sheet = { op = "town_plan", town = "houses", title = "Lakeside", pixels = 768 }
 
@@ -37,16 +38,14 @@ node! {
     "#)
 }
 
-impl Build for TownPlan {
-    type Output = Map;
-
+impl TownPlan {
     fn rehearse_part(args: &mut Args, _: &Context) -> Result<()> {
         Lettered::rehearse(args)
     }
 
     fn build(self, cx: &Context) -> Result<Map> {
         let (own, owner) = (self.lettered.own()?, cx.name());
-        Ok(Map(Arc::new(move |&Order { formats, .. }, engine| {
+        Ok(Map(Arc::new(move |order @ &Order { engine, .. }| {
             let (Settled { town, land, .. }, mut trees) = (&self.town, Vec::new());
             let (sheet, fonts) =
                 (Sheet::new(town, land), Fonts::new(Style::Engraved, own.as_ref()));
@@ -55,7 +54,7 @@ impl Build for TownPlan {
                 .plants
                 .iter()
                 .map(|plants| &plants.stands[0])
-                .filter(|stand| side_m / stand.ecosystem().spacing_m < MOST_TREES.sqrt())
+                .filter(|stand| side_m / stand.ecosystem.spacing_m < MOST_TREES.sqrt())
             {
                 for block in squares(sheet.bounds_m, stand.block_m()) {
                     trees.extend(stand.within(block, engine)?);
@@ -66,8 +65,7 @@ impl Build for TownPlan {
             } else {
                 &town.name
             });
-            engine
-                .timed(&owner, || printed(&sheet.draw(title, &trees, &fonts), formats, self.pixels))
+            engine.timed(&owner, || order.print(&sheet.draw(title, &trees, &fonts), self.pixels))
         })))
     }
 }

@@ -1,11 +1,8 @@
 //! `contours`: marching squares (Lorensen and Cline 1987).
 
-use crate::shared::{Masked, Whole};
-use landwright_core::{Attribute, Path, Paths, Raster, Region, Regions, Result, Vertex};
-use landwright_field::Field;
-use landwright_geometry::line::area_and_centroid;
+use crate::prelude::*;
+use landwright_core::Regions;
 use landwright_geometry::{MAX_POINTS, contours};
-use landwright_graph::{Areas, Build, Context, Lines, node};
 
 const MOST_LEVELS: f64 = 1000.0;
 
@@ -32,6 +29,7 @@ node! {
         /// Their rings, less what runs along the world's edge. The higher ground is on their left.
         paths: Lines,
     }
+    memory { |node| memory::simulated(node, [24.0, 4.0]) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -54,10 +52,8 @@ node! {
     "#
 }
 
-impl Build for Contours {
-    type Output = (Areas, Lines);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Contours {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let (grid, samples) = self.whole.sample(&self.input, cx)?;
         let [mask] = cx.engine.sample([&self.masked.mask], &grid)?;
         let samples = Raster::from_fn(mask.width, mask.height, |x, y| {
@@ -67,31 +63,8 @@ impl Build for Contours {
         let (mut regions, mut paths) = (Vec::new(), Vec::new());
         for (index, &level) in levels.iter().enumerate() {
             cx.progress(index as f32 / levels.len() as f32)?;
-            let is_large = |ring: &Vec<_>| area_and_centroid(ring).0.abs() >= self.min_area;
-            let attributes = vec![("level", Attribute::Number(level))];
-            for mut rings in contours::above(&samples, &grid, level)
-                .into_iter()
-                .filter(|rings| is_large(&rings[0]))
-            {
-                rings.retain(is_large);
-                for line in rings.iter().flat_map(|ring| contours::open_parts(ring, &grid)) {
-                    points += line.len();
-                    let vertices = line
-                        .into_iter()
-                        .map(|position_m| Vertex { position_m, height_m: level, width_m: 0.0 })
-                        .collect();
-                    paths.push(Path {
-                        id: paths.len() as u64,
-                        vertices,
-                        attributes: attributes.clone(),
-                    });
-                }
-                regions.push(Region {
-                    id: regions.len() as u64,
-                    rings,
-                    attributes: attributes.clone(),
-                });
-            }
+            points +=
+                contours::add(&samples, &grid, (level, self.min_area), &mut regions, &mut paths);
             if points > MAX_POINTS {
                 return Err(cx.invalid(
                     "interval",
@@ -100,11 +73,10 @@ impl Build for Contours {
                 ));
             }
         }
-        Ok(super::shared(Regions(regions), Paths(paths), cx))
+        let (regions, paths) = super::shared(Regions(regions), Paths(paths), cx);
+        Ok(Outputs { regions, paths })
     }
-}
 
-impl Contours {
     fn levels(&self, samples: &Raster, cx: &Context) -> Result<Vec<f32>> {
         let Some((interval, (low, high))) = self.interval.zip(samples.range()) else {
             return Ok(vec![self.level]);

@@ -1,21 +1,12 @@
 //! `draw`: the user's own coasts, ranges, rivers and sites. The guide is docs/drawing.md.
 
-use crate::cells::Cells;
+use crate::prelude::*;
 use landwright_core::limits::MAX_SIDE;
-use landwright_core::{Feature, FeatureKind, Grid, Location, Raster, Result};
-use landwright_field::{Field, Resampling};
-use landwright_formats::{
-    AzgaarMap, Canvas, is_picture, is_svg, read_colours, read_features, read_svg,
-};
-use landwright_graph::{Build, Context, InputFile, Seed, node};
-use landwright_sketch::painting::Painting;
-use landwright_sketch::{Drawing, Drawn, Hand, Sheet, from_figures, from_layer};
-use std::sync::Arc;
+use landwright_formats::{Feature, FeatureKind};
+use landwright_sketch::{Drawing, Drawn, Hand, Sheet, read_drawing};
 
 /// The cells across the world, for ground that has no lattice of its own. It is that of `amplify`'s root.
 const USUAL_RESOLUTION: usize = 256;
-
-const MOST_PIXELS: usize = 4096 * 4096;
 
 node! {
     /// Coasts, ridges, valleys, rivers, flat sites and brush strokes, where you draw them.
@@ -52,6 +43,7 @@ node! {
         /// 0 on the coast, the rivers and the sites, and 1 three cells away: a mask for other filters.
         free: Field,
     }
+    memory { |node| memory::simulation(node, memory::lattice(node, Some(256.0)), [52.0, 20.0]) }
     example r#"
         [nodes.sketch]
         op = "draw"
@@ -78,14 +70,17 @@ node! {
     "#
 }
 
-impl Build for Draw {
-    type Output = (Field, Arc<Drawing>, Field, Field);
-
-    fn build(mut self, cx: &Context) -> Result<Self::Output> {
+impl Draw {
+    fn build(mut self, cx: &Context) -> Result<Outputs> {
         let (grid, features, hand) = self.read(cx)?;
         let rivers = features.iter().filter(|feature| feature.kind == FeatureKind::River).count();
         if features.is_empty() {
-            return Ok((self.height, Arc::default(), 0.0.into(), 1.0.into()));
+            return Ok(Outputs {
+                height: self.height,
+                drawing: Arc::default(),
+                ridges: 0.0.into(),
+                free: 1.0.into(),
+            });
         }
         let before = grid.sample_one(&self.height, cx)?;
         let Drawn { drawing, ground, ridges, free } = landwright_sketch::draw(
@@ -103,7 +98,7 @@ impl Build for Draw {
             self.height.mix(&cx.changed(&self.height, grid, before, ground.into()), &self.mask);
         let [ridges, free] =
             [ridges, free].map(|mask| grid.field(mask.into(), Resampling::Smooth, cx));
-        Ok((shaped, Arc::new(drawing), ridges, free))
+        Ok(Outputs { height: shaped, drawing: Arc::new(drawing), ridges, free })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
@@ -113,19 +108,16 @@ impl Build for Draw {
         let (grid, mut features, hand) = Self { resolution, ..self }.read(cx)?;
         landwright_sketch::check(&mut features, &Hand { roughness: 0.0, ..hand }, &grid).map(drop)
     }
-}
 
-impl Draw {
     fn read(&mut self, cx: &Context) -> Result<(Grid, Vec<Feature>, Hand)> {
-        let resolution =
-            self.resolution.or(self.height.home().is_none().then_some(USUAL_RESOLUTION));
-        let (grid, mut features) =
-            (cx.lattice(resolution, &self.height)?, self.features.clone().unwrap_or_default());
-        if let Some(file) = self.path.clone() {
-            let mut notes = Vec::new();
-            let read = self.read_file(&file, &grid, cx, &mut notes);
-            features.extend(read.map_err(|error| error.at(Location::named(&file.path)))?);
-            notes.iter().for_each(|note| cx.note(note));
+        let grid = cx.lattice_or(self.resolution, &self.height, USUAL_RESOLUTION)?;
+        let (mut features, mut notes) = (self.features.clone().unwrap_or_default(), Vec::new());
+        if let Some(file) = &self.path {
+            let (more, heights) =
+                file.read(|name, bytes| read_drawing(name, bytes, &grid, cx.frame, &mut notes))?;
+            features.extend(more);
+            heights.into_iter().for_each(|heights| self.height = &self.height + heights);
+            cx.notes(notes);
         }
         Feature::check_count(features.len())?;
         Ok((
@@ -133,32 +125,5 @@ impl Draw {
             features,
             Hand { is_smooth: self.smooth, roughness: self.roughness, seed: self.salt.0 },
         ))
-    }
-
-    fn read_file(
-        &mut self,
-        file: &InputFile,
-        grid: &Grid,
-        cx: &Context,
-        notes: &mut Vec<String>,
-    ) -> Result<Vec<Feature>> {
-        let (name, bytes, extent_m) = (&file.path, file.bytes()?, cx.frame.extent_m);
-        let lines = if is_picture(name, &bytes) {
-            let (width, pixels) = read_colours(name, &bytes, MOST_PIXELS)?;
-            return Painting { name, width, pixels: &pixels, extent_m, cell_m: grid.spacing_m() }
-                .features(notes);
-        } else if is_svg(name, &bytes) {
-            from_figures(name, &read_svg(&bytes)?, extent_m, notes)?
-        } else if AzgaarMap::is_from_it(&bytes) {
-            let map = AzgaarMap::read(name, &bytes)?;
-            let features = map.features(extent_m);
-            self.height =
-                &self.height + Field::function(move |point| map.height_m(point, extent_m));
-            features
-        } else {
-            let place = &cx.frame.place.clone().unwrap_or_default();
-            read_features(name, &bytes, &Canvas { place, bounds_m: grid.bounds_m() }, notes)?
-        };
-        Ok(from_layer(lines, Sheet { extent_m, grid }, notes))
     }
 }

@@ -1,12 +1,8 @@
 //! `rasterize`: polygons, lines or a mesh's cells as a field.
 
-use crate::cells::Cells;
-use crate::shared::Masked;
-use landwright_core::{Grid, Raster, Result, SegmentIndex};
-use landwright_field::{Engine, Field, Resampling, Stage};
+use crate::prelude::*;
+use landwright_core::SegmentIndex;
 use landwright_geometry::{Mesh, rasterize};
-use landwright_graph::{Areas, Build, Context, Lines, node};
-use std::sync::Arc;
 
 node! {
     /// Turns polygons and lines into a mask, or shows a field cell by cell on a Voronoi mesh.
@@ -53,9 +49,7 @@ node! {
     "#
 }
 
-impl Build for Rasterize {
-    type Output = Field;
-
+impl Rasterize {
     fn build(self, cx: &Context) -> Result<Field> {
         let resampling = if self.smooth { Resampling::Smooth } else { Resampling::Peaks };
         let is_outlined = self.regions.is_some() || self.paths.is_some();
@@ -70,43 +64,25 @@ impl Build for Rasterize {
                 ));
             }
         };
-        let cover = Cover {
-            regions: self.regions.map(|areas| fixed(areas, cx)).transpose()?,
-            paths: self.paths,
-            width_m: self.width,
-        };
-        let [cover] = if is_outlined { cx.stage(cover, vec![]) } else { [1.0.into()] };
-        Ok(shown * cover * self.masked.mask)
-    }
-}
-
-/// Makes a bounded world's regions once, and not for each window.
-fn fixed(areas: Areas, cx: &Context) -> Result<Areas> {
-    if cx.frame.is_endless {
-        return Ok(areas);
-    }
-    let regions = areas(&cx.frame.grid(cx.frame.size), cx.engine)?;
-    Ok(Arc::new(move |_, _| Ok(regions.clone())))
-}
-
-struct Cover {
-    regions: Option<Areas>,
-    paths: Option<Lines>,
-    width_m: f32,
-}
-
-impl Stage for Cover {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
-    fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let regions = self.regions.as_ref().map(|areas| areas(grid, engine)).transpose()?;
-        let mut cover = rasterize::regions(&regions.unwrap_or_default(), grid);
-        if let Some(lines) = &self.paths {
-            let paths = lines.near(grid, f64::from(self.width_m) + grid.spacing_m(), engine)?;
-            rasterize::lines(&SegmentIndex::new(&paths), self.width_m, grid, &mut cover);
+        if !is_outlined {
+            return Ok(shown * self.masked.mask);
         }
-        Ok(vec![cover])
+        // A bounded world's regions are made once, and not for each window.
+        let areas = match self.regions {
+            Some(areas) if !cx.frame.is_endless => {
+                Some(fixed_areas(areas(&cx.frame.grid(cx.frame.size), cx.engine)?))
+            }
+            areas => areas,
+        };
+        let [cover] = cx.local([], 0, move |grid, [], engine| {
+            let regions = areas.as_ref().map(|areas| areas(grid, engine)).transpose()?;
+            let mut cover = rasterize::regions(&regions.unwrap_or_default(), grid);
+            if let Some(lines) = &self.paths {
+                let paths = lines.near(grid, f64::from(self.width) + grid.spacing_m(), engine)?;
+                rasterize::lines(&SegmentIndex::new(&paths), self.width, grid, &mut cover);
+            }
+            Ok([cover])
+        });
+        Ok(shown * cover * self.masked.mask)
     }
 }

@@ -1,10 +1,8 @@
 //! `voronoi`: a mesh of polygons, evened out by Lloyd's method (1982).
 
-use landwright_core::Result;
-use landwright_field::Field;
+use crate::memory::built;
+use crate::prelude::*;
 use landwright_geometry::{Mesh, voronoi};
-use landwright_graph::{Areas, Build, Context, Seed, node};
-use std::sync::Arc;
 
 node! {
     /// A mesh of Voronoi cells over the world, for polygon maps.
@@ -27,6 +25,10 @@ node! {
         /// The area of the cell at each place, in square metres.
         area: Field,
     }
+    memory { |node| {
+        let count = node.number("count").unwrap_or(0.0);
+        Need { answering_bytes: 250.0 * count, ..built(node.counted(count, ("count", count, 1.0)), [288.0, 160.0]) }
+    } }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -48,10 +50,8 @@ node! {
     "#
 }
 
-impl Build for Voronoi {
-    type Output = (Areas, Arc<Mesh>, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Voronoi {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         cx.takes_as_flat();
         let Some(sites) = voronoi::scatter(cx.frame.extent_m, self.count, self.salt.0) else {
             return Err(cx.invalid(
@@ -69,6 +69,10 @@ impl Build for Voronoi {
         let mesh = Arc::new(mesh);
         let (outlined, measured) = (mesh.clone(), mesh.clone());
         let area = Field::function(move |point| measured.areas_m2()[measured.cell_at(point)]);
-        Ok((Arc::new(move |_, _| Ok(Arc::new(outlined.polygons()))), mesh, area))
+        Ok(Outputs {
+            regions: Arc::new(move |_, _| Ok(Arc::new(outlined.polygons()))),
+            cells: mesh,
+            area,
+        })
     }
 }

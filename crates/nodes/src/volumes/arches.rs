@@ -1,12 +1,9 @@
 //! `arches`: natural arches.
 
-use super::{BOUNDED, finished, marker, reporter};
-use landwright_core::{Attribute, Marker, Result};
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Seed, node};
+use super::{BOUNDED, finished};
+use crate::prelude::*;
 use landwright_voxels::Volume;
-use landwright_voxels::arches::{Arch, Arching};
-use std::sync::Arc;
+use landwright_voxels::arches::Arching;
 
 node! {
     /// Adds natural arches to a volume, of its own beds. They spring from cliffs where there are any, and keep clear of caves.
@@ -28,8 +25,9 @@ node! {
         /// With the arches.
         volume: Arc<Volume>,
         /// The ground under each, with its `span_m`.
-        arches: Arc<[Marker]>,
+        arches: Points,
     }
+    memory { |node| memory::of_volume(node, |cells| memory::built(cells, [150.0, 50.0])) }
     example example!(r#"arches = { op = "arches", volume = "land", count = 1, span = [14, 18] }
         view = { op = "volume_view", volume = "arches", look = "arch", pixels = 384 }
 
@@ -38,10 +36,8 @@ node! {
     "#)
 }
 
-impl Build for Arches {
-    type Output = (Arc<Volume>, Arc<[Marker]>);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Arches {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let mut volume = Arc::unwrap_or_clone(self.volume);
         let ([mask], cell_m, before) =
             (cx.engine.sample([&self.mask], &volume.grid)?, volume.cell_m(), volume.arches.len());
@@ -54,7 +50,7 @@ impl Build for Arches {
             seed: self.salt.0,
             cpu: cx.engine.cpu,
         };
-        arching.raise(&mut volume, &reporter(cx))?;
+        arching.raise(&mut volume, &cx.reporter())?;
         if volume.arches.len() - before < self.count {
             cx.note(format!(
                 "found a place for only {} of {} arches",
@@ -62,10 +58,6 @@ impl Build for Arches {
                 self.count
             ));
         }
-        let mark = |(id, arch): (u64, &Arch)| {
-            marker(&volume, (id, arch.at), vec![("span_m", Attribute::Number(arch.span * cell_m))])
-        };
-        let markers = (1..).zip(&volume.arches).map(mark).collect();
-        Ok((finished(volume, cx), markers))
+        Ok(Outputs { arches: volume.arch_markers(), volume: finished(volume, cx) })
     }
 }

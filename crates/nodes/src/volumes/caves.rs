@@ -1,15 +1,9 @@
 //! `caves`: passages and chambers that can be walked from a mouth.
 
-use super::{BOUNDED, finished, marker, reporter};
-use landwright_core::{Attribute, Marker, Path, Paths, Raster, Result, Vertex};
-use landwright_field::{Field, Resampling};
-use landwright_graph::{Build, Context, Lines, Seed, node};
+use super::{BOUNDED, finished};
+use crate::prelude::*;
 use landwright_voxels::Volume;
-use landwright_voxels::caves::{Cave, Caving, Knot};
-use std::sync::Arc;
-
-/// A passage's id is its cave's times this, plus its own number.
-const WAYS: u64 = 100_000;
+use landwright_voxels::caves::Caving;
 
 node! {
     /// Carves branching passages and chambers into a volume, from mouths on hillsides and under the sea.
@@ -46,10 +40,11 @@ node! {
         /// 1 where a cave breaks through the height map. As the output `holes`, it cuts an engine's terrain.
         holes: Field,
         /// A place to stand outside each mouth, with its `kind`: `hillside` or `sea`.
-        mouths: Arc<[Marker]>,
+        mouths: Points,
         /// The middle of each passage's floor, with its `cave`.
         passages: Lines,
     }
+    memory { |node| memory::of_volume(node, |cells| memory::built(cells, [150.0, 50.0])) }
     example example!(r#"caves = { op = "caves", volume = "land", count = 1, length = 60, chamber = 8 }
         view = { op = "volume_view", volume = "caves", look = "mouth", pixels = 384 }
 
@@ -58,32 +53,8 @@ node! {
     "#)
 }
 
-fn passages(volume: &Volume) -> Paths {
-    let vertex = |knot: &Knot| {
-        let [x, y, z] = volume.position_m(knot.at);
-        Vertex {
-            position_m: [x, y],
-            height_m: z as f32,
-            width_m: 2.0 * knot.half_width * volume.cell_m(),
-        }
-    };
-    let ways = (1..)
-        .zip(&volume.caves)
-        .flat_map(|(id, cave)| (1..).zip(&cave.ways).map(move |(number, way)| (id, number, way)));
-    Paths(
-        ways.map(|(id, number, way)| Path {
-            id: id * WAYS + number,
-            vertices: way.iter().map(vertex).collect(),
-            attributes: vec![("cave", Attribute::Integer(id as i64))],
-        })
-        .collect(),
-    )
-}
-
-impl Build for Caves {
-    type Output = (Arc<Volume>, Field, Arc<[Marker]>, Lines);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Caves {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         let mut volume = Arc::unwrap_or_clone(self.volume);
         let ([mask], cell_m, before) =
             (cx.engine.sample([&self.mask], &volume.grid)?, volume.cell_m(), volume.caves.len());
@@ -99,7 +70,7 @@ impl Build for Caves {
             seed: self.salt.0,
             cpu: cx.engine.cpu,
         };
-        caving.carve(&mut volume, &reporter(cx))?;
+        caving.carve(&mut volume, &cx.reporter())?;
         for (is_flooded, wanted, place) in
             [(false, self.count, "on hillsides"), (true, self.sea_count, "under the sea")]
         {
@@ -109,25 +80,8 @@ impl Build for Caves {
                 cx.note(format!("found a steep slope with rock behind it for only {made} of {wanted} mouths {place}"));
             }
         }
-        let mouth = |(id, cave): (u64, &Cave)| {
-            marker(
-                &volume,
-                (id, cave.ways[0][0].at),
-                vec![(
-                    "kind",
-                    Attribute::Text(if cave.is_flooded { "sea" } else { "hillside" }.into()),
-                )],
-            )
-        };
-        let (mouths, passages) =
-            ((1..).zip(&volume.caves).map(mouth).collect(), Arc::new(passages(&volume)));
-        // A layer's rim repeats beyond it, so that must be clear.
-        let (holes, grid) = (volume.holes(), volume.grid.padded(1));
-        let rimmed = Raster::from_fn(grid.rect.width, grid.rect.height, |x, y| {
-            let is_rim = x == 0 || y == 0 || x > holes.width || y > holes.height;
-            if is_rim { 0.0 } else { holes.at(x - 1, y - 1) }
-        });
-        let holes = Field::layer(cx.layer(grid, rimmed, Resampling::Peaks));
-        Ok((finished(volume, cx), holes, mouths, Arc::new(passages)))
+        let (holes, mouths, passages) =
+            (volume.hole_field(cx), volume.mouths(), fixed_lines(volume.passages()));
+        Ok(Outputs { volume: finished(volume, cx), holes, mouths, passages })
     }
 }

@@ -1,12 +1,9 @@
 //! `isosurface`: a volume as a closed mesh.
 
 use super::BOUNDED;
-use super::model::{FINISH, glb_of, parts};
-use landwright_core::Result;
-use landwright_graph::{Build, Context, Order, Surface, node};
+use crate::prelude::*;
 use landwright_voxels::Volume;
 use landwright_voxels::surface::{MOST_CUBES, Meshing};
-use std::sync::Arc;
 
 node! {
     /// Meshes a volume in chunks, with the colours of its rock. The whole is closed, and each edge has two triangles.
@@ -25,8 +22,9 @@ node! {
     }
     outputs {
         /// In metres around the volume's middle, with x east, y up from sea level and z south.
-        surface: Surface,
+        surface: RockSurface,
     }
+    memory { |node| memory::of_volume(node, |cells| memory::answering(cells, 500.0)) }
     example example!(r#"view = { op = "volume_view", volume = "land", pixels = 384 }
         rock = { op = "isosurface", volume = "land", levels = 2 }
 
@@ -36,22 +34,14 @@ node! {
     "#)
 }
 
-impl Build for Isosurface {
-    type Output = Surface;
-
-    fn build(self, cx: &Context) -> Result<Surface> {
+impl Isosurface {
+    fn build(self, cx: &Context) -> Result<RockSurface> {
         let meshing = Meshing {
             chunk: self.chunk,
             levels: self.levels,
             error: self.error,
             is_partial: false,
         };
-        let (volume, owner) = (self.volume.clone(), cx.name());
-        let press = move |order: &Order, engine: &_| {
-            let parts =
-                parts((&volume, meshing), (order.grid, volume.grid.centre_m()), (engine, &owner))?;
-            Ok(vec![glb_of(&parts, &[FINISH])?])
-        };
-        Ok(Surface { volume: self.volume, meshing, press: Arc::new(press) })
+        Ok(RockSurface { volume: self.volume, meshing, owner: cx.name() })
     }
 }

@@ -21,34 +21,16 @@ macro_rules! example {
 pub mod arches;
 pub mod caves;
 pub mod isosurface;
-pub mod model;
 pub mod volume;
 pub mod volume_view;
 
-use landwright_core::{Attribute, Marker, Result};
-use landwright_graph::Context;
-use landwright_voxels::{Vec3, Volume};
-use std::sync::Arc;
+use crate::prelude::*;
+use landwright_voxels::Volume;
 
 /// What an endless world can do instead.
 const BOUNDED: &str = "a volume is one closed solid; leave `endless` out, and give `volume` a `center` and an `extent`";
 
-/// For work on many threads.
-fn reporter(cx: &Context) -> impl Fn(f32) -> Result<()> + Sync {
-    let (engine, name) = (cx.engine, cx.name());
-    move |done| engine.report(&name, done)
-}
-
 fn finished(volume: Volume, cx: &Context) -> Arc<Volume> {
     cx.holds(volume.tree.bytes());
     Arc::new(volume)
-}
-
-fn marker(
-    volume: &Volume,
-    (id, place): (u64, Vec3),
-    attributes: Vec<(&'static str, Attribute)>,
-) -> Marker {
-    let [x, y, z] = volume.position_m(place);
-    Marker { id, position_m: [x, y], height_m: z as f32, attributes }
 }

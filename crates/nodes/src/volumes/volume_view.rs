@@ -1,13 +1,10 @@
 //! `volume_view`: a quick picture of a volume.
 
 use super::BOUNDED;
-use landwright_core::Result;
-use landwright_field::Engine;
+use crate::prelude::*;
 use landwright_formats::png_of;
-use landwright_graph::{Build, Choice, Context, Picture, node};
 use landwright_voxels::Volume;
 use landwright_voxels::view::{Look, picture};
-use std::sync::Arc;
 
 node! {
     /// A sunlit picture of a volume: the whole block, its first arch, its first cave's mouth, or that cave's largest chamber.
@@ -25,6 +22,7 @@ node! {
         /// The picture.
         picture: Picture,
     }
+    memory { |node| memory::picture(node, 0.625, 16.0) }
     example example!(r#"view = { op = "volume_view", volume = "land", bearing = 330, pixels = 384 }
 
         [outputs]
@@ -32,9 +30,7 @@ node! {
     "#)
 }
 
-impl Build for VolumeView {
-    type Output = Picture;
-
+impl VolumeView {
     fn build(self, cx: &Context) -> Result<Picture> {
         let owner = cx.name();
         Ok(Picture(Arc::new(move |_, engine: &Engine| {
@@ -44,7 +40,7 @@ impl Build for VolumeView {
                     engine.report(&owner, done)
                 })
             })?;
-            Ok(vec![png_of(&pixels, self.pixels, |pixel| pixel)?])
+            png_of(&pixels, self.pixels, |pixel| pixel)
         })))
     }
 }

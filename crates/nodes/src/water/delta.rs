@@ -1,14 +1,8 @@
 //! `delta`: distributaries and new land at the mouths of rivers.
 
-use super::beds::Valleys;
-use super::estuaries::Estuaries;
-use crate::shared::{Masked, own_noise};
-use landwright_core::maths::max;
-use landwright_core::{Grid, Paths, Raster, Result};
-use landwright_field::{Engine, Field, Stage};
-use landwright_graph::{Build, Context, Lines, Seed, node};
-use landwright_terrain::rivers::{self, Deposition};
-use std::sync::Arc;
+use crate::prelude::*;
+use crate::water::UnderRivers;
+use landwright_water::Depositing;
 
 node! {
     /// Builds a delta where each large river meets the sea or a lake, from the sediment that it carries.
@@ -18,7 +12,7 @@ node! {
     pub struct Delta("delta", Global("shape the coast with `stamp` instead")) {
         /// The rivers.
         rivers: Lines,
-        valleys: Valleys,
+        under: UnderRivers,
         /// What settles out of a river's water, read at its mouth.
         sediment: Field = 0.1 => unit("kg/m³") usual(0.02, 2) hard(0, 1000),
         /// How long the rivers have built.
@@ -41,6 +35,7 @@ node! {
         /// The depth of new sediment, in metres.
         deposit: Field,
     }
+    memory { |node| memory::filtering(node, [16.0, 4.0], false) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -76,57 +71,17 @@ node! {
     "#
 }
 
-impl Build for Delta {
-    type Output = (Field, Field, Lines, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
-        let (grid, ground) = self.valleys.whole.sample(&self.valleys.height, cx)?;
-        let [sediment] = cx.engine.sample([&(&self.sediment * &self.masked.mask)], &grid)?;
-        let mut rivers = Paths::clone(&*self.rivers.near(&grid, 0.0, cx.engine)?);
-        let mut estuaries = Estuaries::new(self.rivers, &mut rivers, &grid, cx.engine)?;
-        let deposition = Deposition {
-            ground_m: &|point| ground.within(&grid, point),
-            sediment_kg: &|point| sediment.within(&grid, point),
+impl Delta {
+    fn build(self, cx: &Context) -> Result<Outputs> {
+        let depositing = Depositing {
+            sediment: self.sediment * self.masked.mask,
             years: self.age,
             waves: self.waves,
             least_discharge_m3s: self.min_discharge,
             seed: self.salt.0,
         };
-        let deltas = deposition.build(&mut rivers, |mouth_m, reach_m| {
-            estuaries.in_every_detail(&grid, (mouth_m, reach_m), cx.engine)
-        })?;
-        estuaries.take_changes(rivers);
-        let rivers = Arc::new(estuaries);
-        let grain_m = deltas.first().map_or(1.0, |largest| 0.3 * largest.radius_m);
-        let spread =
-            (own_noise(cx, (self.salt.0, 0), grain_m, 9, 0.52) * 0.55 + 1.0).clamp(0.3, 1.7);
-        let [built] = cx.stage(NewLand(deltas), vec![self.valleys.height.clone(), spread]);
-        let deposit = &built - &self.valleys.height;
-        let [height, water] = self.valleys.cut(built, rivers.clone(), cx)?;
-        Ok((height, water, rivers, deposit))
-    }
-}
-
-struct NewLand(Vec<rivers::Delta>);
-
-impl Stage for NewLand {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
-    fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
-        Ok(vec![Raster::from_fn(grid.rect.width, grid.rect.height, |x, y| {
-            let at = grid
-                .lattice
-                .position([(grid.rect.x + x as i64) as f64, (grid.rect.y + y as i64) as f64]);
-            let raise = |z: f32, delta: &rivers::Delta| {
-                if delta.ceiling_m(at) > z {
-                    max(z, delta.surface_m(at, inputs[1].at(x, y)))
-                } else {
-                    z
-                }
-            };
-            self.0.iter().fold(inputs[0].at(x, y), raise)
-        })])
+        let (Watered { height, water, rivers, .. }, deposit) =
+            depositing.build(self.rivers, &self.under.valleys(cx), cx)?;
+        Ok(Outputs { height, water, rivers, deposit })
     }
 }

@@ -1,12 +1,6 @@
 //! `drainage`: where water flows, and how much land drains through each cell.
 
-use super::{Outlets, route};
-use crate::cells::{AnyLattice, Cells, on_lattice};
-use crate::shared::Guided;
-use landwright_core::{Raster, Result};
-use landwright_field::{Field, Resampling};
-use landwright_graph::{Build, Context, Flow, node};
-use std::sync::Arc;
+use crate::prelude::*;
 
 node! {
     /// Where water flows, and the area that drains through each cell.
@@ -19,7 +13,6 @@ node! {
         /// Water ends on the floor of a hollow deeper than this, or of one well below the sea. Left out, it
         /// leaves every hollow.
         deepest_hollow: Option<f32> => unit("m") usual(20, 300) hard(0, 1e6),
-        outlets: Outlets,
         guided: Guided,
         lattice: AnyLattice,
     }
@@ -29,6 +22,7 @@ node! {
         /// The network, for `rivers`.
         drainage: Arc<Flow>,
     }
+    memory { |node| memory::simulated(node, [17.0, 14.0]) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -48,21 +42,14 @@ node! {
     "#
 }
 
-impl Build for Drainage {
-    type Output = (Field, Arc<Flow>);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
-        on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| self.run(lattice, cx))
-    }
-}
-
 impl Drainage {
-    fn run<T: Cells>(&self, lattice: T, cx: &Context) -> Result<(Field, Arc<Flow>)> {
-        let ground = lattice.sample_one(&self.height, cx)?;
-        let flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), self.deepest_hollow)?;
+    fn build(self, cx: &Context) -> Result<Outputs> {
+        let (domain, constraints) =
+            (self.lattice.choose(&self.height, cx)?, self.guided.constraints(cx));
+        let mut drainage =
+            Flow::route(domain, &self.height, &constraints, self.deepest_hollow, cx)?;
         let area =
-            Raster::new(ground.width, ground.height, flow.lattice.drained_m2(&flow.drainage));
-        cx.holds(flow.drainage.bytes() + flow.is_sea.len());
-        Ok((flow.lattice.field(area.into(), Resampling::Peaks, cx), Arc::new(T::flow(flow))))
+            on_flow!(&mut drainage, |flow| flow.area(&self.height, cx).inspect(|_| flow.keep(cx)))?;
+        Ok(Outputs { area, drainage: drainage.into() })
     }
 }

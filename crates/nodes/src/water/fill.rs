@@ -1,10 +1,6 @@
 //! `fill`: raises hollows to where they spill (Cordonnier, Bovy and Braun 2019).
 
-use crate::cells::{AnyLattice, Cells, on_lattice};
-use crate::shared::Masked;
-use landwright_core::{Raster, Result};
-use landwright_field::{Binary, Field, Resampling};
-use landwright_graph::{Build, Context, node};
+use crate::prelude::*;
 use landwright_terrain::fill;
 
 node! {
@@ -26,6 +22,7 @@ node! {
         /// How far it was raised, in metres.
         depth: Field,
     }
+    memory { |node| memory::simulated(node, [12.0, 8.0]) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -42,16 +39,12 @@ node! {
     "#
 }
 
-impl Build for Fill {
-    type Output = (Field, Field);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
+impl Fill {
+    fn build(self, cx: &Context) -> Result<Outputs> {
         on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| self.run(&lattice, cx))
     }
-}
 
-impl Fill {
-    fn run(&self, lattice: &impl Cells, cx: &Context) -> Result<(Field, Field)> {
+    fn run(&self, lattice: &impl Cells, cx: &Context) -> Result<Outputs> {
         let ground = lattice.sample_one(&self.height, cx)?;
         let filled: Raster = cx.shared(|| {
             Ok(if self.gradient > 0.0 {
@@ -68,15 +61,15 @@ impl Fill {
         let [before, after] =
             [ground, filled.into()].map(|raster| lattice.field(raster, Resampling::Smooth, cx));
         if self.lattice.cells.is_some() || cx.frame.sphere().is_some() {
-            return Ok((
-                self.masked.apply(&self.height, &after),
-                (after - before).max(0.0) * &self.masked.mask,
-            ));
+            return Ok(Outputs {
+                height: self.masked.apply(&self.height, &after),
+                depth: (after - before).max(0.0) * &self.masked.mask,
+            });
         }
         // Between a raster's samples, water covers the finer detail of a hollow's floor.
         let is_flooded = before.binary(Binary::Less, &after);
         let finer = is_flooded.select(&self.height.max(&after), &self.height);
         let height = self.masked.apply(&self.height, &after.or_finer(&finer));
-        Ok((height.clone(), (height - &self.height).max(0.0)))
+        Ok(Outputs { height: height.clone(), depth: (height - &self.height).max(0.0) })
     }
 }

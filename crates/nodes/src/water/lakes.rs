@@ -1,14 +1,7 @@
 //! `lakes`: nested basins with a water balance (Barnes, Callaghan and Wickert 2020).
 
-use super::beds::cut_beds;
-use super::{Losses, Outlets, budget, outlines, route};
-use crate::cells::{AnyLattice, Cells, on_lattice};
-use crate::shared::Guided;
-use landwright_core::{Paths, Raster, Result};
-use landwright_field::Field;
-use landwright_graph::{Areas, Build, Context, Flow, Lines, Routed, node};
-use landwright_terrain::lakes::{Shores, Water};
-use std::sync::Arc;
+use super::Losses;
+use crate::prelude::*;
 
 node! {
     /// Fills hollows with lakes, each until it spills by one outlet or evaporates all that reaches it.
@@ -23,7 +16,6 @@ node! {
         losses: Losses,
         /// Water crosses a shallower hollow without filling it.
         deepest_hollow: f32 = 10 => unit("m") usual(2, 100) hard(0, 1e6),
-        outlets: Outlets,
         guided: Guided,
         lattice: AnyLattice,
     }
@@ -41,6 +33,7 @@ node! {
         /// The network and its discharge, for `rivers`.
         drainage: Arc<Flow>,
     }
+    memory { |node| memory::filtering(node, [116.0, 40.0], true) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -64,58 +57,19 @@ node! {
     "#
 }
 
-impl Build for Lakes {
-    type Output = (Field, Field, Field, Field, Areas, Arc<Flow>);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
-        on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| self.run(lattice, cx))
-    }
-}
-
 impl Lakes {
-    fn run<T: Cells>(&self, lattice: T, cx: &Context) -> Result<<Self as Build>::Output> {
-        let ground = lattice.sample_one(&self.height, cx)?;
-        let mut flow =
-            route(cx, lattice, &ground, (&self.outlets, &self.guided), Some(self.deepest_hollow))?;
-        balance(&mut flow, &ground, (&self.rain, &self.losses), true, cx)?;
-        let lakes: (Lines, _) = (Arc::new(Arc::new(Paths::default())), flow.shores.clone());
-        let [height, water, depth, salt] =
-            cut_beds(cx, self.height.clone(), lakes, &flow.lattice, &flow.is_sea);
-        let areas = areas(flow.shores.clone(), depth.clone(), cx);
-        Ok((height, water, depth, salt, areas, Arc::new(T::flow(flow))))
+    fn build(self, cx: &Context) -> Result<Outputs> {
+        let (domain, constraints) =
+            (self.lattice.choose(&self.height, cx)?, self.guided.constraints(cx));
+        let mut drainage =
+            Flow::route(domain, &self.height, &constraints, Some(self.deepest_hollow), cx)?;
+        on_flow!(&mut drainage, |flow| {
+            flow.balance(&self.height, &self.losses.from(self.rain, true), cx)?;
+            flow.keep(cx);
+            let Watered { height, water, lake_depth, salt_pan, .. } =
+                flow.cut(&self.height, fixed_lines(Paths::default()), cx);
+            let lakes = flow.lakes(lake_depth.clone(), cx);
+            Ok(Outputs { height, water, lake_depth, salt_pan, lakes, drainage: drainage.into() })
+        })
     }
-}
-
-/// Works out the water of `flow`.
-pub fn balance<T: Cells>(
-    flow: &mut Routed<T>,
-    ground: &Raster,
-    (rain, losses): (&Field, &Losses),
-    has_lakes: bool,
-    cx: &Context,
-) -> Result<()> {
-    let samples = flow.lattice.sample(&losses.fields(rain), cx)?;
-    let budget = budget(&samples, losses.seepage, has_lakes);
-    let water = cx.shared(|| {
-        Ok(Water::new(&flow.lattice, &ground.values, &flow.drainage.network, &flow.is_sea, budget))
-    })?;
-    flow.shores = water.shores(&flow.lattice).map(Arc::new);
-    cx.holds(
-        flow.drainage.bytes()
-            + water.bytes()
-            + flow.shores.as_ref().map_or(0, |shores| shores.bytes),
-    );
-    flow.water = Some(water);
-    Ok(())
-}
-
-/// The outlines of a bounded world's lakes.
-pub fn areas(shores: Option<Arc<Shores>>, depth: Field, cx: &Context) -> Areas {
-    let origin_m = cx.frame.grid(1).lattice.origin_m;
-    Arc::new(move |window, engine| {
-        let lakes = shores
-            .as_ref()
-            .map(|shores| outlines::lakes(shores, origin_m, |_| true, (&depth, window, engine)));
-        Ok(Arc::new(lakes.transpose()?.unwrap_or_default()))
-    })
 }

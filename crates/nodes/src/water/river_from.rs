@@ -1,13 +1,8 @@
 //! `river_from`: the river of a chosen spring.
 
-use super::rivers::{cut_rivers, without_lakes};
-use super::{Outlets, route};
-use crate::cells::{AnyLattice, Cells, on_lattice};
-use crate::shared::Guided;
-use landwright_core::{Point, Result};
-use landwright_field::Field;
-use landwright_graph::{Build, Context, Lines, node};
-use landwright_terrain::rivers::Settings;
+use crate::prelude::*;
+use landwright_terrain::Topology;
+use landwright_water::Tracing;
 
 node! {
     /// Traces a river from each chosen spring down to the sea or the edge, and carves its bed.
@@ -26,7 +21,6 @@ node! {
         width_factor: f32 = 1 => usual(0.5, 4) hard(0.01, 20),
         /// The river ends in a hollow deeper than this. Left out, it leaves every hollow.
         deepest_hollow: Option<f32> => unit("m") usual(20, 300) hard(0, 1e6),
-        outlets: Outlets,
         guided: Guided,
         lattice: AnyLattice,
     }
@@ -38,6 +32,7 @@ node! {
         /// The lines, as those of `rivers`.
         rivers: Lines,
     }
+    memory { |node| memory::filtering(node, [54.0, 24.0], true) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -62,30 +57,38 @@ node! {
     "#
 }
 
-impl Build for RiverFrom {
-    type Output = (Field, Field, Lines);
-
-    fn build(self, cx: &Context) -> Result<Self::Output> {
-        self.check(cx)?;
-        on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| self.run(lattice, cx))
+impl RiverFrom {
+    fn build(self, cx: &Context) -> Result<Watered> {
+        let (domain, constraints) =
+            (self.lattice.choose(&self.height, cx)?, self.guided.constraints(cx));
+        let drainage = Flow::route(domain, &self.height, &constraints, self.deepest_hollow, cx)?;
+        on_flow!(&drainage, |flow| {
+            let (ground, cells) = (
+                flow.ground(&self.height, cx)?,
+                Vec::from_iter(self.springs.iter().map(|&at| flow.lattice.cell_at(at))),
+            );
+            for (&cell, &spring) in cells.iter().zip(&self.springs) {
+                if flow.is_sea[cell] || flow.lattice.is_outlet(&ground.values, cell) {
+                    let place = if flow.is_sea[cell] {
+                        "in the sea"
+                    } else {
+                        "on the edge of the land, where water leaves"
+                    };
+                    return Err(refused(spring, place, "move it inland", cx));
+                }
+            }
+            let springs = (&cells[..], self.discharge);
+            let tracing = Tracing {
+                catchment_m2: f64::INFINITY,
+                width_factor: self.width_factor,
+                springs,
+                runoff: &self.runoff,
+            };
+            flow.cut_rivers(&self.height, &tracing, cx)
+        })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
-        self.check(cx)
-    }
-}
-
-fn refused(
-    [x, y]: Point,
-    fault: &str,
-    help: impl Into<String>,
-    cx: &Context,
-) -> landwright_core::Error {
-    cx.invalid("springs", format!("the spring at ({x}, {y}) {fault}"), help)
-}
-
-impl RiverFrom {
-    fn check(&self, cx: &Context) -> Result<()> {
         let [width_m, height_m] = cx.frame.extent_m;
         if self.springs.is_empty() {
             return Err(cx.invalid(
@@ -100,34 +103,10 @@ impl RiverFrom {
             .find(|[x, y]| !(0.0..=width_m).contains(x) || !(0.0..=height_m).contains(y));
         let help =
             format!("write metres east and north, from (0, 0) to ({width_m:.0}, {height_m:.0})");
-        outside.map_or(Ok(()), |&spring| Err(refused(spring, "lies outside the world", help, cx)))
+        outside.map_or(Ok(()), |&spring| Err(refused(spring, "outside the world", &help, cx)))
     }
+}
 
-    fn run(&self, lattice: impl Cells, cx: &Context) -> Result<(Field, Field, Lines)> {
-        let ground = lattice.sample_one(&self.height, cx)?;
-        let flow = route(cx, lattice, &ground, (&self.outlets, &self.guided), self.deepest_hollow)?;
-        let mut water = without_lakes(&flow, &ground, &self.runoff, cx)?;
-        let springs: Vec<usize> =
-            self.springs.iter().map(|&spring| flow.lattice.cell_at(spring)).collect();
-        for (&cell, &spring) in springs.iter().zip(&self.springs) {
-            if flow.is_sea[cell] || flow.lattice.is_outlet(&ground.values, cell) {
-                let fault = if flow.is_sea[cell] {
-                    "lies in the sea"
-                } else {
-                    "lies on the edge of the land, where water leaves"
-                };
-                return Err(refused(spring, fault, "move it inland", cx));
-            }
-            water.add_spring(cell, self.discharge);
-        }
-        let settings = Settings {
-            catchment_m2: f64::INFINITY,
-            width_factor: self.width_factor,
-            channels: &flow.channels,
-            springs: &springs,
-        };
-        let ([height, water, ..], rivers) =
-            cut_rivers(&flow, (&self.height, &ground), &water, &settings, cx);
-        Ok((height, water, rivers))
-    }
+fn refused([x, y]: Point, place: &str, help: &str, cx: &Context) -> Error {
+    cx.invalid("springs", format!("the spring at ({x}, {y}) lies {place}"), help)
 }

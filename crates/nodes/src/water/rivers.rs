@@ -1,15 +1,7 @@
 //! `rivers`: a river network, cut into the ground.
 
-use super::beds::cut_beds;
-use super::{Outlets, budget, route};
-use crate::cells::{AnyLattice, Cells, on_lattice};
-use crate::shared::Guided;
-use landwright_core::{Grid, Paths, Raster, Result};
-use landwright_field::{Engine, Field};
-use landwright_graph::{Build, Context, Flow, Lines, PathSource, Routed, node};
-use landwright_terrain::lakes::Water;
-use landwright_terrain::rivers::{Descent, Settings, round, trace, wrap};
-use std::sync::Arc;
+use crate::prelude::*;
+use landwright_water::Tracing;
 
 node! {
     /// Finds the rivers, cuts their beds into the ground, and measures the water on it.
@@ -32,7 +24,6 @@ node! {
         /// A river ends in a hollow deeper than this, or in one well below the sea, and cuts its way out of
         /// any other.
         deepest_hollow: f32 = 150 => unit("m") usual(20, 300) hard(0, 1e6),
-        outlets: Outlets,
         guided: Guided,
         lattice: AnyLattice,
     }
@@ -44,6 +35,7 @@ node! {
         /// The lines, downstream, with `discharge_m3s` at their mouths and what they flow `into`.
         rivers: Lines,
     }
+    memory { |node| memory::filtering(node, [54.0, 24.0], true) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -70,9 +62,7 @@ node! {
     "#
 }
 
-impl Build for Rivers {
-    type Output = (Field, Field, Lines);
-
+impl Rivers {
     fn rehearse(self, cx: &Context) -> Result<()> {
         match ["resolution", "cells", "drawing"].into_iter().find(|key| cx.is_given(key)) {
             Some(key) if cx.is_given("drainage") => Err(cx.invalid(
@@ -84,107 +74,22 @@ impl Build for Rivers {
         }
     }
 
-    fn build(self, cx: &Context) -> Result<Self::Output> {
-        match self.drainage.as_deref() {
-            Some(Flow::Raster(flow)) => {
-                self.follow(flow, &*flow.lattice.sample_one(&self.height, cx)?, cx)
-            }
-            Some(Flow::Mesh(flow)) => {
-                self.follow(flow, &*flow.lattice.sample_one(&self.height, cx)?, cx)
-            }
-            Some(Flow::Sphere(flow)) => {
-                self.follow(flow, &*flow.lattice.sample_one(&self.height, cx)?, cx)
-            }
-            None => on_lattice!(self.lattice.choose(&self.height, cx)?, |lattice| {
-                let (ground, ends) =
-                    (lattice.sample_one(&self.height, cx)?, (&self.outlets, &self.guided));
-                self.follow(
-                    &route(cx, lattice, &ground, ends, Some(self.deepest_hollow))?,
-                    &ground,
-                    cx,
-                )
-            }),
-        }
-    }
-}
-
-impl Rivers {
-    fn follow<T: Cells>(
-        &self,
-        flow: &Routed<T>,
-        ground: &Raster,
-        cx: &Context,
-    ) -> Result<(Field, Field, Lines)> {
-        let dry_land;
-        let water = match &flow.water {
-            Some(water) => water,
-            None => {
-                dry_land = without_lakes(flow, ground, &self.runoff, cx)?;
-                &dry_land
-            }
+    fn build(self, cx: &Context) -> Result<Watered> {
+        let route = || {
+            let (domain, constraints) =
+                (self.lattice.choose(&self.height, cx)?, self.guided.constraints(cx));
+            Flow::route(domain, &self.height, &constraints, Some(self.deepest_hollow), cx)
+                .map(Arc::new)
         };
-        let settings = Settings {
-            catchment_m2: self.catchment.unwrap_or(usual_catchment_m2(&flow.lattice)),
-            width_factor: self.width_factor,
-            channels: &flow.channels,
-            springs: &[],
-        };
-        let ([height, water, ..], rivers) =
-            cut_rivers(flow, (&self.height, ground), water, &settings, cx);
-        Ok((height, water, rivers))
-    }
-}
-
-pub fn usual_catchment_m2(lattice: &impl Cells) -> f64 {
-    (lattice.cells() as f64 / 1000.0).max(40.0) * lattice.spacing_m() * lattice.spacing_m()
-}
-
-/// The water of a drainage that loses none.
-pub fn without_lakes<T: Cells>(
-    flow: &Routed<T>,
-    ground: &Raster,
-    runoff: &Field,
-    cx: &Context,
-) -> Result<Water> {
-    let samples = vec![flow.lattice.sample_one(runoff, cx)?; 3];
-    Ok(Water::new(
-        &flow.lattice,
-        &ground.values,
-        &flow.drainage.network,
-        &flow.is_sea,
-        budget(&samples, 0.0, false),
-    ))
-}
-
-/// Traces rivers over `ground`, and gives them with what [`cut_beds`] makes of `height`.
-pub fn cut_rivers<T: Cells>(
-    flow: &Routed<T>,
-    (height, ground): (&Field, &Raster),
-    water: &Water,
-    settings: &Settings,
-    cx: &Context,
-) -> ([Field; 4], Lines) {
-    let mut rivers = trace(&ground.values, &flow.lattice, water, &flow.is_sea, settings);
-    round(&mut rivers, &flow.lattice, &ground.values);
-    cx.holds(rivers.bytes());
-    let rivers: Lines = if cx.frame.sphere().is_some() {
-        wrap(&mut rivers, cx.frame.extent_m[0]);
-        Arc::new(OnSphere(rivers.into()))
-    } else {
-        Arc::new(Arc::new(rivers))
-    };
-    let water = (rivers.clone(), flow.shores.clone());
-    (cut_beds(cx, height.clone(), water, &flow.lattice, &flow.is_sea), rivers)
-}
-
-struct OnSphere(Arc<Paths>);
-
-impl PathSource for OnSphere {
-    fn near(&self, _: &Grid, _: f64, _: &Engine) -> Result<Arc<Paths>> {
-        Ok(self.0.clone())
-    }
-
-    fn descent(&self, _: &Grid) -> Descent {
-        Descent::Polar
+        on_flow!(&*self.drainage.clone().map_or_else(route, Ok)?, |flow| {
+            let catchment_m2 = self.catchment.unwrap_or(flow.usual_catchment_m2());
+            let tracing = Tracing {
+                catchment_m2,
+                width_factor: self.width_factor,
+                springs: (&[], 0.0),
+                runoff: &self.runoff,
+            };
+            flow.cut_rivers(&self.height, &tracing, cx)
+        })
     }
 }

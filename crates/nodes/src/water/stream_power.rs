@@ -1,16 +1,7 @@
 //! `stream_power`: uplift against erosion by rivers (Braun and Willett 2013).
 
-use super::Outlets;
-use super::blend_regions::{Blend, kept};
-use crate::cells::{AnyLattice, Cells, Domain, on_lattice};
-use crate::shared::{Guided, Masked, Rock};
-use landwright_core::{Grid, Raster, Rect, Result};
-use landwright_field::{Engine, Field};
-use landwright_graph::{Build, Context, Regional, Seed, Solver, node};
-use landwright_terrain::Topology;
-use landwright_terrain::flow::Routing;
-use landwright_terrain::stream_power;
-use std::sync::Arc;
+use crate::prelude::*;
+use landwright_landforms::stream_power::Uplifting;
 
 node! {
     /// Raises the land while rivers cut it down, which leaves branching valleys and ridges.
@@ -40,7 +31,6 @@ node! {
         jitter: f32 = 0.5 => hard(0, 0.9),
         /// Whether sediment fills each hollow at once. If not, a hollow lasts until its sill is cut.
         fill_hollows: bool = false,
-        outlets: Outlets,
         rock: Rock,
         guided: Guided,
         lattice: AnyLattice,
@@ -52,6 +42,7 @@ node! {
         /// The eroded ground, in metres.
         height: Field,
     }
+    memory { |node| memory::simulated(node, [42.0, 8.0]) }
     example r#"
         [nodes.hills]
         op = "simplex"
@@ -73,115 +64,30 @@ node! {
     "#
 }
 
-impl Build for StreamPower {
-    type Output = Field;
-
+impl StreamPower {
     fn build(self, cx: &Context) -> Result<Field> {
-        let (height, masked) = (self.height.clone(), Masked { mask: self.masked.mask.clone() });
-        let inputs =
-            self.rock.after([height.clone(), self.uplift.clone(), self.erodibility.clone()]);
-        let grid = match self.lattice.choose(&height, cx)? {
-            Domain::Raster(grid) => grid,
-            other => {
-                let simulation = Simulation::new(self, cx);
-                let eroded = on_lattice!(other, |cells| {
-                    let samples = cx.shared(|| {
-                        simulation.run(&cells, false, &cells.sample(&inputs, cx)?, cx.engine)
-                    })?;
-                    cells.changed(&height, samples, cx)
-                });
-                return Ok(masked.apply(&height, &eroded));
-            }
+        let uplifting = Uplifting {
+            law: landwright_terrain::stream_power::StreamPower {
+                uplift_m_per_year: &[],
+                erodibility: &[],
+                area_exponent: self.area_exponent,
+                slope_exponent: self.slope_exponent,
+                greatest_slope: self.max_grade,
+                fills_hollows: self.fill_hollows,
+                step_years: self.time_step,
+                strata: None,
+            },
+            steps: self.steps,
+            jitter: self.jitter,
+            seed: self.salt.0,
+            bedding: self.rock.strata,
+            constraints: self.guided.constraints(cx),
+            name: cx.name(),
+            margin_m: cx.frame.margin_m,
         };
-        let regional = Regional::new(cx, grid, inputs, Simulation::new(self, cx))?;
-        let eroded = match regional.whole.as_deref() {
-            Some([before, after]) => cx.changed(&height, grid, before.clone(), after.clone()),
-            None => {
-                let [before, after] = cx.stage(Blend(regional), vec![]);
-                after.at_home_on(grid).or_finer(&(&after + (&height - before)))
-            }
-        };
-        Ok(masked.apply(&height, &eroded))
-    }
-}
-
-/// Behind a margin of this many cells, no interpolation brings the edge into view.
-const HIDING_CELLS: f64 = 4.0;
-
-struct Simulation {
-    node: StreamPower,
-    name: Arc<str>,
-    margin_m: f64,
-}
-
-impl Simulation {
-    fn new(node: StreamPower, cx: &Context) -> Self {
-        Self { node, name: cx.name(), margin_m: cx.frame.margin_m }
-    }
-
-    /// The heights before and after.
-    fn run(
-        &self,
-        lattice: &impl Topology,
-        is_region: bool,
-        inputs: &[Arc<Raster>],
-        engine: &Engine,
-    ) -> Result<[Arc<Raster>; 2]> {
-        let (Self { node, name, margin_m }, mut after) = (self, Raster::clone(&inputs[0]));
-        let strata = node.rock.on(inputs);
-        let law = stream_power::StreamPower {
-            uplift_m_per_year: &inputs[1].values,
-            erodibility: &inputs[2].values,
-            area_exponent: node.area_exponent,
-            slope_exponent: node.slope_exponent,
-            greatest_slope: node.max_grade,
-            fills_hollows: node.fill_hollows,
-            step_years: node.time_step,
-            strata: strata.as_ref(),
-        };
-        let mut guides = node
-            .guided
-            .guides(lattice, &mut after, |ground| node.outlets.sea(lattice, ground, is_region));
-        guides.spare_the_edge(lattice, &after.values);
-        let routing = Routing { jitter: node.jitter, seed: node.salt.0, ..guides.routing() };
-        let (rises_m, mut powers) =
-            (law.rises_m(lattice, &after.values, &guides.is_sea), Vec::new());
-        for step in 0..node.steps {
-            engine.report(name, step as f32 / node.steps as f32)?;
-            law.step((lattice, engine.cpu), &mut after, &rises_m, &routing, &mut powers);
-            guides.impose(&mut after.values);
-        }
-        let shows_edge = *margin_m < HIDING_CELLS * lattice.spacing_m()
-            || after.values.iter().any(|z| z.is_nan());
-        if !is_region && shows_edge {
-            stream_power::lower_walls(
-                lattice,
-                &inputs[0].values,
-                &mut after.values,
-                &guides.is_sea,
-            );
-        }
-        Ok([inputs[0].clone(), after.into()])
-    }
-}
-
-impl Solver for Simulation {
-    /// The heights before and after.
-    type Solution = [Arc<Raster>; 2];
-
-    fn solve(
-        &self,
-        grid: &Grid,
-        region: Option<Rect>,
-        inputs: &[Arc<Raster>],
-        engine: &Engine,
-    ) -> Result<Self::Solution> {
-        Ok(self
-            .run(grid, region.is_some(), inputs, engine)?
-            .map(|raster| kept(raster, grid, region)))
-    }
-
-    fn bytes([before, after]: &Self::Solution) -> usize {
-        before.bytes() + after.bytes()
+        let domain = self.lattice.choose(&self.height, cx)?;
+        let eroded =
+            uplifting.erode([self.height.clone(), self.uplift, self.erodibility], domain, cx)?;
+        Ok(self.masked.apply(&self.height, &eroded))
     }
 }

@@ -3,8 +3,9 @@
 use landwright::{Options, Request, World};
 use landwright_core::{Grid, Raster, Rect, Result};
 use landwright_field::Engine;
-use landwright_graph::{Evaluator, Format, Graph, NodeSpec, Recipe, Type};
+use landwright_graph::{Evaluator, Graph, NodeSpec, Recipe};
 use landwright_nodes::{NODES, example_recipe};
+use landwright_values::{Described, Format, Storage};
 use std::fs;
 use std::sync::Arc;
 use tempfile::TempDir;
@@ -43,7 +44,7 @@ impl Example {
         let node = node.unwrap_or_else(|| panic!("{}: its example does not use it", spec.op)).0;
         let node = node.to_owned();
         for port in &spec.outputs {
-            if !port.kind.formats().is_empty() {
+            if port.kind.about().storage() != Storage::None {
                 document["outputs"][format!("own_{}", port.name)] =
                     toml_edit::value(format!("{node}.{}", port.name));
             }
@@ -67,7 +68,7 @@ impl Example {
         overrides.iter().try_for_each(|assignment| recipe.set(assignment))?;
         let folder = self.folder.path().to_owned();
         let files = std::sync::Arc::new(move |path: &str| fs::read(folder.join(path)));
-        let graph = Graph::check(&recipe, &NODES, &(files as _))?;
+        let graph = Graph::check(&recipe, (&NODES, None), &(files as _))?;
         Ok(Built { evaluator: Evaluator::new(graph, &engine)?, engine })
     }
 
@@ -88,9 +89,9 @@ impl Example {
             bytes.into_iter().map(char::from).collect()
         };
         outputs
-            .filter(|output| !matches!(output.kind, Type::Field | Type::Image | Type::Classes))
+            .filter(|output| output.kind.about().storage() == Storage::Document)
             .filter(|output| output.name.starts_with("own_"))
-            .map(|output| write(&output.name, output.formats[0]))
+            .map(|output| write(&output.name, output.kind.about().formats()[1][0]))
             .collect()
     }
 }
@@ -114,7 +115,8 @@ impl Built {
     pub fn try_sample(&self, grid: &Grid) -> Result<Samples> {
         let mut fields = Vec::new();
         for output in &self.evaluator.graph().outputs {
-            fields.extend_from_slice(self.evaluator.value(output, &self.engine)?.fields());
+            let own = self.evaluator.value(output, &self.engine)?.fields;
+            fields.extend(own.into_iter().take(output.kind.about().storage().channels()));
         }
         self.engine.sample_all(&fields, grid).map(Samples)
     }

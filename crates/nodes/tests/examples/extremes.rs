@@ -4,7 +4,7 @@ use crate::example::{Example, examples};
 use landwright_core::limits::{EXTENT_M, MAX_VALUE};
 use landwright_core::{ErrorKind, Result};
 use landwright_field::Engine;
-use landwright_graph::{Kind, Param, Type};
+use landwright_graph::{Param, ParamKind, Type};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -37,7 +37,8 @@ fn assert_results_or_errors(example: &Example, cases: impl IntoIterator<Item = (
 /// The least and greatest number that it takes, if it takes numbers.
 fn ends(param: &Param) -> Option<[f64; 2]> {
     let widest = f64::from(MAX_VALUE);
-    matches!(param.kind, Kind::Number | Kind::Integer | Kind::Pair | Kind::Input(Type::Field))
+    (matches!(param.kind, ParamKind::Number | ParamKind::Integer | ParamKind::Pair)
+        || param.kind.name() == Type::FIELD)
         .then(|| param.hard.map_or([-widest, widest], Into::into))
 }
 
@@ -45,16 +46,20 @@ fn extremes(param: &Param) -> Vec<String> {
     let widest = f64::from(MAX_VALUE);
     let mut values: Vec<_> = ends(param).iter().flatten().map(|end| format!("{end:e}")).collect();
     match (param.kind, ends(param)) {
-        (Kind::Pair, Some([low, high])) => values.push(format!("[{low:e}, {high:e}]")),
+        (ParamKind::Pair, Some([low, high])) => values.push(format!("[{low:e}, {high:e}]")),
         // Leaps between both ends within the map.
-        (Kind::Input(Type::Field), _) => values.push("1e14 * (x - y) * sin(x)".into()),
-        (Kind::Choice(names), _) => values.extend(names.iter().map(|name| format!("{name:?}"))),
-        (Kind::Flag, _) => values.extend(["true".into(), "false".into()]),
-        (Kind::Points, _) => values.extend([
+        (ParamKind::Input(kind), _) if kind.is_field() => {
+            values.push("1e14 * (x - y) * sin(x)".into())
+        }
+        (ParamKind::Choice(names), _) => {
+            values.extend(names.iter().map(|name| format!("{name:?}")))
+        }
+        (ParamKind::Flag, _) => values.extend(["true".into(), "false".into()]),
+        (ParamKind::Points, _) => values.extend([
             "[]".into(),
             format!("[[-{widest:e}, {widest:e}], [0, 0], [1e-19, {widest:e}], [{widest:e}, 0]]"),
         ]),
-        (Kind::Colours, _) => values.push("[]".into()),
+        (ParamKind::Colours, _) => values.push("[]".into()),
         _ => {}
     }
     values

@@ -5,6 +5,7 @@
 pub mod arena;
 pub mod contact;
 pub mod figure;
+pub mod finds;
 mod fonts;
 pub mod gazetteer;
 pub mod hexes;

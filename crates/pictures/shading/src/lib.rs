@@ -1,5 +1,7 @@
 //! Pictures of land and water.
 
+mod fields;
+mod globe;
 mod light;
 pub mod materials;
 pub mod normals;
@@ -8,6 +10,8 @@ mod relief;
 mod strokes;
 mod svg;
 
+pub use fields::{Landscape, cover, forest_share, survey};
+pub use globe::on_ball;
 pub use light::Sun;
 pub use relief::Relief;
 pub use strokes::STROKE_REACH;

@@ -10,6 +10,7 @@ pub mod bsp;
 pub mod connect;
 pub mod dilate;
 pub mod drunkard;
+pub mod legend;
 mod level;
 pub mod locks;
 mod loops;

@@ -2,7 +2,8 @@
 
 use crate::rooms::too_small;
 use crate::{Space, Tile};
-use landwright_core::{Blueprint, Doorway, Result};
+use landwright_core::Result;
+use landwright_formats::{Blueprint, Doorway};
 use std::collections::{BTreeMap, VecDeque};
 
 /// Fresh starts, where one jams before it has its rooms.

@@ -3,7 +3,9 @@
 //! Each stage adds to a [`Society`] on one [`Survey`]. Ids and names derive from places, never from
 //! ranks, so that a change to one part of the land leaves the rest as it was.
 
+mod atlas;
 pub mod cells;
+mod edit;
 mod features;
 pub mod landmarks;
 pub mod language;
@@ -20,6 +22,8 @@ pub mod survey;
 pub mod territory;
 mod travel;
 
+pub use atlas::{Atlas, Country};
+pub use edit::{Changes, Edit, with_burgs};
 pub use model::{
     Culture, Landmark, LandmarkKind, Name, Province, Rank, Realm, Road, RoadKind, Settlement, Site,
     SiteKind, Society, Stretch,

@@ -1,8 +1,9 @@
 //! What is known of a land's people.
 
+use crate::Changes;
 use crate::cells::Cells;
 use crate::settlements::Districts;
-use landwright_core::{Changes, Point, Vertex};
+use landwright_core::{Point, Vertex};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use strum::{Display, EnumString, VariantNames};

@@ -1,7 +1,7 @@
 //! Where an edit puts a settlement or a site, and the id of one that it adds.
 
-use crate::Survey;
-use landwright_core::{Edit, Point, Result, hash};
+use crate::{Edit, Survey};
+use landwright_core::{Point, Result, hash};
 use std::ops::Range;
 
 /// The ids of what edits add, which lie beyond those of any cell.

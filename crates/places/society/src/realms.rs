@@ -5,9 +5,9 @@
 
 use crate::cells::{Cells, MOVES, NONE, quantile};
 use crate::travel::{Step, length, spread};
-use crate::{Culture, Name, Province, Rank, Realm, Society, Survey};
+use crate::{Culture, Edit, Name, Province, Rank, Realm, Society, Survey};
 use landwright_core::maths::max;
-use landwright_core::{Edit, Point, Raster, Result, hash};
+use landwright_core::{Point, Raster, Result, hash};
 use landwright_geometry::line::distance;
 use std::collections::BTreeSet;
 

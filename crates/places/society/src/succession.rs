@@ -1,8 +1,8 @@
 //! Finds what an edit of a name or a label is about, when a change to the land has given that another id.
 
 use crate::cells::Cells;
-use crate::{Landmark, LandmarkKind, Name, Realm, Society, Survey, landmarks, realms, sites};
-use landwright_core::{Edit, Path, Point, Result};
+use crate::{Edit, Landmark, LandmarkKind, Name, Realm, Society, Survey, landmarks, realms, sites};
+use landwright_core::{Path, Point, Result};
 use landwright_geometry::line::distance;
 
 /// A range, a forest or a water that has shifted by this share of the world's width is still the same.

@@ -2,12 +2,15 @@
 
 pub mod buildings;
 mod convex;
+mod features;
+mod founding;
 mod land;
 mod lots;
 mod network;
 mod streets;
 mod works;
 
+pub use founding::{MOST_PEOPLE, Settled, town_bounds};
 pub use land::Land;
 pub use lots::{Lot, Zone};
 pub use network::{Kind, Street};

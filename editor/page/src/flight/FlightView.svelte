@@ -2,7 +2,7 @@
   import { WebGLRenderer } from "three";
   import type { World } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
-  import { SOLID } from "../map/layers";
+  import { shows } from "../map/layers";
   import Globe from "./Globe.svelte";
   import Ground from "./Ground.svelte";
   import Solid from "./Solid.svelte";
@@ -10,8 +10,8 @@
   const { world }: { world: World } = $props();
   /** The layer that is looked at if it is a solid, or else the recipe's own. */
   const solid = $derived(
-    [studio.layer(studio.viewing), ...(world.standing ? [] : world.outputs)].find(
-      (layer) => layer && SOLID.includes(layer.type),
+    [studio.layer(studio.viewing), ...(world.standing ? [] : world.outputs)].find((layer) =>
+      shows(layer, "solid"),
     ),
   );
   let [width, height] = $state([0, 0]);

@@ -16,7 +16,7 @@
   import { OrbitControls } from "three/addons/controls/OrbitControls.js";
   import { pixels, type PictureHead, type World } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
-  import { SAMPLED } from "../map/layers";
+  import { shows } from "../map/layers";
 
   /** Samples around the equator, in turn. */
   const SIZES = [256, 1024, 4096];
@@ -24,8 +24,8 @@
 
   const { world, renderer, size }: { world: World; renderer: WebGLRenderer; size: number[] } = $props();
   const stamp = $derived(
-    [studio.layer(studio.viewing), studio.layer("preview"), ...world.outputs].find(
-      (layer) => layer && SAMPLED.includes(layer.type),
+    [studio.layer(studio.viewing), studio.layer("preview"), ...world.outputs].find((layer) =>
+      shows(layer, "raster"),
     )?.stamp,
   );
   const globe = new Mesh(new SphereGeometry(1, 192, 96), new MeshLambertMaterial({ color: "#234" }));

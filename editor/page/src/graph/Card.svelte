@@ -3,7 +3,7 @@
   import { Handle, Position, useUpdateNodeInternals, type NodeProps } from "@xyflow/svelte";
   import { whole } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
-  import { isViewable, SAMPLED } from "../map/layers";
+  import { isViewable, shows } from "../map/layers";
   import Picture from "../parts/Picture.svelte";
   import Prose from "../parts/Prose.svelte";
   import { OUTPUTS } from "../recipe/recipe";
@@ -18,7 +18,7 @@
       .flatMap(({ name }) => studio.layer(`${id}.${name}`) ?? [])
       .filter(isViewable),
   );
-  const pictured = $derived(layers.slice(0, 1).find(({ type }) => [...SAMPLED, "level"].includes(type)));
+  const pictured = $derived(layers.slice(0, 1).find((layer) => shows(layer, "raster", "thumbnail")));
   const isViewed = $derived(studio.viewing.startsWith(`${id}.`));
   const fault = $derived(
     studio.faults.find(({ keys = [] }) =>

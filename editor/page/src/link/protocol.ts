@@ -16,11 +16,18 @@ export interface Param {
   usual: Point | null;
   limits: Point | null;
   choices: string[] | null;
+  takesWire: boolean;
 }
 
+export type View =
+  "raster" | "thumbnail" | "readout" | "mesh" | "areas" | "lines" | "points" | "sheet" | "solid";
+
+/** An output has all of these, and an input only the first two. */
 export interface Port {
   name: string;
   type: string;
+  views?: View[];
+  isWritable?: boolean;
 }
 
 export interface Op {

@@ -2,6 +2,7 @@
 <script lang="ts">
   import { MOST_SIZE, type Layer, type Point, type World } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
+  import { shows } from "./layers";
   import { amount } from "../parts/words";
 
   const SETTLE_MS = 60;
@@ -11,7 +12,7 @@
 
   $effect(() => {
     const layers = [...new Set([...(viewed ? [viewed] : []), ...world.outputs])]
-      .filter(({ type }) => ["field", "biomes"].includes(type))
+      .filter((layer) => shows(layer, "readout"))
       .slice(0, 5);
     const long = Math.max(...world.extent);
     const size = Math.min(MOST_SIZE, Math.max(1, 2 ** Math.ceil(Math.log2((0.85 * long) / unit))));

@@ -11,6 +11,7 @@
     type World,
   } from "../link/protocol";
   import { studio, type Place } from "../link/studio.svelte";
+  import { shows } from "./layers";
   import { drag, type Pan } from "./pan.svelte";
   import { placeOf } from "./places";
 
@@ -24,14 +25,14 @@
   let held: { id: string; at: Point } | null = $state(null);
   const long = $derived(Math.max(...world.extent));
   const stamp = $derived(layer.stamp);
-  const isPlaces = $derived(layer.type === "points");
+  const isPlaces = $derived(shows(layer, "points"));
   const chosen = $derived(studio.subject?.kind === "place" ? shapeOf(studio.subject)?.id : undefined);
   const colour = $derived(
     /river|lake|coast/.test(layer.name)
       ? "#4db8ff"
       : /road/.test(layer.name)
         ? "#5e3210"
-        : layer.type === "mesh"
+        : shows(layer, "mesh")
           ? "#0008"
           : "#fff",
   );
@@ -88,7 +89,7 @@
     lines
       .map(
         (line) =>
-          `M${line.map(([x, y]) => [(x - origin[0]).toFixed(2), (origin[1] - y).toFixed(2)]).join(" ")}${layer.type === "regions" ? "Z" : ""}`,
+          `M${line.map(([x, y]) => [(x - origin[0]).toFixed(2), (origin[1] - y).toFixed(2)]).join(" ")}${shows(layer, "areas") ? "Z" : ""}`,
       )
       .join("");
 
@@ -131,12 +132,12 @@
   <g
     transform="translate({pan.toScreen(origin)}) scale({1 / pan.unit})"
     stroke={colour}
-    stroke-width={layer.type === "mesh" ? 0.6 : 1.4}
+    stroke-width={shows(layer, "mesh") ? 0.6 : 1.4}
   >
     {#each shapes as shape, index (index)}
       <path
         d={trace(shape)}
-        fill={layer.type === "regions" ? String(shape.attributes.color ?? colour) : "none"}
+        fill={shows(layer, "areas") ? String(shape.attributes.color ?? colour) : "none"}
         class={{ lane: /sea|lane/.test(String(shape.attributes.kind)) }}
       />
     {/each}

@@ -3,7 +3,7 @@
   import Layers from "@lucide/svelte/icons/layers";
   import type { Layer, World } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
-  import { isViewable, PRINTED, SAMPLED, SHAPED, SOLID } from "./layers";
+  import { isViewable, OVERLAYS, shows } from "./layers";
   import MapView from "./MapView.svelte";
   import SheetView from "./SheetView.svelte";
 
@@ -16,19 +16,19 @@
   const outputs = $derived(studio.world?.outputs ?? []);
   const ground = $derived(
     outputs.find(({ name }) => name === "preview") ??
-      outputs.find(({ name, type }) => SAMPLED.includes(type) && name !== "nothing"),
+      outputs.find((layer) => shows(layer, "raster") && layer.name !== "nothing"),
   );
   const viewed = $derived(
     studio.layer(studio.viewing) ?? outputs.find(({ type }) => type === "level") ?? ground,
   );
-  const shaped = $derived(outputs.filter(({ type }) => SHAPED.includes(type)));
+  const shaped = $derived(outputs.filter((layer) => shows(layer, ...OVERLAYS)));
   const isShown: Record<string, boolean> = $state(Object.fromEntries(USUAL.map((name) => [name, true])));
   const overlays = $derived.by(() => {
     const layers = [
       ...shaped.filter(({ name }) => isShown[name]),
-      ...(viewed && SHAPED.includes(viewed.type) ? [viewed] : []),
+      ...(viewed && shows(viewed, ...OVERLAYS) ? [viewed] : []),
     ];
-    const order = ({ type }: Layer): number => ["mesh", "regions", "paths", "points"].indexOf(type);
+    const order = (layer: Layer): number => OVERLAYS.findIndex((view) => shows(layer, view));
     return [...new Set(layers)].sort((a, b) => order(a) - order(b));
   });
   const choices = $derived([
@@ -41,7 +41,7 @@
     ...shaped.map(({ name }) => name),
     ...(studio.recipe.first("draw") ? ["drawing"] : []),
   ]);
-  const isSheet = $derived(viewed !== undefined && PRINTED.includes(viewed.type));
+  const isSheet = $derived(shows(viewed, "sheet"));
   let isOpen = $state(false);
 </script>
 
@@ -49,13 +49,13 @@
   <div class="fill" hidden={isSheet}>
     <MapView
       {world}
-      base={viewed && SAMPLED.includes(viewed.type) ? viewed : ground}
+      base={shows(viewed, "raster") ? viewed : ground}
       {overlays}
       showsDrawing={isShown.drawing}
     />
   </div>
   {#if viewed && isSheet}{#key viewed.name}<SheetView {world} layer={viewed} />{/key}{/if}
-  {#if viewed && SOLID.includes(viewed.type) && !isSheet}
+  {#if viewed && shows(viewed, "solid") && !isSheet}
     <div class="float solid">
       <button onclick={() => (studio.tab = "3D")}>Show {viewed.name} in 3D</button>
     </div>

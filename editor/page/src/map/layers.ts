@@ -1,13 +1,14 @@
-// How each type of value is shown.
+// Where a layer is shown, by the views that its kind of value declares.
 
-import type { Port } from "../link/protocol";
+import type { Port, View } from "../link/protocol";
 
-export const SAMPLED = ["field", "image", "biomes", "materials"];
-export const SHAPED = ["paths", "regions", "points", "mesh"];
-export const PRINTED = ["map", "hexes", "svg", "gazetteer", "text", "level", "picture", "tiles", "recipe"];
-/** These show in the 3D view. */
-export const SOLID = ["level", "volume", "surface", "model"];
+/** Those that lie over the map, from the lowest. */
+export const OVERLAYS: View[] = ["mesh", "areas", "lines", "points"];
 
-export function isViewable({ type }: Port): boolean {
-  return [...SAMPLED, ...SHAPED, ...PRINTED, ...SOLID].includes(type);
+export function shows(port: Port | undefined, ...views: View[]): boolean {
+  return views.some((view) => port?.views?.includes(view));
+}
+
+export function isViewable({ views }: Port): boolean {
+  return Boolean(views?.length);
 }

@@ -1,8 +1,5 @@
 import { table, type Json, type Layer, type Op, type Param, type Port, type Table } from "../link/protocol";
 
-/** The types of parameter that take no wire. */
-const WRITTEN =
-  "number integer flag salt choice pair points colors color text features table names edits file".split(" ");
 /** A name in a formula, with its output. The `e` of `2e-5` is none, nor is a function. */
 const NAME = /(?<![\p{L}\p{N}_.])([\p{L}_][\p{L}\p{N}_]*)(?:\.(\w+))?(?![\p{L}\p{N}_.]|\s*\()/gu;
 
@@ -20,8 +17,8 @@ export interface Wire {
   type: string;
 }
 
-export function takesWire({ type }: Param): boolean {
-  return !WRITTEN.includes(type);
+export function takesWire(param: Param): boolean {
+  return param.takesWire;
 }
 
 export function freeName(wish: string, taken: Iterable<string>): string {
@@ -68,17 +65,18 @@ export class Recipe {
   /** A recipe that is used as a node has no declaration, so its own keys stand in. */
   params(node: string): Param[] {
     const keys = Object.keys(node === OUTPUTS ? table(this.tables.outputs) : (this.nodes.get(node) ?? {}));
-    const guess = (name: string): Param => ({
-      ...{ name, doc: "", required: true, default: null, unit: "", usual: null, limits: null, choices: null },
-      type: node !== OUTPUTS && ["path", "name", "salt"].includes(name) ? "text" : "any",
-    });
+    const guess = (name: string): Param => {
+      const takesWire = node === OUTPUTS || !["path", "name", "salt"].includes(name);
+      const unknown = { doc: "", required: true, default: null, unit: "", usual: null, limits: null };
+      return { ...unknown, name, choices: null, type: takesWire ? "any" : "text", takesWire };
+    };
     return this.op(node)?.params ?? keys.filter((key) => key !== "op").map(guess);
   }
 
   outputs(node: string): Port[] {
     const built = this.ports.filter(({ name }) => name.startsWith(`${node}.`));
     return (
-      this.op(node)?.outputs ?? built.map(({ name, type }) => ({ name: name.slice(node.length + 1), type }))
+      this.op(node)?.outputs ?? built.map((port) => ({ ...port, name: port.name.slice(node.length + 1) }))
     );
   }
 

@@ -3,17 +3,6 @@
 import { set, type Change, type Param, type Port } from "../link/protocol";
 import { freeName, inputKeys, OUTPUTS, takesWire, type Recipe, type Wire } from "./recipe";
 
-const UNWRITABLE = [
-  "atlas",
-  "materials",
-  "drainage",
-  "cells",
-  "strata",
-  "drawing",
-  "volume",
-  "species",
-  "town",
-];
 /** The outputs that the map and the exports look for by name, by their types. */
 const USUAL_OUTPUTS: Record<string, string> = { field: "height", image: "preview" };
 
@@ -34,7 +23,7 @@ export function fitting(
   if (recipe.needs(from, to)) return [];
   const params = recipe.params(to).filter(takesWire);
   if (to !== OUTPUTS) return params.filter(({ type }) => type === output.type || type === "any");
-  if (UNWRITABLE.includes(output.type)) return [];
+  if (!output.isWritable) return [];
   const taken = params.map(({ name }) => name);
   const own = freeName(recipe.outputs(from)[0].name === output.name ? from : output.name, taken);
   const usual = [USUAL_OUTPUTS[output.type]].filter((name) => name && !taken.includes(name));

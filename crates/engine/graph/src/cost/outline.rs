@@ -26,7 +26,7 @@ pub struct Lever {
 
 /// The cells, tiles or pixels that a node works on at once.
 #[derive(Clone, Copy, Debug)]
-pub struct Cells {
+pub struct Workload {
     pub count: f64,
     /// Their width, if they are a lattice that a later simulation would take over.
     pub spacing_m: Option<f64>,
@@ -36,7 +36,7 @@ pub struct Cells {
 /// The memory that a node takes.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Need {
-    pub cells: Option<Cells>,
+    pub cells: Option<Workload>,
     /// Whether its outputs lie on those cells.
     pub hands_on_cells: bool,
     /// The most while it is built, and what its outputs hold from then on.
@@ -47,13 +47,25 @@ pub struct Need {
     pub sample_bytes: f64,
 }
 
+impl Need {
+    /// That of a node that holds no lattice of its own, and takes so much for each sample of a request.
+    pub fn passing(node: &Outline, sample_bytes: f64) -> Self {
+        Self { cells: node.finest_home(), hands_on_cells: true, sample_bytes, ..Self::default() }
+    }
+
+    /// That of a node that declares none. A local one holds an input and an output.
+    pub fn usual(node: &Outline) -> Self {
+        Self::passing(node, if node.reach() == Reach::Local { 8.0 } else { 0.0 })
+    }
+}
+
 /// A node that may not be built yet.
 #[derive(Clone, Copy)]
 pub struct Outline<'a> {
     pub(super) evaluator: &'a Evaluator,
     pub(super) index: usize,
     /// Those that the outputs of each earlier node lie on.
-    pub(super) cells: &'a [Option<Cells>],
+    pub(super) cells: &'a [Option<Workload>],
     pub ask: Option<&'a Ask>,
 }
 
@@ -68,10 +80,6 @@ impl Outline<'_> {
 
     fn links(&self, param: &str) -> Vec<Link> {
         self.setting(param).map(Setting::links).unwrap_or_default()
-    }
-
-    pub fn op(&self) -> &'static str {
-        self.node().spec.op
     }
 
     pub fn reach(&self) -> Reach {
@@ -104,26 +112,26 @@ impl Outline<'_> {
     }
 
     /// The cells that such a node hands on.
-    pub fn cells_of(&self, param: &str) -> Option<Cells> {
+    pub fn cells_of(&self, param: &str) -> Option<Workload> {
         self.cells[self.source(param)?.index]
     }
 
     /// The finest lattice that a field holds samples on.
-    pub fn home_of(&self, param: &str) -> Option<Cells> {
+    pub fn home_of(&self, param: &str) -> Option<Workload> {
         self.finest(self.links(param))
     }
 
     /// The same of all its inputs.
-    pub fn finest_home(&self) -> Option<Cells> {
+    pub fn finest_home(&self) -> Option<Workload> {
         self.finest(self.node().settings.iter().flat_map(Setting::links).collect())
     }
 
-    fn finest(&self, links: Vec<Link>) -> Option<Cells> {
+    fn finest(&self, links: Vec<Link>) -> Option<Workload> {
         let home = |link: Link| {
             let expected = self.cells[link.node];
             let Some(known) = self.evaluator.known_home(link) else { return expected };
             let file = || Self { index: link.node, ..*self }.counted(0.0, ("path", 0.0, 2.0));
-            Some(Cells { spacing_m: Some(known?.spacing_m()), ..expected.unwrap_or_else(file) })
+            Some(Workload { spacing_m: Some(known?.spacing_m()), ..expected.unwrap_or_else(file) })
         };
         let lattices = links.into_iter().filter_map(home);
         let spaced = lattices.filter_map(|cells| Some((cells.spacing_m?, cells)));
@@ -131,14 +139,14 @@ impl Outline<'_> {
     }
 
     /// So many cells, which grow with a power of a parameter's value.
-    pub fn counted(&self, count: f64, (param, value, power): (&'static str, f64, f64)) -> Cells {
+    pub fn counted(&self, count: f64, (param, value, power): (&'static str, f64, f64)) -> Workload {
         let lever = Lever { node: self.index, param, value, power, margin_share: 0.0 };
-        Cells { count, spacing_m: None, lever }
+        Workload { count, spacing_m: None, lever }
     }
 
     /// A simulation's lattice of cells this wide, with the world's margin. In an endless world it
     /// counts the regions that are simulated side by side.
-    pub fn lattice(&self, spacing_m: f64, lever: Lever) -> Cells {
+    pub fn lattice(&self, spacing_m: f64, lever: Lever) -> Workload {
         let frame = self.frame();
         let [columns, rows] = frame.extent_m.map(|side| (side / spacing_m).round().max(1.0));
         let margins = 2.0 * (frame.margin_m / spacing_m).ceil();
@@ -154,6 +162,6 @@ impl Outline<'_> {
             ((columns + margins) * (rows + margins), columns * rows)
         };
         let lever = Lever { margin_share: 1.0 - within / count, ..lever };
-        Cells { count, spacing_m: Some(spacing_m), lever }
+        Workload { count, spacing_m: Some(spacing_m), lever }
     }
 }

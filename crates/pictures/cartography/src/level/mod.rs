@@ -1,6 +1,7 @@
 //! A level as a picture, a Tiled map, a virtual tabletop's map, text and a graph of rooms.
 
 mod hatching;
+pub mod model;
 mod picture;
 mod rooms;
 mod signs;

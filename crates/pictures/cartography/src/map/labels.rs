@@ -7,14 +7,14 @@ use super::page::Page;
 use super::placing::{Bounds, Label, Layout, Spot};
 use super::water::Water;
 use super::wishes::{
-    self, Anchor, Type, Wish, is_owed, landmarks, provinces, realms, settlement_id, town,
+    Anchor, Type, Wish, is_owed, landmarks, provinces, realms, settlement_id, town, {self},
 };
 use super::{Design, Style};
 use crate::fonts::Cut;
 use crate::symbols::{SITE_REACH, reach};
-use landwright_core::{Edit, Point, Result};
+use landwright_core::{Point, Result};
 use landwright_society::succession::{is_removed, place_m};
-use landwright_society::{LandmarkKind, Name, Rank, Site};
+use landwright_society::{Edit, LandmarkKind, Name, Rank, Site};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// What a label that a user adds looks like.

@@ -9,6 +9,7 @@ mod page;
 mod people;
 mod placing;
 mod scenery;
+mod sources;
 mod theme;
 mod washes;
 mod water;
@@ -21,8 +22,8 @@ pub use theme::Style;
 use crate::fonts::Fonts;
 use crate::print::Picture;
 use crate::svg::{escaped, layer};
-use landwright_core::{Edit, Result};
-use landwright_society::{Society, Survey};
+use landwright_core::Result;
+use landwright_society::{Edit, Society, Survey};
 use page::Page;
 use placing::Layout;
 

@@ -4,7 +4,8 @@ mod methods;
 mod quests;
 mod routes;
 
-use landwright_core::{Blueprint, Doorway, Result};
+use landwright_core::Result;
+use landwright_formats::{Blueprint, Doorway};
 use landwright_levels::bsp::Bsp;
 use landwright_levels::connect::Connect;
 use landwright_levels::dilate::Dilate;

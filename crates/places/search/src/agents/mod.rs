@@ -10,7 +10,7 @@ mod shore;
 pub use ranges::Relief;
 
 use landwright_core::hash::{Dice, derive};
-use landwright_core::{Point, Raster, Result};
+use landwright_core::{Attribute, Grid, Path, Paths, Point, Raster, Result, Vertex};
 use serde::{Deserialize, Serialize};
 
 /// The agents of one kind.
@@ -123,5 +123,28 @@ impl Agents {
         let mut valleys = rivers::Valleys::new(island);
         each(5, self.rivers, &mut |life, dice| valleys.dig(life, dice))?;
         Ok(valleys.into_island())
+    }
+}
+
+impl Island {
+    /// Its ridges and its rivers, where it lies on `grid`.
+    pub fn lines(&self, grid: &Grid) -> [Paths; 2] {
+        let lines = |all: Vec<Vec<Point>>, attributes: &[(&'static str, Attribute)]| {
+            let vertex = |at @ [x, y]: Point| Vertex {
+                position_m: grid.lattice.position([x + grid.rect.x as f64, y + grid.rect.y as f64]),
+                height_m: self.heights.bilinear(at),
+                width_m: 0.25 * grid.spacing_m() as f32,
+            };
+            let path = |(id, line): (u64, Vec<Point>)| Path {
+                id,
+                vertices: line.into_iter().map(vertex).collect(),
+                attributes: attributes.into(),
+            };
+            Paths((1..).zip(all).map(path).collect())
+        };
+        let beds =
+            self.rivers.iter().map(|cells| cells.iter().map(|&cell| self.point(cell)).collect());
+        let rivers = lines(beds.collect(), &[("into", Attribute::Text("sea".into()))]);
+        [lines(self.ridges.clone(), &[]), rivers]
     }
 }

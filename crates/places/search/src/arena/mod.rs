@@ -4,6 +4,7 @@
 //! A resource's radius is the length of the walk from its base, so most maps start out nearly fair.
 
 mod fairness;
+pub mod world;
 
 pub use fairness::{LEAST_ASYMMETRY, OBJECTIVES};
 

@@ -1,5 +1,6 @@
 //! Genetic terrain programming (Frade, Fernández de Vega and Cotta 2009 and 2012).
 
+pub mod breeding;
 mod tree;
 
 pub use tree::{Algebra, INPUTS, Tree};

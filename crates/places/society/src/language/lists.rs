@@ -179,3 +179,34 @@ pub fn read_lists(file: &str, text: &str) -> Result<Vec<List>> {
     }
     Ok(lists)
 }
+
+/// Fewer names than this show no pattern.
+const FEWEST_NAMES: usize = 10;
+
+/// Those of a user's file, each long enough to learn from.
+pub fn own_lists(name: &str, bytes: &[u8]) -> Result<Vec<List>> {
+    let lists = read_lists(name, &decode(name, bytes)?)?;
+    // A single letter shows nothing of what follows what.
+    let usable = |list: &List| list.names.iter().filter(|name| name.chars().count() > 1).count();
+    match lists.iter().find(|list| usable(list) < FEWEST_NAMES) {
+        Some(list @ List { language, .. }) => {
+            let message = format!(
+                "the list `{language}` is too short to learn from: it has {} different names of two letters or more",
+                usable(list)
+            );
+            Err(Error::input(
+                message,
+                format!("give it {FEWEST_NAMES} at the least, and better a hundred, one to a line"),
+            ))
+        }
+        None => Ok(lists),
+    }
+}
+
+/// The entries of a list of words that no name may hold.
+pub fn blocked_words(text: &str) -> impl Iterator<Item = &str> {
+    text.lines()
+        .flat_map(|line| line.split('#').take(1))
+        .flat_map(|line| line.split(SEPARATORS))
+        .map(bare_entry)
+}

@@ -2,9 +2,10 @@
 
 mod lists;
 
-pub use lists::{List, SEPARATORS, bare_entry, bundled, decode, read_lists};
-
 use landwright_core::hash;
+pub use lists::{
+    List, SEPARATORS, bare_entry, blocked_words, bundled, decode, own_lists, read_lists,
+};
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
 use unicode_normalization::char::is_combining_mark;

@@ -5,8 +5,8 @@ mod stock;
 use crate::language::{Language, Taboos, folded};
 use crate::settlements::Districts;
 use crate::succession::{keep_subjects, rekeyed};
-use crate::{LandmarkKind, Name, Rank, Settlement, SiteKind, Society, Survey, landmarks};
-use landwright_core::{Edit, Error, Result, hash};
+use crate::{Edit, LandmarkKind, Name, Rank, Settlement, SiteKind, Society, Survey, landmarks};
+use landwright_core::{Error, Result, hash};
 use std::collections::btree_map::{BTreeMap, Entry};
 use stock::Stock;
 

@@ -3,8 +3,8 @@
 use super::{Plan, oriented};
 use crate::cells::ID_LIMIT;
 use crate::settlements::recall;
-use crate::{Rank, RoadKind, Settlement, Society, Survey};
-use landwright_core::{Edit, Result};
+use crate::{Edit, Rank, RoadKind, Settlement, Society, Survey};
+use landwright_core::Result;
 
 /// An edit, with the road that its key names.
 pub(super) struct Subject<'a> {

@@ -9,9 +9,9 @@ mod shape;
 pub use earthworks::Earthworks;
 
 use crate::travel::{Router, spread};
-use crate::{Rank, Road, RoadKind, Settlement, Society, Surface, Survey};
+use crate::{Edit, Rank, Road, RoadKind, Settlement, Society, Surface, Survey};
 use costs::{Built, Land, Sea};
-use landwright_core::{Edit, Raster, Result};
+use landwright_core::{Raster, Result};
 use links::Links;
 
 pub struct Building<'a> {

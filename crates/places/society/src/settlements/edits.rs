@@ -2,8 +2,8 @@
 
 use super::{CLOSEST, Settling, spacing};
 use crate::placing::{added_id, dry_place, placeless};
-use crate::{Rank, Settlement, Society, Survey};
-use landwright_core::{Edit, Result};
+use crate::{Edit, Rank, Settlement, Society, Survey};
+use landwright_core::Result;
 use std::collections::BTreeSet;
 
 /// That of a village that a road's edit brings back, where there is no other to go by.

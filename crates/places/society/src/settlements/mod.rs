@@ -10,9 +10,9 @@ pub(crate) use edits::recall;
 pub use sites::Weights;
 
 use crate::cells::Cells;
-use crate::{Name, Rank, Settlement, Society, Surface, Survey};
+use crate::{Edit, Name, Rank, Settlement, Society, Surface, Survey};
 use landwright_core::maths::{min, order_key};
-use landwright_core::{Edit, Raster, Result};
+use landwright_core::{Raster, Result};
 use std::collections::{BTreeSet, BinaryHeap};
 use std::sync::Arc;
 

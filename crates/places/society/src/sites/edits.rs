@@ -1,8 +1,8 @@
 //! Applies a user's edits after all sites are found, so that the others stay as they are.
 
 use crate::placing::{added_id, dry_place, placeless};
-use crate::{Site, SiteKind, Society, Survey};
-use landwright_core::{Edit, Point, Result};
+use crate::{Edit, Site, SiteKind, Society, Survey};
+use landwright_core::{Point, Result};
 
 /// The two halves of a full id, such as `ruin-1230045`.
 fn parsed(key: &str) -> Option<(SiteKind, u64)> {

@@ -5,8 +5,8 @@ mod edits;
 pub(crate) use edits::recall;
 
 use crate::settlements::Districts;
-use crate::{Name, Settlement, Site, SiteKind, Society, Survey};
-use landwright_core::{Edit, Result, hash};
+use crate::{Edit, Name, Settlement, Site, SiteKind, Society, Survey};
+use landwright_core::{Result, hash};
 
 /// As shares of the world's width: from any settlement, and between two sites.
 const FROM_SETTLEMENTS: f32 = 1.0 / 36.0;

@@ -1,0 +1,144 @@
+//! Runs a simulation once for a bounded world, or region by region for an endless one.
+//!
+//! A region is a square of the simulation's lattice. It is simulated with a wide margin, so that
+//! it sees all the water that reaches it, and its neighbours find the same rivers.
+
+mod rasters;
+
+pub use rasters::{RegionalRasters, faded};
+
+use crate::Context;
+use landwright_core::{Error, Grid, Raster, Rect, Result};
+use landwright_field::{Engine, Field, Key};
+use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use std::sync::Arc;
+
+/// Cells along a region's side. The origin lies in the middle of one.
+const SIDE: i64 = 256;
+
+/// The cells simulated around a region: more than the horizon lets water run, or stand.
+const MARGIN: usize = 192;
+
+/// The regions that one window may touch.
+const MOST_REGIONS: usize = 1024;
+
+/// The most regions that are simulated side by side.
+const MOST_AT_ONCE: usize = 16;
+
+/// About how many regions of a lattice with such cells lie under `window`.
+pub(crate) fn spanned(window: &Grid, cell_m: f64) -> f64 {
+    let sides = [window.rect.width, window.rect.height];
+    let regions = |samples: usize| samples as f64 * window.spacing_m() / (SIDE as f64 * cell_m);
+    sides.map(|samples| regions(samples).ceil()).iter().product()
+}
+
+/// The cells that are simulated side by side for so many regions.
+pub(crate) fn cells_at_once(regions: f64) -> f64 {
+    let side = SIDE as f64 + 2.0 * MARGIN as f64;
+    side * side * regions.min(rayon::current_num_threads().min(MOST_AT_ONCE) as f64)
+}
+
+/// A simulation that needs whole basins.
+pub trait Solver: Send + Sync + 'static {
+    type Solution: Send + Sync + Serialize + DeserializeOwned + 'static;
+
+    /// Runs on `grid`, where the inputs lie. `region` is the part that counts, in an endless world.
+    fn solve(
+        &self,
+        grid: &Grid,
+        region: Option<Rect>,
+        inputs: &[Arc<Raster>],
+        engine: &Engine,
+    ) -> Result<Self::Solution>;
+
+    fn bytes(solution: &Self::Solution) -> usize;
+}
+
+/// The solutions of a [`Solver`], made as they are needed and kept in the cache.
+pub struct Regional<S: Solver> {
+    /// The lattice, and on it the whole of a bounded world or the default view of an endless one.
+    pub grid: Grid,
+    pub inputs: Vec<Field>,
+    pub whole: Option<Arc<S::Solution>>,
+    solver: S,
+    key: Key,
+    owner: Arc<str>,
+}
+
+impl<S: Solver> Regional<S> {
+    /// A bounded world is solved at once.
+    pub fn new(cx: &Context, grid: Grid, inputs: Vec<Field>, solver: S) -> Result<Self> {
+        let solve = || -> Result<_> {
+            let solution = cx.shared(|| {
+                solver.solve(&grid, None, &cx.engine.sample_all(&inputs, &grid)?, cx.engine)
+            })?;
+            cx.holds(S::bytes(&solution));
+            Ok(Arc::new(solution))
+        };
+        let whole = (!cx.frame.is_endless).then(solve).transpose()?;
+        Ok(Self { grid, inputs, whole, solver, key: cx.next_key(), owner: cx.name() })
+    }
+
+    /// Refuses a `rect` that touches too many regions.
+    pub fn check(&self, rect: Rect) -> Result<()> {
+        if self.whole.is_some() { Ok(()) } else { self.numbers(rect).map(drop) }
+    }
+
+    /// The columns and rows of the regions that `rect` touches.
+    fn numbers(&self, rect: Rect) -> Result<Rect> {
+        let numbers = |cells: std::ops::Range<i64>| {
+            (cells.start + SIDE / 2).div_euclid(SIDE)
+                ..(cells.end - 1 + SIDE / 2).div_euclid(SIDE) + 1
+        };
+        let numbers = Rect::spanning(numbers(rect.columns()), numbers(rect.rows()));
+        if numbers.width.saturating_mul(numbers.height) > MOST_REGIONS {
+            let message =
+                format!("this window spans more than {MOST_REGIONS} regions of `{}`", self.owner);
+            return Err(Error::input(message, "ask for a smaller window, or a larger size"));
+        }
+        Ok(numbers)
+    }
+
+    /// The solutions that cover `rect`, row by row, each with its region. A bounded world's one
+    /// solution answers for all of `rect`.
+    pub fn covering(&self, rect: Rect, engine: &Engine) -> Result<Vec<(Rect, Arc<S::Solution>)>> {
+        if let Some(whole) = &self.whole {
+            return Ok(vec![(rect, whole.clone())]);
+        }
+        let numbers = self.numbers(rect)?;
+        let cells = |number: i64| number * SIDE - SIDE / 2..number * SIDE + SIDE / 2;
+        let row = |y: i64| numbers.columns().map(move |x| Rect::spanning(cells(x), cells(y)));
+        let regions: Vec<Rect> = numbers.rows().flat_map(row).collect();
+        let key = |region: Rect| self.key.on(&self.grid.with_rect(region));
+        let mut found: Vec<_> =
+            regions.iter().map(|&region| engine.cache.get(key(region))).collect();
+        let mut missing: Vec<_> =
+            regions.iter().zip(&mut found).filter(|(_, found)| found.is_none()).collect();
+        let (batch, count) = (rayon::current_num_threads().min(MOST_AT_ONCE), missing.len());
+        for (index, batch_regions) in missing.chunks_mut(batch).enumerate() {
+            engine.report(&self.owner, (index * batch) as f32 / count as f32)?;
+            // Inputs are sampled in turn, so that neighbours share the regions that those need.
+            let grid = |region: Rect| self.grid.with_rect(region).padded(MARGIN);
+            let inputs = batch_regions
+                .iter()
+                .map(|(region, _)| engine.sample_all(&self.inputs, &grid(**region)));
+            let inputs = inputs.collect::<Result<Vec<_>>>()?;
+            batch_regions.par_iter_mut().zip(inputs).try_for_each(
+                |((region, found), inputs)| {
+                    let solution = self.solver.solve(
+                        &grid(**region),
+                        Some(**region),
+                        &inputs,
+                        &engine.quiet(),
+                    )?;
+                    let solution = found.insert(Arc::new(solution));
+                    engine.cache.put(key(**region), solution.clone(), S::bytes(solution));
+                    Ok::<_, Error>(())
+                },
+            )?;
+        }
+        Ok(regions.into_iter().zip(found.into_iter().flatten()).collect())
+    }
+}

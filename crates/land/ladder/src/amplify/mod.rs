@@ -1,0 +1,133 @@
+//! The ladder as fields: its root is solved region by region, and its rungs are climbed for each request.
+
+mod base;
+mod drawn;
+mod long_rivers;
+mod planet;
+mod preparation;
+mod shrunk;
+mod stages;
+
+use crate::amplify::base::Base;
+use crate::amplify::preparation::Preparation;
+use landwright_core::Result;
+use landwright_field::{Binary, Field};
+use landwright_graph::{Context, Regional};
+use landwright_landforms::Constraints;
+use landwright_water::{Areas, Lines, Supply};
+use stages::{Maps, Surface};
+use std::sync::Arc;
+
+/// The root's cells across the world, for heights that have no lattice of their own.
+const USUAL_RESOLUTION: usize = 256;
+
+const SHALLOWEST_LAKE_M: f32 = 20.0;
+
+/// The node `amplify` describes these.
+pub struct Amplification {
+    pub height: Field,
+    pub resolution: Option<usize>,
+    pub freedom: f32,
+    pub weathering: usize,
+    /// In the order of [`Ground`](crate::land::Ground).
+    pub ground: [Field; 6],
+    pub supply: Supply,
+    pub catchment_m2: Option<f64>,
+    pub width_factor: f32,
+    pub deepest_hollow_m: Option<f32>,
+    pub rivers: Option<Lines>,
+    pub fixed: Field,
+    pub level_mask: Field,
+    pub level: Field,
+    pub constraints: Constraints,
+    pub seed: u64,
+}
+
+/// The outputs of that node.
+pub struct Amplified {
+    pub height: Field,
+    pub water: Field,
+    pub wear: Field,
+    pub deposit: Field,
+    pub flow: Field,
+    pub soil: Field,
+    pub lake_depth: Field,
+    pub salt_pan: Field,
+    pub bare: Field,
+    pub rivers: Lines,
+    pub lakes: Areas,
+}
+
+impl Amplification {
+    pub fn build(mut self, cx: &Context) -> Result<Amplified> {
+        if cx.frame.sphere().is_some() {
+            return self.on_planet(cx);
+        }
+        let grid = cx.lattice_or(self.resolution, &self.height, USUAL_RESOLUTION)?;
+        let (coast, steering) = (self.drawn_coast(grid, cx), self.keep_to_drawing(grid, cx)?);
+        let is_drawn_sea = self.drawn_sea(&grid);
+        let is_held =
+            [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
+        let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
+        // The hold is sampled on every rung, so it does without the root's heights if it can.
+        let fixed_m =
+            if self.fixed.as_constant() == Some(0.0) { &self.fixed } else { &self.height };
+        let hold = is_held
+            .then(|| [self.fixed.max(&self.level_mask), is_level.select(&self.level, fixed_m)]);
+        let inputs = [self.height]
+            .into_iter()
+            .chain(self.ground)
+            .chain(self.supply.fields())
+            .chain(hold.iter().flatten().cloned());
+
+        let cells = if cx.frame.is_endless { 0.0 } else { grid.rect.area() as f64 / 2000.0 };
+        let usual_hollow_m = match (self.supply.has_lakes, cx.frame.is_endless) {
+            (true, _) => SHALLOWEST_LAKE_M,
+            (false, true) => 0.25 * grid.spacing_m() as f32,
+            (false, false) => 1000.0,
+        };
+        let preparation = Preparation {
+            seed: self.seed,
+            freedom: self.freedom,
+            weathering: self.weathering,
+            catchment_m2: self
+                .catchment_m2
+                .unwrap_or(cells.max(60.0) * grid.spacing_m() * grid.spacing_m()),
+            width_factor: self.width_factor,
+            deepest_hollow_m: self.deepest_hollow_m.unwrap_or(usual_hollow_m),
+            lines: self.rivers.clone(),
+            has_sea: self.constraints.has_sea,
+            is_drawn_sea,
+            steering,
+            seepage_m: self.supply.seepage_m,
+            has_lakes: self.supply.has_lakes,
+        };
+        let style = preparation.style();
+        let roots = Regional::new(cx, grid, inputs.collect(), preparation)?;
+        let base = Arc::new(Base::new(roots, style, self.rivers.clone(), hold, cx));
+        let surface =
+            |has_beds| Surface { base: base.clone(), has_beds, has_lakes: self.supply.has_lakes };
+        let [height, water, lake_depth, salt_pan] =
+            cx.stage(surface(true), coast.iter().cloned().collect());
+        let [lake_depth, salt_pan] =
+            if self.supply.has_lakes { [lake_depth, salt_pan] } else { [0.0.into(), 0.0.into()] };
+        let [bare] = cx.stage(surface(false), coast.into_iter().collect());
+        let [wear, deposit, flow, soil] = cx.stage(Maps(base.clone()), vec![]);
+        let (rivers, depth) = (self.rivers.unwrap_or(base.clone()), lake_depth.clone());
+        let lakes: Areas =
+            Arc::new(move |window, engine| base.lakes(&depth, window, engine).map(Arc::new));
+        Ok(Amplified {
+            height,
+            water,
+            wear,
+            deposit,
+            flow,
+            soil,
+            lake_depth,
+            salt_pan,
+            bare,
+            rivers,
+            lakes,
+        })
+    }
+}

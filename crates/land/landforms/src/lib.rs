@@ -1,0 +1,14 @@
+//! Erosion and landforms as fields. Each runs one of `terrain`'s algorithms on the lattice that a node chooses.
+
+pub mod automaton;
+mod bedding;
+mod constraints;
+pub mod filters;
+mod lattices;
+pub mod plates;
+pub mod stamp;
+pub mod stream_power;
+
+pub use bedding::{Bedding, with_bedding};
+pub use constraints::Constraints;
+pub use lattices::{Cells, Domain, SHORE_MARGIN, settled};

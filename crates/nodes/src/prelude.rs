@@ -1,0 +1,13 @@
+//! What most nodes use.
+
+pub(crate) use crate::memory;
+pub use crate::shared::{AnyLattice, Guided, Masked, Outlets, OwnCells, Rock, Whole};
+pub use landwright_climate::Classes;
+pub use landwright_core::{Error, Grid, Paths, Point, Raster, Result, hash};
+pub use landwright_field::{Affine, Binary, Engine, Field, Resampling, Unary, named};
+pub use landwright_graph::{Args, Context, InputFile, Need};
+pub use landwright_landforms::{Bedding, Cells, on_lattice, with_bedding};
+pub use landwright_society::{Atlas, Edit};
+pub use landwright_values::*;
+pub use landwright_water::{Areas, Flow, Lines, Watered, fixed_areas, fixed_lines, on_flow};
+pub use std::sync::Arc;

@@ -1,0 +1,84 @@
+//! Plants as the rows of a CSV file.
+
+use crate::{Batch, Planting, Plants};
+use landwright_core::{Error, Grid, Place, Result};
+use landwright_field::{Engine, StretchedGrid};
+use std::fmt::Write as _;
+use std::io::{self, Write};
+
+pub const HEAD: &str = "species,model,x,y,z,yaw,scale\n";
+
+impl Batch<'_> {
+    /// `turning` multiplies angles, and `scale` sizes.
+    pub fn rows(&self, place: impl Fn([f64; 3]) -> [f64; 3], [turning, scale]: [f64; 2]) -> String {
+        let names: Vec<Vec<String>> = self
+            .species
+            .iter()
+            .map(|(own, _)| {
+                (0..own.forms())
+                    .map(|form| format!("{},{}", own.traits.name, own.form_name(form)))
+                    .collect()
+            })
+            .collect();
+        let mut rows = String::new();
+        for (plant, ground_m) in &self.plants {
+            let [x, y, z] = place([plant.position_m[0], plant.position_m[1], (*ground_m).into()]);
+            let (yaw, size) = (
+                (turning * f64::from(plant.turn).to_degrees() + 360.0) % 360.0,
+                scale * f64::from(plant.scale),
+            );
+            rows += &names[usize::from(plant.species)][usize::from(plant.form)];
+            for (number, decimals) in [(x, 3), (y, 3), (z, 3), (yaw, 1), (size, 3)] {
+                // Whole numbers are written several times as fast as floats.
+                let unit = 10u64.pow(decimals as u32);
+                let steps = (number.abs() * unit as f64).round() as u64;
+                let _ = write!(
+                    rows,
+                    ",{}{}.{:0decimals$}",
+                    if number < 0.0 { "-" } else { "" },
+                    steps / unit,
+                    steps % unit
+                );
+            }
+            rows.push('\n');
+        }
+        rows
+    }
+}
+
+/// Lets a stream of the engine's results write to a file.
+pub fn piped(
+    out: &mut dyn Write,
+    stream: impl FnOnce(&mut dyn FnMut(&str) -> Result<()>) -> Result<()>,
+) -> io::Result<()> {
+    let mut written = out.write_all(HEAD.as_bytes());
+    let result = stream(&mut |rows| {
+        written =
+            std::mem::replace(&mut written, Ok(())).and_then(|()| out.write_all(rows.as_bytes()));
+        if written.is_ok() { Ok(()) } else { Err(Error::cancelled()) }
+    });
+    written.and(result.map_err(io::Error::other))
+}
+
+/// Those of a window, in the coordinates of its `height.tif`, on that one's heights.
+pub fn write_plant_list(
+    out: &mut dyn Write,
+    plants: &Plants,
+    (grid, place): (&Grid, &Place),
+    engine: &Engine,
+) -> io::Result<()> {
+    // Samples beyond the window keep the heights near its edge the same in any other.
+    let planting = Planting {
+        plants,
+        height: &plants.height,
+        sheet: StretchedGrid::of(grid.padded(1)),
+        bounds_m: grid.bounds_m(),
+    };
+    let projected = |[x, y, z]: [f64; 3]| {
+        let [x, y] = place.project([x, y]);
+        [x, y, z]
+    };
+    piped(out, |write| {
+        planting.stream(engine, |batch| batch.rows(projected, [1.0; 2]), |rows| write(&rows))
+    })
+}

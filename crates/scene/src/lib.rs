@@ -1,0 +1,26 @@
+//! Sets a world's ground, water, plants, town and rock before a camera, for the ray tracer.
+
+use landwright_field::Field;
+use landwright_flora::Plants;
+use landwright_graph::Frame;
+use landwright_towns::Settled;
+use landwright_voxels::Volume;
+use std::sync::Arc;
+mod ground;
+mod props;
+mod shot;
+
+pub use shot::{Shot, growing, picture_bytes, portrait};
+
+/// All that a picture may show.
+pub struct Setting {
+    pub frame: Frame,
+    pub height: Field,
+    pub water: Field,
+    /// Their shares come first.
+    pub materials: Vec<Field>,
+    pub plants: Option<Plants>,
+    pub town: Option<Settled>,
+    pub volume: Option<Arc<Volume>>,
+    pub seed: u64,
+}

@@ -1,0 +1,167 @@
+//! Gathers the plants, buildings and rock that a camera can see.
+
+use crate::Setting;
+use glam::{DVec2, Vec2, Vec3};
+use landwright_core::maths::smoothstep;
+use landwright_core::{Point, Result, hash};
+use landwright_field::Engine;
+use landwright_flora::{AGES, Plant, Stand, squares};
+use landwright_models::{Model, Stuff, bearing};
+use landwright_tracer::{Camera, Placement, Solid, Solids, Terrain};
+use landwright_voxels::Volume;
+use landwright_voxels::model::parts;
+use landwright_voxels::surface::Meshing;
+use rayon::prelude::*;
+use std::collections::BTreeMap;
+
+/// The heights in pixels below which a plant has less detail.
+const COARSER: [f32; 2] = [70.0, 22.0];
+
+/// How far a storey is drawn: until a crown is a few pixels wide, or there are about half a million.
+pub fn reach_m(stand: &Stand, storey: usize, pixel: f32) -> f32 {
+    let ecosystem = &stand.ecosystem;
+    (ecosystem.widest_crown_m() as f32 / (pixel * if storey == 0 { 1.6 } else { 2.5 }))
+        .min(1100.0 * ecosystem.spacing_m as f32)
+}
+
+/// A storey, a species, a form and a level of detail.
+type Kind = [usize; 4];
+
+fn rock(volume: &Volume, origin_m: DVec2, engine: &Engine, owner: &str) -> Result<Model> {
+    let (mut model, meshing) =
+        (Model::default(), Meshing { chunk: 96, levels: 1, error: 0.25, is_partial: false });
+    for part in parts((volume, meshing), (&volume.grid, origin_m.into()), (engine, owner))? {
+        let (first, upright) =
+            (model.positions.len() as u32, |[x, y, z]: [f32; 3]| Vec3::new(x, -z, y));
+        for ((&at, &normal), &colour) in part.positions.iter().zip(&part.normals).zip(&part.colours)
+        {
+            model.vertex(upright(at), upright(normal), 0.75 * Vec3::from(colour));
+        }
+        part.triangles
+            .iter()
+            .for_each(|corners| model.triangle(corners.map(|corner| first + corner), Stuff::Rock));
+    }
+    Ok(model)
+}
+
+pub fn once(solid: usize, at: Vec3) -> Placement {
+    Placement { solid: solid as u32, at, facing: Vec2::X, scale: 1.0, tint: Vec3::ONE }
+}
+
+pub struct View<'a> {
+    pub origin_m: DVec2,
+    pub bounds_m: [DVec2; 2],
+    pub camera: &'a Camera,
+    pub terrain: &'a Terrain,
+}
+
+impl View<'_> {
+    fn ground(&self, position_m: Point) -> Option<Vec3> {
+        let at = (DVec2::from(position_m) - self.origin_m).as_vec2();
+        self.terrain.top(at).map(|top| at.extend(top))
+    }
+
+    fn place(&self, plant: &Plant, (storey, stand): (usize, &Stand)) -> Option<(Kind, Placement)> {
+        let (at, reach_m) =
+            (self.ground(plant.position_m)?, reach_m(stand, storey, self.camera.pixel));
+        let height_m = plant.scale
+            * stand.ecosystem.species[usize::from(plant.species)]
+                .0
+                .traits
+                .height_at(usize::from(plant.form) % AGES.len());
+        let (far_m, luck) = (
+            at.distance(self.camera.eye),
+            [1, 2, 3].map(|draw| hash::unit(hash::derive(plant.turn.to_bits().into(), draw))),
+        );
+        let level =
+            COARSER.iter().filter(|&&pixels| height_m < pixels * far_m * self.camera.pixel).count();
+        let tint = (0.82 + 0.36 * luck[0]) * Vec3::new(0.85 + 0.35 * luck[1], 1.0, 1.0);
+        // They thin out toward their reach. Those just out of sight still cast shadows into it.
+        let is_drawn = luck[2] < smoothstep(reach_m, 0.75 * reach_m, far_m)
+            && self.camera.sees(at, 2.5 * height_m);
+        is_drawn.then(|| {
+            (
+                [storey, plant.species.into(), plant.form.into(), level],
+                Placement { solid: 0, at, facing: bearing(plant.turn), scale: plant.scale, tint },
+            )
+        })
+    }
+
+    fn plants(
+        &self,
+        (storey, stand): (usize, &Stand),
+        engine: &Engine,
+    ) -> Result<Vec<(Kind, Placement)>> {
+        let reach_m = f64::from(reach_m(stand, storey, self.camera.pixel));
+        let bounds_m = [
+            self.bounds_m[0].max(self.origin_m - reach_m),
+            self.bounds_m[1].min(self.origin_m + reach_m),
+        ];
+        let may_show = |block: &[Point; 2]| {
+            let [low, high] = block.map(DVec2::from);
+            let marks = (0..25).filter_map(|mark| {
+                self.ground(
+                    (low + (high - low) * DVec2::new((mark % 5).into(), (mark / 5).into()) / 4.0)
+                        .into(),
+                )
+            });
+            let radius_m = 0.3 * (high - low).max_element() as f32
+                + 12.0 * stand.ecosystem.widest_crown_m() as f32;
+            marks.into_iter().any(|at| {
+                at.distance(self.camera.eye) - radius_m < reach_m as f32
+                    && self.camera.sees(at, radius_m)
+            })
+        };
+        let blocks: Vec<_> = if bounds_m[0].cmplt(bounds_m[1]).all() {
+            squares(bounds_m.map(Into::into), stand.block_m()).filter(may_show).collect()
+        } else {
+            Vec::new()
+        };
+        let placed = |block| {
+            Ok(stand
+                .within(block, engine)?
+                .iter()
+                .filter_map(|plant| self.place(plant, (storey, stand)))
+                .collect())
+        };
+        Ok(blocks.into_par_iter().map(placed).collect::<Result<Vec<Vec<_>>>>()?.concat())
+    }
+}
+
+impl Setting {
+    pub(crate) fn solids(&self, view: &View, engine: &Engine, owner: &str) -> Result<Solids> {
+        let (mut models, mut placements) = (Vec::new(), Vec::new());
+        let town = self.town.iter().map(|settled| {
+            (Model::clone(&settled.model), (settled.town.centre - view.origin_m).as_vec2())
+        });
+        let rock = self
+            .volume
+            .as_ref()
+            .map(|volume| rock(volume, view.origin_m, engine, owner))
+            .transpose()?;
+        for (model, at) in town.chain(rock.map(|model| (model, Vec2::ZERO))) {
+            placements.push(once(models.len(), at.extend(0.0)));
+            models.push(model);
+        }
+        let (stands, mut kinds) = (
+            self.plants.as_ref().map_or(&[][..], |plants| &plants.stands),
+            BTreeMap::<Kind, usize>::new(),
+        );
+        for (storey, stand) in stands.iter().enumerate() {
+            for (kind, placement) in view.plants((storey, &**stand), engine)? {
+                let next = models.len() + kinds.len();
+                placements.push(Placement {
+                    solid: *kinds.entry(kind).or_insert(next) as u32,
+                    ..placement
+                });
+            }
+            engine.report(owner, 0.0)?;
+        }
+        let mut kinds: Vec<(Kind, usize)> = kinds.into_iter().collect();
+        kinds.sort_by_key(|(_, solid)| *solid);
+        let grown = kinds.into_par_iter().map(|([storey, species, form, level], _)| {
+            stands[storey].ecosystem.species[species].0.model(form, level).clone()
+        });
+        Ok(Solids::new(models.into_par_iter().chain(grown).map(Solid::new).collect(), &placements))
+    }
+}

@@ -1,0 +1,74 @@
+//! `level`: a dungeon or a cavern, on tiles.
+
+use crate::views::Views;
+use crate::{Files, Format, Kind, Look, Order, Shown, View};
+use landwright_cartography::level::{Audience, Plan, model};
+use landwright_core::{Grid, Result};
+use landwright_field::Engine;
+use landwright_levels::Level;
+use landwright_models::parts::{ROCK, glb_of};
+use std::sync::Arc;
+
+/// Gives a level, which it may first have to make.
+pub type MakeLevel = Arc<dyn Fn(&Engine) -> Result<Arc<Level>> + Send + Sync>;
+
+/// A level, and where its tiles lie.
+#[derive(Clone)]
+pub struct Levels {
+    pub make: MakeLevel,
+    pub tiles: Grid,
+}
+
+impl Kind for Levels {
+    const NAME: &str = "level";
+    const FILES: Files<Self> = {
+        use Format::{Glb, Json, Pdf, Png, Svg, Tmj, Txt};
+        Files::Document {
+            formats: &[Tmj, Png, Txt, Json, Svg, Pdf, Glb],
+            usual: &[Tmj, Png, Txt, Json],
+            write,
+        }
+    };
+    const VIEWS: Views<Self> = &[
+        (View::Thumbnail, plain),
+        (View::Sheet, |level, look| look.file(level, Format::Png)),
+        (View::Solid, |level, look| look.file(level, Format::Glb)),
+    ];
+}
+
+fn write(Levels { make, tiles }: &Levels, order: &Order) -> Result<()> {
+    let level = make(order.engine)?;
+    let (plan, fonts) = (Plan::new(&level, tiles, order.grid)?, Plan::fonts());
+    let picture = || plan.picture(0..plan.floors(), Audience::Master, &fonts);
+    order.each(|format| {
+        order.engine.report(order.name, 0.0)?;
+        match format {
+            Format::Tmj => Ok(plan.tmj(&order.tileset()).into()),
+            Format::Tileset => plan.tileset(),
+            Format::Txt => Ok(plan.text()),
+            Format::Json => Ok(plan.rooms().into()),
+            Format::Svg => Ok(picture()?.svg().into()),
+            Format::Pdf => picture()?.pdf(),
+            Format::Glb => glb_of(&model::parts(&plan)?, &[ROCK]),
+            _ => plan.png(),
+        }
+    })
+}
+
+/// The first floor of a level, or the middle layer of a solid one, in flat colours.
+fn plain(Levels { make, tiles }: &Levels, look: &Look) -> Result<Shown> {
+    let (level, grid) = (make(look.engine)?, look.grid);
+    let layer = if level.is_solid { level.shape.0[2] / 2 } else { 0 };
+    let pixel = |sample: [i64; 2]| {
+        let position_m = grid.lattice.position(sample.map(|at| at as f64));
+        let [x, y] = tiles.lattice.index(position_m).map(|at| at.round() as usize);
+        if tiles.holds(position_m) { level.colour(level.shape.cell([x, y, layer])) } else { [0; 4] }
+    };
+    Ok(look.pixels(
+        grid.rect
+            .rows()
+            .flat_map(|y| grid.rect.columns().map(move |x| [x, y]))
+            .flat_map(pixel)
+            .collect(),
+    ))
+}

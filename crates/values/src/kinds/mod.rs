@@ -1,0 +1,25 @@
+//! The kinds of value.
+
+mod atlas;
+mod documents;
+mod field;
+mod image;
+mod level;
+mod map;
+mod mesh;
+mod model;
+mod simulation;
+mod tiles;
+mod vectors;
+mod volume;
+
+pub use atlas::{Gazetteer, Hexes};
+pub use documents::{Picture, RecipeText, Svg, Text};
+pub use image::{Image, Materials};
+pub use level::Levels;
+pub use map::Map;
+pub use mesh::{MESH_BYTES, Meshing, Triangles, check_mesh_size};
+pub use model::Shape;
+pub use tiles::Tiles;
+pub use vectors::Points;
+pub use volume::RockSurface;

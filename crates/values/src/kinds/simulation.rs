@@ -1,0 +1,33 @@
+//! `drainage`, `cells`, `strata` and `drawing`: what one simulation hands to another.
+
+use crate::views::Views;
+use crate::{Files, Kind};
+use landwright_geometry::Mesh;
+use landwright_landforms::Bedding;
+use landwright_sketch::Drawing;
+use landwright_water::Flow;
+use std::sync::Arc;
+
+impl Kind for Arc<Flow> {
+    const NAME: &str = "drainage";
+    const FILES: Files<Self> = Files::None;
+    const VIEWS: Views<Self> = &[];
+}
+
+impl Kind for Arc<Mesh> {
+    const NAME: &str = "cells";
+    const FILES: Files<Self> = Files::None;
+    const VIEWS: Views<Self> = &[];
+}
+
+impl Kind for Bedding {
+    const NAME: &str = "strata";
+    const FILES: Files<Self> = Files::None;
+    const VIEWS: Views<Self> = &[];
+}
+
+impl Kind for Arc<Drawing> {
+    const NAME: &str = "drawing";
+    const FILES: Files<Self> = Files::None;
+    const VIEWS: Views<Self> = &[];
+}

@@ -1,0 +1,52 @@
+//! Any output of a node, in the views that its kind declares.
+
+use super::Window;
+use crate::model::Model;
+use landwright_core::{Error, Result};
+use landwright_field::{Engine, Key};
+use landwright_values::{Described, Look, Shown, View};
+use serde_json::json;
+
+/// Samples across the look at a field that sets its colours, and across a preset's picture.
+const OVERVIEW: u64 = 128;
+const SAMPLE: u64 = 192;
+
+/// In the first of its views that is among `wanted`. A head that is a table gains the world's notes.
+pub fn show(
+    model: &Model,
+    (stamp, window): (&str, &Window),
+    wanted: &[View],
+    engine: &Engine,
+) -> Result<Shown> {
+    let (layer, outputs) = (model.layer(stamp)?, &model.evaluator.graph().outputs);
+    let look = Look {
+        grid: &window.grid(model)?,
+        frame: model.evaluator.frame(),
+        engine,
+        key: Key::default().with(stamp),
+        overview: Window::whole(model, OVERVIEW).grid(model)?,
+        is_ground: layer.name.ends_with(".height")
+            || outputs.iter().any(|output| output.name == "height" && model.stamp(output) == stamp),
+    };
+    let shown = layer.kind.about().show(&model.evaluator.value(layer, engine)?, wanted, &look);
+    let mut shown = shown
+        .ok_or_else(|| Error::input("this layer cannot be shown here", "choose another"))??;
+    if shown.head.is_object() {
+        shown.head["notes"] = json!(model.evaluator.notes());
+    }
+    Ok(shown)
+}
+
+/// The whole of the output `preview`, or `level`.
+pub fn sample(model: &Model, engine: &Engine) -> Result<Shown> {
+    let mut outputs = model.evaluator.graph().outputs.iter();
+    let preview = outputs.find(|output| ["preview", "level"].contains(&output.name.as_str()));
+    let stamp = model.stamp(preview.ok_or_else(Error::cancelled)?);
+    show(model, (&stamp, &Window::whole(model, SAMPLE)), &[View::Raster, View::Thumbnail], engine)
+}
+
+/// For each layer, what lies at the window's first sample.
+pub fn probe(model: &Model, stamps: &[String], window: &Window, engine: &Engine) -> Result<Shown> {
+    let read = |stamp: &String| Ok(show(model, (stamp, window), &[View::Readout], engine)?.head);
+    stamps.iter().map(read).collect::<Result<serde_json::Value>>().map(Shown::from)
+}
