@@ -51,10 +51,8 @@ impl Change {
     fn apply(&self, root: &mut Item) -> Result<()> {
         let (Self::Set { keys, .. } | Self::Rename { keys, .. }) = self else { return Ok(()) };
         let astray = || {
-            Error::input(
-                format!("`{}` is no place in a recipe", keys.join(".")),
-                "mend it under Text",
-            )
+            let help = "mend it under Text";
+            Error::input(format!("`{}` is no place in a recipe", keys.join(".")), help)
         };
         let (last, owners) =
             keys.split_last().filter(|_| keys.len() <= MOST_KEYS).ok_or_else(astray)?;

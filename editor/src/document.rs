@@ -92,13 +92,11 @@ impl Document {
     /// `fresh` is the text to start with if there is no file.
     pub fn open(path: &Path, fresh: String, state_folder: Option<PathBuf>) -> Result<Self> {
         let at = Location::named(path.display().to_string());
-        let (seen, bytes) = (
-            version(path),
-            read(path).map_err(|fault| {
-                Error::input(format!("cannot read this file: {fault}"), "name a recipe (.toml)")
-                    .at(at.clone())
-            })?,
-        );
+        let seen = version(path);
+        let bytes = read(path).map_err(|fault| {
+            Error::input(format!("cannot read this file: {fault}"), "name a recipe (.toml)")
+                .at(at.clone())
+        })?;
         let saved = bytes.map(as_text).transpose().map_err(|error| error.at(at))?;
         let mut document = Self {
             path: path.into(),
@@ -257,10 +255,8 @@ impl Document {
 
     fn check_not_blank(&self) -> Result<()> {
         if is_blank(&self.now.text) {
-            return Err(Error::input(
-                "the recipe is empty, so nothing is saved",
-                "undo, or start a world under New",
-            ));
+            let help = "undo, or start a world under New";
+            return Err(Error::input("the recipe is empty, so nothing is saved", help));
         }
         Ok(())
     }

@@ -40,10 +40,8 @@ pub fn describe_refusal(error: &Error) -> Value {
 impl Order {
     pub fn run(&self, desk: &Desk, caller: &Arc<Caller>) -> Result<Shown> {
         let refused = |fault| {
-            Error::input(
-                format!("cannot export to `{}`: {fault}", self.folder),
-                "name a folder beside the recipe, such as `out`",
-            )
+            let help = "name a folder beside the recipe, such as `out`";
+            Error::input(format!("cannot export to `{}`: {fault}", self.folder), help)
         };
         let out = desk.folder.inside(&self.folder).map_err(refused)?;
         for target in &self.targets {

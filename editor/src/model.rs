@@ -5,7 +5,7 @@
 use crate::folder::Folder;
 use crate::outline::{Source, describe};
 use landwright_core::{Error, Parts, Result};
-use landwright_export::{Land, Prepared, Sources, prepare};
+use landwright_export::{Exportable, Prepared, Sources, prepare};
 use landwright_field::{Engine, Key};
 use landwright_graph::{Evaluator, Output, Recipe, Type};
 use landwright_nodes::NODES;
@@ -107,8 +107,8 @@ impl Model {
         )
     }
 
-    pub fn land<'a>(&'a self, engine: &'a Engine) -> Land<'a> {
-        Land { sources: &self.sources, evaluator: &self.evaluator, engine }
+    pub fn land<'a>(&'a self, engine: &'a Engine) -> Exportable<'a> {
+        Exportable { sources: &self.sources, evaluator: &self.evaluator, engine }
     }
 
     pub fn describe(&self) -> Json {

@@ -113,10 +113,9 @@ impl World {
                 .layer(&node, array.shape()[1], cell_size_m, array.as_slice()?)
                 .map_err(raised)?;
         }
-        let (recipe, stop) = (
-            overrides.iter().try_fold(recipe, |recipe, own| recipe.set(own)).map_err(raised)?,
-            Stop::default(),
-        );
+        let recipe =
+            overrides.iter().try_fold(recipe, |recipe, own| recipe.set(own)).map_err(raised)?;
+        let stop = Stop::default();
         let options = stop.options(settings);
         Ok(Self {
             inner: stop.run(py, || landwright::World::with_options(&recipe, &options))?,

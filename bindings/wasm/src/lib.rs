@@ -122,10 +122,8 @@ impl World {
         for entry in Object::entries(
             &files.map(Object::from).filter(|files| files.is_object()).unwrap_or_default(),
         ) {
-            let (path, bytes) = (
-                Array::from(&entry).get(0).as_string().unwrap_or_default(),
-                Array::from(&entry).get(1),
-            );
+            let path = Array::from(&entry).get(0).as_string().unwrap_or_default();
+            let bytes = Array::from(&entry).get(1);
             recipe = recipe.file(
                 &path,
                 bytes.dyn_into::<Uint8Array>().map_err(|_| wrong(&path, "a Uint8Array"))?.to_vec(),

@@ -18,8 +18,8 @@ pub fn script(shell: Shell) -> String {
         let names = PossibleValuesParser::new(names);
         all.mut_subcommand(command, |own| own.mut_arg(id, |argument| argument.value_parser(names)))
     };
-    let (mut command, mut script) =
-        (offered.into_iter().fold(crate::Cli::command(), offer), vec![]);
+    let mut command = offered.into_iter().fold(crate::Cli::command(), offer);
+    let mut script = vec![];
     clap_complete::generate(shell, &mut command, "landwright", &mut script);
     String::from_utf8_lossy(&script).into()
 }

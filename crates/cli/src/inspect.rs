@@ -23,10 +23,8 @@ pub fn run(Arguments { heightmap, json }: &Arguments) -> Result<String> {
     let elevation = match &sources(&files)?[..] {
         [only] => only.read(&ReadOptions::default())?,
         all => {
-            return Err(Error::input(
-                format!("`{heightmap}` holds {} elevation files", all.len()),
-                "unzip it, and name one",
-            ));
+            let message = format!("`{heightmap}` holds {} elevation files", all.len());
+            return Err(Error::input(message, "unzip it, and name one"));
         }
     };
     let Statistics { width, height, min, max, mean, nodata_count } = elevation.statistics();

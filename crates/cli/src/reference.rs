@@ -33,10 +33,8 @@ pub fn run(Arguments { op, json, example }: &Arguments) -> Result<String> {
 fn find(op: &str) -> Result<&'static NodeSpec> {
     let found = NODES.iter().find(|spec| spec.op == op);
     found.ok_or_else(|| {
-        Error::input(
-            format!("there is no op `{op}`"),
-            suggest(op, NODES.iter().map(|spec| spec.op)),
-        )
+        let help = suggest(op, NODES.iter().map(|spec| spec.op));
+        Error::input(format!("there is no op `{op}`"), help)
     })
 }
 

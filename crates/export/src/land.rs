@@ -115,13 +115,13 @@ impl Sources {
 }
 
 /// A world as exports see it. Each part is built when it is first asked for.
-pub struct Land<'a> {
+pub struct Exportable<'a> {
     pub sources: &'a Sources,
     pub evaluator: &'a Evaluator,
     pub engine: &'a Engine,
 }
 
-impl Land<'_> {
+impl Exportable<'_> {
     fn get<T: Kind>(&self, role: &str) -> Result<Option<T>> {
         let value = self.sources.get(role).map(|output| self.evaluator.value(output, self.engine));
         Ok(value.transpose()?.as_ref().and_then(T::from_value))

@@ -1,7 +1,7 @@
 //! Worlds as the files of game engines, modellers and printers.
 //!
 //! An [`Export`] is planned first, which settles its sizes or refuses them. It then samples the
-//! [`Land`] on the target's own lattice, and gives its files to a [`Store`].
+//! [`Exportable`] on the target's own lattice, and gives its files to a [`Store`].
 
 mod blocks;
 mod heights;
@@ -21,7 +21,7 @@ mod tile_map;
 mod tiling;
 mod water;
 
-pub use land::{Land, Sources};
+pub use land::{Exportable, Sources};
 pub use manifest::MANIFEST;
 pub use plants::standing_model;
 pub use prepare::{Prepared, prepare};

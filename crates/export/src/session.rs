@@ -1,6 +1,6 @@
 //! One export while it is written: its files and its progress.
 
-use crate::Land;
+use crate::Exportable;
 use landwright_core::Result;
 use landwright_field::Engine;
 use landwright_formats::write_png_bytes;
@@ -23,7 +23,7 @@ pub trait Store: Sync {
 }
 
 pub(crate) struct Session<'a> {
-    pub land: &'a Land<'a>,
+    pub land: &'a Exportable<'a>,
     /// Its nodes can be cancelled, but report the progress of the whole export.
     pub engine: Engine,
     /// The target's name, which is that of its folder.
@@ -35,7 +35,12 @@ pub(crate) struct Session<'a> {
 
 impl<'a> Session<'a> {
     /// `samples` are those that it will take in all.
-    pub fn new(name: &'static str, land: &'a Land, store: &'a dyn Store, samples: u64) -> Self {
+    pub fn new(
+        name: &'static str,
+        land: &'a Exportable,
+        store: &'a dyn Store,
+        samples: u64,
+    ) -> Self {
         let progress = Arc::new(AtomicU64::new(0));
         let (mut engine, outer, done) =
             (land.engine.clone(), land.engine.clone(), progress.clone());

@@ -4,9 +4,9 @@ use crate::manifest::{Account, values};
 use crate::opening::Opening;
 use crate::plants::Planted;
 use crate::session::Session;
-use crate::water::{self, Water};
+use crate::water::{self, WaterBodies};
 use glam::Vec2;
-use landwright_cartography::level::{Plan, model as level_model};
+use landwright_cartography::level::{FloorPlan, model as level_model};
 use landwright_core::maths::min;
 use landwright_core::{Error, Grid, Result};
 use landwright_formats::model::axes::{Axes, GLTF};
@@ -31,10 +31,8 @@ fn facts(parts: &[Part], axes: &Axes) -> Result<Value> {
             .sum::<usize>()
     };
     if triangles(0) == 0 {
-        return Err(Error::input(
-            "there is nothing to mesh in this window",
-            "leave --window out, or move it",
-        ));
+        let help = "leave --window out, or move it";
+        return Err(Error::input("there is nothing to mesh in this window", help));
     }
     Ok(
         json!({ "axes": axes.describe(), "mesh": { "levels": (0..levels).map(|level| json!({ "triangles": triangles(level) })).collect::<Value>() } }),
@@ -106,7 +104,7 @@ pub fn write_volume(
     let mut finishes: Vec<Finish> = [ROCK].into_iter().chain(water::finishes()).collect();
     if session.land.sources.get("height").is_some() {
         let wet = volume.grid.with_rect(volume.grid.under(view));
-        parts.extend(Water::find(session, &wet, wet.bounds_m())?.parts(&axes, 1));
+        parts.extend(WaterBodies::find(session, &wet, wet.bounds_m())?.parts(&axes, 1));
         planted.add((&mut parts, &mut finishes), session, (&wet, axes.origin_m), None)?;
     }
     session.write("terrain.glb", |out| write_glb(out, &parts, &finishes))?;
@@ -122,7 +120,7 @@ pub fn write_volume(
 
 pub fn write_level(session: &Session, view: &Grid) -> Result<Account> {
     let (level, tiles) = session.land.level()?;
-    let plan = Plan::new(&level, &tiles, view)?;
+    let plan = FloorPlan::new(&level, &tiles, view)?;
     let parts = level_model::parts(&plan)?;
     let facts = facts(
         &parts,

@@ -103,8 +103,8 @@ impl Texels {
             weights: vec![[0; COUNT]; count(wanted.materials)],
             colours: vec![[0; 3]; count(wanted.materials)],
         };
-        let (mut fields, steps_m) =
-            (vec![session.land.height()?], sheet.steps_m().map(|step_m| step_m as f32));
+        let mut fields = vec![session.land.height()?];
+        let steps_m = sheet.steps_m().map(|step_m| step_m as f32);
         if wanted.materials {
             fields.extend(session.land.materials()?);
         }

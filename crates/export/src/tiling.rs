@@ -97,18 +97,15 @@ impl Sizes {
     }
 
     fn check(&self, key: &'static str, size: usize) -> Planned<usize> {
-        let (legal, usual) =
-            (nearest(size, self.legal()), nearest(size, self.usual.iter().copied()));
+        let legal = nearest(size, self.legal());
+        let usual = nearest(size, self.usual.iter().copied());
         let also =
             if usual == legal { String::new() } else { format!(", or the recommended {usual}") };
         if legal == size {
             Ok(size)
         } else {
-            refuse(
-                key,
-                format!("{} has no terrain of {size} samples", self.engine),
-                format!("the nearest that works is {legal}{also}"),
-            )
+            let help = format!("the nearest that works is {legal}{also}");
+            refuse(key, format!("{} has no terrain of {size} samples", self.engine), help)
         }
     }
 

@@ -70,10 +70,8 @@ fn open_zip(bytes: &[u8]) -> Result<Zip<'_>> {
 
 fn member(zip: &mut Zip, index: usize) -> Result<Bytes> {
     let entry = zip.by_index(index).map_err(|cause| {
-        Error::input(
-            format!("a file in the zip cannot be unpacked: {cause}"),
-            "unzip it, and name its folder",
-        )
+        let help = "unzip it, and name its folder";
+        Error::input(format!("a file in the zip cannot be unpacked: {cause}"), help)
     })?;
     if entry.size() > MOST_BYTES { Err(too_large()) } else { unpack(entry, "zip").map(Arc::new) }
 }
@@ -131,20 +129,16 @@ impl Source {
 
     fn unpack_into(self, all: &mut Vec<Self>, depth: usize) -> Result<()> {
         if all.len() == MOST_TILES {
-            return Err(Error::input(
-                format!("there are more than {MOST_TILES} files"),
-                "name those that you need",
-            ));
+            let help = "name those that you need";
+            return Err(Error::input(format!("there are more than {MOST_TILES} files"), help));
         }
         if !is_zip(&self.name) {
             all.push(self);
             return Ok(());
         }
         if depth == MOST_NESTING {
-            return Err(Error::input(
-                "it holds zips within zips within a zip",
-                "unzip it, and name its folder",
-            ));
+            let help = "unzip it, and name its folder";
+            return Err(Error::input("it holds zips within zips within a zip", help));
         }
         let bytes = (self.load)()?;
         let mut zip = open_zip(&bytes)?;

@@ -196,8 +196,8 @@ impl AzgaarMap {
 
     /// The ground at a place of a world that the map is stretched over.
     pub fn height_m(&self, [x, y]: Point, extent_m: [f64; 2]) -> f32 {
-        let (Grid { points, spacing, cells_x, cells_y, .. }, info) =
-            (&self.export.grid, &self.export.info);
+        let Grid { points, spacing, cells_x, cells_y, .. } = &self.export.grid;
+        let info = &self.export.info;
         let place = [
             (x / extent_m[0] * info.width / spacing).clamp(0.0, *cells_x as f64),
             ((1.0 - y / extent_m[1]) * info.height / spacing).clamp(0.0, *cells_y as f64),
@@ -276,8 +276,8 @@ impl AzgaarMap {
 
     /// Land that the map's edge cuts off has no coast there.
     fn past_the_edge(&self, pixel: Point) -> Point {
-        let (sides, cell) =
-            ([self.export.info.width, self.export.info.height], self.export.grid.spacing);
+        let sides = [self.export.info.width, self.export.info.height];
+        let cell = self.export.grid.spacing;
         [0, 1].map(|axis| match pixel[axis] {
             at if at < 0.1 * cell => at - 3.0 * cell,
             at if at > sides[axis] - 0.1 * cell => at + 3.0 * cell,

@@ -20,10 +20,8 @@ fn fault(what: impl std::fmt::Display) -> Error {
 impl Header {
     fn read(text: &str) -> Result<Self> {
         if text.trim_start().starts_with("ENVI") {
-            return Err(Error::input(
-                "ENVI's kind of .hdr file is not read",
-                "convert the grid: gdal_translate IN OUT.tif",
-            ));
+            let help = "convert the grid: gdal_translate IN OUT.tif";
+            return Err(Error::input("ENVI's kind of .hdr file is not read", help));
         }
         let entry = |line: &str| {
             let mut words = line.split_whitespace().map(str::to_lowercase);
@@ -96,20 +94,16 @@ impl Header {
 
 pub fn open<'a>(bytes: &'a [u8], is_float: bool, sidecar: Sidecar) -> Result<Opened<'a>> {
     let missing = || {
-        Error::input(
-            "there is no .hdr file beside it, which would give its size",
-            "put the .hdr that came with it in the same folder, under the same name",
-        )
+        let help = "put the .hdr that came with it in the same folder, under the same name";
+        Error::input("there is no .hdr file beside it, which would give its size", help)
     };
     let header = Header::read(&sidecars::text("hdr", sidecar)?.ok_or_else(missing)?)?;
     let required = |name| header.count(name)?.ok_or_else(|| fault(format!("has no `{name}`")));
     let (width, height) = faults::checked_size(required("ncols")?, required("nrows")?)?;
-    let (bands, start) = (
-        header.count("nbands")?.unwrap_or(1).clamp(1, 1 << 16),
-        header.count("skipbytes")?.unwrap_or(0),
-    );
-    let (length, count) =
-        ((bytes.len() as u64).saturating_sub(start), (width * height) as u64 * bands);
+    let bands = header.count("nbands")?.unwrap_or(1).clamp(1, 1 << 16);
+    let start = header.count("skipbytes")?.unwrap_or(0);
+    let length = (bytes.len() as u64).saturating_sub(start);
+    let count = (width * height) as u64 * bands;
     let bits = header.count("nbits")?.unwrap_or(if is_float { 32 } else { 8 * (length / count) });
     let nodata = header.number(&["nodata", "nodata_value"])?;
     let sample = header.sample(bits, is_float, nodata)?;

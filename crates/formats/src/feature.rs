@@ -31,10 +31,8 @@ impl FeatureKind {
 
     pub fn named(name: &str) -> Result<Self> {
         name.trim().parse().map_err(|_| {
-            Error::input(
-                format!("`kind` cannot be `{name}`"),
-                suggest(name, Self::VARIANTS.iter().copied()),
-            )
+            let help = suggest(name, Self::VARIANTS.iter().copied());
+            Error::input(format!("`kind` cannot be `{name}`"), help)
         })
     }
 }

@@ -41,7 +41,7 @@ pub use blueprints::{Blueprint, Doorway, read_blueprints};
 pub use crs::{Chart, Datum, Ellipsoid, System, local};
 pub use elevation::{Elevation, Georeference, Statistics, Vertical};
 pub use feature::{Feature, FeatureKind, Figure};
-pub use features::{Canvas, read_features};
+pub use features::{TargetMap, read_features};
 pub use geojson::{attribute_json, write_geojson, write_geojson_points, write_geojson_regions};
 pub use geotiff::{GeoTiff, write_geotiff};
 pub use options::{ByteOrder, Encoding, RawSample, ReadOptions};

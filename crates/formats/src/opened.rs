@@ -96,8 +96,8 @@ impl Opened<'_> {
 
     pub fn read(mut self, options: &ReadOptions) -> Result<Elevation> {
         let georeference = self.georeference();
-        let (Decoded { mut samples, numbers, mut notes }, mut facts) =
-            ((self.decode)()?, self.facts);
+        let Decoded { mut samples, numbers, mut notes } = (self.decode)()?;
+        let mut facts = self.facts;
         notes.append(&mut facts.notes);
         for nodata in facts.nodata.into_iter().chain(options.nodata) {
             let marked = samples.values.iter_mut().filter(|sample| **sample == nodata as f32);

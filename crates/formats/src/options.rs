@@ -1,21 +1,9 @@
 //! What the user can say about a file that does not describe itself.
 
-use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+use strum::{EnumString, VariantNames};
 
 /// How a picture's pixels stand for heights.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, strum::Display, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Encoding {
     /// Grey if the pixels are grey, or else the one packing that gives heights found on Earth.
@@ -32,19 +20,7 @@ pub enum Encoding {
 }
 
 /// The type of a RAW file's samples.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum RawSample {
     /// Told by the extension, the sidecar or the samples.
@@ -57,19 +33,7 @@ pub enum RawSample {
 }
 
 /// The order of the bytes within a sample.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum ByteOrder {
     /// For a RAW file: whichever gives smooth ground. It is little if neither does.

@@ -140,10 +140,8 @@ impl<F: Fn(usize) -> Option<[u16; 3]> + Sync> Pixels<F> {
                 return Ok(packing);
             }
         }
-        Err(Error::input(
-            "the picture is in colour, and its colours are not packed heights on Earth",
-            SET_ENCODING,
-        ))
+        let message = "the picture is in colour, and its colours are not packed heights on Earth";
+        Err(Error::input(message, SET_ENCODING))
     }
 
     fn map(&self, sample: impl Fn([u16; 3]) -> f32 + Sync) -> Raster {

@@ -81,10 +81,8 @@ impl Facts {
 
     fn read_aux(&mut self, text: &str) -> Result<()> {
         let damaged = |cause: &dyn std::fmt::Display| {
-            Error::input(
-                format!("the .aux.xml file beside it is damaged: {cause}"),
-                "write it again with GDAL, or move it away",
-            )
+            let help = "write it again with GDAL, or move it away";
+            Error::input(format!("the .aux.xml file beside it is damaged: {cause}"), help)
         };
         if text.trim().is_empty() {
             return Ok(());

@@ -59,10 +59,8 @@ pub fn read_svg(bytes: &[u8]) -> Result<Vec<Figure>> {
         return Err(too_large());
     }
     let unsound = |cause: &dyn std::fmt::Display| {
-        Error::input(
-            format!("this is not sound SVG: {cause}"),
-            "save it again as plain or Inkscape SVG, in UTF-8",
-        )
+        let help = "save it again as plain or Inkscape SVG, in UTF-8";
+        Error::input(format!("this is not sound SVG: {cause}"), help)
     };
     let (text, ..) = encoding_rs::UTF_8.decode(bytes);
     let parsing = roxmltree::ParsingOptions {

@@ -87,18 +87,14 @@ pub fn open(name: &str, bytes: &[u8]) -> Result<Opened<'static>> {
                 .at(at)
         };
         if points.len() as u64 == limits::MAX_SAMPLES {
-            return Err(Error::input(
-                format!("there are more than {} points", points.len()),
-                "split the file into tiles",
-            ));
+            let help = "split the file into tiles";
+            return Err(Error::input(format!("there are more than {} points", points.len()), help));
         }
         points.push(point(line, columns).ok_or_else(unsound)?);
     }
     let scattered = || {
-        Error::input(
-            "the points do not lie on a regular grid",
-            "make a grid of them: gdal_grid -a linear IN OUT.tif",
-        )
+        let help = "make a grid of them: gdal_grid -a linear IN OUT.tif";
+        Error::input("the points do not lie on a regular grid", help)
     };
     let [across, down] = [0, 1].map(|index| axis(points.iter().map(|point| point[index])));
     let ((west, width, columns), (south, height, rows)) = across.zip(down).ok_or_else(scattered)?;

@@ -34,10 +34,8 @@ pub(crate) fn check(frame: &Frame, [low, high]: Area) -> Result<()> {
     {
         return Ok(());
     }
-    Err(Error::input(
-        "this area reaches outside the world",
-        format!("keep it within [0, 0] and [{east:.0}, {north:.0}] m"),
-    ))
+    let help = format!("keep it within [0, 0] and [{east:.0}, {north:.0}] m");
+    Err(Error::input("this area reaches outside the world", help))
 }
 
 /// All of an area, `size` samples across. Where it lies on the cells of some size of the world, it takes those.

@@ -120,10 +120,8 @@ impl Options {
     pub(crate) fn pool(&self) -> Result<Option<ThreadPool>> {
         let start = |threads: usize| {
             if !(1..=MAX_THREADS).contains(&threads) {
-                return Err(Error::input(
-                    format!("--threads cannot be {threads}"),
-                    format!("use 1 to {MAX_THREADS}, or leave it out to use all"),
-                ));
+                let help = format!("use 1 to {MAX_THREADS}, or leave it out to use all");
+                return Err(Error::input(format!("--threads cannot be {threads}"), help));
             }
             let pool = ThreadPoolBuilder::new().num_threads(threads).build();
             pool.map_err(|fault| Error::failure(format!("cannot start {threads} threads: {fault}")))

@@ -178,20 +178,16 @@ impl Request {
 
 pub(crate) fn find_output<'a>(all: &'a [Listed], name: &str) -> Result<&'a Listed> {
     all.iter().find(|output| output.name == name).ok_or_else(|| {
-        Error::input(
-            format!("the recipe has no output `{name}`"),
-            suggest(name, all.iter().map(|output| output.name.as_str())),
-        )
+        let help = suggest(name, all.iter().map(|output| output.name.as_str()));
+        Error::input(format!("the recipe has no output `{name}`"), help)
     })
 }
 
 fn check_samples(window: Rect, &Limit { samples, side, holder, remedy }: &Limit) -> Result<()> {
     let (width, height) = (window.width as u64, window.height as u64);
     if width == 0 || height == 0 {
-        return Err(Error::input(
-            "the window is empty",
-            "give it a width and a height of 1 or more",
-        ));
+        let help = "give it a width and a height of 1 or more";
+        return Err(Error::input("the window is empty", help));
     }
     if width.max(height) > side || width * height > samples {
         let help = format!(
@@ -205,10 +201,8 @@ fn check_samples(window: Rect, &Limit { samples, side, holder, remedy }: &Limit)
 
 fn check_position(window: Rect, whole: Rect, is_area: bool, is_endless: bool) -> Result<()> {
     if window.x.unsigned_abs().max(window.y.unsigned_abs()) > MAX_OFFSET as u64 {
-        return Err(Error::input(
-            "the window is too far away",
-            format!("keep X and Y within {MAX_OFFSET} samples of 0"),
-        ));
+        let help = format!("keep X and Y within {MAX_OFFSET} samples of 0");
+        return Err(Error::input("the window is too far away", help));
     }
     if !is_endless && !whole.contains(&window) {
         let message = format!(

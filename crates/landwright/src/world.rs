@@ -129,10 +129,8 @@ impl World {
     /// The samples of the output `name`, which must be a field, or biomes. Those give their indices.
     pub fn layer(&self, name: &str, request: &Request) -> Result<Layer> {
         let graph = self.evaluator.graph();
-        let (output, grid) = (
-            find_output(&self.outputs, name)?,
-            request.layer_view(graph, self.evaluator.frame())?.grid,
-        );
+        let output = find_output(&self.outputs, name)?;
+        let grid = request.layer_view(graph, self.evaluator.frame())?.grid;
         if field_count(output.kind) != 1 {
             let message = format!("`{name}` has the type `{}`", output.kind.name);
             return Err(Error::input(message, "ask for a field, such as `height`"));
@@ -154,18 +152,16 @@ impl World {
     pub fn file(&self, name: &str, request: &Request) -> Result<Vec<u8>> {
         let (graph, frame) = (self.evaluator.graph(), self.evaluator.frame());
         let (stem, extension) = name.split_once('.').unwrap_or((name, ""));
-        let (output, grid) =
-            (find_output(&self.outputs, stem)?, request.layer_view(graph, frame)?.grid);
+        let output = find_output(&self.outputs, stem)?;
+        let grid = request.layer_view(graph, frame)?.grid;
         let (about, [all, _]) = (output.kind.about(), output.kind.about().formats());
         let formats = || all.iter().chain(&output.formats).copied();
         let format = formats()
             .find(|format| extension.eq_ignore_ascii_case(format.into()))
             .ok_or_else(|| {
                 let known = Vec::from_iter(all.iter().map(|format| format!("{stem}.{format}")));
-                Error::input(
-                    format!("there is no file `{name}`"),
-                    format!("use one of: {}", known.join(", ")),
-                )
+                let help = format!("use one of: {}", known.join(", "));
+                Error::input(format!("there is no file `{name}`"), help)
             })?;
         if output.kind == Triangles::TYPE {
             check_mesh_size(&grid)?;
@@ -183,8 +179,8 @@ impl World {
                 )
                 .map(|[bytes]| bytes);
             }
-            let (samples, mut bytes) =
-                (engine.sample_all(fields(output.kind, &value), &grid)?, Cursor::new(Vec::new()));
+            let samples = engine.sample_all(fields(output.kind, &value), &grid)?;
+            let mut bytes = Cursor::new(Vec::new());
             let (encoder, legend) = (Encoder { grid: &grid, place }, about.legend(&value));
             encoder
                 .whole(&mut bytes, format, legend.as_deref(), (&samples, range(&samples[0])))

@@ -66,7 +66,7 @@ pub struct Exported {
 }
 
 /// A request that has passed its checks.
-pub(crate) struct Plan<'a> {
+pub(crate) struct BuildPlan<'a> {
     view: View,
     outputs: Vec<&'a Listed>,
     exports: Vec<Export>,
@@ -193,7 +193,7 @@ impl World {
         self.work(|| guard.check(&[Writer::Build.recipe().into()]))
     }
 
-    pub(crate) fn plan(&self, request: &Request) -> Result<Plan<'_>> {
+    pub(crate) fn plan(&self, request: &Request) -> Result<BuildPlan<'_>> {
         let (graph, frame) = (self.evaluator.graph(), self.evaluator.frame());
         let (view, outputs) = (request.view(graph, frame)?, request.outputs(graph, &self.outputs)?);
         if let Some(mesh) = outputs.iter().find(|output| output.kind == Triangles::TYPE) {
@@ -206,12 +206,12 @@ impl World {
         let side = blocks::side_for(view.grid.rect, self.engine.device.is_some());
         let block = blocks::split(view.grid.rect, side, usize::max(fields, 1))[0];
         self.check_cost(&outputs, &view.grid, (block, 2))?;
-        Ok(Plan { view, outputs, exports })
+        Ok(BuildPlan { view, outputs, exports })
     }
 
     fn write_in_blocks(&self, request: &Request, folder: &Path, side: usize) -> Result<Report> {
         let plan = self.plan(request)?;
-        let Plan { view, outputs, exports } = &plan;
+        let BuildPlan { view, outputs, exports } = &plan;
         let folder = Folder::open(folder)?;
         let recipe = self.as_built(&folder, &plan)?;
         let identity = format!("{recipe}{:?}", self.inexact);

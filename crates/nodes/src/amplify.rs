@@ -1,10 +1,10 @@
 //! `amplify`: the erosion ladder. The method is in docs/ladder.md.
 
-use crate::memory::simulation;
 use crate::prelude::*;
 use crate::water::Losses;
 use landwright_core::limits::MAX_SIDE;
 use landwright_ladder::{Amplification, Amplified};
+use landwright_values::memory::simulation;
 
 node! {
     /// Gives coarse heights the detail of eroded land, down to cells of 10 cm, with rivers and lakes.
@@ -58,7 +58,6 @@ node! {
         /// The height of the ground within `level_mask`.
         level: Field = 0 => unit("m") hard(-1e5, 1e5),
         guided: Guided,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 use landwright_core::limits::EXTENT_M;
-use landwright_elevation::{ELEVATION_FILES, Land, Nodata, Options, SeaLevel, World};
+use landwright_elevation::{ELEVATION_FILES, ImportedLand, Nodata, Options, SeaLevel, World};
 use landwright_formats::{ByteOrder, Encoding, RawSample, ReadOptions};
 use landwright_graph::{Frame, InputFiles};
 
@@ -89,6 +89,6 @@ impl Import {
                 .clone()
                 .map(|place| World { place, bounds_m: cx.frame.bounds_m() }),
         };
-        Land::of_files(&self.path, &reading, &options)?.into_field(cx)
+        ImportedLand::of_files(&self.path, &reading, &options)?.into_field(cx)
     }
 }

@@ -1,5 +1,19 @@
 //! Landwright's nodes and presets. Each node is one file, and one line in the list below.
 
+/// An example that starts from noise called `hills`, of a wavelength and an amplitude.
+macro_rules! on_hills {
+    ($wavelength:literal $amplitude:literal $rest:literal) => {
+        concat!(
+            "[nodes.hills]\nop = \"simplex\"\nwavelength = ",
+            $wavelength,
+            "\namplitude = ",
+            $amplitude,
+            "\n",
+            $rest
+        )
+    };
+}
+
 mod amplify;
 mod atlas;
 mod climate;
@@ -7,7 +21,6 @@ mod engines;
 mod erosion;
 mod import;
 mod levels;
-mod memory;
 mod noise;
 mod pictures;
 mod plants;

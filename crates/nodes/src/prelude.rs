@@ -1,11 +1,10 @@
 //! What most nodes use.
 
-pub(crate) use crate::memory;
 pub use crate::shared::{AnyLattice, Guided, Masked, Outlets, OwnCells, Rock, Whole};
 pub use landwright_climate::Classes;
 pub use landwright_core::{Error, Grid, Paths, Point, Raster, Result, hash};
 pub use landwright_field::{Affine, Binary, Engine, Field, Resampling, Unary, named};
-pub use landwright_graph::{Args, Context, InputFile, Need};
+pub use landwright_graph::{Args, Context, InputFile};
 pub use landwright_landforms::{Bedding, Cells, on_lattice, with_bedding};
 pub use landwright_society::{Atlas, Edit};
 pub use landwright_values::*;

@@ -43,10 +43,8 @@ impl Preset {
     pub fn find(name: &str) -> Result<&'static Self> {
         let found = PRESETS.iter().find(|preset| preset.name.eq_ignore_ascii_case(name));
         found.ok_or_else(|| {
-            Error::input(
-                format!("there is no preset `{name}`"),
-                suggest(name, PRESETS.iter().map(|preset| preset.name)),
-            )
+            let help = suggest(name, PRESETS.iter().map(|preset| preset.name));
+            Error::input(format!("there is no preset `{name}`"), help)
         })
     }
 

@@ -1,6 +1,6 @@
 //! Samples the land in rings, each about as fine as the pixels that show it.
 
-use crate::Setting;
+use crate::SceneContents;
 use glam::DVec2;
 use landwright_core::maths::{max, smoothstep};
 use landwright_core::{Grid, Raster, Rect, Result};
@@ -26,7 +26,7 @@ pub struct Rings {
     pub is_hollow: bool,
 }
 
-impl Setting {
+impl SceneContents {
     /// The south-west and the north-east corner of the land that can be seen from a place.
     pub(crate) fn bounds_m(&self, from: DVec2, subject_m: f64) -> [DVec2; 2] {
         let (horizon_m, margin_m) = (HORIZON_M.max(4.0 * subject_m), self.frame.margin_m);

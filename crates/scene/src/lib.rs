@@ -13,7 +13,7 @@ mod shot;
 pub use shot::{Shot, growing, picture_bytes, portrait};
 
 /// All that a picture may show.
-pub struct Setting {
+pub struct SceneContents {
     pub frame: Frame,
     pub height: Field,
     pub water: Field,

@@ -1,6 +1,6 @@
 //! Gathers the plants, buildings and rock that a camera can see.
 
-use crate::Setting;
+use crate::SceneContents;
 use glam::{DVec2, Vec2, Vec3};
 use landwright_core::maths::smoothstep;
 use landwright_core::{Point, Result, hash};
@@ -28,11 +28,11 @@ pub fn reach_m(stand: &Stand, storey: usize, pixel: f32) -> f32 {
 type Kind = [usize; 4];
 
 fn rock(volume: &Volume, origin_m: DVec2, engine: &Engine, owner: &str) -> Result<Model> {
-    let (mut model, meshing) =
-        (Model::default(), Meshing { chunk: 96, levels: 1, error: 0.25, is_partial: false });
+    let mut model = Model::default();
+    let meshing = Meshing { chunk: 96, levels: 1, error: 0.25, is_partial: false };
     for part in parts((volume, meshing), (&volume.grid, origin_m.into()), (engine, owner))? {
-        let (first, upright) =
-            (model.positions.len() as u32, |[x, y, z]: [f32; 3]| Vec3::new(x, -z, y));
+        let first = model.positions.len() as u32;
+        let upright = |[x, y, z]: [f32; 3]| Vec3::new(x, -z, y);
         for ((&at, &normal), &colour) in part.positions.iter().zip(&part.normals).zip(&part.colours)
         {
             model.vertex(upright(at), upright(normal), 0.75 * Vec3::from(colour));
@@ -62,17 +62,16 @@ impl View<'_> {
     }
 
     fn place(&self, plant: &Plant, (storey, stand): (usize, &Stand)) -> Option<(Kind, Placement)> {
-        let (at, reach_m) =
-            (self.ground(plant.position_m)?, reach_m(stand, storey, self.camera.pixel));
+        let at = self.ground(plant.position_m)?;
+        let reach_m = reach_m(stand, storey, self.camera.pixel);
         let height_m = plant.scale
             * stand.ecosystem.species[usize::from(plant.species)]
                 .0
                 .traits
                 .height_at(usize::from(plant.form) % AGES.len());
-        let (far_m, luck) = (
-            at.distance(self.camera.eye),
-            [1, 2, 3].map(|draw| hash::unit(hash::derive(plant.turn.to_bits().into(), draw))),
-        );
+        let far_m = at.distance(self.camera.eye);
+        let luck =
+            [1, 2, 3].map(|draw| hash::unit(hash::derive(plant.turn.to_bits().into(), draw)));
         let level =
             COARSER.iter().filter(|&&pixels| height_m < pixels * far_m * self.camera.pixel).count();
         let tint = (0.82 + 0.36 * luck[0]) * Vec3::new(0.85 + 0.35 * luck[1], 1.0, 1.0);
@@ -128,7 +127,7 @@ impl View<'_> {
     }
 }
 
-impl Setting {
+impl SceneContents {
     pub(crate) fn solids(&self, view: &View, engine: &Engine, owner: &str) -> Result<Solids> {
         let (mut models, mut placements) = (Vec::new(), Vec::new());
         let town = self.town.iter().map(|settled| {
@@ -143,10 +142,8 @@ impl Setting {
             placements.push(once(models.len(), at.extend(0.0)));
             models.push(model);
         }
-        let (stands, mut kinds) = (
-            self.plants.as_ref().map_or(&[][..], |plants| &plants.stands),
-            BTreeMap::<Kind, usize>::new(),
-        );
+        let stands = self.plants.as_ref().map_or(&[][..], |plants| &plants.stands);
+        let mut kinds = BTreeMap::<Kind, usize>::new();
         for (storey, stand) in stands.iter().enumerate() {
             for (kind, placement) in view.plants((storey, &**stand), engine)? {
                 let next = models.len() + kinds.len();

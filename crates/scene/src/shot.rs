@@ -1,6 +1,6 @@
 //! The camera and the weather of one picture.
 
-use crate::Setting;
+use crate::SceneContents;
 use crate::ground::Rings;
 use crate::props::{View, once, reach_m};
 use glam::{DVec2, Vec2, Vec3};
@@ -98,7 +98,7 @@ impl Shot {
     }
 
     /// The subject's middle, its size, and what it is, around that middle.
-    fn subject(&self, setting: &Setting, window: &Grid) -> (DVec2, f64, Subject) {
+    fn subject(&self, setting: &SceneContents, window: &Grid) -> (DVec2, f64, Subject) {
         let [low, high] = window.bounds_m().map(DVec2::from);
         let town =
             setting.town.as_ref().map(|settled| (settled.town.centre, settled.town.radius_m));
@@ -135,7 +135,7 @@ impl Shot {
     /// The eye's place, the ground there and its height over that, where it looks, and the size of its subject.
     fn stand(
         &self,
-        setting: &Setting,
+        setting: &SceneContents,
         window: &Grid,
         engine: &Engine,
     ) -> Result<(DVec2, [f32; 2], Vec3, f64)> {
@@ -147,10 +147,8 @@ impl Shot {
         if bounds_m[0].cmpge(bounds_m[1]).any()
             || self.eye.is_some_and(|eye| is_outside(eye.into()))
         {
-            return Err(Error::input(
-                "the camera's `eye` or `target` is far from the land",
-                "give them in metres east and north of the world's south-west corner",
-            ));
+            let help = "give them in metres east and north of the world's south-west corner";
+            return Err(Error::input("the camera's `eye` or `target` is far from the land", help));
         }
         let terrain = setting.terrain(
             &Rings {
@@ -189,17 +187,15 @@ impl Shot {
     /// The bytes of a PNG. `owner` is charged with the time.
     pub fn take(
         &self,
-        setting: &Setting,
+        setting: &SceneContents,
         window: &Grid,
         engine: &Engine,
         owner: &str,
     ) -> Result<(Vec<u8>, Stance)> {
         let (origin_m, [ground_m, height_m], ahead, size_m) =
             self.stand(setting, window, engine)?;
-        let (mut camera, bounds_m) = (
-            Camera::new(Vec3::ZERO, ahead, self.field_of_view, self.size()),
-            setting.bounds_m(origin_m, size_m),
-        );
+        let mut camera = Camera::new(Vec3::ZERO, ahead, self.field_of_view, self.size());
+        let bounds_m = setting.bounds_m(origin_m, size_m);
         let rings = Rings {
             origin_m,
             // A wide or a steep view needs the land beside and behind it too.
@@ -263,10 +259,8 @@ pub fn portrait(model: &Model, engine: &Engine, owner: &str) -> Result<Vec<u8>> 
     let [low, high] = model.bounds();
     let (width_m, height_m) = (1.08 * (high.x - low.x), 1.25 * high.z);
     let width = (400.0 * width_m / height_m).clamp(400.0, 1400.0);
-    let (size, far_m) = (
-        [width, (width * height_m / width_m).clamp(240.0, 400.0)].map(|side| side as usize),
-        2.5 * width_m.max(height_m),
-    );
+    let size = [width, (width * height_m / width_m).clamp(240.0, 400.0)].map(|side| side as usize);
+    let far_m = 2.5 * width_m.max(height_m);
     let target = Vec3::new(0.5 * (low.x + high.x), 0.0, 0.47 * high.z);
     let camera = Camera::new(
         target + Vec3::new(0.0, -far_m, 0.05 * far_m),

@@ -7,6 +7,7 @@ mod files;
 mod kind;
 mod kinds;
 mod listing;
+pub mod memory;
 mod parameters;
 mod tables;
 mod views;

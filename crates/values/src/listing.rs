@@ -21,10 +21,8 @@ impl std::ops::Deref for Listed {
 
 /// Gives each output the formats that the recipe lists for it, or the usual ones.
 pub fn list_outputs(graph: &Graph, recipe: &Recipe) -> Result<Vec<Listed>> {
-    let (table, names) = (
-        recipe.table("formats")?,
-        Vec::from_iter(graph.outputs.iter().map(|output| &*output.name)),
-    );
+    let table = recipe.table("formats")?;
+    let names = Vec::from_iter(graph.outputs.iter().map(|output| &*output.name));
     if let Some(Entry { key, key_at, .. }) =
         table.entries.iter().find(|entry| !names.contains(&entry.key))
     {
@@ -63,10 +61,8 @@ fn read(entry: &Entry, all: &[Format]) -> Result<Vec<Format>> {
             .iter()
             .find(|&&format| name.trim_start_matches('.').eq_ignore_ascii_case(format.into()))
             .ok_or_else(|| {
-                entry.at.error(
-                    format!("`{}` cannot be written as `{name}`", entry.key),
-                    suggest(name, all.iter().map(<&str>::from)),
-                )
+                let help = suggest(name, all.iter().map(<&str>::from));
+                entry.at.error(format!("`{}` cannot be written as `{name}`", entry.key), help)
             })?;
         formats.extend((!formats.contains(format)).then_some(*format));
     }

@@ -42,8 +42,7 @@ macro_rules! parameter_types {
     ($([$($generics:tt)*] $type:ty: $kind:expr, $pattern:pat => $value:expr;)*) => {$(
         impl<$($generics)*> Params for $type {
             fn declare(all: &mut Vec<Param>, name: &'static str, describe: impl FnOnce(Param) -> Param) {
-                let is_optional = matches!($kind, ParamKind::Salt);
-                all.push(describe(Param { is_optional, ..Param::new(name, $kind) }));
+                all.push(describe(Param::new(name, $kind)));
             }
 
             fn take(args: &mut Args, name: &'static str) -> Option<Self> {
@@ -58,7 +57,6 @@ parameter_types! {
     [] f32: ParamKind::Number, Arg::Number(number) => number as f32;
     [] usize: ParamKind::Integer, Arg::Number(number) => number as usize;
     [] bool: ParamKind::Flag, Arg::Flag(flag) => flag;
-    [] Seed: ParamKind::Salt, Arg::Seed(seed) => Seed(seed);
     [] [f64; 2]: ParamKind::Pair, Arg::Points(points) => *points.first()?;
     [] Vec<[f64; 2]>: ParamKind::Points, Arg::Points(points) => points;
     [] Vec<(f64, [u8; 4])>: ParamKind::Colours, Arg::Colours(colours) => colours;
@@ -79,6 +77,17 @@ parameter_types! {
             Arg::Text(name) => NumberOr::Name(name.parse().ok()?),
             _ => return None,
         };
+}
+
+impl Params for Seed {
+    fn declare(all: &mut Vec<Param>, name: &'static str, _: impl FnOnce(Param) -> Param) {
+        let doc = "Nodes with the same salt draw the same random numbers. Left out, it is the node's name.";
+        all.push(Param { doc, is_optional: true, ..Param::new(name, ParamKind::Salt) });
+    }
+
+    fn take(args: &mut Args, name: &'static str) -> Option<Self> {
+        if let Arg::Seed(seed) = args.remove(name)? { Some(Self(seed)) } else { None }
+    }
 }
 
 impl<T: Params> Params for Option<T> {

@@ -28,10 +28,8 @@ impl Document {
     fn sibling(&self, name: &str) -> Result<PathBuf> {
         let name = if is_recipe_name(name) { name.into() } else { format!("{name}{EXTENSION}") };
         if name.starts_with('.') || name.contains(['/', '\\', ':', '\0']) {
-            return Err(Error::input(
-                format!("`{name}` is no name for a recipe"),
-                "give a plain name without a folder, such as `coast.toml`",
-            ));
+            let help = "give a plain name without a folder, such as `coast.toml`";
+            return Err(Error::input(format!("`{name}` is no name for a recipe"), help));
         }
         Ok(self.path.with_file_name(name))
     }

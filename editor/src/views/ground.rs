@@ -53,8 +53,8 @@ pub fn ground(model: &Model, stamp: &str, window: &Window, engine: &Engine) -> R
         let [east, south] =
             [top.at(x - 1, y) - top.at(x + 1, y), top.at(x, y - 1) - top.at(x, y + 1)]
                 .map(|fall| fall / (2.0 * cell_m));
-        let (length, depth_m) =
-            ((1.0 + east * east + south * south).sqrt(), max(0.0, rasters[1].at(x, y)));
+        let length = (1.0 + east * east + south * south).sqrt();
+        let depth_m = max(0.0, rasters[1].at(x, y));
         // 128 is level. A brook that is far narrower than a cell wets only a part of it.
         [
             (128.0 + 127.0 * east / length) / 255.0,

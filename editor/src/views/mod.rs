@@ -34,10 +34,8 @@ impl Window {
         let fits = (1..=MAX_SIZE).contains(&size)
             && [width, height].iter().all(|side| (1..=MOST_SAMPLES).contains(side));
         if !fits || x.unsigned_abs().max(y.unsigned_abs()) > furthest {
-            return Err(Error::input(
-                "this view is past the limits",
-                format!("ask for up to {MOST_SAMPLES} samples a side, within the world"),
-            ));
+            let help = format!("ask for up to {MOST_SAMPLES} samples a side, within the world");
+            return Err(Error::input("this view is past the limits", help));
         }
         let [width_m, height_m] = frame.extent_m;
         Ok(Grid {

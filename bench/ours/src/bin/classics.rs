@@ -6,7 +6,7 @@ mod plain_droplets;
 use landwright::{Recipe, Request, World};
 use landwright_core::{Cpu, Raster, Rect};
 use landwright_geometry::{Mesh, voronoi};
-use landwright_terrain::droplets::{Droplets, Surface};
+use landwright_terrain::droplets::{Droplets, RainedGround};
 use std::hint::black_box;
 use std::time::Instant;
 
@@ -37,7 +37,7 @@ fn main() -> landwright::Result<()> {
         seed: 1,
     };
     let rain = vec![1.0; SIDE * SIDE];
-    let surface = Surface { rect: Rect::sized(SIDE, SIDE), rain: &rain, strata: None };
+    let surface = RainedGround { rect: Rect::sized(SIDE, SIDE), rain: &rain, strata: None };
     let ours = seconds(|| law.erode(Cpu::best(), &mut ground.clone(), &surface, |_| Ok(())));
     let plain = seconds(|| plain_droplets::erode(&law, &mut ground.clone()));
 

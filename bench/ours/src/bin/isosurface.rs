@@ -4,10 +4,10 @@
 mod chunks;
 
 use chunks::SIDE;
-use landwright_voxels::surface::{Patch, march};
+use landwright_voxels::surface::{RockPatch, march};
 
 fn main() {
-    let mut patch = Patch::default();
+    let mut patch = RockPatch::default();
     chunks::report(1.0, |chunk| {
         patch.places.clear();
         patch.normals.clear();

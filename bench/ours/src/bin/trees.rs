@@ -4,7 +4,7 @@ use landwright_core::hash::Dice;
 use landwright_core::{Grid, Result};
 use landwright_field::{Engine, Field};
 use landwright_noise::{Basis, Noise};
-use landwright_search::Canvas;
+use landwright_search::SampledInputs;
 use landwright_search::trees::{INPUTS, Tree};
 use std::time::Instant;
 
@@ -13,7 +13,7 @@ fn main() -> Result<()> {
     let noise = |seed| Field::noise(Noise::fbm(Basis::Simplex, seed as u64, 400.0, 5), vec![]);
     let inputs: Vec<Field> = (0..INPUTS.len()).map(noise).collect();
     let (canvas, leaves) =
-        (Canvas::new(&inputs, grid, &engine)?, engine.sample_all(&inputs, &grid)?);
+        (SampledInputs::new(&inputs, grid, &engine)?, engine.sample_all(&inputs, &grid)?);
     let mut seconds = [0.0; 2];
     const TREES: usize = 500;
     for _ in 0..TREES {

@@ -32,7 +32,7 @@ pub use paths::{Attribute, Path, Paths, Vertex};
 pub use place::{Crs, Place};
 pub use planet::{Direction, Planet, dot};
 pub use raster::Raster;
-pub use regions::{Point, Region, Regions, edges};
+pub use regions::{Point, Region, Regions, bounds, edges};
 pub use segment::{Segment, SegmentIndex};
 pub use sets::Sets;
 

@@ -52,3 +52,11 @@ impl Regions {
         self.0.iter().flat_map(|region| &region.rings).map(ring).sum()
     }
 }
+
+/// The least and the greatest corner around some points.
+pub fn bounds(points: impl Iterator<Item = Point>) -> [Point; 2] {
+    let widen = |[low, high]: [Point; 2], at: Point| {
+        [[low[0].min(at[0]), low[1].min(at[1])], [high[0].max(at[0]), high[1].max(at[1])]]
+    };
+    points.fold([[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]], widen)
+}

@@ -22,8 +22,8 @@ impl Curve {
             f64::from(y1 - y0) / f64::from(x1 - x0)
         };
         let slope = |index: usize| {
-            let (before, after) =
-                (chord(index.saturating_sub(1)), chord(index.min(points.len() - 2)));
+            let before = chord(index.saturating_sub(1));
+            let after = chord(index.min(points.len() - 2));
             if before * after > 0.0 {
                 (2.0 * before * after / (before + after)) as f32
             } else {

@@ -146,14 +146,12 @@ impl Split {
             let [x, y] =
                 [tiles.x + (number % tiles.width) as i64, tiles.y + (number / tiles.width) as i64]
                     .map(|at| at * side);
-            let (tile, mut words) = (
-                Tile::new(
-                    &block.with_rect(Rect { x, y, width: SIDE, height: SIDE }),
-                    engine,
-                    planned,
-                ),
-                Vec::new(),
+            let tile = Tile::new(
+                &block.with_rect(Rect { x, y, width: SIDE, height: SIDE }),
+                engine,
+                planned,
             );
+            let mut words = Vec::new();
             columns.iter().for_each(|(_, add)| add(&tile, &mut words));
             words
         };
@@ -169,8 +167,8 @@ impl Split {
                 row + (rect.y - tiles.y * side) as u32,
             ];
             let [x, y] = place.map(|at| at / SIDE as u32);
-            let (within, mut start) =
-                (place.map(|at| at & (SIDE as u32 - 1)), (y * tiles.width as u32 + x) * length);
+            let within = place.map(|at| at & (SIDE as u32 - 1));
+            let mut start = (y * tiles.width as u32 + x) * length;
             let mut values: Vec<Value> = Vec::new();
             for (at, Instruction { op, operands, .. }) in
                 self.program.instructions.iter().enumerate()

@@ -90,8 +90,8 @@ impl Program {
 
     /// Of a numbered program: one that gives only `results`, ready to run.
     pub fn part(&self, results: &[usize]) -> Self {
-        let (mut part, mut numbers) =
-            (Self { stages: self.stages.clone(), ..Self::default() }, Vec::new());
+        let mut part = Self { stages: self.stages.clone(), ..Self::default() };
+        let mut numbers = Vec::new();
         for (instruction, is_needed) in
             self.instructions.iter().zip(self.needed_for(results, |_| true))
         {

@@ -102,8 +102,8 @@ pub fn source_grid(target: &Grid, lattice: Lattice) -> Grid {
             .index(target.lattice.position([column as f64, row as f64]))
             .map(|at| at.floor() as i64)
     };
-    let ([west, north], [east, south]) =
-        (cell(columns.start, rows.start), cell(columns.end - 1, rows.end - 1));
+    let [west, north] = cell(columns.start, rows.start);
+    let [east, south] = cell(columns.end - 1, rows.end - 1);
     Grid { lattice, rect: Rect::spanning(west - 1..east + 3, north - 1..south + 3) }
 }
 

@@ -50,8 +50,8 @@ impl StretchedGrid {
 
     /// The inverse of [`Self::position_m`], kept within the samples.
     pub fn index(&self, position_m: Point) -> [f64; 2] {
-        let (Rect { x, y, width, height }, at) =
-            (self.grid.rect, self.grid.lattice.index(position_m));
+        let Rect { x, y, width, height } = self.grid.rect;
+        let at = self.grid.lattice.index(position_m);
         [(0, x, width), (1, y, height)].map(|(axis, first, count)| {
             ((at[axis] - first as f64) / self.ratios[axis]).clamp(0.0, (count - 1) as f64)
         })

@@ -33,8 +33,8 @@ impl<'a> Tile<'a> {
         let Rect { x, y, width, .. } = part.rect;
         let columns =
             floor(x, ROW_MULTIPLE)..floor(x + (width + ROW_MULTIPLE - 1) as i64, ROW_MULTIPLE);
-        let (rect, corner) =
-            (Rect::spanning(columns, part.rect.rows()), [floor(x, SIDE), floor(y, SIDE)]);
+        let rect = Rect::spanning(columns, part.rect.rows());
+        let corner = [floor(x, SIDE), floor(y, SIDE)];
         let offset = |steps: i64| (steps as f64 * part.spacing_m()) as f32;
         let offsets_m = [
             rect.columns().map(|column| offset(column - corner[0])).collect(),

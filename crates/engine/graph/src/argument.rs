@@ -49,10 +49,8 @@ pub(crate) fn in_range(number: f64, name: &str, at: &Origin, hard: Range) -> Res
         return Ok(number.clamp(low, high));
     }
     let show = show_number;
-    Err(at.error(
-        format!("`{name}` cannot be {}", show(number)),
-        format!("use a number from {} to {}", show(low), show(high)),
-    ))
+    let help = format!("use a number from {} to {}", show(low), show(high));
+    Err(at.error(format!("`{name}` cannot be {}", show(number)), help))
 }
 
 pub fn as_number(value: &Value) -> Option<f64> {
@@ -89,10 +87,8 @@ fn list<T>(
 ) -> Result<Vec<(f64, T)>> {
     let items = entry.item.as_array().ok_or_else(|| entry.expected(&kind.describe()))?;
     if items.len() > MAX_LIST {
-        return Err(entry.at.error(
-            format!("`{}` is too long", entry.key),
-            format!("use at most {MAX_LIST} items"),
-        ));
+        let help = format!("use at most {MAX_LIST} items");
+        return Err(entry.at.error(format!("`{}` is too long", entry.key), help));
     }
     let item = |item| {
         let [a, b] = two(entry, Some(item), kind)?;
@@ -154,10 +150,10 @@ pub(crate) fn plain(entry: &Entry, param: &Param) -> Result<Arg> {
             match entry.text(&kind.describe())? {
                 name if names.contains(&name) => Arg::Text(name.into()),
                 name => {
-                    return Err(entry.at.error(
-                        format!("`{}` cannot be `{name}`", entry.key),
-                        suggest(name, names.iter().copied()),
-                    ));
+                    let help = suggest(name, names.iter().copied());
+                    return Err(entry
+                        .at
+                        .error(format!("`{}` cannot be `{name}`", entry.key), help));
                 }
             }
         }

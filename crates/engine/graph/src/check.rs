@@ -234,10 +234,8 @@ impl Checker<'_> {
         for entry in &table.entries {
             check_name(entry, "an output")?;
             if outputs.iter().any(|output| output.name.to_lowercase() == entry.key.to_lowercase()) {
-                return Err(entry.key_at.error(
-                    "two outputs differ only in letter case",
-                    "rename one: many disks would keep a single file",
-                ));
+                let help = "rename one: many disks would keep a single file";
+                return Err(entry.key_at.error("two outputs differ only in letter case", help));
             }
             outputs.push(self.output(entry)?);
         }

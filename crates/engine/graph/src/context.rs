@@ -82,11 +82,8 @@ impl Context<'_> {
         }
         let narrowest_m = self.frame.extent_m[0].min(self.frame.extent_m[1]);
         if cell_m > narrowest_m {
-            return Err(self.invalid(
-                "cell_size",
-                "these cells are wider than the world",
-                format!("use at most {narrowest_m} m"),
-            ));
+            let help = format!("use at most {narrowest_m} m");
+            return Err(self.invalid("cell_size", "these cells are wider than the world", help));
         }
         Ok(self.frame.with_margin((self.frame.extent_m[0] / cell_m).round().max(1.0) as usize))
     }

@@ -62,8 +62,8 @@ impl Evaluator {
             evaluator.graph.nodes.iter().position(|node| node.spec.reach == Reach::File);
         if let Some(node) = first_file.filter(|_| world.radius_m.is_none()) {
             if world.extent_m.is_some() {
-                let (spec, mut args) =
-                    (evaluator.graph.nodes[node].spec, evaluator.args(node, |_| None));
+                let spec = evaluator.graph.nodes[node].spec;
+                let mut args = evaluator.args(node, |_| None);
                 (spec.adjust_frame)(&mut args, &mut evaluator.frame);
             } else if let Some(frame) = evaluator.build(node, true, engine)?.frame.clone() {
                 evaluator.frame =
@@ -103,10 +103,8 @@ impl Evaluator {
                         let port = &self.graph.nodes[link.node].spec.outputs[link.port];
                         port.kind.is_field().then(|| Field::position(0).into())
                     };
-                    let (mut args, cx) = (
-                        self.args(index, stand_in),
-                        self.context(index, Key::default(), false, engine),
-                    );
+                    let mut args = self.args(index, stand_in);
+                    let cx = self.context(index, Key::default(), false, engine);
                     match reach {
                         Reach::Point => (node.spec.build)(&mut args, &cx).map(drop),
                         _ => {

@@ -247,10 +247,8 @@ impl<'a> Expansion<'a> {
             (Some(path), None) => self.in_file(path)?,
             (None, Some(name)) => self.in_table(name)?,
             _ => {
-                return Err(table.at.error(
-                    format!("`{name}` must name one recipe"),
-                    "give it either a `path` or a `name`",
-                ));
+                let help = "give it either a `path` or a `name`";
+                return Err(table.at.error(format!("`{name}` must name one recipe"), help));
             }
         };
         let shown = source.tables.table("parameters")?;
@@ -260,8 +258,8 @@ impl<'a> Expansion<'a> {
             .collect();
         table.allow("this recipe", &known)?;
         let salt = table.get("salt").map_or(Ok(name.into()), salt_text)?;
-        let (tables, Scope { prefix, salt: outer_salt, .. }) =
-            (node_tables(&source.tables)?, &self.scopes[outer]);
+        let tables = node_tables(&source.tables)?;
+        let Scope { prefix, salt: outer_salt, .. } = &self.scopes[outer];
         let (prefix, salt) = (format!("{prefix}{name}/"), format!("{outer_salt}{salt}/"));
         self.scopes.push(Scope { user: Some((outer, name)), prefix, salt, ..source });
         self.add(self.scopes.len() - 1, tables, &table.entries)
@@ -279,10 +277,8 @@ impl<'a> Expansion<'a> {
         let (name, home) = (entry.text("a name, in quotes")?, &self.scopes[entry.scope]);
         let recipes = home.file.table("recipes")?;
         let missing = || {
-            entry.at.error(
-                format!("there is no [recipes.{name}]"),
-                suggest(name, recipes.entries.iter().map(|entry| entry.key)),
-            )
+            let help = suggest(name, recipes.entries.iter().map(|entry| entry.key));
+            entry.at.error(format!("there is no [recipes.{name}]"), help)
         };
         let tables = recipes.get(name).ok_or_else(missing)?.table()?;
         tables.allow("a recipe within another", &["nodes", "outputs", "parameters"])?;
@@ -322,10 +318,8 @@ fn joined(mut folder: &str, mut path: &str) -> String {
 /// The number of each node that a parameter sets, and the key that it sets there.
 fn targets<'a>(parameter: &Entry<'a>, tables: &NodeTables) -> Result<Vec<(usize, &'a str)>> {
     if ["op", "path", "name", "salt"].contains(&parameter.key) {
-        return Err(parameter.key_at.error(
-            format!("`{}` is a key of every `recipe` node", parameter.key),
-            "give this parameter another name",
-        ));
+        let message = format!("`{}` is a key of every `recipe` node", parameter.key);
+        return Err(parameter.key_at.error(message, "give this parameter another name"));
     }
     let wrong = || parameter.expected("\"NODE.PARAM\", or a list of those");
     let texts = match parameter.item.as_array() {
@@ -338,10 +332,8 @@ fn targets<'a>(parameter: &Entry<'a>, tables: &NodeTables) -> Result<Vec<(usize,
             .filter(|(_, key)| *key != "op")
             .ok_or_else(wrong)?;
         let missing = || {
-            parameter.at.error(
-                format!("there is no node `{node}`"),
-                suggest(node, tables.iter().map(|(name, _)| *name)),
-            )
+            let help = suggest(node, tables.iter().map(|(name, _)| *name));
+            parameter.at.error(format!("there is no node `{node}`"), help)
         };
         Ok((tables.iter().position(|(name, _)| *name == node).ok_or_else(missing)?, key))
     };
@@ -384,17 +376,13 @@ fn op(
     is_endless: bool,
 ) -> Result<&'static NodeSpec> {
     let Some(entry) = table.get("op") else {
-        return Err(table.at.error(
-            format!("node `{name}` has no `op`"),
-            "add a line such as `op = \"perlin\"`; `landwright nodes` lists them",
-        ));
+        let help = "add a line such as `op = \"perlin\"`; `landwright nodes` lists them";
+        return Err(table.at.error(format!("node `{name}` has no `op`"), help));
     };
     let op = entry.text("the name of an op, in quotes")?;
     let Some(spec) = specs.iter().find(|spec| spec.op == op) else {
-        return Err(entry.at.error(
-            format!("there is no op `{op}`"),
-            suggest(op, specs.iter().map(|spec| spec.op)),
-        ));
+        let help = suggest(op, specs.iter().map(|spec| spec.op));
+        return Err(entry.at.error(format!("there is no op `{op}`"), help));
     };
     match spec.reach {
         Reach::Global(instead) if is_endless => Err(entry

@@ -34,8 +34,8 @@ impl Graph {
         else {
             return Ok(None);
         };
-        let (like, beside) =
-            (find(&implied.like), Vec::from_iter(implied.beside.iter().filter_map(find)));
+        let like = find(&implied.like);
+        let beside = Vec::from_iter(implied.beside.iter().filter_map(find));
         let name = format!("export/{}", spec.op);
         let at = Origin::Named(format!("the default `{}` of exports", spec.op));
         let mut settings = Vec::new();

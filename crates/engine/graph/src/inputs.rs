@@ -121,18 +121,15 @@ impl InputFile {
             names.retain(|name| (kinds.is_wanted)(name));
             names.sort();
             if names.is_empty() {
-                return Err(Error::input(
-                    format!("the folder `{path}` holds no elevation file"),
-                    "name the folder that holds the files themselves",
-                ));
+                let message = format!("the folder `{path}` holds no elevation file");
+                let help = "name the folder that holds the files themselves";
+                return Err(Error::input(message, help));
             }
             all.extend(names.iter().map(|name| format!("{}/{name}", path.trim_end_matches('/'))));
         }
         if !(1..=MOST_FILES).contains(&all.len()) {
-            return Err(Error::input(
-                format!("there are {} files", all.len()),
-                format!("name from 1 to {MOST_FILES}"),
-            ));
+            let help = format!("name from 1 to {MOST_FILES}");
+            return Err(Error::input(format!("there are {} files", all.len()), help));
         }
         let open = |path: &String| {
             let file = Self::open(path, (kinds.sidecars)(path), resolver)?;
@@ -162,10 +159,8 @@ impl InputFile {
             }
         };
         if hash_of(&bytes) != self.hash {
-            return Err(Error::input(
-                format!("`{}` has changed since this world was opened", self.path),
-                "build it again",
-            ));
+            let message = format!("`{}` has changed since this world was opened", self.path);
+            return Err(Error::input(message, "build it again"));
         }
         Ok(bytes.into())
     }

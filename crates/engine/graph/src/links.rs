@@ -80,23 +80,19 @@ impl Expansion<'_> {
         let (name, port) =
             text.split_once('.').map_or((text, None), |(name, port)| (name, Some(port)));
         let Some(named) = self.find(name, scope) else {
-            return Err(at.error(
-                format!("there is no node `{name}`"),
-                suggest(name, self.names(scope).map(|(name, _)| name)),
-            ));
+            let help = suggest(name, self.names(scope).map(|(name, _)| name));
+            return Err(at.error(format!("there is no node `{name}`"), help));
         };
         let ports = self.ports(&named);
         let fits =
             |(_, link): &&(&str, Link)| wanted.is_none_or(|wanted| self.kind(*link).name == wanted);
-        let (fitting, called) =
-            (ports.iter().find(fits), |name: &str| ports.iter().find(|(known, _)| *known == name));
+        let fitting = ports.iter().find(fits);
+        let called = |name: &str| ports.iter().find(|(known, _)| *known == name);
         let found = port.map_or(called(usual).filter(fits).or(fitting).or(ports.first()), called);
         let Some(&(_, link)) = found else {
             let port = port.unwrap_or_default();
-            return Err(at.error(
-                format!("`{name}` has no output `{port}`"),
-                suggest(port, ports.iter().map(|(name, _)| *name)),
-            ));
+            let help = suggest(port, ports.iter().map(|(name, _)| *name));
+            return Err(at.error(format!("`{name}` has no output `{port}`"), help));
         };
         if let Some(wanted) = wanted.filter(|&wanted| wanted != self.kind(link).name) {
             let help = match fitting {
@@ -117,10 +113,8 @@ impl Expansion<'_> {
         for scope in (1..self.scopes.len()).rev() {
             let table = self.scopes[scope].tables.table("outputs")?;
             if table.entries.is_empty() {
-                return Err(table.at.error(
-                    "this recipe has no outputs",
-                    "list them under [outputs], such as `height = \"NODE\"`",
-                ));
+                let help = "list them under [outputs], such as `height = \"NODE\"`";
+                return Err(table.at.error("this recipe has no outputs", help));
             }
             self.exports[scope] = table
                 .entries

@@ -120,10 +120,8 @@ impl Stage for Resized {
     fn reach(&self, grid: &Grid) -> Grid {
         let cells = self.source(grid).2;
         let widened = |cells: Range<i64>, bounds: Option<Range<i64>>| {
-            let (start, end) = (
-                cells.start.div_euclid(self.block) * self.block,
-                (cells.end + self.block - 1).div_euclid(self.block) * self.block,
-            );
+            let start = cells.start.div_euclid(self.block) * self.block;
+            let end = (cells.end + self.block - 1).div_euclid(self.block) * self.block;
             bounds.map_or(start..end, |all| {
                 start.clamp(all.start, all.end - 1)..end.clamp(all.start + 1, all.end)
             })

@@ -17,10 +17,8 @@ const USUAL_REGION: f64 = 0.157;
 pub(crate) fn settings(world: &Table) -> Result<(Option<f64>, Option<[f64; 2]>)> {
     let Some(planet) = world.get("planet") else {
         let alone = |centre: &crate::document::Entry| {
-            centre.key_at.error(
-                "`center` is a place on a planet, and this world is flat",
-                "add `planet = 6371000`, its radius in metres",
-            )
+            let help = "add `planet = 6371000`, its radius in metres";
+            centre.key_at.error("`center` is a place on a planet, and this world is flat", help)
         };
         return world.get("center").map_or(Ok((None, None)), |centre| Err(alone(centre)));
     };
@@ -52,10 +50,8 @@ pub(crate) fn settings(world: &Table) -> Result<(Option<f64>, Option<[f64; 2]>)>
     }
     match world.get("extent") {
         Some(extent) if pair(extent, None)?.iter().any(|&side| side > 2.0 * radius_m) => {
-            Err(extent.at.error(
-                "a flat region this wide would be too distorted",
-                format!("use at most {} m", 2.0 * radius_m),
-            ))
+            let help = format!("use at most {} m", 2.0 * radius_m);
+            Err(extent.at.error("a flat region this wide would be too distorted", help))
         }
         _ => Ok((Some(radius_m), Some(place))),
     }

@@ -82,10 +82,8 @@ impl Recipe {
             .split_once('=')
             .and_then(|(key, value)| Some((key.split_once('.')?, value.trim())));
         let Some(((node, param), value)) = parts else {
-            return Err(at.error(
-                "this is not an assignment",
-                "write NODE.PARAM=VALUE, such as hills.octaves=6",
-            ));
+            let help = "write NODE.PARAM=VALUE, such as hills.octaves=6";
+            return Err(at.error("this is not an assignment", help));
         };
         let list = || value.contains(',').then(|| format!("[{value}]").parse().ok()).flatten();
         let number = || value.parse::<f64>().ok().map(Value::from);

@@ -40,10 +40,8 @@ pub fn check_size(size: i128) -> Result<usize> {
     if (1..=i128::from(MAX_SIZE)).contains(&size) {
         return Ok(size as usize);
     }
-    Err(Error::input(
-        format!("the size cannot be {size}"),
-        format!("use a size from 1 to {MAX_SIZE}, such as 1024"),
-    ))
+    let help = format!("use a size from 1 to {MAX_SIZE}, such as 1024");
+    Err(Error::input(format!("the size cannot be {size}"), help))
 }
 
 pub(crate) fn check_format(root: &Table) -> Result<()> {

@@ -5,7 +5,8 @@
 
 use crate::gradient::Gradients;
 use crate::perlin::{Perlin, Weights, along_last, along_x, along_z};
-use fearless_simd::{dispatch, prelude::*};
+use fearless_simd::dispatch;
+use fearless_simd::prelude::*;
 use landwright_core::{Aligned, Cpu};
 use std::ops::Range;
 
@@ -108,8 +109,8 @@ fn add_rows<S: Simd>(
 ) {
     let lanes = S::f32s::LEN;
     for row in rows {
-        let (weights, strip) =
-            (y.weights(simd, row), &mut out[row * width..row * width + STRIP * lanes]);
+        let weights = y.weights(simd, row);
+        let strip = &mut out[row * width..row * width + STRIP * lanes];
         for part in 0..STRIP {
             let sums = &mut strip[part * lanes..][..lanes];
             let value = along_last::<S>(near[part], far[part], &weights);
@@ -205,8 +206,8 @@ impl<S: Simd> Sweep<S> {
         let count = self.line_hashes.len();
         let planes = &mut self.planes[column / (STRIP * lanes) * count..][..count];
         if layer == 0 || self.z.ends >> (layer - 1) & 1 == 1 {
-            let (gradients, left) =
-                (Gradients::<S, 3>::new(simd), noise.locate(simd, 0, load(simd, x)).1);
+            let gradients = Gradients::<S, 3>::new(simd);
+            let left = noise.locate(simd, 0, load(simd, x)).1;
             let right = noise.locate(simd, 0, load(simd, &x[lanes..])).1;
             for z_hash in self.z.new_lines(layer) {
                 for (line, y_hash) in planes.iter_mut().zip(&self.line_hashes) {
@@ -221,8 +222,8 @@ impl<S: Simd> Sweep<S> {
                 }
             }
         }
-        let (weights, mut lines) =
-            (self.z.weights(simd, layer), [[[S::f32s::splat(simd, 0.0); 2]; STRIP]; 2]);
+        let weights = self.z.weights(simd, layer);
+        let mut lines = [[[S::f32s::splat(simd, 0.0); 2]; STRIP]; 2];
         for (rows, new_lines) in &self.runs {
             for [near, far] in &planes[new_lines.clone()] {
                 lines = [

@@ -81,8 +81,8 @@ impl<const N: usize> Kernel<N> for Value<N> {
         let mut total = S::f32s::splat(simd, 0.0);
         for k in 0..if N == 3 { taps } else { 1 } {
             for j in 0..taps {
-                let (line_hash, line_share) =
-                    (hashes[1][j] * hashes[2][k], shares[1][j] * shares[2][k]);
+                let line_hash = hashes[1][j] * hashes[2][k];
+                let line_share = shares[1][j] * shares[2][k];
                 for i in 0..taps {
                     let value = signed_unit::<S>(scramble::<S>(hashes[0][i] * line_hash));
                     total += value * (shares[0][i] * line_share);

@@ -106,10 +106,8 @@ pub fn read_choices(text: &str) -> Result<Vec<(String, String)>> {
             .split_once('=')
             .and_then(|(kind, block)| Some((kind.trim().into(), state(block)?)));
         read.ok_or_else(|| {
-            Error::input(
-                format!("`{}` does not give a kind its block", entry.trim()),
-                "write such as \"grass=moss_block; rock=minecraft:basalt[axis=y]\"",
-            )
+            let help = "write such as \"grass=moss_block; rock=minecraft:basalt[axis=y]\"";
+            Error::input(format!("`{}` does not give a kind its block", entry.trim()), help)
         })
     };
     text.split([';', '\n']).filter(|entry| !entry.trim().is_empty()).map(choice).collect()

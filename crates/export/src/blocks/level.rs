@@ -2,7 +2,7 @@
 
 use super::{Limits, Placing, filled, kinds};
 use crate::session::Session;
-use landwright_cartography::level::Plan;
+use landwright_cartography::level::FloorPlan;
 use landwright_core::{Grid, Result};
 use landwright_formats::voxels::{Block, Voxels};
 use landwright_levels::{Kind, Tile};
@@ -36,21 +36,19 @@ const DOOR: u8 = 11;
 
 pub fn of_level(session: &Session, view: &Grid, limits: &Limits) -> Result<(Voxels, Placing)> {
     let (level, tiles) = session.land.level()?;
-    let (plan, storey) =
-        (Plan::new(&level, &tiles, view)?, if level.is_solid { 1 } else { STOREY });
+    let plan = FloorPlan::new(&level, &tiles, view)?;
+    let storey = if level.is_solid { 1 } else { STOREY };
     let size = [plan.rect.width, plan.rect.height, storey * plan.floors()];
     limits.check(size)?;
     let things: BTreeMap<usize, Kind> =
         level.things.iter().map(|thing| (thing.cell, thing.kind)).collect();
     let cells = filled(size, |[x, y, z]| {
-        let (cell, up) = (
-            level.shape.cell([
-                plan.rect.x as usize + x,
-                plan.rect.y as usize + y,
-                plan.floors() - 1 - z / storey,
-            ]),
-            z % storey,
-        );
+        let cell = level.shape.cell([
+            plan.rect.x as usize + x,
+            plan.rect.y as usize + y,
+            plan.floors() - 1 - z / storey,
+        ]);
+        let up = z % storey;
         let class = level
             .classes
             .get(cell)

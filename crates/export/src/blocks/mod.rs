@@ -6,7 +6,7 @@ mod relief;
 
 pub use kinds::{choose, read_choices};
 pub use level::of_level;
-pub use relief::Relief;
+pub use relief::VoxelRelief;
 
 use crate::session::Session;
 use landwright_core::{Error, Grid, Result};
@@ -73,10 +73,8 @@ pub fn of_volume(session: &Session, view: &Grid, limits: &Limits) -> Result<(Vox
     let volume = session.land.surface()?.expect("the export was checked").volume;
     let (rect, sea) = (columns(&volume, view), volume.sea());
     if rect.area() == 0 {
-        return Err(Error::input(
-            "this window misses the volume",
-            "leave --window out, or move it",
-        ));
+        let help = "leave --window out, or move it";
+        return Err(Error::input("this window misses the volume", help));
     }
     let tops = rect
         .rows()

@@ -19,23 +19,21 @@ struct Column {
     material: usize,
 }
 
-pub struct Relief {
+pub struct VoxelRelief {
     columns: Vec<Column>,
     grid: Grid,
     voxel_m: [f64; 2],
 }
 
-impl Relief {
+impl VoxelRelief {
     /// The layers of the lowest column.
     pub const BASE: usize = 4;
 
     pub fn sample(session: &Session, grid: &Grid, exaggeration: f32) -> Result<Self> {
         let (sheet, land, high_m) =
             (StretchedGrid::of(*grid), session.land, grid.spacing_m() / f64::from(exaggeration));
-        let (fields, mut columns) = (
-            [&[land.height()?, land.water()?], &land.materials()?[..COUNT]].concat(),
-            vec![Column::default(); grid.rect.area()],
-        );
+        let fields = [&[land.height()?, land.water()?], &land.materials()?[..COUNT]].concat();
+        let mut columns = vec![Column::default(); grid.rect.area()];
         each_block(session, (&sheet, sheet.rect()), &fields, |block| {
             block.fill(&mut columns, |x, y| {
                 let (z, depth_m) = (block.at(0, x, y), block.at(1, x, y));

@@ -55,10 +55,8 @@ fn write_plants(
     [axes, models]: [Axes; 2],
 ) -> Result<Value> {
     let ([low, high], height) = (bounds_m, session.land.height()?);
-    let (size_m, widest_m) = (
-        [0, 1].map(|axis| high[axis] - low[axis]),
-        plants.stands.iter().map(|stand| stand.ecosystem.spacing_m).fold(0.0, f64::max),
-    );
+    let size_m = [0, 1].map(|axis| high[axis] - low[axis]);
+    let widest_m = plants.stands.iter().map(|stand| stand.ecosystem.spacing_m).fold(0.0, f64::max);
     let pixel_m = (size_m[0].max(size_m[1]) / MOST_PIXELS).max(3.0 * widest_m);
     let size = size_m.map(|side_m| (side_m / pixel_m).ceil().max(1.0));
     let pixel = |[x, y]: Point| {
@@ -67,8 +65,8 @@ fn write_plants(
         });
         row * size[0] as usize + column
     };
-    let (planting, mut tallies) =
-        (Planting { plants, height: &height, sheet, bounds_m }, BTreeMap::<String, Tally>::new());
+    let planting = Planting { plants, height: &height, sheet, bounds_m };
+    let mut tallies = BTreeMap::<String, Tally>::new();
     let make = |batch: Batch| {
         (
             batch.rows(|at| axes.point(at), [axes.handedness(), models.units_per_metre]),
@@ -96,8 +94,8 @@ fn write_plants(
         })
     })?;
     let write = |(name, Tally { species, forms, pixels }): (&String, &Tally)| {
-        let (most, density) =
-            (pixels.iter().copied().max().unwrap_or(0).max(1), density_file(name));
+        let most = pixels.iter().copied().max().unwrap_or(0).max(1);
+        let density = density_file(name);
         session.png(&density, size[0] as usize, pixels, |count| {
             [(255 * u64::from(count)).div_ceil(most.into()) as u8]
         })?;

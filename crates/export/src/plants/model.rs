@@ -1,6 +1,6 @@
 //! Plants and buildings as parts of one glTF scene.
 
-use crate::Land;
+use crate::Exportable;
 use crate::session::Session;
 use glam::{DVec2, Vec3};
 use landwright_core::{Error, Grid, Point, Result};
@@ -30,7 +30,7 @@ params! {
 
 /// The triangles whose middles lie within some bounds, around an origin. `first` is the place of the models' finishes among the file's.
 pub fn town_parts(
-    land: &Land,
+    land: &Exportable,
     [low, high]: [Point; 2],
     origin_m: Point,
     first: usize,
@@ -110,10 +110,9 @@ impl Planted {
             |(storey, batch)| {
                 all.extend(batch.into_iter().map(|(plant, ground_m)| (storey, plant, ground_m)));
                 if all.len() > most {
-                    return Err(Error::input(
-                        format!("there are more than {most} plants for one glTF file"),
-                        "export it in windows, or to an engine, which gets a list",
-                    ));
+                    let message = format!("there are more than {most} plants for one glTF file");
+                    let help = "export it in windows, or to an engine, which gets a list";
+                    return Err(Error::input(message, help));
                 }
                 Ok(())
             },
@@ -122,10 +121,8 @@ impl Planted {
         let mut kinds = BTreeMap::<[usize; 3], Copies>::new();
         for (storey, Plant { position_m: [x, y], species, form, turn, scale, .. }, ground_m) in all
         {
-            let (copies, half) = (
-                kinds.entry([storey, species.into(), form.into()]).or_default(),
-                bearing(0.5 * turn),
-            );
+            let copies = kinds.entry([storey, species.into(), form.into()]).or_default();
+            let half = bearing(0.5 * turn);
             copies.translations.push([
                 (x - origin_m[0]) as f32,
                 ground_m,
@@ -170,7 +167,11 @@ impl Planted {
 }
 
 /// For a viewer: the larger plants of a window at a level of detail, or with no level the town. They lie around the window's middle.
-pub fn standing_model(land: &Land, grid: &Grid, plant_level: Option<usize>) -> Result<Vec<Part>> {
+pub fn standing_model(
+    land: &Exportable,
+    grid: &Grid,
+    plant_level: Option<usize>,
+) -> Result<Vec<Part>> {
     let Some(plant_level) = plant_level else {
         return town_parts(land, grid.bounds_m(), grid.centre_m(), 0);
     };

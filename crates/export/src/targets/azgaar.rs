@@ -39,11 +39,8 @@ impl Settings for Azgaar {
         let longer = view.rect.width.max(view.rect.height);
         let within = |most: usize| (view.rect.width * most / longer).max(1);
         if self.sized.size.is_some_and(|size| size > within(WIDEST)) {
-            return refuse(
-                "size",
-                "this picture is too large for a browser".into(),
-                format!("the nearest size that works is {}", within(WIDEST)),
-            );
+            let help = format!("the nearest size that works is {}", within(WIDEST));
+            return refuse("size", "this picture is too large for a browser".into(), help);
         }
         let size = self.sized.size.or((longer > USUAL_SIZE).then(|| within(USUAL_SIZE)));
         Ok(Box::new(Heightmap(AnySize { size }.grid(view))))

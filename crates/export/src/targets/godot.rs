@@ -11,7 +11,7 @@ use crate::textures::{
 };
 use crate::tiling::{MOST_TILES, Planned, Tiling, nearest, refuse};
 use crate::water::{
-    Water, {self},
+    WaterBodies, {self},
 };
 use crate::{Sources, plants, solids};
 use landwright_core::limits::MAX_SIDE;
@@ -68,15 +68,12 @@ struct Terrain {
 impl Settings for Godot {
     fn plan(self, view: &Grid, _: &Frame) -> Planned<Box<dyn Job>> {
         let grid = self.sized.grid(view);
-        let (size, longer) =
-            ([grid.rect.width, grid.rect.height], grid.rect.width.max(grid.rect.height));
+        let size = [grid.rect.width, grid.rect.height];
+        let longer = grid.rect.width.max(grid.rect.height);
         if longer > REGIONS * WIDEST_REGION {
             let most = size[0] as u64 * (REGIONS * WIDEST_REGION) as u64 / longer as u64;
-            return refuse(
-                "size",
-                format!("Terrain3D cannot hold {} by {} samples", size[0], size[1]),
-                format!("the nearest size that works is {most}"),
-            );
+            let message = format!("Terrain3D cannot hold {} by {} samples", size[0], size[1]);
+            return refuse("size", message, format!("the nearest size that works is {most}"));
         }
         let least = longer.div_ceil(REGIONS).next_power_of_two().max(64);
         let tile = self.tile.or((longer > WIDEST).then_some(USUAL_TILE));
@@ -87,11 +84,8 @@ impl Settings for Godot {
         if let Some((tile, near)) =
             tile.map(|tile| (tile, nearest(tile, tiles))).filter(|(tile, near)| tile != near)
         {
-            return refuse(
-                "tile",
-                format!("tiles of {tile} samples do not fit Terrain3D's regions"),
-                format!("the nearest that works is {near}"),
-            );
+            let message = format!("tiles of {tile} samples do not fit Terrain3D's regions");
+            return refuse("tile", message, format!("the nearest that works is {near}"));
         }
         // Terrain3D's own is 256.
         let region = [256, 128]
@@ -281,7 +275,7 @@ impl Job for Terrain {
                 values,
             )
         };
-        let water = Water::find(session, grid, sheet.corners_m())?;
+        let water = WaterBodies::find(session, grid, sheet.corners_m())?;
         Ok(Account {
             facts: json!({
                 "axes": axes.describe(),

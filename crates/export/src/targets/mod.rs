@@ -14,7 +14,7 @@ mod voxels;
 use crate::manifest::{Account, MANIFEST, README};
 use crate::session::Session;
 use crate::tiling::Planned;
-use crate::{Land, Sources, Store};
+use crate::{Exportable, Sources, Store};
 use landwright_core::limits::MAX_SIDE;
 use landwright_core::{Error, Grid, Lattice, Location, Result, suggest};
 use landwright_graph::{Frame, Recipe};
@@ -162,7 +162,7 @@ impl Export {
         [self.job.files(sources), vec![README.into(), MANIFEST.into()]].concat()
     }
 
-    pub fn write(&self, land: &Land, store: &dyn Store) -> Result<Written> {
+    pub fn write(&self, land: &Exportable, store: &dyn Store) -> Result<Written> {
         let session = Session::new(self.name, land, store, self.job.samples());
         let instructions = self.job.write(&session)?.write(&session)?;
         Ok(Written { files: session.names(), instructions })

@@ -10,7 +10,7 @@ use crate::targets::AnySize;
 use crate::texels::each_block;
 use crate::tiling::{Planned, refuse};
 use crate::water::{
-    Water, {self},
+    WaterBodies, {self},
 };
 use crate::{Sources, solids};
 use landwright_core::{Grid, Result};
@@ -174,8 +174,8 @@ impl Job for Model {
             &session.engine,
             session.name,
         )?;
-        let (axes, corners_m @ [low, high]) =
-            (ground::axes(&mesh), StretchedGrid::of(self.grid).corners_m());
+        let axes = ground::axes(&mesh);
+        let corners_m @ [low, high] = StretchedGrid::of(self.grid).corners_m();
         let mut parts = ground::parts(&mesh, &axes, Some(*detail));
         let own = ground::finish(Some((TEXTURE, png.clone())));
         let mut finishes: Vec<Finish> = [own].into_iter().chain(water::finishes()).collect();
@@ -183,7 +183,7 @@ impl Job for Model {
         if let File::Gltf(_) = self.file {
             caves = solids::set_into_ground(session, &mesh, (&mut parts, &mut finishes))?;
         }
-        parts.extend(Water::find(session, &self.grid, corners_m)?.parts(&axes, 1));
+        parts.extend(WaterBodies::find(session, &self.grid, corners_m)?.parts(&axes, 1));
         let (file, dialog, levels) = match &self.file {
             File::Gltf(planted) => {
                 planted.add(

@@ -7,7 +7,7 @@ use crate::session::Session;
 use crate::tiling::Planned;
 use landwright_core::{Grid, Result};
 use landwright_graph::Frame;
-use landwright_scene::{Setting, Shot};
+use landwright_scene::{SceneContents, Shot};
 use serde_json::json;
 
 const FILE: &str = "render.png";
@@ -32,7 +32,7 @@ impl Job for Picture {
 
     fn write(&self, session: &Session) -> Result<Account> {
         let (Self(shot, view), land) = (self, session.land);
-        let setting = Setting {
+        let setting = SceneContents {
             frame: land.evaluator.frame().clone(),
             height: land.height()?,
             water: land.water()?,

@@ -41,11 +41,8 @@ struct Solid(Stl, Grid);
 impl Settings for Stl {
     fn plan(self, view: &Grid, _: &Frame) -> Planned<Box<dyn Job>> {
         if self.meshed.meshing.levels > 1 {
-            return refuse(
-                "levels",
-                "a solid has one level of detail".into(),
-                "leave `levels` out".into(),
-            );
+            let help = "leave `levels` out".into();
+            return refuse("levels", "a solid has one level of detail".into(), help);
         }
         let grid = self.meshed.grid(view)?;
         Ok(Box::new(Solid(self, grid)))

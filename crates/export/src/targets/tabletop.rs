@@ -5,7 +5,7 @@ use crate::manifest::{Account, values};
 use crate::session::Session;
 use crate::tiling::Planned;
 use crate::{Sources, tile_map};
-use landwright_cartography::level::{Audience, MOST_DRAWN, Plan};
+use landwright_cartography::level::{Audience, FloorPlan, MOST_DRAWN};
 use landwright_core::{Error, Grid, Rect, Result};
 use landwright_graph::{Frame, Output};
 use landwright_levels::Level;
@@ -60,22 +60,22 @@ impl Settings for Uvtt {
 }
 
 impl Tmx {
-    fn cropped<'a>(&self, level: &'a Level, tiles: &Grid, view: &Grid) -> Result<Plan<'a>> {
-        let plan = Plan::new(level, tiles, view)?;
+    fn cropped<'a>(&self, level: &'a Level, tiles: &Grid, view: &Grid) -> Result<FloorPlan<'a>> {
+        let plan = FloorPlan::new(level, tiles, view)?;
         let open = (0..plan.floors())
             .flat_map(|floor| plan.cells(floor))
             .filter(|&cell| self.crop && level.tiles[cell].is_open());
         let tile = |[x, y, _]: [usize; 3]| Rect { x: x as i64, y: y as i64, width: 1, height: 1 };
         let used =
             open.map(|cell| tile(level.shape.place(cell))).reduce(|all, tile| all.union(&tile));
-        Ok(Plan {
+        Ok(FloorPlan {
             rect: used.map_or(plan.rect, |used| used.padded(1).intersection(&plan.rect)),
             ..plan
         })
     }
 }
 
-fn describe(plan: &Plan) -> Value {
+fn describe(plan: &FloorPlan) -> Value {
     json!({ "tiles": [plan.rect.width, plan.rect.height], "origin": [plan.rect.x, plan.rect.y], "floors": plan.floors(), "tile_m": plan.tile_m })
 }
 
@@ -156,10 +156,9 @@ impl Job for Viewed<Uvtt> {
         let longer = plan.rect.width.max(plan.rect.height).min(MOST_DRAWN);
         let pixels = settings.pixels.unwrap_or(USUAL_PIXELS.min(WIDEST / longer));
         if pixels * longer > MOST_PIXELS {
-            return Err(Error::input(
-                format!("the picture would be wider than {MOST_PIXELS} pixels"),
-                format!("set `export.uvtt.pixels` to {} or less", MOST_PIXELS / longer),
-            ));
+            let message = format!("the picture would be wider than {MOST_PIXELS} pixels");
+            let help = format!("set `export.uvtt.pixels` to {} or less", MOST_PIXELS / longer);
+            return Err(Error::input(message, help));
         }
         for floor in 0..plan.floors() {
             session.advance(0)?;

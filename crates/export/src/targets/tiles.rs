@@ -54,8 +54,8 @@ fn latitude(southward: f64) -> f64 {
 
 impl Settings for Tiles {
     fn plan(self, view: &Grid, frame: &Frame) -> Planned<Box<dyn Job>> {
-        let ([[west, south], [east, north]], planet_m) =
-            (view.bounds_m(), frame.sphere().map(|planet| planet.extent_m()[0]));
+        let [[west, south], [east, north]] = view.bounds_m();
+        let planet_m = frame.sphere().map(|planet| planet.extent_m()[0]);
         let located = Located::new(view, frame);
         let corners = [[west, north], [east, south]].map(|[x, y]| match planet_m {
             Some(equator_m) => {
@@ -261,10 +261,8 @@ impl Job for Pyramid {
             .rev()
             .find(|&zoom| self.pixels(zoom).width as i64 <= BLOCK)
             .unwrap_or(0);
-        let (bounds, centre) = (
-            [west, south, east, north],
-            json!([0.5 * (west + east), 0.5 * (south + north), whole]),
-        );
+        let bounds = [west, south, east, north];
+        let centre = json!([0.5 * (west + east), 0.5 * (south + north), whole]);
         for layer in LAYERS {
             let mut tileset = json!({
                 "tilejson": "3.0.0", "name": layer, "scheme": "xyz", "tiles": [format!("{layer}/{{z}}/{{x}}/{{y}}.png")],

@@ -11,7 +11,7 @@ use crate::textures::{
 };
 use crate::tiling::{Planned, Sizes, Sizing, Tiling};
 use crate::water::{
-    Water, {self},
+    WaterBodies, {self},
 };
 use crate::{Sources, plants, solids};
 use landwright_core::{Grid, Result};
@@ -153,8 +153,8 @@ impl Job for Terrain {
 
     fn write(&self, session: &Session) -> Result<Account> {
         let (Self { settings, view, tiling }, mut waiting) = (self, Waiting::default());
-        let (sheet, tiles) =
-            (StretchedGrid::spanning(view.bounds_m(), tiling.all_cells()), tiling.tiles(true));
+        let sheet = StretchedGrid::spanning(view.bounds_m(), tiling.all_cells());
+        let tiles = tiling.tiles(true);
         for (number, &(place, rect)) in tiles.iter().enumerate() {
             let texels = Texels::sample(
                 session,
@@ -180,8 +180,8 @@ impl Job for Terrain {
         let size = [width_m, range.span_m, length_m].map(|metres| metres * scale);
         let mut listed = Vec::new();
         for (number, &(place, _)) in tiles.iter().enumerate() {
-            let (heights_m, name) =
-                (waiting.take(session, number)?, self.file("height", place, "raw"));
+            let heights_m = waiting.take(session, number)?;
+            let name = self.file("height", place, "raw");
             session.write(&name, |out| {
                 heights_m.chunks(side).rev().try_for_each(|row| {
                     out.write_all(
@@ -189,11 +189,11 @@ impl Job for Terrain {
                     )
                 })
             })?;
-            let ([x, z], splat) =
-                (self.indices(place), ["splat0", "splat1"].map(|map| self.file(map, place, "png")));
+            let [x, z] = self.indices(place);
+            let splat = ["splat0", "splat1"].map(|map| self.file(map, place, "png"));
             listed.push(json!({ "x": x, "z": z, "height": name, "splat": splat, "position": [x as f64 * size[0], range.low_m * scale, z as f64 * size[2]] }));
         }
-        let water = Water::find(session, view, view.bounds_m())?;
+        let water = WaterBodies::find(session, view, view.bounds_m())?;
         Ok(Account {
             facts: json!({
                 "axes": axes.describe(),

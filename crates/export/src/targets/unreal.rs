@@ -11,7 +11,7 @@ use crate::textures::{
 };
 use crate::tiling::{Planned, Sizes, Sizing, Tiling, refuse, steps_down};
 use crate::water::{
-    Water, {self},
+    WaterBodies, {self},
 };
 use crate::{Sources, plants, solids};
 use landwright_core::{Grid, Point, Rect, Result};
@@ -95,16 +95,14 @@ impl Settings for Unreal {
             tiling.cells[1] = rows(sections);
             if tiling.area() > 8128 * 8128 {
                 let [width, height] = tiling.cells.map(|cells| cells + 1);
-                return refuse(
-                    "size",
-                    format!("a landscape of {width} by {height} samples is too large"),
-                    format!("set `tile` to {}", width.min(SIZES.usual_tile)),
-                );
+                let message = format!("a landscape of {width} by {height} samples is too large");
+                let help = format!("set `tile` to {}", width.min(SIZES.usual_tile));
+                return refuse("size", message, help);
             }
         }
 
-        let ([[west, south], north_east @ [east, north]], rows) =
-            (view.bounds_m(), tiling.all_cells()[1]);
+        let [[west, south], north_east @ [east, north]] = view.bounds_m();
+        let rows = tiling.all_cells()[1];
         let step_m = (east - west) / columns as f64;
         let beyond_m = rows as f64 * step_m - (north - south);
         let beyond_m = if beyond_m.abs() < ROUNDING * step_m { 0.0 } else { beyond_m };
@@ -212,8 +210,8 @@ impl Job for Landscape {
     }
 
     fn write(&self, session: &Session) -> Result<Account> {
-        let (Self { settings, view, tiling, quads, sections, .. }, mut waiting) =
-            (self, Waiting::default());
+        let Self { settings, view, tiling, quads, sections, .. } = self;
+        let mut waiting = Waiting::default();
         let &Self { origin_m, sheet, land_m, land_rows, shift_m, .. } = self;
         let tiles = tiling.tiles(settings.overlap || !tiling.is_set);
         for (number, &(place, rect)) in tiles.iter().enumerate() {
@@ -256,7 +254,7 @@ impl Job for Landscape {
         let size_cm = [across_m, down_m, scale.span_m / SPAN_CM].map(|metres| 100.0 * metres);
         // Tiles that overlap are landscapes of their own.
         let [columns, rows] = if settings.overlap { tiling.cells } else { tiling.all_cells() };
-        let water = Water::find(session, view, land_m)?;
+        let water = WaterBodies::find(session, view, land_m)?;
         let middle_cm = [0.0, 100.0 * shift_m, 100.0 * middle_m];
         let location = if tiling.is_set && settings.overlap {
             "each tile's `location` in manifest.json".into()

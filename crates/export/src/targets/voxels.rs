@@ -2,7 +2,7 @@
 
 use super::{Job, Settings};
 use crate::blocks::{
-    Limits, Relief, {self},
+    Limits, VoxelRelief, {self},
 };
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
@@ -115,7 +115,11 @@ impl Job for Blocks {
             }
             Source::Level => sources.require_level(),
             Source::Terrain => sources.require_height().and_then(|()| {
-                self.limits().check([self.grid().rect.width, self.grid().rect.height, Relief::BASE])
+                self.limits().check([
+                    self.grid().rect.width,
+                    self.grid().rect.height,
+                    VoxelRelief::BASE,
+                ])
             }),
         }
     }
@@ -159,7 +163,8 @@ impl Blocks {
         let (mut voxels, placing) = match source {
             Source::Volume => blocks::of_volume(session, &self.view, limits)?,
             Source::Terrain => {
-                Relief::sample(session, &self.grid(), self.settings.exaggeration)?.voxels(limits)?
+                VoxelRelief::sample(session, &self.grid(), self.settings.exaggeration)?
+                    .voxels(limits)?
             }
             Source::Level => blocks::of_level(session, &self.view, limits)?,
         };

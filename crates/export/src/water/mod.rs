@@ -9,13 +9,13 @@ use landwright_formats::model::axes::{Axes, entry};
 use landwright_formats::model::{Finish, Part, write_glb, write_mtl, write_obj};
 use landwright_terrain::rivers::depth_m;
 use serde_json::{Value, json};
-use surface::Surface;
+use surface::WaterMesh;
 
 pub const NOTE: &str = "water.json holds the sea level, each lake's outline and level, and each river's spline, \
     downstream, with its widths and depths. All are in the engine's own axes and units.";
 
 /// All the water of a view.
-pub struct Water {
+pub struct WaterBodies {
     /// The south-west and north-east corners of rectangles that cover the sea.
     sea: Vec<[Point; 2]>,
     /// With their levels.
@@ -42,7 +42,7 @@ pub fn finishes() -> [Finish; 3] {
     })
 }
 
-impl Water {
+impl WaterBodies {
     pub fn find(session: &Session, view: &Grid, bounds_m: [Point; 2]) -> Result<Self> {
         let (land, engine) = (session.land, &session.engine);
         let lakes = land.lakes()?.map(|lakes| lakes(view, engine)).transpose()?.unwrap_or_default();
@@ -67,7 +67,8 @@ impl Water {
 
     /// The sea, lakes and rivers, whose finishes count from `first`.
     pub fn parts(&self, axes: &Axes, first: usize) -> Vec<Part> {
-        let [mut sea, mut lakes, mut rivers] = [(); 3].map(|()| Surface::new(*axes, self.bounds_m));
+        let [mut sea, mut lakes, mut rivers] =
+            [(); 3].map(|()| WaterMesh::new(*axes, self.bounds_m));
         self.sea.iter().for_each(|&corners| sea.add_rectangle(corners));
         self.lakes.iter().for_each(|(level_m, lake)| {
             lakes.add_lake(&lake.rings, (*level_m).into(), 0.5 * self.cell_m)

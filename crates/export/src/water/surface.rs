@@ -18,7 +18,7 @@ const TEXTURE_M: f64 = 100.0;
 /// East, north and up in metres, and then u and v.
 type Corner = [f64; 5];
 
-pub struct Surface {
+pub struct WaterMesh {
     pub part: Part,
     axes: Axes,
     bounds_m: [Point; 2],
@@ -31,7 +31,7 @@ fn right(from: Point, to: Point) -> Point {
     [(to[1] - from[1]) / length, (from[0] - to[0]) / length]
 }
 
-impl Surface {
+impl WaterMesh {
     pub fn new(axes: Axes, bounds_m: [Point; 2]) -> Self {
         Self { part: Part::default(), axes, bounds_m, numbers: HashMap::new() }
     }

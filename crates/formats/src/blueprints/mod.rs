@@ -35,10 +35,8 @@ fn moved([row, column]: [i32; 2], [down, across]: [i32; 2]) -> [i32; 2] {
 }
 
 fn too_many_tiles() -> Error {
-    Error::input(
-        format!("these rooms have more than {MOST_TILES} tiles"),
-        "use fewer or smaller ones",
-    )
+    let help = "use fewer or smaller ones";
+    Error::input(format!("these rooms have more than {MOST_TILES} tiles"), help)
 }
 
 /// The end of `name` tells a Tiled map from text.
@@ -84,10 +82,8 @@ impl Sheet<'_> {
             }
         }
         if rooms.is_empty() {
-            return Err(Error::input(
-                "there is no room here",
-                "write `.` for each tile of floor; in Tiled, paint a layer called `floor`",
-            ));
+            let help = "write `.` for each tile of floor; in Tiled, paint a layer called `floor`";
+            return Err(Error::input("there is no room here", help));
         }
         Ok(rooms)
     }
@@ -96,8 +92,8 @@ impl Sheet<'_> {
         let name = self.titles.range(..=first[0]).next_back().map(|(_, title)| title.clone());
         let mut room =
             Blueprint { name, floor: Vec::new(), inner_doors: Vec::new(), doors: Vec::new() };
-        let (own, mut pending) =
-            (|[row, column]: [i32; 2]| [column - first[1], row - first[0]], vec![first]);
+        let own = |[row, column]: [i32; 2]| [column - first[1], row - first[0]];
+        let mut pending = vec![first];
         while let Some(at) = pending.pop() {
             room.floor.push(own(at));
             for side in SIDES {

@@ -56,8 +56,8 @@ impl Chart {
                 register::projection(*code)?.in_unit(1.0 / units_per_metre)
             }
         };
-        let (datum, middle_deg) =
-            (projection.datum.clone(), projection.value(Parameter::Longitude));
+        let datum = projection.datum.clone();
+        let middle_deg = projection.value(Parameter::Longitude);
         Some(Self { datum, projection: Some(projection), middle_deg })
     }
 

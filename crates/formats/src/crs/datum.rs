@@ -63,8 +63,8 @@ impl Ellipsoid {
 
     /// Metres from the planet's centre.
     fn in_space(&self, degrees: Point) -> [f64; 3] {
-        let ([across, up], normal_m) =
-            (degrees.map(|angle| sincos(angle.to_radians())), self.radii_m(degrees[1])[0]);
+        let [across, up] = degrees.map(|angle| sincos(angle.to_radians()));
+        let normal_m = self.radii_m(degrees[1])[0];
         [up.1 * across.1, up.1 * across.0, (1.0 - self.eccentricity_squared()) * up.0]
             .map(|part| normal_m * part)
     }
@@ -122,8 +122,8 @@ impl Datum {
             return degrees;
         }
         let part = |index: usize| sign * self.to_wgs84.get(index).copied().unwrap_or(0.0);
-        let (at, turn) =
-            (from.in_space(degrees), |axis: usize| (part(3 + axis % 3) / 3600.0).to_radians());
+        let at = from.in_space(degrees);
+        let turn = |axis: usize| (part(3 + axis % 3) / 3600.0).to_radians();
         let [longitude, latitude] = to.degrees_of([0, 1, 2].map(|axis| {
             let turned = turn(axis + 1) * at[(axis + 2) % 3] - turn(axis + 2) * at[(axis + 1) % 3];
             part(axis) + (1.0 + 1e-6 * part(6)) * at[axis] + turned

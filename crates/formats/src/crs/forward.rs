@@ -61,8 +61,8 @@ impl Figure {
             n * n * n * n * 49_561.0 / 161_280.0,
         ];
         let isometric = self.isometric(latitude);
-        let (across, along) =
-            (atanh(sin(longitude) / cosh(isometric)), atan2(sinh(isometric), cos(longitude)));
+        let across = atanh(sin(longitude) / cosh(isometric));
+        let along = atan2(sinh(isometric), cos(longitude));
         let mut point = [across, along];
         for (term, order) in terms.into_iter().zip([2.0, 4.0, 6.0, 8.0]) {
             point[0] += term * cos(order * along) * sinh(order * across);
@@ -116,8 +116,8 @@ impl Projection {
     }
 
     fn on_unit_figure(&self, figure: Figure, place @ [longitude, latitude]: Point) -> Point {
-        let (origin, first) =
-            (self.angle(Parameter::Latitude), self.angle(Parameter::FirstParallel));
+        let origin = self.angle(Parameter::Latitude);
+        let first = self.angle(Parameter::FirstParallel);
         let parallels = [first, self.angle(Parameter::SecondParallel)];
         match self.method {
             Method::TransverseMercator | Method::SouthOriented => {
@@ -156,8 +156,8 @@ impl Projection {
     fn hotine(&self, figure: Figure, place: Point) -> Point {
         let (radius, origin, place) =
             figure.on_fitted_sphere(self.angle(Parameter::Latitude), place);
-        let ([east, north, up], (sine, cosine)) =
-            (seen_from(origin, place), sincos(self.angle(Parameter::Azimuth)));
+        let [east, north, up] = seen_from(origin, place);
+        let (sine, cosine) = sincos(self.angle(Parameter::Azimuth));
         let start =
             if self.method == Method::HotineFromEquator { atan(tan(origin) / cosine) } else { 0.0 };
         let along = radius * (start + atan2(cosine * north + sine * east, up));
@@ -259,7 +259,7 @@ fn polyconic(figure: Figure, origin: f64, [longitude, latitude]: Point) -> Point
     if latitude.abs() < SAME {
         return [longitude, north];
     }
-    let (radius, angle) =
-        (figure.normal_radius(latitude) / tan(latitude), longitude * sin(latitude));
+    let radius = figure.normal_radius(latitude) / tan(latitude);
+    let angle = longitude * sin(latitude);
     [radius * sin(angle), north + 2.0 * radius * sin(0.5 * angle) * sin(0.5 * angle)]
 }

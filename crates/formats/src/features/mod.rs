@@ -2,7 +2,7 @@
 
 mod placing;
 
-pub use placing::Canvas;
+pub use placing::TargetMap;
 
 use crate::{Feature, FeatureKind};
 use landwright_core::{Error, Location, Point, Result};
@@ -25,7 +25,7 @@ const PROFILE_POINTS: usize = 65;
 pub fn read_features(
     file: &str,
     bytes: &[u8],
-    canvas: &Canvas,
+    canvas: &TargetMap,
     notes: &mut Vec<String>,
 ) -> Result<Vec<Feature>> {
     let refused = |message: &str, help: &str| Error::input(message, help).at(Location::named(file));
@@ -37,10 +37,8 @@ pub fn read_features(
     }
     let (text, _, has_errors) = encoding_rs::UTF_8.decode(bytes);
     if has_errors {
-        return Err(refused(
-            "this file is neither UTF-8 text nor a picture",
-            "save GeoJSON or SVG with the encoding UTF-8, or a painting as .png",
-        ));
+        let help = "save GeoJSON or SVG with the encoding UTF-8, or a painting as .png";
+        return Err(refused("this file is neither UTF-8 text nor a picture", help));
     }
     let root: Value = serde_json::from_str(&text).map_err(|fault| {
         refused(&format!("this is not JSON: {fault}"), "export it again as GeoJSON")
@@ -51,18 +49,14 @@ pub fn read_features(
         _ => None,
     };
     let items = items.ok_or_else(|| {
-        refused(
-            "this JSON holds no GeoJSON features",
-            "write a FeatureCollection, with a list of `features`",
-        )
+        let help = "write a FeatureCollection, with a list of `features`";
+        refused("this JSON holds no GeoJSON features", help)
     })?;
     if items.first().is_some_and(|item| {
         ["biome", "neighbors", "height"].iter().all(|key| item["properties"].get(key).is_some())
     }) {
-        return Err(refused(
-            "these are the cells of Azgaar's map, without its rivers and towns",
-            "in Azgaar's generator, choose Export, then JSON: Full",
-        ));
+        let message = "these are the cells of Azgaar's map, without its rivers and towns";
+        return Err(refused(message, "in Azgaar's generator, choose Export, then JSON: Full"));
     }
     // A GIS keeps one kind of thing in a layer, and names the layer after it.
     let layer_kind = [root["name"].as_str(), file.rsplit('/').next()]
@@ -122,10 +116,8 @@ impl Row<'_> {
             .ok()
             .filter(|number| (low..=high).contains(number));
         let wrong = || {
-            Error::input(
-                format!("the `{key}` of `{name}` cannot be {value}"),
-                format!("write a number of metres from {low} to {high}"),
-            )
+            let help = format!("write a number of metres from {low} to {high}");
+            Error::input(format!("the `{key}` of `{name}` cannot be {value}"), help)
         };
         number.map(|number| Some(number as f32)).ok_or_else(wrong)
     }
@@ -147,10 +139,8 @@ impl Row<'_> {
         }
         let name = self.property("name").map_or(format!("feature {number}"), text);
         if name.chars().count() > Feature::LONGEST_NAME {
-            return Err(Error::input(
-                "its name is too long",
-                format!("use at most {} letters", Feature::LONGEST_NAME),
-            ));
+            let help = format!("use at most {} letters", Feature::LONGEST_NAME);
+            return Err(Error::input("its name is too long", help));
         }
         let kind = self
             .property("kind")
@@ -209,8 +199,8 @@ fn lines(geometry: &Value, Feature { name, kind, .. }: &Feature) -> Result<Vec<L
             .all(|at| at.abs() <= Feature::FURTHEST_M)
             .then_some((at, value[2].as_f64().filter(|z| z.abs() <= Feature::HIGHEST_M)))
     };
-    let (list, is_polygon) =
-        (|value| Value::as_array(value).ok_or_else(malformed), shape.ends_with("Polygon"));
+    let list = |value| Value::as_array(value).ok_or_else(malformed);
+    let is_polygon = shape.ends_with("Polygon");
     let mut stored = vec![&geometry["coordinates"]];
     for level in (2..=depth).rev() {
         let lists = stored.into_iter().map(list).collect::<Result<Vec<_>>>()?;
@@ -219,10 +209,8 @@ fn lines(geometry: &Value, Feature { name, kind, .. }: &Feature) -> Result<Vec<L
             && is_polygon
             && lists.iter().any(|rings| rings.len() > 1)
         {
-            return Err(Error::input(
-                format!("the site `{name}` has a hole"),
-                "fill the hole, or draw the site in parts",
-            ));
+            let help = "fill the hole, or draw the site in parts";
+            return Err(Error::input(format!("the site `{name}` has a hole"), help));
         }
         stored = lists.into_iter().flatten().collect();
     }

@@ -1,26 +1,19 @@
 //! Brings a layer's coordinates into the world, from whichever system they are in.
 
 use crate::{Chart, Feature, System};
-use landwright_core::{Crs, Error, Place, Point, Result};
+use landwright_core::{Crs, Error, Place, Point, Result, bounds};
 
 /// Numbers that span less of the world than this as metres are tried as degrees.
 const LEAST_SPAN: f64 = 0.01;
 
 /// The world that a layer is drawn on.
-pub struct Canvas<'a> {
+pub struct TargetMap<'a> {
     pub place: &'a Place,
     /// Its south-west and north-east corners.
     pub bounds_m: [Point; 2],
 }
 
-fn bounds(points: impl Iterator<Item = Point>) -> [Point; 2] {
-    let widen = |[low, high]: [Point; 2], at: Point| {
-        [[low[0].min(at[0]), low[1].min(at[1])], [high[0].max(at[0]), high[1].max(at[1])]]
-    };
-    points.fold([[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]], widen)
-}
-
-impl Canvas<'_> {
+impl TargetMap<'_> {
     fn meets(&self, points_m: impl Iterator<Item = Point>) -> bool {
         let ([low, high], [first, last]) = (bounds(points_m), self.bounds_m);
         (0..2).all(|axis| low[axis] <= last[axis] && high[axis] >= first[axis])
@@ -54,10 +47,8 @@ impl Canvas<'_> {
                 if system != own && self.place.crs != Place::default().crs =>
             {
                 let unknown = || {
-                    Error::input(
-                        format!("its system, {name}, is not known"),
-                        "save it in longitude and latitude, as EPSG:4326",
-                    )
+                    let help = "save it in longitude and latitude, as EPSG:4326";
+                    Error::input(format!("its system, {name}, is not known"), help)
                 };
                 Chart::of(&system).ok_or_else(unknown).map(Some)
             }

@@ -49,8 +49,8 @@ pub(crate) fn open(bytes: &[u8], encoding: Encoding) -> Result<Opened<'_>> {
     facts.is_measured = !matches!(facts.transform, Ok(None));
     facts.state_unit(band_item(&metadata, "unittype").as_deref());
 
-    let (size, is_measured) =
-        ([layout.width, layout.height], facts.is_measured || facts.scaling.is_some());
+    let size = [layout.width, layout.height];
+    let is_measured = facts.is_measured || facts.scaling.is_some();
     let decode = move || {
         let mut decoded = decode(&mut tags, &layout, encoding, is_measured)?;
         if let Some(mut mask) = Tags::of_mask(bytes)? {
@@ -66,10 +66,8 @@ pub(crate) fn apply_mask_file(bytes: &[u8], samples: &mut Raster) -> Result<()> 
     let applied =
         Tags::open(bytes).and_then(|mut tags| hide(&Layout::read(&mut tags, bytes)?, 0, samples));
     applied.map_err(|_| {
-        Error::input(
-            "the .msk file beside it is not a sound mask of its size",
-            "write it again with GDAL, or move it away",
-        )
+        let help = "write it again with GDAL, or move it away";
+        Error::input("the .msk file beside it is not a sound mask of its size", help)
     })
 }
 
@@ -211,8 +209,8 @@ fn scaling(tags: &mut Tags, keys: &Keys, metadata: &str) -> Result<Option<[f64; 
         return Ok(Some([scale.unwrap_or(1.0), offset.unwrap_or(0.0)]));
     }
     // With a system of heights, GDAL keeps them in the third axis of the position instead.
-    let (scales, tie) =
-        (tags.numbers(Tag::ModelPixelScaleTag)?, tags.numbers(Tag::ModelTiepointTag)?);
+    let scales = tags.numbers(Tag::ModelPixelScaleTag)?;
+    let tie = tags.numbers(Tag::ModelTiepointTag)?;
     Ok(match (&scales[..], &tie[..]) {
         (&[_, _, scale], &[_, _, sample, _, _, height]) if scale != 0.0 => {
             keys.has_vertical_system().then_some([scale, height - sample * scale])

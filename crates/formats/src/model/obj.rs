@@ -20,8 +20,8 @@ pub fn write_obj(
         part.normals.iter().try_for_each(|[x, y, z]| writeln!(out, "vn {x:.4} {y:.4} {z:.4}"))?;
         writeln!(out, "usemtl {}\ns 1", finishes[part.finish].name)?;
         for triangle in &part.triangles {
-            let ([a, b, c], [s, t, u]) =
-                (triangle.map(|at| at as usize + vertices), triangle.map(|at| at as usize + uvs));
+            let [a, b, c] = triangle.map(|at| at as usize + vertices);
+            let [s, t, u] = triangle.map(|at| at as usize + uvs);
             if part.uvs.is_empty() {
                 writeln!(out, "f {a}//{a} {b}//{b} {c}//{c}")?;
             } else {
@@ -37,8 +37,8 @@ pub fn write_obj(
 pub fn write_mtl(mut out: impl Write, finishes: &[Finish]) -> io::Result<()> {
     for Finish { name, colour: [red, green, blue, opacity], roughness, texture, .. } in finishes {
         // Blender's own mapping, so that it reads the roughness back.
-        let (gloss, shininess) =
-            (0.5 * (1.0 - roughness), 1000.0 * (1.0 - roughness) * (1.0 - roughness));
+        let gloss = 0.5 * (1.0 - roughness);
+        let shininess = 1000.0 * (1.0 - roughness) * (1.0 - roughness);
         writeln!(
             out,
             "newmtl {name}\nKd {red} {green} {blue}\nKs {gloss:.3} {gloss:.3} {gloss:.3}\nNs {shininess:.1}\nd {opacity}\nillum 2"

@@ -40,8 +40,8 @@ pub fn write_schem(out: impl Write, voxels: &Voxels, version: i32) -> io::Result
         data.extend((number > 127).then_some(1));
     }
 
-    let (mut out, [width, length, height]) =
-        (GzEncoder::new(out, Compression::fast()), voxels.size);
+    let mut out = GzEncoder::new(out, Compression::fast());
+    let [width, length, height] = voxels.size;
     if version == 3 {
         tag(&mut out, COMPOUND, "", &[])?;
     }

@@ -28,8 +28,8 @@ pub fn write_vox(mut out: impl Write + Seek, voxels: &Voxels) -> io::Result<()> 
     for low in starts(height)
         .flat_map(|z| starts(depth).flat_map(move |y| starts(width).map(move |x| [x, y, z])))
     {
-        let (size, mut filled) =
-            ([0, 1, 2].map(|axis| SIDE.min(voxels.size[axis] - low[axis])), Vec::new());
+        let size = [0, 1, 2].map(|axis| SIDE.min(voxels.size[axis] - low[axis]));
+        let mut filled = Vec::new();
         for (y, z) in (0..size[2]).flat_map(|z| (0..size[1]).map(move |y| (y, z))) {
             let row = &voxels.cells
                 [((low[2] + z) * depth + depth - 1 - low[1] - y) * width + low[0]..][..size[0]];

@@ -28,10 +28,8 @@ pub fn latitude(frame: &Frame) -> Field {
 fn on_earth(frame: &Frame) -> Option<Field> {
     const CELLS: f64 = 32.0;
     let place = frame.place.as_ref()?;
-    let (chart, spacing_m) = (
-        Chart::of_place(place)?,
-        (frame.extent_m[0].max(frame.extent_m[1]) + 2.0 * frame.margin_m) / CELLS,
-    );
+    let chart = Chart::of_place(place)?;
+    let spacing_m = (frame.extent_m[0].max(frame.extent_m[1]) + 2.0 * frame.margin_m) / CELLS;
     let grid = Grid::around(Lattice { origin_m: [0.0; 2], spacing_m }, frame.bounds_m()).padded(1);
     let latitude = |point_m| {
         chart

@@ -8,9 +8,11 @@ mod model;
 pub mod moisture;
 pub mod paint;
 pub mod snow;
+mod snowfall;
 pub mod table;
 pub mod units;
 
 pub use classify::{Classes, dampness, enter};
 pub use latitude::latitude;
 pub use model::{Climate, Forcing, runoff};
+pub use snowfall::Snowfall;

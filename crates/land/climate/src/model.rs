@@ -1,7 +1,7 @@
 //! Temperature, wind and rain as fields. The method is in docs/climate.md.
 
 use crate::belts;
-use crate::moisture::Land;
+use crate::moisture::Airshed;
 use landwright_core::{Grid, Raster, Result};
 use landwright_field::{Binary, Curve, Field, Resampling, Unary, named};
 use landwright_geometry::Mesh;
@@ -175,11 +175,8 @@ impl Forcing {
         let resolution = resolution.or(cells.is_none().then_some(usual.ceil() as usize));
         let domain = Domain::choose(cells, resolution, &self.height, cx)?;
         if on_lattice!(&domain, |lattice| Topology::cells(lattice)) > MOST_CELLS {
-            return Err(cx.invalid(
-                "resolution",
-                format!("air cannot be carried on more than {MOST_CELLS} cells"),
-                "lower `resolution`",
-            ));
+            let message = format!("air cannot be carried on more than {MOST_CELLS} cells");
+            return Err(cx.invalid("resolution", message, "lower `resolution`"));
         }
         Ok(domain)
     }
@@ -212,7 +209,7 @@ fn carry(
     let ([ground, air @ ..], _) = named::<6>(inputs);
     let [humidity, july_east, july_north, east, north] =
         air.each_ref().map(|raster| raster.known_or(0.5).values);
-    let land = Land::new(
+    let land = Airshed::new(
         lattice,
         &ground.values,
         &sea::on(lattice, ground, has_sea, is_region),

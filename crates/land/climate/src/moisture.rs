@@ -41,7 +41,7 @@ const VEER_DEGREES: f32 = 40.0;
 const LAPS: usize = 3;
 
 /// The land under the air.
-pub struct Land<'a, T> {
+pub struct Airshed<'a, T> {
     lattice: &'a T,
     is_sea: Vec<bool>,
     /// Smoothed, and 0 at sea.
@@ -84,7 +84,7 @@ fn nearest_known(lattice: &impl Topology, heights_m: &[f32]) -> Vec<usize> {
     nearest
 }
 
-impl<'a, T: Topology> Land<'a, T> {
+impl<'a, T: Topology> Airshed<'a, T> {
     /// Outside the data, the nearest land or sea goes on.
     pub fn new(lattice: &'a T, heights_m: &[f32], is_sea: &[bool], humidities: &'a [f32]) -> Self {
         let (mut starts, mut ways_m) = (vec![0], Vec::new());

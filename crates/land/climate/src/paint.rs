@@ -78,10 +78,8 @@ pub fn picture(file: &InputFile, legend: &[Class], seed: u64, cx: &Context) -> R
     }
     let ([width_m, height_m], height) = (cx.frame.extent_m, indices.len() / width);
     let nearest = Field::function(move |[x, y]| {
-        let (column, row) = (
-            (x / width_m * width as f64) as usize,
-            ((1.0 - y / height_m) * height as f64) as usize,
-        );
+        let column = (x / width_m * width as f64) as usize;
+        let row = ((1.0 - y / height_m) * height as f64) as usize;
         let is_inside = (0.0..=width_m).contains(&x) && (0.0..=height_m).contains(&y);
         f32::from(if is_inside {
             indices[row.min(height - 1) * width + column.min(width - 1)]

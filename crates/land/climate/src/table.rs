@@ -78,10 +78,9 @@ impl Table {
                 let used = (0..4).filter(|&axis| !cuts[axis].is_empty());
                 let place: Vec<String> =
                     used.map(|axis| describe(axis, range(axis, inner[axis]))).collect();
-                Error::input(
-                    format!("the table has a gap: no biome for {}", place.join(" and ")),
-                    "widen a range, add a biome there, or end with one that has no range",
-                )
+                let message = format!("the table has a gap: no biome for {}", place.join(" and "));
+                let help = "widen a range, add a biome there, or end with one that has no range";
+                Error::input(message, help)
             })
         };
         let table = Self { rows: (0..count).map(row_of).collect::<Result<_>>()?, cuts };

@@ -77,11 +77,8 @@ pub fn check_table(table: &Table, is_given: [bool; 2], cx: &Context) -> Result<(
     for (axis, is_given) in [2, 3].into_iter().zip(is_given) {
         if !is_given && !table.cuts[axis].is_empty() {
             let (name, ..) = Row::AXES[axis];
-            return Err(cx.invalid(
-                "table",
-                format!("this table needs `{name}`"),
-                format!("add `{name} = ...`, from a `climate` node"),
-            ));
+            let help = format!("add `{name} = ...`, from a `climate` node");
+            return Err(cx.invalid("table", format!("this table needs `{name}`"), help));
         }
     }
     Ok(())

@@ -1,7 +1,7 @@
 //! Chooses the square cells that a file's ground is laid on, and where they lie.
 
 use crate::resample::Mapping;
-use crate::sheet::Sheet;
+use crate::sheet::SourceSheet;
 use landwright_core::{Error, Place, Point, Result, limits};
 use landwright_formats::Georeference;
 
@@ -44,7 +44,7 @@ impl Footprint {
             notes.push(format!("assumed cells of {DEFAULT_CELL_SIZE_M} m; set `cell_size`"));
             return Self::unplaced(size, DEFAULT_CELL_SIZE_M);
         };
-        let sheet = Sheet::new(&georeference, size, options.world.as_ref(), notes)?;
+        let sheet = SourceSheet::new(&georeference, size, options.world.as_ref(), notes)?;
         check_extent(sheet.extent_m)?;
         let [width_m, height_m] = sheet.spacing_m;
         let drift_cells = (height_m / width_m - 1.0).abs() * size[1] as f64;
@@ -101,10 +101,8 @@ fn check_extent(extent_m: [f64; 2]) -> Result<()> {
         return Ok(());
     }
     let [width_m, height_m] = extent_m.map(|side_m| side_m as f32);
-    Err(Error::input(
-        format!("the ground would measure {width_m:?} x {height_m:?} m"),
-        format!("set `cell_size` so that each side is from {least_m} to {most_m} m"),
-    ))
+    let help = format!("set `cell_size` so that each side is from {least_m} to {most_m} m");
+    Err(Error::input(format!("the ground would measure {width_m:?} x {height_m:?} m"), help))
 }
 
 #[cfg(test)]

@@ -65,10 +65,8 @@ fn check_range([low_m, high_m]: [f32; 2]) -> Result<()> {
     if -MOST_HEIGHT_M <= low_m && low_m <= high_m && high_m <= MOST_HEIGHT_M {
         return Ok(());
     }
-    Err(Error::input(
-        format!("`range` cannot be [{low_m:?}, {high_m:?}]"),
-        format!("give the lower height first, and keep both within {MOST_HEIGHT_M} m of 0"),
-    ))
+    let help = format!("give the lower height first, and keep both within {MOST_HEIGHT_M} m of 0");
+    Err(Error::input(format!("`range` cannot be [{low_m:?}, {high_m:?}]"), help))
 }
 
 fn check_real(extremes_m: [f32; 2]) -> Result<()> {

@@ -26,25 +26,13 @@ use landwright_core::{Location, Place, Raster, Rect, Result, limits};
 use landwright_formats::{Elevation, ReadOptions, Source, Vertical};
 use mosaic::Mosaic;
 use resample::Resampling;
-use strum::{Display, EnumString, IntoStaticStr, VariantNames};
+use strum::{EnumString, VariantNames};
 
 /// Many files are read whole up to this many cells, which one file of a degree at 30 m has nearly.
 const MOST_WHOLE_CELLS: usize = 1 << 24;
 
 /// What nodata that reaches the edge of a file stands for.
-#[derive(
-    Clone,
-    Copy,
-    Debug,
-    Default,
-    PartialEq,
-    Eq,
-    Hash,
-    Display,
-    EnumString,
-    IntoStaticStr,
-    VariantNames,
-)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, EnumString, VariantNames)]
 #[strum(serialize_all = "snake_case")]
 pub enum Nodata {
     /// Sea where the ground around it is near sea level, and outside elsewhere.
@@ -92,16 +80,20 @@ pub struct Ground {
     pub has_sea: bool,
 }
 
-pub enum Land {
+pub enum ImportedLand {
     Whole(Ground),
     /// With the notes on it.
     Paged(Box<Pages>, Vec<String>),
 }
 
 /// Makes one land of some files, which are no zips.
-pub fn open(sources: Vec<Source>, reading: &ReadOptions, options: &Options) -> Result<Land> {
+pub fn open(
+    sources: Vec<Source>,
+    reading: &ReadOptions,
+    options: &Options,
+) -> Result<ImportedLand> {
     if let [only] = &sources[..] {
-        return survey(only.read(reading)?, options).map(Land::Whole);
+        return survey(only.read(reading)?, options).map(ImportedLand::Whole);
     }
     let (at, mut notes) = (Location::named(&sources[0].name), Vec::new());
     let join = || {
@@ -110,7 +102,7 @@ pub fn open(sources: Vec<Source>, reading: &ReadOptions, options: &Options) -> R
         if width as u64 * height as u64 > MOST_WHOLE_CELLS as u64
             || !limits::fits(width as u64, height as u64)
         {
-            return Ok(Land::Paged(Pages::new(mosaic, options, &mut notes)?.into(), notes));
+            return Ok(ImportedLand::Paged(Pages::new(mosaic, options, &mut notes)?.into(), notes));
         }
         let footprint = Footprint::new(
             (mosaic.size, Ok(mosaic.georeference.clone())),
@@ -123,7 +115,7 @@ pub fn open(sources: Vec<Source>, reading: &ReadOptions, options: &Options) -> R
         if mosaic.is_measured() && options.range_m.is_some() {
             heights::to_metres(&mut heights, Vertical::METRES, options.range_m, &mut notes)?;
         }
-        ground(heights, mosaic.is_measured(), footprint, options, notes).map(Land::Whole)
+        ground(heights, mosaic.is_measured(), footprint, options, notes).map(ImportedLand::Whole)
     };
     join().map_err(|error| error.at(at))
 }

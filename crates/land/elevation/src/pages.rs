@@ -125,15 +125,13 @@ impl Pages {
     pub fn sample(&self, origin: Point, step: f64, rect: Rect) -> Result<Raster> {
         // A simulation's cells are the overview's, but for rounding.
         if step >= 0.95 * self.reduction as f64 {
-            let (overview, mapping) = (
-                &self.overview()?.heights,
-                self.mapping.between(origin, step, self.reduction as f64),
-            );
+            let overview = &self.overview()?.heights;
+            let mapping = self.mapping.between(origin, step, self.reduction as f64);
             return Ok(Resampling::new(&mapping, rect, [overview.width, overview.height])
                 .cubic(overview, [0; 2]));
         }
-        let (mapping, mut heights) =
-            (self.mapping.after(origin, step), Raster::filled(rect.width, rect.height, 0.0));
+        let mapping = self.mapping.after(origin, step);
+        let mut heights = Raster::filled(rect.width, rect.height, 0.0);
         let side = (PAGE as f64 / step.max(1.0)).ceil() as usize;
         // In squares, so that the files under each are still kept for the next.
         for part in rect.blocks(3 * side).iter().flat_map(|square| square.blocks(side)) {
@@ -162,15 +160,15 @@ impl Pages {
 
     /// Pages fade into each other where they overlap, since each closes a wide void in its own way.
     fn filled(&self, rect: Rect) -> Result<Raster> {
-        let (mut heights, mut weights) =
-            (Raster::filled(rect.width, rect.height, f32::NAN), vec![0.0; rect.area()]);
+        let mut heights = Raster::filled(rect.width, rect.height, f32::NAN);
+        let mut weights = vec![0.0; rect.area()];
         let (near, side) = (rect.padded(OVERLAP).intersection(&self.whole()), PAGE as i64);
         let pages = |cells: std::ops::Range<i64>| cells.start / side..=(cells.end - 1) / side;
         for [x, y] in pages(near.rows()).flat_map(|y| pages(near.columns()).map(move |x| [x, y])) {
             let wide = Rect { x: x * side, y: y * side, width: PAGE, height: PAGE }.padded(OVERLAP);
             let own = wide.intersection(&self.whole());
-            let (page, shared) =
-                (self.pages.get([x, y], || self.page(own))?, own.intersection(&rect));
+            let page = self.pages.get([x, y], || self.page(own))?;
+            let shared = own.intersection(&rect);
             let fade = |at: i64, first: i64| {
                 ((at - first).min(first + wide.width as i64 - 1 - at) + 1).min(2 * OVERLAP as i64)
                     as f32
@@ -178,13 +176,11 @@ impl Pages {
             for (row, column) in
                 shared.rows().flat_map(|row| shared.columns().map(move |column| (row, column)))
             {
-                let (height, cell) = (
-                    page.at((column - own.x) as usize, (row - own.y) as usize),
-                    (row - rect.y) as usize * rect.width + (column - rect.x) as usize,
-                );
+                let height = page.at((column - own.x) as usize, (row - own.y) as usize);
+                let cell = (row - rect.y) as usize * rect.width + (column - rect.x) as usize;
                 if !height.is_nan() {
-                    let (mean, weight) =
-                        (&mut heights.values[cell], fade(column, wide.x) * fade(row, wide.y));
+                    let mean = &mut heights.values[cell];
+                    let weight = fade(column, wide.x) * fade(row, wide.y);
                     weights[cell] += weight;
                     *mean = if mean.is_nan() {
                         height
@@ -266,8 +262,8 @@ impl Pages {
             }
         }
         let mean = |x: usize, y: usize, least_share: f64| {
-            let ((sum, count), span) =
-                (sums[y * width + x], |at: usize, end: usize| reduction.min(end - at * reduction));
+            let (sum, count) = sums[y * width + x];
+            let span = |at: usize, end: usize| reduction.min(end - at * reduction);
             if f64::from(count) >= least_share * (span(x, columns) * span(y, rows)) as f64 {
                 (sum / f64::from(count)) as f32
             } else {

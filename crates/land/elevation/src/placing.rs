@@ -1,6 +1,6 @@
 //! Lays imported ground in a world.
 
-use crate::{Land, Options, with_neighbours};
+use crate::{ImportedLand, Options, with_neighbours};
 use landwright_core::{Grid, Result};
 use landwright_field::{Affine, Field, Resampling};
 use landwright_formats::{ReadOptions, Source, is_tile_name, sidecar_names};
@@ -10,7 +10,7 @@ use std::sync::Arc;
 pub const ELEVATION_FILES: FileKinds =
     FileKinds { is_wanted: is_tile_name, sidecars: sidecar_names };
 
-impl Land {
+impl ImportedLand {
     /// Opens a node's files, with those of other nodes that adjoin them.
     pub fn of_files(
         InputFiles { groups, own }: &InputFiles,

@@ -2,7 +2,7 @@
 
 use crate::World;
 use crate::resample::Mapping;
-use landwright_core::{Crs, Error, Place, Point, Result};
+use landwright_core::{Crs, Error, Place, Point, Result, bounds};
 use landwright_formats::{Chart, Georeference, System, local};
 use libm::{atan2, hypot};
 use std::sync::Arc;
@@ -20,7 +20,7 @@ const MOST_SCALE: f64 = 100.0;
 const OUTLINE_POINTS: usize = 16;
 
 /// A file's rectangle in a projected system.
-pub struct Sheet {
+pub struct SourceSheet {
     /// With the rectangle's north-west corner.
     origin: Place,
     pub extent_m: [f64; 2],
@@ -54,14 +54,6 @@ pub fn outline([width, height]: [f64; 2]) -> impl Iterator<Item = Point> {
     })
 }
 
-/// The least and the greatest of each coordinate.
-pub fn bounds(points: impl Iterator<Item = Point>) -> [Point; 2] {
-    let widen = |[low, high]: [Point; 2], at: Point| {
-        [[low[0].min(at[0]), low[1].min(at[1])], [high[0].max(at[0]), high[1].max(at[1])]]
-    };
-    points.fold([[f64::INFINITY; 2], [f64::NEG_INFINITY; 2]], widen)
-}
-
 fn off_the_globe(Georeference { north_west: [west, north], .. }: &Georeference) -> Error {
     Error::input(
         format!("the file's corner ({west:?}, {north:?}) and size are not those of a globe"),
@@ -69,7 +61,7 @@ fn off_the_globe(Georeference { north_west: [west, north], .. }: &Georeference) 
     )
 }
 
-impl Sheet {
+impl SourceSheet {
     pub fn new(
         georeference: &Georeference,
         size: [usize; 2],
@@ -204,14 +196,14 @@ impl Located<'_> {
         self.steps_m().map(|[east, north]| hypot(east, north))
     }
 
-    fn on_true_projection(&self, origin: Place, notes: &mut Vec<String>) -> Result<Sheet> {
+    fn on_true_projection(&self, origin: Place, notes: &mut Vec<String>) -> Result<SourceSheet> {
         // The ground under a metre of the map: the mean over all directions, and how far any direction is from that.
         let [[a, b], [c, d]] =
             self.units_m.map(|unit_m| unit_m.map(|part| 0.5 * part * origin.units_per_metre));
         let (mean, spread) = (hypot(a + d, b - c), hypot(a - d, b + c));
         let is_true = (mean - 1.0).abs() + spread <= TOLERANCE;
         if !(1.0 / MOST_SCALE..MOST_SCALE).contains(&mean) {
-            return Ok(Sheet::as_stated(self.georeference, self.size, origin, notes));
+            return Ok(SourceSheet::as_stated(self.georeference, self.size, origin, notes));
         }
         if self.georeference.is_turned()
             || !is_true && (self.chart.is_cylindrical() || spread > TOLERANCE * mean)
@@ -223,14 +215,14 @@ impl Located<'_> {
         if !is_true {
             notes.push(format!("a metre on the ground is {scale:.4} m in the file's projection; took its cells at their true size"));
         }
-        Ok(Sheet::of_file(
+        Ok(SourceSheet::of_file(
             self.georeference,
             self.size,
             Place { units_per_metre: scale * origin.units_per_metre, scale, ..origin },
         ))
     }
 
-    fn on_local_projection(&self, notes: &mut Vec<String>) -> Result<Sheet> {
+    fn on_local_projection(&self, notes: &mut Vec<String>) -> Result<SourceSheet> {
         let is_upright = self.chart.is_cylindrical() && !self.georeference.is_turned();
         let (sheet, [longitude, latitude], is_stretched) =
             if is_upright { self.on_cylinder()? } else { self.on_turned_plane()? };
@@ -249,9 +241,9 @@ impl Located<'_> {
     }
 
     /// Gives the sheet, its centre, and whether its edges are far from true.
-    fn on_cylinder(&self) -> Result<(Sheet, Point, bool)> {
-        let ([west, north], [east, south]) =
-            (self.degrees_at([0.0; 2])?, self.degrees_at(self.size)?);
+    fn on_cylinder(&self) -> Result<(SourceSheet, Point, bool)> {
+        let [west, north] = self.degrees_at([0.0; 2])?;
+        let [east, south] = self.degrees_at(self.size)?;
         let centre @ [longitude, latitude] = [0.5 * (west + east), 0.5 * (north + south)];
         let system = local::cylinder(self.chart.figure(), centre, north.abs().max(south.abs()));
         let (place, chart) = charted(system).ok_or_else(|| off_the_globe(self.georeference))?;
@@ -277,17 +269,23 @@ impl Located<'_> {
             .any(|&edge| (cosine(edge) / cosine(latitude) - 1.0).abs() > NOTABLE_STRETCH);
         let centre = [(longitude + 180.0).rem_euclid(360.0) - 180.0, latitude];
         Ok((
-            Sheet { origin, extent_m: [width_m, top - bottom], spacing_m, mapping, is_file: false },
+            SourceSheet {
+                origin,
+                extent_m: [width_m, top - bottom],
+                spacing_m,
+                mapping,
+                is_file: false,
+            },
             centre,
             is_stretched,
         ))
     }
 
     /// The largest rectangle within the file, turned as the file is.
-    fn on_turned_plane(&self) -> Result<(Sheet, Point, bool)> {
+    fn on_turned_plane(&self) -> Result<(SourceSheet, Point, bool)> {
         const ROUNDS: usize = 4;
-        let (centre, spacing_m) =
-            (self.degrees_at(self.size.map(|count| 0.5 * count))?, self.spacing_m());
+        let centre = self.degrees_at(self.size.map(|count| 0.5 * count))?;
+        let spacing_m = self.spacing_m();
         let [across, down] =
             [0, 1].map(|axis| self.steps_m()[axis].map(|part| part / spacing_m[axis]));
         // Where rows and columns do not cross squarely on the ground, each gives way by half.
@@ -314,7 +312,7 @@ impl Located<'_> {
     }
 
     /// The part of a world that the file covers.
-    fn in_world(&self, World { place, bounds_m }: &World, chart: Chart) -> Result<Sheet> {
+    fn in_world(&self, World { place, bounds_m }: &World, chart: Chart) -> Result<SourceSheet> {
         let corners = outline(self.size)
             .map(|cells| Ok(place.unproject(chart.project(self.degrees_at(cells)?))));
         let [low, high] = bounds(corners.collect::<Result<Vec<_>>>()?.into_iter());
@@ -330,14 +328,14 @@ impl Located<'_> {
         Ok(self.warped(origin, chart, [high[0] - low[0], high[1] - low[1]]))
     }
 
-    fn warped(&self, origin: Place, chart: Chart, extent_m: [f64; 2]) -> Sheet {
+    fn warped(&self, origin: Place, chart: Chart, extent_m: [f64; 2]) -> SourceSheet {
         let (own, georeference, corner) =
             (self.chart.clone(), self.georeference.clone(), origin.clone());
         let to_file = move |[across_m, down_m]: Point| {
             let degrees = chart.unproject(corner.project([across_m, -down_m]));
             degrees.map_or([f64::NAN; 2], |degrees| georeference.cells_at(own.project(degrees)))
         };
-        Sheet {
+        SourceSheet {
             origin,
             extent_m,
             spacing_m: self.spacing_m(),

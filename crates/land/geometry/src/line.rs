@@ -86,10 +86,8 @@ pub fn rounded(line: &[Point], is_ring: bool) -> Vec<Point> {
 
 /// The fewest of its points that keep it within `tolerance` (Douglas and Peucker 1973).
 pub fn simplified(line: &[Point], tolerance: f64) -> Vec<Point> {
-    let (mut kept, mut pending) = (
-        Vec::from_iter(line.first().copied()),
-        Vec::from_iter((line.len() > 1).then(|| (0, line.len() - 1))),
-    );
+    let mut kept = Vec::from_iter(line.first().copied());
+    let mut pending = Vec::from_iter((line.len() > 1).then(|| (0, line.len() - 1)));
     while let Some((from, to)) = pending.pop() {
         let ([a, b], length) = ([line[from], line[to]], distance(line[from], line[to]));
         let off = |index: usize| {

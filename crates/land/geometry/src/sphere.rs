@@ -111,8 +111,8 @@ impl Sphere {
     /// Of a fractional column and row, which may lie a little beyond the face.
     fn direction(&self, face: usize, place: Point) -> Direction {
         let [u, v] = place.map(|at| flattened((2.0 * at + 1.0) / self.side as f64 - 1.0));
-        let (out, scale) =
-            (if face.is_multiple_of(2) { 1.0 } else { -1.0 }, 1.0 / (1.0 + u * u + v * v).sqrt());
+        let out = if face.is_multiple_of(2) { 1.0 } else { -1.0 };
+        let scale = 1.0 / (1.0 + u * u + v * v).sqrt();
         let mut direction = [out, u, v].map(|part| part * scale);
         direction.rotate_right(face / 2);
         direction

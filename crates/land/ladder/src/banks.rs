@@ -80,14 +80,12 @@ fn nearest(lattice: &Lattice, rivers: &[Segment], rect: Rect) -> [Plane; 2] {
             let at = lattice.index(end.position_m);
             [(at[0] - start[0] as f64) as f32, (at[1] - start[1] as f64) as f32]
         });
-        let (run, tops_m) = (
-            [to[0] - from[0], to[1] - from[1]],
-            [segment.from, segment.to].map(|end| end.height_m + bank_m(&end)),
-        );
+        let run = [to[0] - from[0], to[1] - from[1]];
+        let tops_m = [segment.from, segment.to].map(|end| end.height_m + bank_m(&end));
         let inverse = 1.0 / (run[0] * run[0] + run[1] * run[1] + 1e-12);
         let span = |axis: usize| {
-            let (low, high) =
-                (min(from[axis], to[axis]) - REACH_CELLS, max(from[axis], to[axis]) + REACH_CELLS);
+            let low = min(from[axis], to[axis]) - REACH_CELLS;
+            let high = max(from[axis], to[axis]) + REACH_CELLS;
             start[axis] + low as i64..start[axis] + high as i64 + 1
         };
         let near = Rect::spanning(span(0), span(1)).intersection(&rect);

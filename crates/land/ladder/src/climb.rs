@@ -1,7 +1,7 @@
 //! Builds a window: works out what it needs of each rung, then climbs from the root, tile by tile.
 
 use crate::hold::Hold;
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::on_device::Remote;
 use crate::planar::{Planar, each};
 use crate::plane::Plane;
@@ -20,9 +20,9 @@ const BLOCK: f64 = 2304.0;
 const HALOS: f64 = 144.0;
 
 /// What a ladder stands on.
-pub trait Source: Sync {
+pub trait RootSource: Sync {
     /// The root's cells in `rect`.
-    fn root(&self, rect: Rect) -> Result<Land>;
+    fn root(&self, rect: Rect) -> Result<LandPlanes>;
 
     /// At least the pieces of river within `margin_m` of `grid`, in the detail of its cells.
     fn rivers(&self, grid: &Grid, margin_m: f64) -> Result<Vec<Segment>>;
@@ -35,7 +35,7 @@ pub trait Source: Sync {
 
 /// Amplifies the root of a source.
 pub struct Ladder<'a> {
-    pub source: &'a dyn Source,
+    pub source: &'a dyn RootSource,
     /// The root's.
     pub lattice: Lattice,
     pub style: Style,
@@ -51,7 +51,7 @@ enum Wanted {
 }
 
 impl Wanted {
-    fn of<P: Planar>(self, rung: &Rung, land: &Land<P>) -> Vec<P> {
+    fn of<P: Planar>(self, rung: &Rung, land: &LandPlanes<P>) -> Vec<P> {
         match self {
             Self::Heights => vec![unsigned_zeros(&finish::heights(rung, land))],
             Self::Maps => finish::maps(rung, land).into(),
@@ -147,8 +147,8 @@ impl Ladder<'_> {
         let mut steps = (1..).zip(&rects[1..]).map(|(level, &rect)| {
             let rung = self.rung(level);
             let canvas = Grid { lattice: rung.lattice, rect: rung.canvas(rect) };
-            let (rivers, hold) =
-                (self.source.rivers(&canvas, rung.river_margin_m())?, self.source.hold(&canvas)?);
+            let rivers = self.source.rivers(&canvas, rung.river_margin_m())?;
+            let hold = self.source.hold(&canvas)?;
             let at = before + share * done / total;
             done += rect.area() as f32;
             Ok(Step {
@@ -180,12 +180,9 @@ impl Ladder<'_> {
                     Ok(wanted.of(&last, &ascend(tile.padded(finish::REACH))?))
                 });
             }
-            land =
-                Land::of_planes(tiled(
-                    self.cpu,
-                    step.rect,
-                    |tile| Ok(ascend(tile)?.into_planes()),
-                )?);
+            land = LandPlanes::of_planes(tiled(self.cpu, step.rect, |tile| {
+                Ok(ascend(tile)?.into_planes())
+            })?);
         }
         tiled(self.cpu, rect, |tile| {
             Ok(wanted.of(&last, &land.map(&|plane| plane.crop(tile.padded(finish::REACH)))))
@@ -208,10 +205,10 @@ impl Step {
     /// The land of a part of its rectangle. `bring` takes a plane to where the land lies.
     fn ascend<P: Planar>(
         &self,
-        parent: &Land<P>,
+        parent: &LandPlanes<P>,
         part: Rect,
         bring: impl Fn(&Plane) -> P,
-    ) -> Land<P> {
+    ) -> LandPlanes<P> {
         let canvas = self.canvas.with_rect(self.rung.canvas(part));
         let rivers: Vec<Segment> = self.rivers.near(&canvas, self.rung.river_margin_m()).collect();
         let hold = self.hold.as_ref().map(|hold| hold.map(|plane| bring(&plane.crop(canvas.rect))));

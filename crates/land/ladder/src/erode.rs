@@ -35,7 +35,7 @@ impl<P: Planar> Erosion<'_, P> {
         let (mut ways, mut next) = ([(); 3].map(|()| z.blank(z.rect(), 0.0)), z.clone());
         for step in 0..steps {
             let rim = rim + STEP_REACH * step;
-            P::sweep(&Survey(guard), [z, area], rim + 1, ways.each_mut());
+            P::sweep(&RootInputs(guard), [z, area], rim + 1, ways.each_mut());
             let [share, slope, receiver_m] = &ways;
             let planes = [z, share, slope, receiver_m, rate, uplift_m, soak, creep, rain, floor_m];
             P::sweep(&Step(guard), planes, rim + 2, [&mut next, area]);
@@ -46,9 +46,9 @@ impl<P: Planar> Erosion<'_, P> {
 
 /// From the heights and the areas, what each cell knows of its way down: its area over the sum of its
 /// slopes' fourth powers, its slope in metres for each cell, and its receiver's height.
-struct Survey(Guard);
+struct RootInputs(Guard);
 
-impl Stencil<2, 3> for Survey {
+impl Stencil<2, 3> for RootInputs {
     #[inline(always)]
     fn at<T: Lanes>(&self, [z, area]: [impl Near<T>; 2]) -> [Real<T>; 3] {
         let (here, heights, sea_m) = (z.here(), z.around(), self.0.sea_m);
@@ -96,6 +96,6 @@ impl Stencil<10, 2> for Step {
 /// The slope down from each cell, as erosion measures it. Reaches 1.
 pub fn downhill_slope<P: Planar>(guard: &Guard, z: &P) -> P {
     let mut ways = [(); 3].map(|()| z.blank(z.rect(), 0.0));
-    P::sweep(&Survey(*guard), [z, z], 1, ways.each_mut());
+    P::sweep(&RootInputs(*guard), [z, z], 1, ways.each_mut());
     each([&ways[1]], |[drop]| drop / guard.cell_m)
 }

@@ -1,7 +1,7 @@
 //! Turns a rung's state into what is shown: the heights with their coast, and the maps of wear.
 
 use crate::guard::ROUND_REACH;
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
 use crate::rock::{bareness, stratified};
 use crate::rung::Rung;
@@ -25,7 +25,7 @@ const PLATFORM: (f32, f32) = (0.04, 5.0);
 const BERM_M: f32 = 1.4;
 
 /// The surface. No rung above sees these changes, so a cliff is as sharp as the cells allow.
-pub fn heights<P: Planar>(rung: &Rung, land: &Land<P>) -> P {
+pub fn heights<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
     let mut z = land.height_m.clone();
     if rung.level == 0 {
         return z;
@@ -41,7 +41,7 @@ pub fn heights<P: Planar>(rung: &Rung, land: &Land<P>) -> P {
     if rung.style.has_sea { with_coast(rung, land, &z) } else { z }
 }
 
-fn with_coast<P: Planar>(rung: &Rung, land: &Land<P>, z: &P) -> P {
+fn with_coast<P: Planar>(rung: &Rung, land: &LandPlanes<P>, z: &P) -> P {
     let waves = Waves::of(rung);
     each([z, &land.inland_m, &land.ground.hardness], |[z, inland, hardness]| {
         waves.leave(z, inland, hardness)
@@ -78,7 +78,7 @@ impl Waves {
 }
 
 /// Wear, deposit, flow and soil.
-pub fn maps<P: Planar>(rung: &Rung, land: &Land<P>) -> [P; 4] {
+pub fn maps<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> [P; 4] {
     let (cell_m, ground, z) = (rung.guard.cell_m, &land.ground, &land.height_m);
     let wear = each([z, &land.root_m], |[z, root]| max(0.0, root - z));
     let deposit = each([z, &land.rock_m], |[z, rock]| max(0.0, z - rock));

@@ -112,11 +112,9 @@ impl Planar for Plane {
         rim: usize,
         out: [&mut Self; OUT],
     ) {
-        let (width, planes, out) = (
-            planes[0].rect.width,
-            planes.map(|plane| &plane.values[..]),
-            out.map(|plane| &mut plane.values[..]),
-        );
+        let width = planes[0].rect.width;
+        let planes = planes.map(|plane| &plane.values[..]);
+        let out = out.map(|plane| &mut plane.values[..]);
         dispatch!(workspace::cpu().0, simd => vector::sweep(simd, stencil, (planes, width), rim, out));
     }
 

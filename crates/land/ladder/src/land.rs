@@ -55,7 +55,7 @@ planes! {
 
 planes! {
     /// The state of a rung.
-    Land {
+    LandPlanes {
         /// The surface, which keeps the rule of drainage.
         height_m,
         /// The bedrock. It is the surface, except where the plain covers it.
@@ -76,7 +76,7 @@ planes! {
     ground: Ground
 }
 
-impl Land {
+impl LandPlanes {
     /// From all of its planes, in the order of [`Self::planes`].
     pub fn of_planes(planes: Vec<Plane>) -> Self {
         let mut planes = planes.into_iter();
@@ -84,7 +84,7 @@ impl Land {
     }
 }
 
-impl<P: Planar> Land<P> {
+impl<P: Planar> LandPlanes<P> {
     pub fn rect(&self) -> landwright_core::Rect {
         self.height_m.rect()
     }

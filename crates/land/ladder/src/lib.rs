@@ -36,13 +36,13 @@ mod workspace;
 
 pub use amplify::{Amplification, Amplified};
 pub use banks::fill_channels;
-pub use climb::{Ladder, Source};
+pub use climb::{Ladder, RootSource};
 pub use course::{Courses, Profile};
 pub use hold::Hold;
-pub use land::{Ground, Land};
+pub use land::{Ground, LandPlanes};
 pub use planar::Planar;
 pub use plane::Plane;
-pub use root::{Lowlands, Root, Survey};
+pub use root::{Lowlands, Root, RootInputs};
 pub use rung::Style;
 
 /// Least drops and like margins grow with the cell up to this width. On a planet's cells they would be mountains.

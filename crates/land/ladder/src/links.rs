@@ -5,7 +5,7 @@
 //! exception: their nodes move onto their lines.
 
 use crate::descent::NEARNESS;
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::planar::{Keep, Lines, Near, Planar, Stencil, each};
 use crate::plane::index_in;
 use crate::rung::{Draw, Rung};
@@ -36,7 +36,7 @@ pub const NO_RECEIVER: f32 = 8.0;
 
 /// The parent's cells, each with its receiver and its place among the children.
 pub struct Nodes<'a, P> {
-    parent: &'a Land<P>,
+    parent: &'a LandPlanes<P>,
     sea_m: f32,
     /// A node on a river's line has none.
     ways: P,
@@ -75,14 +75,14 @@ pub fn walk_river(lattice: &Lattice, segment: &Segment, mut visit: impl FnMut([i
 
 impl<'a, P: Planar> Nodes<'a, P> {
     /// `rivers` have the detail of the rung.
-    pub fn new(rung: &Rung, parent: &'a Land<P>, rivers: &[Segment]) -> Self {
+    pub fn new(rung: &Rung, parent: &'a LandPlanes<P>, rivers: &[Segment]) -> Self {
         let (sea_m, wander, seed) = (rung.guard.sea_m, rung.scale.wander, rung.seed(Draw::Shift));
         let (rect, z, near_pins) = (parent.rect(), &parent.height_m, parent.pinned.blurred(1));
         let [low, high] = [0, 16].map(|shift| {
             z.hashed(rect, hash::derive(seed, 2), |bits| ((bits >> shift) & 0xffff).counted())
         });
-        let (mut ways, mut pull) =
-            (z.blank(rect, NO_RECEIVER), [(); 2].map(|()| z.blank(rect, 0.0)));
+        let mut ways = z.blank(rect, NO_RECEIVER);
+        let mut pull = [(); 2].map(|()| z.blank(rect, 0.0));
         P::sweep(&ChooseWays, [z, &low, &high], 1, [&mut ways]);
         P::sweep(&Straighten, [&parent.area, &ways], 1, pull.each_mut());
         let shift = [0, 1].map(|axis| {
@@ -98,7 +98,7 @@ impl<'a, P: Planar> Nodes<'a, P> {
 
     /// Moves each river cell's node to the lowest vertex in that cell.
     fn snapped(self, rivers: &[Segment], lattice: &Lattice) -> Self {
-        let Land { height_m, pinned, .. } = self.parent;
+        let LandPlanes { height_m, pinned, .. } = self.parent;
         let offer = |vertex: Vertex| {
             let child = cell_of(lattice, &vertex);
             let [east, south] = child.map(|at| (at & 1) as f32 * 0.5 - 0.25);
@@ -141,7 +141,7 @@ impl<'a, P: Planar> Nodes<'a, P> {
 
     /// The heights and areas along the lines. Other cells are infinitely high, with no area.
     pub fn draw(&self, canvas: Rect, seed: u64) -> [P; 2] {
-        let (Land { height_m, area, .. }, [east, south]) = (self.parent, &self.shift);
+        let (LandPlanes { height_m, area, .. }, [east, south]) = (self.parent, &self.shift);
         let mut places = [(); 2].map(|()| area.blank(area.rect(), 0.0));
         P::sweep(&Place(self.sea_m), [height_m, east, south], 1, places.each_mut());
         P::draw(

@@ -2,14 +2,13 @@
 
 use crate::guard::ROUND_REACH;
 use crate::hold::Hold;
-use crate::land::{Ground, Land};
+use crate::land::{Ground, LandPlanes};
 use crate::links::{self, Nodes};
 use crate::planar::{Planar, each};
 use crate::rung::{Draw, Rung};
 use crate::{banks, sediment, wear};
-use landwright_core::maths;
 use landwright_core::real::{lerp, max, min, smoothstep};
-use landwright_core::{Rect, Segment};
+use landwright_core::{Rect, Segment, maths};
 
 /// The cells that it reaches: the warp, the blurred slope of that, the gaps between lines, and one round.
 pub const REACH: usize = links::WARP_REACH + 2 + links::GAP + ROUND_REACH;
@@ -26,11 +25,11 @@ const TERRACE_RAGGEDNESS: f32 = 0.012;
 /// The land on `canvas`, not yet eroded.
 pub fn refine<P: Planar>(
     rung: &Rung,
-    parent: &Land<P>,
+    parent: &LandPlanes<P>,
     canvas: Rect,
     rivers: &[Segment],
     hold: Option<&Hold<P>>,
-) -> Land<P> {
+) -> LandPlanes<P> {
     let (guard, cell_m, lattice) = (rung.guard, rung.guard.cell_m, &rung.lattice);
     let ground = parent.ground.map(&|plane| plane.doubled(canvas));
     let inland_m = inland(rung, &parent.inland_m, canvas);
@@ -63,7 +62,7 @@ pub fn refine<P: Planar>(
     guard.approach(&mut height_m, &target, 1);
     let area = each([&area, &ground.rain], |[area, rain]| max(area, rain));
     let root_m = parent.root_m.doubled(canvas);
-    Land { height_m, rock_m, plain_m, area, pinned, terrace_m, inland_m, root_m, ground }
+    LandPlanes { height_m, rock_m, plain_m, area, pinned, terrace_m, inland_m, root_m, ground }
 }
 
 /// The parent's distance from the shore on `canvas`, with the raggedness that this rung gives to cliffs.

@@ -1,6 +1,6 @@
 //! Bare rock: steps, ledges and beds, with scree and smooth soil between them.
 
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
 use crate::rung::{Draw, Rung};
 use landwright_core::maths;
@@ -19,7 +19,7 @@ pub fn bareness<T: Scalar>(slope: Real<T>, hardness: Real<T>) -> Real<T> {
 }
 
 /// The change that makes steps of hard, steep rock, and smooths the ground between. Reaches 3.
-pub fn steps<P: Planar>(rung: &Rung, land: &Land<P>) -> P {
+pub fn steps<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
     let (cell_m, z) = (rung.guard.cell_m, &land.height_m);
     // Wider cells would make terraces of whole hillsides.
     let shown = maths::smoothstep(28.0, 12.0, cell_m);
@@ -43,7 +43,7 @@ pub fn steps<P: Planar>(rung: &Rung, land: &Land<P>) -> P {
 
 /// Steepens the hard bed of each pair and flattens the soft one. Heights keep their order, and so
 /// water its way. Near the plain nothing changes, so that rivers stay in their beds.
-pub fn stratified<P: Planar>(rung: &Rung, land: &Land<P>, z: &P) -> P {
+pub fn stratified<P: Planar>(rung: &Rung, land: &LandPlanes<P>, z: &P) -> P {
     let (cell_m, salt) = (rung.guard.cell_m, rung.style.seed as u32);
     let strata = STRATA
         .map(|(bed_m, shown)| (bed_m, shown * maths::smoothstep(bed_m, 0.25 * bed_m, cell_m)));

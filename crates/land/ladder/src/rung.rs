@@ -2,7 +2,7 @@
 
 use crate::guard::{Guard, ROUND_REACH};
 use crate::hold::Hold;
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
 use crate::plane::{above, below};
 use crate::scale::Scale;
@@ -90,11 +90,11 @@ impl Rung {
     /// The land of `rect`. `parent` covers its support, and `hold` its canvas.
     pub fn ascend<P: Planar>(
         &self,
-        parent: &Land<P>,
+        parent: &LandPlanes<P>,
         rect: Rect,
         rivers: &[Segment],
         hold: Option<&Hold<P>>,
-    ) -> Land<P> {
+    ) -> LandPlanes<P> {
         let (canvas, support) = (self.canvas(rect), self.support(rect));
         let parent = parent.map(&|plane| plane.crop(support));
         let mut land = refine::refine(self, &parent, canvas, rivers, hold);
@@ -107,11 +107,11 @@ impl Rung {
     }
 
     /// The eroded land with its rock steps and rills, and less some of its drift.
-    fn last_shape<P: Planar>(&self, land: &Land<P>, parent_m: &P) -> P {
+    fn last_shape<P: Planar>(&self, land: &LandPlanes<P>, parent_m: &P) -> P {
         let steps = rock::steps(self, land);
         let drift = drift(land, parent_m, lerp(1.0, LEAST_RESTRAINT, self.style.freedom));
         let rill_m = RILL_DEPTH * self.guard.cell_m.min(40.0);
-        let Land { height_m, rock_m, plain_m, pinned, area, .. } = land;
+        let LandPlanes { height_m, rock_m, plain_m, pinned, area, .. } = land;
         let planes = [height_m, rock_m, plain_m, pinned, &steps, &drift, area];
         each(planes, |[z, rock, plain, pinned, step, drift, area]| {
             let free = rock.gt(plain).select(max(z + step - drift, min(z, plain)), z);
@@ -122,7 +122,7 @@ impl Rung {
 }
 
 /// A share of how far the land has moved from its parent, at the parent's scale. Reaches 5.
-fn drift<P: Planar>(land: &Land<P>, parent_m: &P, share: f32) -> P {
+fn drift<P: Planar>(land: &LandPlanes<P>, parent_m: &P, share: f32) -> P {
     let halved = land.height_m.halved();
     let drift = each([&halved, &parent_m.crop(halved.rect())], |[z, parent]| (z - parent) * share);
     drift.crop(halved.rect().padded(2)).doubled_sharply(land.rect())

@@ -1,7 +1,7 @@
 //! The plain: flood plains, terraces, fans and the scree at the foot of the rock.
 
 use crate::WIDEST_M;
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::planar::{Cell, Planar, each};
 use landwright_core::maths;
 use landwright_core::real::{clamp, max, min, smoothstep};
@@ -19,7 +19,7 @@ const FAN_SLOPE: f32 = 0.14;
 
 /// The parent's plain on the cells of `terrace_m`, with new fans and hummocks.
 /// It reaches 5 parent cells, and 1 of its own.
-pub fn refine<P: Planar>(cell_m: f32, parent: &Land<P>, terrace_m: &P, noise: &P) -> P {
+pub fn refine<P: Planar>(cell_m: f32, parent: &LandPlanes<P>, terrace_m: &P, noise: &P) -> P {
     let (parent_m, slope) = (2.0 * cell_m, parent.height_m.slope(2.0 * cell_m));
     // Terraces are cut anew, so that their edges stay sharp.
     let parts = [
@@ -49,7 +49,11 @@ fn terraces<P: Planar>(cell_m: f32, terrace_m: &P) -> P {
 }
 
 /// The plain runs on under the rock that it meets, and climbs it as scree. Reaches 1.
-fn with_scree<P: Planar>(cell_m: f32, Land { rock_m, plain_m, .. }: &Land<P>, slope: &P) -> P {
+fn with_scree<P: Planar>(
+    cell_m: f32,
+    LandPlanes { rock_m, plain_m, .. }: &LandPlanes<P>,
+    slope: &P,
+) -> P {
     let open = each([rock_m, plain_m], |[rock, plain]| rock.gt(plain).select(f32::MIN, plain));
     let beside = open.filtered(|[a, b, c]| max(b, max(a, c)));
     let climb_m = 0.5 * cell_m * maths::smoothstep(70.0, 25.0, cell_m);
@@ -59,7 +63,7 @@ fn with_scree<P: Planar>(cell_m: f32, Land { rock_m, plain_m, .. }: &Land<P>, sl
 }
 
 /// A cone of sediment wherever a gully of this scale opens onto the plain. Reaches 4.
-fn fans<P: Planar>(cell_m: f32, land: &Land<P>, slope: &P) -> P {
+fn fans<P: Planar>(cell_m: f32, land: &LandPlanes<P>, slope: &P) -> P {
     let rise_m = FAN_SLOPE * cell_m / (1.0 + cell_m / 100.0).sqrt()
         * maths::smoothstep(900.0, 300.0, cell_m);
     let planes = [&land.height_m, &land.plain_m, &land.area, slope, &land.ground.valley_floors];
@@ -85,7 +89,7 @@ fn fans<P: Planar>(cell_m: f32, land: &Land<P>, slope: &P) -> P {
 
 /// Makes the rock and the plain agree with the surface, so that the next rung smooths what this one
 /// left. Rock that has worn down to the plain goes under it.
-pub fn settle<P: Planar>(cell_m: f32, land: &mut Land<P>) {
+pub fn settle<P: Planar>(cell_m: f32, land: &mut LandPlanes<P>) {
     let cell_m = cell_m.min(WIDEST_M);
     let planes = [&land.height_m, &land.rock_m, &land.plain_m, &land.pinned];
     let is_bare =

@@ -5,7 +5,7 @@
 
 use crate::erode::{Erosion, downhill_slope};
 use crate::guard::Guard;
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
 use crate::refine;
 use crate::rung::{Draw, Rung};
@@ -27,7 +27,7 @@ const BRISKEST: f32 = 1.6;
 const WIDENING: f32 = 15.0;
 
 /// Erodes a refined rung. Of the parent, it reaches 5.
-pub fn rung<P: Planar>(rung: &Rung, parent: &Land<P>, land: &mut Land<P>) {
+pub fn rung<P: Planar>(rung: &Rung, parent: &LandPlanes<P>, land: &mut LandPlanes<P>) {
     let below = Guard { cell_m: 2.0 * rung.guard.cell_m, ..rung.guard };
     let measured = measure_steepness(&below, parent).doubled(land.rect());
     // Areas in cells are four times as great here.
@@ -39,19 +39,19 @@ pub fn rung<P: Planar>(rung: &Rung, parent: &Land<P>, land: &mut Land<P>) {
 pub const ROOT_REACH: usize = 4;
 
 /// Erodes a root on its own cells.
-pub fn root<P: Planar>(rung: &Rung, land: &mut Land<P>, steps: usize) {
+pub fn root<P: Planar>(rung: &Rung, land: &mut LandPlanes<P>, steps: usize) {
     erode(rung, land, (&measure_steepness(&rung.guard, land), ROOT_GAIN), steps, ROOT_REACH);
 }
 
 fn erode<P: Planar>(
     rung: &Rung,
-    land: &mut Land<P>,
+    land: &mut LandPlanes<P>,
     (steepness, gain): (&P, f32),
     steps: usize,
     rim: usize,
 ) {
     let (scale, cell_m) = (rung.scale, rung.guard.cell_m);
-    let Land { height_m, rock_m, plain_m, area, pinned, ground, .. } = land;
+    let LandPlanes { height_m, rock_m, plain_m, area, pinned, ground, .. } = land;
     let noise = height_m.noise(rung.seed(Draw::Steepness), 1);
     let steepness =
         each([steepness, &noise], |[mean, noise]| mean * max(0.2, 1.0 + scale.patchiness * noise));
@@ -113,7 +113,7 @@ pub fn hillslope<T: Scalar>(softness: Real<T>, cell_m: f32) -> Real<T> {
 }
 
 /// The local mean slope, over the mean that a steepness of 1 would give. Reaches 4.
-fn measure_steepness<P: Planar>(guard: &Guard, land: &Land<P>) -> P {
+fn measure_steepness<P: Planar>(guard: &Guard, land: &LandPlanes<P>) -> P {
     let (ground, slope) = (&land.ground, downhill_slope(guard, &land.height_m));
     let weight = each([&land.rock_m, &land.plain_m], |[rock, plain]| {
         rock.gt(max(plain, guard.sea_m)).select(1.0, 0.05)

@@ -6,7 +6,7 @@ use landwright_field::{Engine, Field, named, resample};
 use landwright_graph::{Context, RegionalRasters};
 use landwright_terrain::diamond_square::DiamondSquare;
 use landwright_terrain::dunes::{Desert, Wind};
-use landwright_terrain::surface::{self, Patch};
+use landwright_terrain::surface::{self, Neighbourhood};
 use landwright_terrain::thermal::Thermal;
 use landwright_terrain::{blur, sea};
 use std::sync::Arc;
@@ -21,7 +21,7 @@ const MOST_LEVELS: u32 = 30;
 pub fn measure(
     cx: &Context,
     height: Field,
-    measure: impl Fn(&Patch) -> f32 + Send + Sync + 'static,
+    measure: impl Fn(&Neighbourhood) -> f32 + Send + Sync + 'static,
 ) -> Field {
     let [field] = cx.local([height], 1, move |grid, [height], _| {
         Ok([surface::measure(height, grid.spacing_m() as f32, &measure)])
@@ -104,8 +104,8 @@ pub fn blown(
     let name = cx.name();
     let blow = move |grid: &Grid, is_region, inputs: &[_], engine: &Engine| {
         let ([rock_m, sand_m, dryness, wear_m], _) = named(inputs);
-        let (mut dryness, is_sea) =
-            (Raster::clone(dryness), sea::on(grid, rock_m, has_sea, is_region));
+        let mut dryness = Raster::clone(dryness);
+        let is_sea = sea::on(grid, rock_m, has_sea, is_region);
         for ((dryness, is_sea), rock_m) in dryness.values.iter_mut().zip(is_sea).zip(&rock_m.values)
         {
             *dryness *= f32::from(!is_sea && !rock_m.is_nan());

@@ -153,8 +153,8 @@ fn sample_scattered(
     fields: &[Field],
     cx: &Context,
 ) -> Result<Vec<Arc<Raster>>> {
-    let (count, lattice) =
-        (cells.cells(), Lattice { origin_m: [0.0, cx.frame.extent_m[1]], spacing_m });
+    let count = cells.cells();
+    let lattice = Lattice { origin_m: [0.0, cx.frame.extent_m[1]], spacing_m };
     let grid = Grid { lattice, rect: Rect::sized(columns, count.div_ceil(columns)) };
     let offsets = [0, 1].map(|axis| {
         let offsets = Raster::from_fn(columns, grid.rect.height, |x, y| {

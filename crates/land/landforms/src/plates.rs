@@ -74,9 +74,10 @@ impl Drift {
         let belt_m = (plate_m / BELTS_A_PLATE).max(3.0 * lattice.spacing_m()).min(0.125 * plate_m);
         let plates = Plates::new(self.count, extent, belt_m / unit_m, self.seed);
         let at = |cell: usize| {
-            let ([x, y], bend) = (lattice.position_m(cell), |axis: usize| {
+            let [x, y] = lattice.position_m(cell);
+            let bend = |axis: usize| {
                 f64::from(bends[axis].values[cell]) * plate_m / BENDS_A_PLATE / unit_m
-            });
+            };
             let Some(planet) = sphere else {
                 return plates.at([x / unit_m + bend(0), y / unit_m + bend(1), 0.0]);
             };
@@ -112,8 +113,8 @@ impl Drift {
         let crests = (noise(4, 0.1, 12, 0.55).unary(Unary::Abs) * -0.9 + 1.3)
             * (noise(5, 0.35, 2, 0.5) * 0.45 + 0.85)
             * &self.relief_factor;
-        let (ranges_m, is_continent) =
-            (field(&|cell| cell.on_land_m) * &crests, lightness.smoothstep(MARGIN[0], MARGIN[1]));
+        let ranges_m = field(&|cell| cell.on_land_m) * &crests;
+        let is_continent = lightness.smoothstep(MARGIN[0], MARGIN[1]);
         let hills_m = noise(6, 0.2, 13, 0.6)
             * (lightness.smoothstep(0.0, 0.5) * 210.0 + lightness.smoothstep(-0.15, -0.4) * 260.0);
         let height = lightness.through(crust)
@@ -125,8 +126,8 @@ impl Drift {
             lightnesses.height,
             cells.iter().map(|cell| cell.plate as f32).collect(),
         );
-        let (plate, closing) =
-            (lattice.field(numbers.into(), Resampling::Peaks, cx), field(&|cell| cell.closing));
+        let plate = lattice.field(numbers.into(), Resampling::Peaks, cx);
+        let closing = field(&|cell| cell.closing);
         Ok(Crust { height, uplift, plate, closing: closing.clamp(-1.0, 1.0) })
     }
 }

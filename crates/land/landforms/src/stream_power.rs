@@ -51,8 +51,8 @@ impl Uplifting {
         engine: &Engine,
     ) -> Result<Vec<Arc<Raster>>> {
         let ([before, uplift, erodibility], rest) = named(inputs);
-        let (mut after, strata) =
-            (Raster::clone(before), self.bedding.as_ref().map(|beds| beds.on(rest)));
+        let mut after = Raster::clone(before);
+        let strata = self.bedding.as_ref().map(|beds| beds.on(rest));
         let law = StreamPower {
             uplift_m_per_year: &uplift.values,
             erodibility: &erodibility.values,
@@ -62,8 +62,8 @@ impl Uplifting {
         let mut guides = self.constraints.guides(lattice, &mut after, is_region);
         guides.spare_the_edge(lattice, &after.values);
         let routing = Routing { jitter: self.jitter, seed: self.seed, ..guides.routing() };
-        let (rises_m, mut powers) =
-            (law.rises_m(lattice, &after.values, &guides.is_sea), Vec::new());
+        let rises_m = law.rises_m(lattice, &after.values, &guides.is_sea);
+        let mut powers = Vec::new();
         for step in 0..self.steps {
             engine.report(&self.name, step as f32 / self.steps as f32)?;
             law.step((lattice, engine.cpu), &mut after, &rises_m, &routing, &mut powers);

@@ -1,6 +1,6 @@
 //! Turns drawn rivers into a network in which each reaches the sea, the edge or another.
 
-use crate::{Sheet, Site, show};
+use crate::{DrawingArea, FlatSite, show};
 use landwright_core::{Cpu, Grid, Point, Raster, Result};
 use landwright_formats::Feature;
 use landwright_geometry::line::{Pieces, between, densified, distance, length, squared_distance};
@@ -97,12 +97,12 @@ pub(crate) fn lay(
 }
 
 /// The ground that rivers are drawn on.
-pub(crate) struct Setting<'a> {
+pub(crate) struct Surroundings<'a> {
     pub grid: &'a Grid,
     pub extent_m: [f64; 2],
     pub ground: &'a Raster,
     pub is_sea: &'a [bool],
-    pub sites: Vec<(&'a Site, &'a str)>,
+    pub sites: Vec<(&'a FlatSite, &'a str)>,
     pub shunned: Vec<usize>,
     pub cpu: Cpu,
 }
@@ -120,7 +120,7 @@ impl Loose<'_> {
     }
 }
 
-impl Setting<'_> {
+impl Surroundings<'_> {
     fn is_outlet(&self, cell: usize) -> bool {
         self.is_sea[cell] || self.grid.is_outlet(&self.ground.values, cell)
     }
@@ -146,8 +146,8 @@ impl Setting<'_> {
         let (mut courses, mut owners) = (Vec::<(Course, Pieces)>::new(), BTreeMap::new());
         while !waiting.is_empty() {
             let is_ready = |index: &usize| {
-                let (mouth, mut others) =
-                    (waiting[*index].mouth(), (0..waiting.len()).filter(|other| other != index));
+                let mouth = waiting[*index].mouth();
+                let mut others = (0..waiting.len()).filter(|other| other != index);
                 self.is_outlet(self.grid.cell_at(mouth))
                     || courses.iter().any(|(_, pieces)| self.touches(pieces, mouth))
                     || !others.any(|other| self.touches(&waiting[other].pieces, mouth))
@@ -222,10 +222,8 @@ impl Setting<'_> {
         let is_end = |cell: usize| self.is_outlet(cell) || owners.contains_key(&cell);
         let (cells, rest) = walk(self.grid, &line, is_end);
         let Some(&(last, place)) = cells.last() else {
-            return Err(feature.refused(
-                "has no stretch of its own on dry land",
-                "draw it from its source on land, down to its mouth",
-            ));
+            let help = "draw it from its source on land, down to its mouth";
+            return Err(feature.refused("has no stretch of its own on dry land", help));
         };
         let parent = placed.iter().rfind(|(_, pieces)| self.touches(pieces, line[line.len() - 1]));
         if let Some((other, _)) = placed.iter().find(|(other, pieces)| {
@@ -233,10 +231,8 @@ impl Setting<'_> {
                 && distance(other.line[0], line[0]) > self.slack_m()
                 && self.is_outlet(last)
         }) {
-            return Err(feature.refused(
-                format!("splits from the river `{}`", other.name),
-                "rivers may join but not part; start it a cell or more away",
-            ));
+            let help = "rivers may join but not part; start it a cell or more away";
+            return Err(feature.refused(format!("splits from the river `{}`", other.name), help));
         }
         match (rest, parent) {
             (Some(rest), _) => {
@@ -254,10 +250,8 @@ impl Setting<'_> {
                         if self.is_sea[last] { "the sea" } else { "the edge" }.into(),
                         |(other, _)| format!("the river `{}`", other.name),
                     );
-                    return Err(feature.refused(
-                        format!("meets {what} at {} and leaves it again", show(place)),
-                        "end it there, or move it further away",
-                    ));
+                    let message = format!("meets {what} at {} and leaves it again", show(place));
+                    return Err(feature.refused(message, "end it there, or move it further away"));
                 }
             }
             (None, Some((_, pieces))) => line.push(pieces.nearest(line[line.len() - 1]).point),
@@ -303,7 +297,7 @@ impl Setting<'_> {
         placed: &[(Course, Pieces)],
         is_end: impl Fn(usize) -> bool,
     ) -> Option<Point> {
-        let sheet = Sheet { extent_m: self.extent_m, grid: self.grid };
+        let sheet = DrawingArea { extent_m: self.extent_m, grid: self.grid };
         let way = [line[line.len() - 1], sheet.exit(line, self.slack_m())?];
         let cells = walk(self.grid, &way, is_end).0;
         let is_taken = |&(cell, _): &(usize, Point)| {
@@ -334,8 +328,8 @@ impl Setting<'_> {
             steering: Some(&Steering { shunned, ..Steering::default() }),
             ..Routing::default()
         };
-        let (network, mut way) =
-            (self.grid.route(self.cpu, self.ground, &routing).network, Vec::new());
+        let network = self.grid.route(self.cpu, self.ground, &routing).network;
+        let mut way = Vec::new();
         while !is_end(cell) {
             cell = network.receiver(cell);
             if own.contains(&cell) {

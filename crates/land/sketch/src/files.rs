@@ -1,11 +1,11 @@
 //! The features of a drawing's file, whatever its kind.
 
 use crate::painting::Painting;
-use crate::{Sheet, from_figures, from_layer};
+use crate::{DrawingArea, from_figures, from_layer};
 use landwright_core::{Grid, Result};
 use landwright_field::Field;
 use landwright_formats::{
-    AzgaarMap, Canvas, Feature, is_picture, is_svg, read_colours, read_features, read_svg,
+    AzgaarMap, Feature, TargetMap, is_picture, is_svg, read_colours, read_features, read_svg,
 };
 use landwright_graph::Frame;
 
@@ -34,7 +34,7 @@ pub fn read_drawing(
         features
     } else {
         let place = &frame.place.clone().unwrap_or_default();
-        read_features(name, bytes, &Canvas { place, bounds_m: grid.bounds_m() }, notes)?
+        read_features(name, bytes, &TargetMap { place, bounds_m: grid.bounds_m() }, notes)?
     };
-    Ok((from_layer(lines, Sheet { extent_m, grid }, notes), heights))
+    Ok((from_layer(lines, DrawingArea { extent_m, grid }, notes), heights))
 }

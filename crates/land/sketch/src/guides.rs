@@ -2,7 +2,7 @@
 
 use crate::coast::{on_its_side, relief};
 use crate::strokes::{Stroke, Touch};
-use crate::{Drawing, Site, courses};
+use crate::{Drawing, FlatSite, courses};
 use landwright_core::Raster;
 use landwright_core::maths::{lerp, min, smoothstep};
 use landwright_formats::FeatureKind;
@@ -41,7 +41,7 @@ struct Pull {
 /// The cells of a site with their shares, and its level.
 struct Pad(Vec<(usize, f32)>, Option<f32>);
 
-pub(crate) fn shunned(sites: &[Site], lattice: &impl Topology) -> Vec<usize> {
+pub(crate) fn shunned(sites: &[FlatSite], lattice: &impl Topology) -> Vec<usize> {
     let limit_m = SHUNNED_SPACINGS * lattice.spacing_m();
     let is_near = |&cell: &usize| {
         sites.iter().any(|site| site.outside_m(lattice.position_m(cell), limit_m) < limit_m)
@@ -165,7 +165,11 @@ impl Pull {
     }
 
     /// Spares a site of a given height from ending on a tower or in a pit.
-    fn of_site(site: &Site, Pad(cells, height_m): &Pad, lattice: &impl Topology) -> Option<Self> {
+    fn of_site(
+        site: &FlatSite,
+        Pad(cells, height_m): &Pad,
+        lattice: &impl Topology,
+    ) -> Option<Self> {
         let (height_m, reach_m) = ((*height_m)?, SETTING_SPACINGS * lattice.spacing_m());
         let gauges: Vec<_> = cells
             .iter()
@@ -200,10 +204,8 @@ impl Pull {
         }
         let last = self.gauges.len() - 1;
         let mean = |index: usize| {
-            let (from, to) = (
-                totals[index.saturating_sub(self.span)],
-                totals[(index + self.span).min(last) + 1],
-            );
+            let from = totals[index.saturating_sub(self.span)];
+            let to = totals[(index + self.span).min(last) + 1];
             let short_m = ((to.0 - from.0) / f64::max(to.1 - from.1, 1.0)) as f32;
             if self.only_lowers { min(short_m, 0.0) } else { short_m }
         };

@@ -1,6 +1,6 @@
 //! Makes a drawing of the lines in a file, which were often made for another purpose.
 
-use crate::Sheet;
+use crate::DrawingArea;
 use landwright_core::Point;
 use landwright_formats::{Feature, FeatureKind};
 use landwright_geometry::line::{Pieces, area_and_centroid, distance, length};
@@ -10,7 +10,11 @@ use std::collections::BTreeMap;
 const EDGE_SHARE: f64 = 0.02;
 
 /// Joins the pieces of a shore, closes one that runs from edge to edge, and leaves out what is smaller than a cell.
-pub fn from_layer(features: Vec<Feature>, sheet: Sheet, notes: &mut Vec<String>) -> Vec<Feature> {
+pub fn from_layer(
+    features: Vec<Feature>,
+    sheet: DrawingArea,
+    notes: &mut Vec<String>,
+) -> Vec<Feature> {
     let mut features = joined(features);
     // The middles of these lie on land.
     let is_inland =
@@ -95,7 +99,7 @@ fn joined(features: Vec<Feature>) -> Vec<Feature> {
 }
 
 /// The rings that hold what lies to the left of a shore and to its right, if its ends reach different edges of the world.
-fn closed_along_the_edge(shore: &[Point], sheet: Sheet) -> Option<[Vec<Point>; 2]> {
+fn closed_along_the_edge(shore: &[Point], sheet: DrawingArea) -> Option<[Vec<Point>; 2]> {
     let extent_m = sheet.extent_m;
     // Edges are numbered anticlockwise from the south, and each corner as the edge that ends there.
     let edge_of = |[x, y]: Point| {

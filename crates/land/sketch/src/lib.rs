@@ -23,9 +23,9 @@ pub use files::read_drawing;
 pub use guides::Guides;
 pub use layer::from_layer;
 pub use lines::Hand;
-pub use margin::Sheet;
+pub use margin::DrawingArea;
 pub use shape::{Drawn, check, draw};
-pub use sites::Site;
+pub use sites::FlatSite;
 
 use landwright_core::Point;
 
@@ -36,7 +36,7 @@ pub struct Drawing {
     strokes: Vec<strokes::Stroke>,
     /// Each comes after the one that it flows into.
     rivers: Vec<courses::Course>,
-    pub sites: Vec<Site>,
+    pub sites: Vec<FlatSite>,
 }
 
 impl Drawing {

@@ -105,10 +105,8 @@ fn check_points(feature: &Feature, grid: &Grid) -> Result<()> {
         _ => 1,
     };
     if points.len() < least {
-        return Err(feature.refused(
-            "has too few points",
-            format!("give it at least {least}, each in another place"),
-        ));
+        let help = format!("give it at least {least}, each in another place");
+        return Err(feature.refused("has too few points", help));
     }
     let [low, high] = grid.bounds_m();
     let help = format!("write metres east and north, from {} to {}", show(low), show(high));

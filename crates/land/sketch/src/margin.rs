@@ -16,12 +16,12 @@ const HEADING_CELLS: f64 = 4.0;
 
 /// The world, and the lattice that covers it and its margin.
 #[derive(Clone, Copy)]
-pub struct Sheet<'a> {
+pub struct DrawingArea<'a> {
     pub extent_m: [f64; 2],
     pub grid: &'a Grid,
 }
 
-impl Sheet<'_> {
+impl DrawingArea<'_> {
     /// Whether a point lies in the lattice's outermost cells, or beyond them.
     pub(crate) fn is_on_edge(&self, point_m: Point) -> bool {
         self.grid.is_edge(self.grid.cell_at(point_m))

@@ -1,6 +1,6 @@
 //! Reads a painted picture as features: areas by their outlines, and strokes by their middle lines.
 
-use crate::palette::{Canvas, LEGEND, Paint};
+use crate::palette::{LEGEND, Paint, Pixels};
 use crate::tidy::SLIP;
 use landwright_core::{Error, Grid, Location, Point, Raster, Result};
 use landwright_formats::{Feature, FeatureKind};
@@ -37,7 +37,7 @@ impl Painting<'_> {
 
     /// Features are named by their kind and number, and their errors point at their first pixel.
     pub fn features(&self, notes: &mut Vec<String>) -> Result<Vec<Feature>> {
-        let paints = Canvas { width: self.width, pixels: self.pixels }.paints(notes);
+        let paints = Pixels { width: self.width, pixels: self.pixels }.paints(notes);
         let paints = paints.map_err(|error| error.at(Location::named(self.name)))?;
         let marks = |paint: Paint| paints.iter().map(|&own| own == paint).collect::<Vec<bool>>();
         let distances = |marks: &[bool]| to_marked(self.width, self.height(), marks).values;

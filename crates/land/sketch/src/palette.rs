@@ -78,7 +78,7 @@ pub(crate) fn paint_of(colour: Colour) -> Option<Paint> {
 }
 
 /// The pixels of a picture, in rows.
-pub(crate) struct Canvas<'a> {
+pub(crate) struct Pixels<'a> {
     pub width: usize,
     pub pixels: &'a [[u8; 4]],
 }
@@ -88,16 +88,14 @@ fn colour_of([red, green, blue, opacity]: [u8; 4]) -> Option<Colour> {
     (opacity >= 128).then_some([red, green, blue])
 }
 
-impl Canvas<'_> {
+impl Pixels<'_> {
     fn colours(&self) -> impl Iterator<Item = Option<Colour>> {
         self.pixels.iter().map(|&pixel| colour_of(pixel))
     }
 
     fn is_area(&self, is_in: impl Fn(Option<Colour>) -> bool) -> bool {
-        let (is_out, height) = (
-            Vec::from_iter(self.colours().map(|colour| !is_in(colour))),
-            self.pixels.len() / self.width,
-        );
+        let is_out = Vec::from_iter(self.colours().map(|colour| !is_in(colour)));
+        let height = self.pixels.len() / self.width;
         let least = (AREA_DEPTH * self.width.min(height) as f32).max(2.5);
         is_out.contains(&false)
             && to_marked(self.width, height, &is_out).values.iter().any(|&depth| depth >= least)
@@ -174,8 +172,8 @@ impl Canvas<'_> {
                     .is_some_and(|colour| squared_distance(colour, shade) <= SAME_AREA * SAME_AREA)
             }
         };
-        let (has_land, has_black) =
-            (has(Paint::Land), has(Paint::Neutral) && self.is_area_of(BLACK));
+        let has_land = has(Paint::Land);
+        let has_black = has(Paint::Neutral) && self.is_area_of(BLACK);
         let (name, sea) = match () {
             () if has(Paint::Sea) => return (palette, Paint::Land),
             () if (has_land || has_black) && self.is_area(|colour| colour.is_none()) => {
@@ -201,8 +199,8 @@ impl Canvas<'_> {
             notes.push("took the picture for a mask, with light land and dark sea".into());
             return Ok(paints);
         }
-        let ((palette, clear), mut strange) =
-            (self.palette(notes), BTreeMap::<Colour, usize>::new());
+        let (palette, clear) = self.palette(notes);
+        let mut strange = BTreeMap::<Colour, usize>::new();
         let paint = |colour: Option<Colour>| {
             let Some(colour) = colour else { return clear };
             nearest(&palette, colour).unwrap_or_else(|| {

@@ -3,13 +3,13 @@
 use crate::coast::{
     Coast, {self},
 };
-use crate::courses::Setting;
+use crate::courses::Surroundings;
 use crate::guides::{Guides, shunned};
 use crate::lines::{
     Hand, {self},
 };
 use crate::strokes::{Stroke, Touch};
-use crate::{Drawing, Sheet, Site};
+use crate::{Drawing, DrawingArea, FlatSite};
 use landwright_core::maths::{lerp, max, min, smoothstep};
 use landwright_core::{Cpu, Grid, Raster, Result};
 use landwright_formats::{Feature, FeatureKind};
@@ -38,7 +38,7 @@ fn of_kind(features: &[Feature], kind: FeatureKind) -> Vec<&Feature> {
 pub fn check(features: &mut Vec<Feature>, hand: &Hand, grid: &Grid) -> Result<Drawing> {
     lines::prepare(features, grid, hand)?;
     let coast = Coast::new(&of_kind(features, FeatureKind::Coast))?;
-    let sites = Site::all(&of_kind(features, FeatureKind::Site), grid.spacing_m())?;
+    let sites = FlatSite::all(&of_kind(features, FeatureKind::Site), grid.spacing_m())?;
     Ok(Drawing { coast, sites, ..Drawing::default() })
 }
 
@@ -46,7 +46,7 @@ pub fn check(features: &mut Vec<Feature>, hand: &Hand, grid: &Grid) -> Result<Dr
 pub fn draw(
     mut features: Vec<Feature>,
     hand: &Hand,
-    sheet: Sheet,
+    sheet: DrawingArea,
     mut ground: Raster,
     cpu: Cpu,
 ) -> Result<Drawn> {
@@ -80,7 +80,7 @@ pub fn draw(
     }
 
     let is_sea = Guides::new(&drawing, grid, &mut ground, |ground| grid.sea(ground)).is_sea;
-    let setting = Setting {
+    let setting = Surroundings {
         grid,
         extent_m: sheet.extent_m,
         ground: &ground,

@@ -13,7 +13,7 @@ const USUAL_CELLS: f64 = 4.0;
 const SKIRT_CELLS: f64 = 1.5;
 
 /// The area within a ring, and within a radius of a ring, a line or a point.
-pub struct Site {
+pub struct FlatSite {
     outline: Pieces,
     is_ring: bool,
     radius_m: f64,
@@ -22,7 +22,7 @@ pub struct Site {
     pub(crate) height_m: Option<f32>,
 }
 
-impl Site {
+impl FlatSite {
     pub(crate) fn all(features: &[&Feature], cell_m: f64) -> Result<Vec<Self>> {
         let mut sites: Vec<Self> = Vec::new();
         for feature in features {
@@ -42,10 +42,8 @@ impl Site {
                         || site.gap_m(&drawn.points_m) <= other.radius_m)
             };
             if let Some((_, other)) = sites.iter().zip(features).find(clashes) {
-                return Err(feature.refused(
-                    format!("overlaps the site `{}`", other.name),
-                    "move them apart, or give both the same `height`",
-                ));
+                let help = "move them apart, or give both the same `height`";
+                return Err(feature.refused(format!("overlaps the site `{}`", other.name), help));
             }
             sites.push(site);
         }

@@ -1,6 +1,6 @@
 //! Ridges, valleys and brush strokes: lines that move the ground around them.
 
-use crate::Sheet;
+use crate::DrawingArea;
 use landwright_core::maths::{lerp, max, min, smoothstep};
 use landwright_core::{Point, hash};
 use landwright_formats::{Feature, FeatureKind};
@@ -47,7 +47,7 @@ pub(crate) struct Touch {
 }
 
 impl Stroke {
-    pub fn new(feature: &Feature, sheet: Sheet, seed: u64) -> Self {
+    pub fn new(feature: &Feature, sheet: DrawingArea, seed: u64) -> Self {
         let cell_m = sheet.grid.spacing_m();
         let usual = if feature.kind == FeatureKind::Ridge { RIDGE } else { OTHER };
         let radius_m =

@@ -38,8 +38,8 @@ impl Waves {
     pub fn exposure(&self, z: &Raster) -> Raster {
         let rays: [([f32; 2], f32); RAYS] = std::array::from_fn(|ray| {
             let bearing = std::f32::consts::TAU * ray as f32 / RAYS as f32;
-            let (facing, (east, north)) =
-                (libm::cosf(bearing - self.from_degrees.to_radians()), libm::sincosf(bearing));
+            let facing = libm::cosf(bearing - self.from_degrees.to_radians());
+            let (east, north) = libm::sincosf(bearing);
             ([east, -north], LEE_SHARE + (1.0 - LEE_SHARE) * max(0.0, facing))
         });
         let full = 0.8 * rays.iter().map(|(_, weight)| weight).sum::<f32>();

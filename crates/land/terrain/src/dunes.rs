@@ -77,8 +77,8 @@ impl Wind {
         desert: &Desert,
         progress: impl Fn(f32) -> Result<()>,
     ) -> Result<[Raster; 2]> {
-        let (unit_m, known) =
-            (UNIT * self.cell_m, |value: f32| if value.is_nan() { 0.0 } else { value });
+        let unit_m = UNIT * self.cell_m;
+        let known = |value: f32| if value.is_nan() { 0.0 } else { value };
         let rock = each([desert.rock_m], |[z]| known(z) / self.cell_m);
         let dryness =
             each([desert.dryness, desert.rock_m], |[dryness, z]| known(dryness + 0.0 * z));
@@ -187,8 +187,8 @@ fn spread(mean: &Raster, sand: &Raster) -> Raster {
 /// The sand after it has crept and slid for a step. No cell gives more than it has.
 fn slid(rock: &Raster, sand: &Raster) -> Raster {
     Raster::from_rows(sand.width, sand.height, |y, out| {
-        let ([rock_north, rock, rock_south], [north, own, south]) =
-            (rows_around(rock, y), rows_around(sand, y));
+        let [rock_north, rock, rock_south] = rows_around(rock, y);
+        let [north, own, south] = rows_around(sand, y);
         let count = out.len();
         let sides = [
             (&rock[..count], &own[..count]),
@@ -198,8 +198,8 @@ fn slid(rock: &Raster, sand: &Raster) -> Raster {
         ];
         out.copy_from_slice(&own[1..=count]);
         for (other_rock, other_sand) in sides {
-            let (here, there) =
-                (rock[1..].iter().zip(&own[1..]), other_rock.iter().zip(other_sand));
+            let here = rock[1..].iter().zip(&own[1..]);
+            let there = other_rock.iter().zip(other_sand);
             for ((out, (rock, sand)), (other_rock, other_sand)) in
                 out.iter_mut().zip(here).zip(there)
             {

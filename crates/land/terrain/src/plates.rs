@@ -100,8 +100,8 @@ impl Plates {
             let length = dot(across, across).sqrt().max(1e-12);
             (((far - near) / (2.0 * length * self.belt)) as f32, across.map(|part| part / length))
         };
-        let (mut here, mut total) =
-            (Tectonics { plate: nearest[0].1, ..Tectonics::default() }, 0.0);
+        let mut here = Tectonics { plate: nearest[0].1, ..Tectonics::default() };
+        let mut total = 0.0;
         for &own in nearest {
             let others = || nearest.iter().copied().filter(move |other| other.1 != own.1);
             let plate = &self.plates[own.1];

@@ -72,8 +72,8 @@ impl StreamPower<'_> {
         drainage: &Drainage<T::Network>,
         z: &[f32],
     ) -> Vec<f32> {
-        let (sums, unit_m2) =
-            (drainage.accumulate(lattice.weights()).into_iter(), lattice.unit_m2() as f32);
+        let sums = drainage.accumulate(lattice.weights()).into_iter();
+        let unit_m2 = lattice.unit_m2() as f32;
         let mut powers: Vec<f32> = match self.area_exponent {
             0.5 => sums.map(|sum| (sum as i32 as f32 * unit_m2).sqrt()).collect(),
             m => {

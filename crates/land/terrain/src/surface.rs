@@ -3,12 +3,12 @@
 use landwright_core::Raster;
 
 /// A cell and its neighbours, row by row from the north-west.
-pub struct Patch {
+pub struct Neighbourhood {
     z: [[f32; 3]; 3],
     per_metre: f32,
 }
 
-impl Patch {
+impl Neighbourhood {
     /// The patch around inner cell (x, y), which is `heights`' (x + 1, y + 1).
     /// A neighbour outside the data counts as level with the cell.
     #[inline]
@@ -69,9 +69,9 @@ impl Patch {
 pub fn measure(
     heights: &Raster,
     cell_size_m: f32,
-    measure: impl Fn(&Patch) -> f32 + Sync,
+    measure: impl Fn(&Neighbourhood) -> f32 + Sync,
 ) -> Raster {
     Raster::from_fn(heights.width - 2, heights.height - 2, |x, y| {
-        measure(&Patch::at(heights, cell_size_m, x, y))
+        measure(&Neighbourhood::at(heights, cell_size_m, x, y))
     })
 }

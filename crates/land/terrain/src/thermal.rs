@@ -41,8 +41,8 @@ impl Thermal<'_> {
         if self.strata.is_some() || 4 * steps > side {
             return Ok(None);
         }
-        let (mut out, talus_m) =
-            (ground.clone(), Raster::new(whole.width, whole.height, self.talus_m.into()));
+        let mut out = ground.clone();
+        let talus_m = Raster::new(whole.width, whole.height, self.talus_m.into());
         let blocks = whole.blocks(side - 2 * steps);
         for (done, block) in blocks.iter().enumerate() {
             let rect = block.padded(steps).intersection(&whole);

@@ -28,8 +28,8 @@ pub(crate) fn cut_beds(
     is_sea: &[bool],
 ) -> Watered {
     let near_sea = lattice.field(lattice.seaside(is_sea).into(), Resampling::Peaks, cx);
-    let (overview, bank_m) =
-        (Overview::of_any_lattice(cx.frame, lattice.spacing_m()), 0.5 * lattice.spacing_m() as f32);
+    let overview = Overview::of_any_lattice(cx.frame, lattice.spacing_m());
+    let bank_m = 0.5 * lattice.spacing_m() as f32;
     let ([ground], has_lakes, lines) =
         (overview.means_of([ground], cx), shores.is_some(), rivers.clone());
     let [height, water, lakes @ ..] =

@@ -11,7 +11,7 @@ use landwright_landforms::{Cells, Constraints, Domain};
 use landwright_sketch::{Drawing, Guides};
 use landwright_terrain::Topology;
 use landwright_terrain::flow::{Channel, Drainage, Routing};
-use landwright_terrain::lakes::{Budget, Shores, Water};
+use landwright_terrain::lakes::{Balance, Budget, Shores};
 use landwright_terrain::rivers::{Descent, Settings, round, trace, wrap};
 use std::sync::Arc;
 
@@ -94,7 +94,7 @@ pub struct Routed<T: Topology> {
     /// The drawn rivers that it follows.
     channels: Vec<Channel>,
     /// Its discharge and its lakes, if those have been worked out.
-    balance: Option<Water>,
+    balance: Option<Balance>,
     shores: Option<Arc<Shores>>,
     /// What it was routed on, while its own node builds.
     ground: Option<Arc<Raster>>,
@@ -152,10 +152,8 @@ impl<T: Cells> Routed<T> {
     /// Readies it to be handed to another node, whose ground may differ.
     pub fn keep(&mut self, cx: &Context) {
         self.ground = None;
-        let (balance, shores) = (
-            self.balance.as_ref().map_or(0, Water::bytes),
-            self.shores.as_ref().map_or(0, |shores| shores.bytes),
-        );
+        let balance = self.balance.as_ref().map_or(0, Balance::bytes);
+        let shores = self.shores.as_ref().map_or(0, |shores| shores.bytes);
         cx.holds(self.drainage.bytes() + self.is_sea.len() + balance + shores);
     }
 
@@ -169,8 +167,8 @@ impl<T: Cells> Routed<T> {
 
     /// Works out its discharge and its lakes.
     pub fn balance(&mut self, height: &Field, supply: &Supply, cx: &Context) -> Result<()> {
-        let (ground, samples) =
-            (self.ground(height, cx)?, self.lattice.sample(&supply.fields(), cx)?);
+        let ground = self.ground(height, cx)?;
+        let samples = self.lattice.sample(&supply.fields(), cx)?;
         let water = cx.shared(|| {
             Ok(self.water(&ground, budget(&samples, supply.seepage_m, supply.has_lakes)))
         })?;
@@ -179,8 +177,8 @@ impl<T: Cells> Routed<T> {
         Ok(())
     }
 
-    fn water(&self, ground: &Raster, budget: Budget) -> Water {
-        Water::new(&self.lattice, &ground.values, &self.drainage.network, &self.is_sea, budget)
+    fn water(&self, ground: &Raster, budget: Budget) -> Balance {
+        Balance::new(&self.lattice, &ground.values, &self.drainage.network, &self.is_sea, budget)
     }
 
     pub fn usual_catchment_m2(&self) -> f64 {

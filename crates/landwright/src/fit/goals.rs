@@ -129,10 +129,8 @@ impl Goals {
 
 fn vary(name: String, entry: &Entry) -> Result<Varied> {
     if !name.contains('.') {
-        return Err(entry.key_at.error(
-            format!("`{name}` names no parameter"),
-            "write NODE.PARAM = [least, greatest]",
-        ));
+        let help = "write NODE.PARAM = [least, greatest]";
+        return Err(entry.key_at.error(format!("`{name}` names no parameter"), help));
     }
     match pair(entry, None)? {
         range @ [least, most] if least < most => {

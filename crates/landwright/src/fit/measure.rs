@@ -51,7 +51,7 @@ pub fn check(goal: &Goal, world: &World) -> Result<()> {
 }
 
 /// The whole world at one size, with the layers that were read so far.
-pub struct Survey<'a> {
+pub struct Measurer<'a> {
     world: &'a World,
     request: Request,
     grid: Grid,
@@ -69,7 +69,7 @@ fn has_position_in(coordinates: &Value, [low, high]: [Point; 2]) -> bool {
     }
 }
 
-impl<'a> Survey<'a> {
+impl<'a> Measurer<'a> {
     pub fn new(world: &'a World, size: usize) -> Self {
         let grid = world.evaluator.frame().grid(size);
         Self { world, request: whole(&grid), grid, layers: BTreeMap::new() }

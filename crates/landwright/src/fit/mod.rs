@@ -14,7 +14,7 @@ use landwright_field::{Engine, Key};
 use landwright_graph::{ParamKind, show_number};
 use landwright_search::resume::Run;
 use landwright_search::tune::{BATCH, Guess, Trials, Tune};
-use measure::Survey;
+use measure::Measurer;
 use serde_json::json;
 use std::cell::RefCell;
 use std::io::Write;
@@ -101,10 +101,8 @@ impl Recipe {
                 .at(Location::named(&name))
         })?;
         if !self.files.is_empty() {
-            return Err(Error::input(
-                "a recipe with files in memory cannot be fitted",
-                "save those files, and name them in the recipe",
-            ));
+            let help = "save those files, and name them in the recipe";
+            return Err(Error::input("a recipe with files in memory cannot be fitted", help));
         }
         let (goals, world) = (Goals::parse(&name, &text)?, World::with_options(self, options)?);
         goals.goals.iter().try_for_each(|goal| {
@@ -179,7 +177,7 @@ impl Fitting<'_> {
 
     fn measure(&self, guess: &Guess, size: usize) -> Result<Vec<f64>> {
         let world = self.world_of(guess)?;
-        let mut survey = Survey::new(&world, size);
+        let mut survey = Measurer::new(&world, size);
         self.goals.goals.iter().map(|goal| survey.measure(goal)).collect()
     }
 

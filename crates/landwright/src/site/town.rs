@@ -34,8 +34,8 @@ impl World {
 
     /// `id` is a settlement's, perhaps after its kind, or its name.
     pub(super) fn town(&self, id: &str, (port, atlas): &Named) -> Result<Option<Recipe>> {
-        let (wanted, mut settlements) =
-            (id.trim().to_lowercase(), atlas.society.settlements.iter());
+        let wanted = id.trim().to_lowercase();
+        let mut settlements = atlas.society.settlements.iter();
         let found = settlements.find(|own| {
             [
                 own.id.to_string(),
@@ -50,8 +50,8 @@ impl World {
         let mut added: DocumentMut =
             Preset::find("town")?.text.parse().expect("the preset is TOML");
         added.retain(|key, _| ["nodes", "outputs", "export"].contains(&key));
-        let (nodes, mut is_kept) =
-            (added["nodes"].as_table_mut().expect("the preset has nodes"), false);
+        let nodes = added["nodes"].as_table_mut().expect("the preset has nodes");
+        let mut is_kept = false;
         nodes.retain(|name, _| {
             is_kept |= name == FIRST_NODE;
             is_kept
@@ -85,10 +85,8 @@ impl World {
             .flatten()
             .find(|(name, _)| nodes.contains_key(name))
         {
-            return Err(Error::input(
-                format!("the town needs the name `{name}` for a node of its own"),
-                "rename yours, and set its `salt` to the old name",
-            ));
+            let message = format!("the town needs the name `{name}` for a node of its own");
+            return Err(Error::input(message, "rename yours, and set its `salt` to the old name"));
         }
         let inner = landwright_graph::Recipe::parse(
             &format!("the recipe of {id}"),

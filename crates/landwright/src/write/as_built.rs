@@ -1,6 +1,6 @@
 //! The recipe that a build writes, and the inputs that it names.
 
-use super::Plan;
+use super::BuildPlan;
 use crate::folder::{Folder, Inputs, failed};
 use crate::{Recipe, World};
 use landwright_core::Result;
@@ -69,7 +69,7 @@ impl World {
     pub(crate) fn as_built(
         &self,
         folder: &Folder,
-        Plan { view, outputs, exports }: &Plan,
+        BuildPlan { view, outputs, exports }: &BuildPlan,
     ) -> Result<String> {
         let graph = self.evaluator.graph();
         let (mut paths, mut hashes) = (Vec::new(), Vec::new());

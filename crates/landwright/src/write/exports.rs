@@ -4,7 +4,7 @@ use super::Exported;
 use crate::World;
 use crate::folder::{Folder, failed};
 use landwright_core::Result;
-use landwright_export::{Export, Land, Store};
+use landwright_export::{Export, Exportable, Store};
 use landwright_values::Out;
 use std::{fs, io};
 
@@ -28,7 +28,7 @@ impl Store for Folder {
 impl World {
     pub(super) fn export(&self, export: &Export, folder: &Folder) -> Result<Exported> {
         let land =
-            Land { sources: &self.sources, evaluator: &self.evaluator, engine: &self.engine };
+            Exportable { sources: &self.sources, evaluator: &self.evaluator, engine: &self.engine };
         let written = export.write(&land, folder)?;
         let files = written.files.iter().map(|name| format!("{}/{name}", export.name)).collect();
         Ok(Exported { target: export.name.into(), files, instructions: written.instructions })

@@ -1,6 +1,6 @@
 //! The names that a build takes in its folder, and what it says of the other files there.
 
-use super::{Plan, as_built, files_of};
+use super::{BuildPlan, as_built, files_of};
 use crate::World;
 use crate::folder::{Folder, Guard, Writer};
 use std::collections::{BTreeMap, BTreeSet};
@@ -21,7 +21,13 @@ pub(super) struct Names {
 
 impl Names {
     /// `recipe` is as built.
-    pub fn new(world: &World, plan: &Plan, recipe: &str, folder: &Folder, guard: &Guard) -> Self {
+    pub fn new(
+        world: &World,
+        plan: &BuildPlan,
+        recipe: &str,
+        folder: &Folder,
+        guard: &Guard,
+    ) -> Self {
         let real = folder.path().join(RECIPE).canonicalize().ok();
         let source = world.recipe.file.as_ref().and_then(|file| file.canonicalize().ok());
         let (recipe, standing) = match real.filter(|real| Some(real) == source.as_ref()) {
@@ -40,7 +46,7 @@ impl Names {
     }
 
     /// All that the build may replace or delete, as far as is known before any work.
-    pub fn at_stake(&self, world: &World, plan: &Plan, guard: &Guard) -> Vec<String> {
+    pub fn at_stake(&self, world: &World, plan: &BuildPlan, guard: &Guard) -> Vec<String> {
         let own = self.files.iter().filter(|name| Some(name.as_str()) != self.standing).cloned();
         let exported = plan.exports.iter().flat_map(|export| {
             let possible = export.possible_files(&world.sources).into_iter();
@@ -51,7 +57,7 @@ impl Names {
     }
 
     /// What earlier builds wrote and would now mislead: an engine takes old tiles for a part of a new set.
-    pub fn outdated(&self, plan: &Plan, written: &[String], guard: &Guard) -> Vec<String> {
+    pub fn outdated(&self, plan: &BuildPlan, written: &[String], guard: &Guard) -> Vec<String> {
         let written: BTreeSet<&String> = written.iter().collect();
         let tiles = plan.exports.iter().flat_map(|export| guard.built_within(export.name));
         let recipe = guard.is_spare(BUILT_RECIPE).then(|| BUILT_RECIPE.into());

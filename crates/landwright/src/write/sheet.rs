@@ -15,7 +15,7 @@ use std::io::{
 use std::sync::Arc;
 
 /// A field's sheet is its GeoTIFF, less the head. An image's is scratch, in tiles of RGBA.
-pub(super) struct Sheet<'a> {
+pub(super) struct BlockFile<'a> {
     folder: &'a Folder,
     pub name: String,
     /// The samples that it holds, in the lattice's indices, as blocks are.
@@ -29,7 +29,7 @@ pub(super) struct Sheet<'a> {
 /// The hash of a block's bytes in one sheet, and their summary.
 pub(super) type Receipt = (Hash, Summary);
 
-impl<'a> Sheet<'a> {
+impl<'a> BlockFile<'a> {
     /// Plans the sheet of a field or an image. It touches no file.
     pub fn new(build: &Build<'a>, output: &Output) -> Result<Self> {
         let (folder, grid) = (build.folder, &build.view.grid);

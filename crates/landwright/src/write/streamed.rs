@@ -8,7 +8,7 @@ use super::journal::{
 };
 use super::progress::Progress;
 use super::samples::{field_count, palette, sample};
-use super::sheet::{Receipt, Sheet};
+use super::sheet::{BlockFile, Receipt};
 use super::{Build, Named, Outcome, files_of, is_measured, legends};
 use crate::write::samples::Summary;
 use blake3::{Hash, Hasher};
@@ -23,7 +23,7 @@ use std::io;
 const SAMPLE_WORK: u64 = 8;
 
 /// By the index of their outputs.
-type Sheets<'a> = BTreeMap<usize, Sheet<'a>>;
+type Sheets<'a> = BTreeMap<usize, BlockFile<'a>>;
 
 impl Build<'_> {
     /// `recipe` is the recipe as built, with the name of any inexact device.
@@ -42,11 +42,11 @@ impl Build<'_> {
 
         let sampled = self.outputs.iter().enumerate().filter(|(_, o)| field_count(o.kind) > 0);
         let mut sheets: Sheets = sampled
-            .map(|(index, output)| Ok((index, Sheet::new(self, output)?)))
+            .map(|(index, output)| Ok((index, BlockFile::new(self, output)?)))
             .collect::<Result<_>>()?;
         let names: Vec<&str> = sheets.values().map(|sheet| sheet.name.as_str()).collect();
         let journal = Journal::open(self.folder, key, blocks.len(), &names)?;
-        sheets.values().try_for_each(Sheet::reserve)?;
+        sheets.values().try_for_each(BlockFile::reserve)?;
         let missing = recover(blocks, &journal, &mut sheets, &progress)?;
         self.make(&missing, &values, &journal, &mut sheets, &progress)?;
 
@@ -139,7 +139,7 @@ fn recover(
 
 fn each(
     sheets: &Sheets,
-    work: impl Fn(usize, &Sheet) -> Result<Receipt> + Sync,
+    work: impl Fn(usize, &BlockFile) -> Result<Receipt> + Sync,
 ) -> Result<Vec<Receipt>> {
     sheets.par_iter().map(|(&index, sheet)| work(index, sheet)).collect()
 }
@@ -157,7 +157,10 @@ fn hash(receipts: &[Receipt]) -> Hash {
 }
 
 /// A sheet's rows, as a picture's writer asks for them.
-fn rows<T: Cell>(sheet: &Sheet, progress: &Progress) -> impl Fn(usize, &mut [T]) -> io::Result<()> {
+fn rows<T: Cell>(
+    sheet: &BlockFile,
+    progress: &Progress,
+) -> impl Fn(usize, &mut [T]) -> io::Result<()> {
     |y, band| {
         let read = sheet.read_rows(y, band);
         read.and_then(|()| progress.advance("writing", band.len() as u64)).map_err(io::Error::other)

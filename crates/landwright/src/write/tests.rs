@@ -175,8 +175,8 @@ fn progress_runs_once_from_nothing_to_all() {
 
 #[test]
 fn each_format_is_the_same_from_blocks() {
-    let (recipe, folder) =
-        (recipe().set("formats.rough=exr,raw,r32,png").unwrap(), tempdir().unwrap());
+    let recipe = recipe().set("formats.rough=exr,raw,r32,png").unwrap();
+    let folder = tempdir().unwrap();
     assert_eq!(finish(&recipe, &request(), folder.path()), 0.0);
     assert!(folder.path().join("rough.exr").exists() && !folder.path().join("rough.tif").exists());
 }

@@ -2,7 +2,7 @@
 
 use crate::exports::{build, height_m};
 use landwright_core::{Grid, Raster, hash};
-use landwright_geometry::terrain_mesh::{Patch, Plan, Sample, TerrainMesh};
+use landwright_geometry::terrain_mesh::{MeshPatch, MeshPlan, Sample, TerrainMesh};
 use std::collections::BTreeSet;
 
 /// Hills, with steps and specks on some seeds.
@@ -18,7 +18,7 @@ fn mesh(seed: u64, is_adaptive: bool) -> TerrainMesh {
             hills + 6.0 * hash::unit(hash::derive(seed, (y * width + x) as u64)),
         ][draw(2, 3)]
     });
-    let plan = Plan {
+    let plan = MeshPlan {
         error_m: is_adaptive.then_some([0.0, 0.3, 2.0][draw(3, 3)]),
         chunk: 2 + draw(4, 80),
         levels: 4,
@@ -32,7 +32,7 @@ fn mesh(seed: u64, is_adaptive: bool) -> TerrainMesh {
     .unwrap()
 }
 
-fn faces(patch: &Patch) -> impl Iterator<Item = [Sample; 3]> {
+fn faces(patch: &MeshPatch) -> impl Iterator<Item = [Sample; 3]> {
     patch.triangles.iter().map(|corners| corners.map(|corner| patch.samples[corner as usize]))
 }
 
@@ -94,7 +94,7 @@ fn chunks_at_any_levels_cover_the_ground_without_a_crack() {
 fn a_plane_needs_two_triangles() {
     let (plane, plan) = (
         Raster::from_fn(50, 30, |x, y| x as f32 - 0.3 * y as f32),
-        Plan { error_m: Some(0.01), chunk: 99, levels: 1 },
+        MeshPlan { error_m: Some(0.01), chunk: 99, levels: 1 },
     );
     assert_eq!(
         TerrainMesh::new(Grid::covering([50.0, 30.0], 50), plane, plan, &|| Ok(()))

@@ -19,7 +19,6 @@ node! {
         paragraphs: usize = 3 => hard(1, 1000),
         /// The sentences of each.
         sentences: usize = 4 => hard(1, 100),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -45,11 +44,8 @@ impl MarkovText {
             (Some(file), None) => ("path", file.read(decode)?),
             (None, Some(text)) => ("text", decode("`text`", text.as_bytes())?),
             _ => {
-                return Err(cx.invalid(
-                    "text",
-                    "`markov_text` needs one text to learn from",
-                    "give it either a `path` or a `text`",
-                ));
+                let help = "give it either a `path` or a `text`";
+                return Err(cx.invalid("text", "`markov_text` needs one text to learn from", help));
             }
         };
         // A line that ends within a sentence was only wrapped there.
@@ -60,11 +56,8 @@ impl MarkovText {
             self.sentences,
         );
         let text = text.ok_or_else(|| {
-            cx.invalid(
-                key,
-                "this text is too short to learn new sentences from",
-                "give it more sentences, with words in common",
-            )
+            let help = "give it more sentences, with words in common";
+            cx.invalid(key, "this text is too short to learn new sentences from", help)
         })?;
         Ok(Text::of(text))
     }

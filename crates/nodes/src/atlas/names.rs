@@ -23,7 +23,6 @@ node! {
         order: usize = 3 => usual(2, 4) hard(1, 8),
         /// New names for `world`, and for landmarks, sites, provinces and cultures, as `KIND-ID`.
         edits: Option<Vec<Edit>> => with_keys(&["name"]),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -71,11 +70,8 @@ impl Spoken {
         let known = || own.iter().chain(bundled());
         let find = |name: &String| {
             known().find(|list| list.language == name.to_lowercase()).ok_or_else(|| {
-                cx.invalid(
-                    "languages",
-                    format!("there is no language `{name}`"),
-                    suggest(name, known().map(|list| list.language.as_str())),
-                )
+                let help = suggest(name, known().map(|list| list.language.as_str()));
+                cx.invalid("languages", format!("there is no language `{name}`"), help)
             })
         };
         self.languages.as_ref().map(|names| names.iter().map(find).collect()).transpose()
@@ -113,11 +109,9 @@ impl Names {
         )?);
 
         atlas.society.adopt_imported_names();
-        let (markers, roads, atlas) = (
-            atlas.society.markers(&atlas.survey),
-            Arc::new(atlas.society.road_lines()),
-            Arc::new(atlas),
-        );
+        let markers = atlas.society.markers(&atlas.survey);
+        let roads = Arc::new(atlas.society.road_lines());
+        let atlas = Arc::new(atlas);
         cx.holds(3 * roads.bytes() + 2 * atlas.survey.height_m.bytes());
         let [realms, provinces, cultures] = atlas.outlines();
         let sites = atlas.society.site_markers(&atlas.survey);

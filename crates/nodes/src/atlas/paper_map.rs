@@ -28,7 +28,6 @@ node! {
         lettered: Lettered,
         /// Changes to labels, as `KIND-ID`. An added one is of the kind `place`, `region` or `water`.
         edits: Option<Vec<Edit>> => with_keys(&["name", "at", "kind", "pin", "add", "remove"]),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -55,10 +54,8 @@ impl PaperMap {
         let (own, owner): (Option<OwnFont>, _) = (self.lettered.own()?, cx.name());
         cx.notes(self.design(globe, &Fonts::new(self.style.0, own.as_ref())).notes()?);
         Ok(Map(Arc::new(move |order @ &Order { grid, engine, .. }| {
-            let (terrain, fonts) = (
-                Terrain::sample(&self.atlas, grid, engine)?,
-                Fonts::new(self.style.0, own.as_ref()),
-            );
+            let terrain = Terrain::sample(&self.atlas, grid, engine)?;
+            let fonts = Fonts::new(self.style.0, own.as_ref());
             engine.timed(&owner, || {
                 let picture = self.design(globe, &fonts).draw(&terrain)?;
                 let pixels =

@@ -18,7 +18,6 @@ node! {
         cultures: usize = 4 => usual(1, 8) hard(1, 64),
         /// Changes to realms, by their ids. `at` moves the capital to the settlement that is nearest there.
         edits: Option<Vec<Edit>> => with_keys(&["name", "at", "color", "pin", "add", "remove"]),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

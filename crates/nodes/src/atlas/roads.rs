@@ -24,7 +24,6 @@ node! {
         sea_lanes: bool = true,
         /// Changes to roads, by their ids or as `FROM-TO`.
         edits: Option<Vec<Edit>> => with_keys(&["name", "via", "kind", "pin", "add", "remove"]),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -66,8 +65,8 @@ impl Roads {
             &|done| cx.progress(done),
         )?;
         cx.notes(notes);
-        let (roads, works) =
-            (atlas.society.road_lines(), Earthworks::new(&atlas.society.stretches));
+        let roads = atlas.society.road_lines();
+        let works = Earthworks::new(&atlas.society.stretches);
         cx.holds(3 * roads.bytes());
         let fields = [atlas.country.height.clone(), atlas.country.water.clone()];
         let [height] = cx.local(fields, 0, move |grid, [ground, water], _| {

@@ -3,7 +3,7 @@
 use super::BOUNDED;
 use crate::prelude::*;
 use landwright_shading::forest_share;
-use landwright_society::cells::{Cells, MOST_CELLS};
+use landwright_society::cells::{MOST_CELLS, SurveyCells};
 use landwright_society::settlements::{Settling, Weights};
 use landwright_society::{Country, with_burgs};
 
@@ -61,7 +61,6 @@ node! {
         path: Option<Arc<InputFile>>,
         /// Changes to settlements, by their ids.
         edits: Option<Vec<Edit>> => with_keys(&["name", "at", "kind", "population", "pin", "add", "remove"]),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -133,7 +132,7 @@ impl Settlements {
         self.cells(cx).map(drop)
     }
 
-    fn cells(&self, cx: &Context) -> Result<Cells> {
+    fn cells(&self, cx: &Context) -> Result<SurveyCells> {
         let grid = cx.frame.grid(self.resolution);
         if grid.rect.height > MOST_CELLS {
             let help = format!(
@@ -146,7 +145,7 @@ impl Settlements {
                 help,
             ));
         }
-        Ok(Cells(grid))
+        Ok(SurveyCells(grid))
     }
 
     /// About a third of a forest biome is wooded, and little of any other.

@@ -18,7 +18,6 @@ node! {
         caves: usize = 6 => usual(0, 20) hard(0, 1000),
         /// Changes to sites, by their full ids, such as `ruin-1230045`.
         edits: Option<Vec<Edit>> => with_keys(&["name", "at", "kind", "pin", "add", "remove"]),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

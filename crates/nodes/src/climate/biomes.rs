@@ -33,7 +33,6 @@ node! {
         /// Multiplies the noise along the borders. At 0 they follow the table exactly.
         roughness: f32 = 1 => usual(0, 2) hard(0, 5),
         cells: OwnCells,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -42,12 +41,7 @@ node! {
         /// Its number in the legend, for formulas.
         index: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 700
-
+    example on_hills!(4000 700 r#"
         [nodes.cover]
         op = "biomes"
         height = "hills + 400"
@@ -56,7 +50,7 @@ node! {
 
         [outputs]
         biomes = "cover"
-    "#
+    "#)
 }
 
 /// A built-in table.
@@ -110,11 +104,8 @@ impl Biomes {
         };
         let rows = match (&self.table, self.method.map_or(usual, |method| method.0)) {
             (Some(_), _) if self.method.is_some() => {
-                return Err(cx.invalid(
-                    "method",
-                    "this node has two tables",
-                    "give either `method` or `table`",
-                ));
+                let help = "give either `method` or `table`";
+                return Err(cx.invalid("method", "this node has two tables", help));
             }
             (Some(rows), _) => rows.clone(),
             (None, Method::Height) => biomes::by_height(self.top),

@@ -18,7 +18,6 @@ node! {
         mask: Field = 1 => hard(0, 1),
         /// Whether it paints over the sea and lakes too.
         over_water: bool = false,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -27,12 +26,7 @@ node! {
         /// Its number in the legend, for formulas.
         index: Field,
     }
-    example r##"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 700
-
+    example on_hills!(4000 700 r##"
         [nodes.cover]
         op = "biomes"
         height = "hills + 400"
@@ -52,7 +46,7 @@ node! {
 
         [outputs]
         biomes = "burnt"
-    "##
+    "##)
 }
 
 impl Paint {
@@ -64,11 +58,8 @@ impl Paint {
             }
             (None, Some(file)) => paint::picture(file, &legend, self.salt.0, cx)?,
             _ => {
-                return Err(cx.invalid(
-                    "biome",
-                    "`paint` needs one thing to paint",
-                    "give it either a `biome` or a `path`",
-                ));
+                let help = "give it either a `biome` or a `path`";
+                return Err(cx.invalid("biome", "`paint` needs one thing to paint", help));
             }
         };
         let threshold = (cx.raggedness((self.salt.0, 0), cx.frame.extent_m[0] / 40.0) * 0.3 + 0.5)

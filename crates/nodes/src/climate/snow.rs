@@ -2,18 +2,7 @@
 
 use super::Located;
 use crate::prelude::*;
-use landwright_climate::snow::{REACH, slide};
-use landwright_climate::units;
-use landwright_landforms::filters::measure;
-
-/// The water that melts in a year, for each degree above freezing: 4 mm a day.
-const MELT_M: f32 = 1.46;
-
-/// The share of that which the air melts. The rest needs the sun.
-const BY_AIR: f32 = 0.35;
-
-/// Old snow's density over water's.
-const DENSITY: f32 = 0.4;
+use landwright_climate::{Snowfall, units};
 
 node! {
     /// Snow that falls in the cold, slides off steep ground, and lingers in the shade.
@@ -66,35 +55,16 @@ node! {
 impl Snow {
     fn build(self, cx: &Context) -> Result<Outputs> {
         units::check([Some(&self.temperature), Some(&self.rain)], false, cx)?;
-        // The year's temperatures are taken to spread evenly over this much on each side of the mean.
-        let (mean, swing) = (&self.temperature, &self.seasons * 0.5 + 2.0);
-        let warm_share = ((mean + &swing) / (&swing * 2.0)).clamp(0.0, 1.0);
-        let warmth = (&warm_share * &warm_share * &swing).max(mean);
-        let mut fallen_m = (warm_share * -1.0 + 1.0) * self.rain.clamp(0.0, 1e5) / 1000.0;
-        // A whole planet's cells are far wider than any slope that sheds snow.
-        if cx.frame.sphere().is_none() {
-            let grid = self.cells.grid(&self.height, cx)?;
-            let [moved_m] = cx.process(
-                (grid, REACH),
-                vec![self.height.clone(), fallen_m.clone()],
-                |grid, inputs, _| {
-                    let ([ground, fallen_m], _) = named(inputs);
-                    Ok(vec![slide(ground, fallen_m, grid.spacing_m() as f32).less(fallen_m)])
-                },
-            );
-            // Sliding loses no snow, so wider samples would hardly show it, and need not pay for it.
-            let wider = Grid { lattice: grid.lattice.scaled(1.75), ..grid };
-            fallen_m = fallen_m + Field::from(0.0).at_home_on(wider).or_finer(&moved_m);
-        }
-        let slope = measure(cx, self.height.clone(), |patch| patch.slope());
-        let northward = measure(cx, self.height.clone(), |patch| patch.gradient()[1]);
-        // The lower the sun, the more it matters which way the ground faces.
-        let sun = ((northward * self.located.degrees(cx) / 45.0 + 1.0) / slope.hypot(&1.0.into()))
-            .clamp(0.0, 2.0);
-        let melted_m =
-            warmth * (sun * (1.0 - BY_AIR) + BY_AIR) * (MELT_M * self.season * self.season);
+        let snowfall = Snowfall {
+            latitude: self.located.degrees(cx),
+            height: self.height.clone(),
+            temperature: self.temperature,
+            rain: self.rain,
+            seasons: self.seasons,
+            season: self.season,
+        };
         let is_land = self.height.smoothstep(-0.01, 0.0) * self.masked.mask;
-        let depth = (fallen_m - melted_m).max(0.0) * slope.smoothstep(1.7, 0.9) * is_land / DENSITY;
+        let depth = snowfall.depth(is_land, self.cells.cell_size, cx)?;
         Ok(Outputs {
             cover: depth.smoothstep(0.0, 0.15),
             depth: depth.clone(),

@@ -31,7 +31,6 @@ node! {
         resolution: Option<usize> => usual(64, 512) hard(1, MAX_SIDE as u32),
         /// A `voronoi` mesh to carry it on, in place of a raster.
         cells: Option<Arc<Mesh>>,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

@@ -18,12 +18,7 @@ node! {
         mesh: Triangles,
     }
     memory { |_| Need { sample_bytes: MESH_BYTES, ..Need::default() } }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.triangles]
         op = "mesh"
         height = "hills"
@@ -34,7 +29,7 @@ node! {
         [outputs]
         terrain = "triangles"
         height = "hills"
-    "#
+    "#)
 }
 
 impl Mesh {

@@ -17,19 +17,14 @@ node! {
         /// The picture. It is clear outside the data.
         image: Image,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.bumps]
         op = "normals"
         height = "hills"
 
         [outputs]
         normal = "bumps"
-    "#
+    "#)
 }
 
 impl Normals {

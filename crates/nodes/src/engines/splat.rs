@@ -43,7 +43,6 @@ node! {
         paint_mud: Field = 0 => hard(0, 1),
         /// Where to paint snow over the rules.
         paint_snow: Field = 0 => hard(0, 1),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

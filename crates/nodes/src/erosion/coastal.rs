@@ -38,7 +38,6 @@ node! {
         hardness: Field = 0.3 => hard(0, 1),
         cells: OwnCells,
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -52,12 +51,7 @@ node! {
         sand: Field,
     }
     memory { |node| memory::process(node, 40.0) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 3500
-        amplitude = 160
-
+    example on_hills!(3500 160 r#"
         [nodes.shore]
         op = "coastal_erosion"
         height = "hills + 0.03 * (x - 4000)"
@@ -65,7 +59,7 @@ node! {
 
         [outputs]
         height = "shore"
-    "#
+    "#)
 }
 
 impl CoastalErosion {

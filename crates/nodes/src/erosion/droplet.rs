@@ -1,7 +1,7 @@
 //! `droplet_erosion`: particles of water that carry soil downhill (after Beyer 2015).
 
 use crate::prelude::*;
-use landwright_terrain::droplets::{Droplets, ROUND_STEPS, Surface};
+use landwright_terrain::droplets::{Droplets, ROUND_STEPS, RainedGround};
 
 /// How far a droplet runs, in cells: if the recipe does not say, and at most.
 const DISTANCE_CELLS: [f64; 2] = [96.0, 512.0];
@@ -37,7 +37,6 @@ node! {
         rock: Rock,
         cells: OwnCells,
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -94,10 +93,10 @@ impl DropletErosion {
         let [change, outflow] =
             cx.process((grid, droplets.reach()), inputs, move |grid, inputs, engine| {
                 let ([before, rain], rest) = named(inputs);
-                let (strata, mut after) =
-                    (bedding.as_ref().map(|beds| beds.on(rest)), Raster::clone(before));
+                let strata = bedding.as_ref().map(|beds| beds.on(rest));
+                let mut after = Raster::clone(before);
                 let surface =
-                    Surface { rect: grid.rect, rain: &rain.values, strata: strata.as_ref() };
+                    RainedGround { rect: grid.rect, rain: &rain.values, strata: strata.as_ref() };
                 let outflow = droplets
                     .erode(engine.cpu, &mut after, &surface, |done| engine.report(&name, done))?;
                 Ok(vec![after.less(before), outflow])

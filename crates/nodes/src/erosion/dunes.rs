@@ -32,7 +32,6 @@ node! {
         sea: bool = true,
         cells: OwnCells,
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

@@ -31,7 +31,6 @@ node! {
         guided: Guided,
         lattice: AnyLattice,
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -41,12 +40,7 @@ node! {
         flow: Field,
     }
     memory { |node| memory::simulated(node, [44.0, 8.0]) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.carved]
         op = "flux_erosion"
         height = "0.5 * hills + 0.1 * y - 50"
@@ -54,7 +48,7 @@ node! {
 
         [outputs]
         height = "carved"
-    "#
+    "#)
 }
 
 impl FluxErosion {

@@ -31,7 +31,6 @@ node! {
         /// The surface on which `hardness` is read.
         height: Field = 0 => unit("m"),
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -40,12 +39,7 @@ node! {
         /// Of the rock at `height`, from 0 to 1. Ordinary rock is ½.
         hardness: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.beds]
         op = "strata"
         thickness = 90
@@ -62,7 +56,7 @@ node! {
 
         [outputs]
         height = "cliffs"
-    "#
+    "#)
 }
 
 impl Strata {

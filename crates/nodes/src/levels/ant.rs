@@ -41,11 +41,8 @@ node! {
 impl Ant {
     fn turns(&self, is_solid: bool, cx: &Context) -> Result<Vec<Turn>> {
         ant::parse(&self.rule, is_solid).map_err(|fault| {
-            cx.invalid(
-                "rule",
-                format!("this is not a rule: {fault}"),
-                "write turns such as \"RL\" or \"LLRR\", of L, R, N and U",
-            )
+            let help = "write turns such as \"RL\" or \"LLRR\", of L, R, N and U";
+            cx.invalid("rule", format!("this is not a rule: {fault}"), help)
         })
     }
 

@@ -1,6 +1,6 @@
 //! `connect`: joins every pocket.
 
-use super::{BOUNDED, Digging, unlocked};
+use super::{BOUNDED, Digging};
 use crate::prelude::*;
 use landwright_levels::connect::Connect;
 
@@ -41,6 +41,6 @@ node! {
 impl Joining {
     fn build(self, cx: &Context) -> Result<Levels> {
         let connect = Connect { least: self.min_area, wander: self.wander, width: self.width };
-        self.digging.run(unlocked(&self.level, cx.engine)?, cx, |space| connect.dig(space))
+        self.digging.run(self.level.unlocked(cx.engine)?, cx, |space| connect.dig(space))
     }
 }

@@ -1,6 +1,6 @@
 //! `dilate`: widens or narrows what is open.
 
-use super::{BOUNDED, Digging, unlocked};
+use super::{BOUNDED, Digging};
 use crate::prelude::*;
 use landwright_levels::dilate::Dilate;
 
@@ -45,6 +45,6 @@ impl Dilation {
             diagonal: self.diagonal,
             erodes: self.erode,
         };
-        self.digging.run(unlocked(&self.level, cx.engine)?, cx, |space| dilate.dig(space))
+        self.digging.run(self.level.unlocked(cx.engine)?, cx, |space| dilate.dig(space))
     }
 }

@@ -1,6 +1,6 @@
 //! `grow_regions`: classes that spread over a level.
 
-use super::{BOUNDED, Canvas, Digging, finished};
+use super::{BOUNDED, Canvas, Digging};
 use crate::prelude::*;
 use landwright_levels::legend;
 use landwright_levels::regions::{Growth, Over};
@@ -61,10 +61,9 @@ impl Regions {
             Some(levels) if !self.dig => Arc::unwrap_or_clone((levels.make)(cx.engine)?),
             _ => self.canvas.open(cx)?,
         };
-        let (classes, count) = (
-            legend::enter(&self.classes, self.class_colors.as_deref(), &mut level.legend, cx)?,
-            level.space_shape().count(),
-        );
+        let classes =
+            legend::enter(&self.classes, self.class_colors.as_deref(), &mut level.legend, cx)?;
+        let count = level.space_shape().count();
         let growth = Growth {
             classes,
             seeds: self.seeds.unwrap_or(count.div_ceil(1000)),
@@ -82,6 +81,6 @@ impl Regions {
                 growth.grow(space, &before[floor * count..][..count])
             })?
             .concat();
-        Ok(finished(level, cx))
+        Ok(Levels::of(level, cx))
     }
 }

@@ -1,6 +1,6 @@
 //! `level`: a level from a field, or from two levels and a mask.
 
-use super::{BOUNDED, Canvas, finished, over_half, unlocked};
+use super::{BOUNDED, Canvas, over_half};
 use crate::prelude::*;
 use landwright_levels::Tile;
 
@@ -43,11 +43,8 @@ impl FromField {
         let (mut level, tiles) = (self.canvas.open(cx)?, cx.frame.tiles());
         let source: Vec<Tile> = match (&self.open, &self.other) {
             (Some(_), Some(_)) => {
-                return Err(cx.invalid(
-                    "other",
-                    "the tiles can come from only one of `open` and `other`",
-                    "remove one",
-                ));
+                let message = "the tiles can come from only one of `open` and `other`";
+                return Err(cx.invalid("other", message, "remove one"));
             }
             (None, None) => level.tiles.clone(),
             (Some(open), None) => {
@@ -64,16 +61,13 @@ impl FromField {
                 }
                 source
             }
-            (None, Some(other)) => match unlocked(other, cx.engine)? {
+            (None, Some(other)) => match other.unlocked(cx.engine)? {
                 other if (other.shape, other.is_solid) == (level.shape, level.is_solid) => {
                     other.tiles
                 }
                 _ => {
-                    return Err(cx.invalid(
-                        "other",
-                        "the two levels differ in their `floors` or `layers`",
-                        "give both the same",
-                    ));
+                    let message = "the two levels differ in their `floors` or `layers`";
+                    return Err(cx.invalid("other", message, "give both the same"));
                 }
             },
         };
@@ -89,6 +83,6 @@ impl FromField {
                 Ok(())
             },
         )?;
-        Ok(finished(level, cx))
+        Ok(Levels::of(level, cx))
     }
 }

@@ -1,6 +1,6 @@
 //! `locks`: the way in, the way out, and what stands between.
 
-use super::{BOUNDED, finished, unlocked};
+use super::BOUNDED;
 use crate::prelude::*;
 use landwright_core::hash::Dice;
 use landwright_levels::Kind;
@@ -24,7 +24,6 @@ node! {
         doors: f64 = 0.75 => hard(0, 1),
         /// The level's name, for its picture and its files.
         title: Option<String> => one_line(),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -47,13 +46,11 @@ node! {
 
 impl Locks {
     fn build(self, cx: &Context) -> Result<Levels> {
-        let mut level = unlocked(&self.level, cx.engine)?;
+        let mut level = self.level.unlocked(cx.engine)?;
         if level.is_solid {
-            return Err(cx.invalid(
-                "level",
-                "a 3D level has no floors to put doors and stairs on",
-                "give its first node `floors` in place of `layers`",
-            ));
+            let message = "a 3D level has no floors to put doors and stairs on";
+            let help = "give its first node `floors` in place of `layers`";
+            return Err(cx.invalid("level", message, help));
         }
         Quest {
             locks: self.locks,
@@ -67,6 +64,6 @@ impl Locks {
             cx.note(format!("has narrow places for only {placed} of {} locks", self.locks));
         }
         level.title = self.title;
-        Ok(finished(level, cx))
+        Ok(Levels::of(level, cx))
     }
 }

@@ -13,7 +13,8 @@ pub mod tunnels;
 
 use crate::prelude::*;
 use landwright_levels::rooms::Works;
-use landwright_levels::{Level, Shape, Space};
+use landwright_levels::world::{blank, over_half};
+use landwright_levels::{Level, Space};
 
 /// What an endless world can do instead.
 const BOUNDED: &str = "a level has outer walls; leave `endless` out, and set `tiles` under [world]";
@@ -35,7 +36,6 @@ params! {
     pub struct Digging {
         /// Only tiles where this is ½ or more may change.
         mask: Field = 1 => hard(0, 1),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
 }
@@ -60,18 +60,6 @@ impl Corridors {
             [self.rock_cost, self.floor_cost, self.wall_cost].map(|cost| cost as u8);
         Works { rock, floor, wall, ornate: self.ornate }
     }
-}
-
-/// A level that may still be dug in.
-pub fn unlocked(levels: &Levels, engine: &Engine) -> Result<Level> {
-    let level = (levels.make)(engine)?;
-    if level.things.is_empty() {
-        return Ok(Arc::unwrap_or_clone(level));
-    }
-    Err(Error::input(
-        "this would dig in a level that has its locks already, which might spoil them",
-        "put `locks` after this node",
-    ))
 }
 
 impl Canvas {
@@ -99,26 +87,12 @@ impl Canvas {
     pub fn open(&self, cx: &Context) -> Result<Level> {
         self.check(cx)?;
         match &self.level {
-            Some(levels) => unlocked(levels, cx.engine),
+            Some(levels) => levels.unlocked(cx.engine),
             None => blank(
                 &cx.frame.tiles(),
                 self.layers.or(self.floors).unwrap_or(1),
                 self.layers.is_some(),
             ),
-        }
-    }
-}
-
-pub fn blank(tiles: &Grid, depth: usize, is_solid: bool) -> Result<Level> {
-    Level::new(Shape([tiles.rect.width, tiles.rect.height, depth]), is_solid)
-}
-
-/// For each tile of a layer, whether `field` is ½ or more.
-pub fn over_half(field: &Field, tiles: &Grid, engine: &Engine) -> Result<Vec<bool>> {
-    match field.as_constant() {
-        Some(value) => Ok(vec![value >= 0.5; tiles.rect.area()]),
-        None => {
-            Ok(engine.sample([field], tiles)?[0].values.iter().map(|&value| value >= 0.5).collect())
         }
     }
 }
@@ -143,12 +117,6 @@ impl Digging {
         work: impl Fn(&mut Space) -> Result<T> + Sync,
     ) -> Result<Levels> {
         self.each(&mut level, cx, |_, space| work(space))?;
-        Ok(finished(level, cx))
+        Ok(Levels::of(level, cx))
     }
-}
-
-pub fn finished(level: Level, cx: &Context) -> Levels {
-    cx.holds(level.tiles.len() + level.classes.len());
-    let level = Arc::new(level);
-    Levels { make: Arc::new(move |_| Ok(level.clone())), tiles: cx.frame.tiles() }
 }

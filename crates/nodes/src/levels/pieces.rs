@@ -1,6 +1,6 @@
 //! `pieces`: a level from the user's own rooms.
 
-use super::{BOUNDED, Canvas, Digging, finished};
+use super::{BOUNDED, Canvas, Digging};
 use crate::prelude::*;
 use landwright_formats::{Blueprint, read_blueprints};
 use landwright_levels::pieces::Pieces;
@@ -59,11 +59,8 @@ impl Assembly {
             all.extend(read_blueprints(name, &decode(name, bytes)?)?);
         }
         if all.is_empty() {
-            return Err(cx.invalid(
-                "path",
-                "there are no rooms to put together",
-                "name a file with `path`, or draw them in `text`",
-            ));
+            let help = "name a file with `path`, or draw them in `text`";
+            return Err(cx.invalid("path", "there are no rooms to put together", help));
         }
         Ok(all)
     }
@@ -71,11 +68,8 @@ impl Assembly {
     fn build(self, cx: &Context) -> Result<Levels> {
         let (blueprints, mut level) = (self.blueprints(cx)?, self.canvas.open(cx)?);
         if level.is_solid {
-            return Err(cx.invalid(
-                "layers",
-                "pieces are flat, and this level is 3D",
-                "give it `floors` in place of `layers`",
-            ));
+            let help = "give it `floors` in place of `layers`";
+            return Err(cx.invalid("layers", "pieces are flat, and this level is 3D", help));
         }
         let pieces = Pieces::new(&blueprints, self.turn, self.rooms);
         for (floor, rooms) in
@@ -86,7 +80,7 @@ impl Assembly {
                 Some((first + cell, blueprints[blueprint].name.clone()?))
             }));
         }
-        Ok(finished(level, cx))
+        Ok(Levels::of(level, cx))
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {

@@ -1,6 +1,6 @@
 //! `tunnels`: rooms dug from solid rock, and corridors that branch and loop.
 
-use super::{BOUNDED, Canvas, Corridors, Digging, finished};
+use super::{BOUNDED, Canvas, Corridors, Digging};
 use crate::prelude::*;
 use landwright_levels::tunnels::Tunnels;
 
@@ -58,6 +58,6 @@ impl Tunnelling {
         if closed < asked {
             cx.note(format!("the rock has room for only {closed} of {asked} loops"));
         }
-        Ok(finished(level, cx))
+        Ok(Levels::of(level, cx))
     }
 }

@@ -1,9 +1,10 @@
 //! `automaton`: rules of birth and survival, as in Conway's Life (Gardner 1970).
 
-use crate::levels::{Canvas, Digging, blank, finished, over_half};
+use crate::levels::{Canvas, Digging};
 use crate::prelude::*;
 use landwright_landforms::automaton::Life;
-use landwright_levels::{Tile, automaton};
+use landwright_levels::automaton;
+use landwright_levels::world::open_where;
 use landwright_terrain::automaton::{Rule, Tiling};
 
 node! {
@@ -30,7 +31,6 @@ node! {
         border: bool = false,
         canvas: Canvas,
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -62,14 +62,7 @@ impl Automaton {
         }
         let (value, tiles) = (self.field(cx)?, cx.frame.tiles());
         let cells = value.clone();
-        let level = move |engine: &Engine| {
-            let mut level = blank(&tiles, 1, false)?;
-            level.dig((&over_half(&cells, &tiles, engine)?, 0, &|_| Ok(())), |_, space| {
-                (0..space.tiles.len()).for_each(|cell| _ = space.open(cell, Tile::Cave));
-                Ok(())
-            })?;
-            Ok(Arc::new(level))
-        };
+        let level = move |engine: &Engine| open_where(&cells, &tiles, engine).map(Arc::new);
         Ok(Outputs { value, level: Levels { make: Arc::new(level), tiles } })
     }
 
@@ -81,11 +74,8 @@ impl Automaton {
 
     fn rule(&self, neighbours: u32, cx: &Context) -> Result<Rule> {
         Rule::parse(&self.rule, neighbours).map_err(|fault| {
-            cx.invalid(
-                "rule",
-                format!("this is not a rule: {fault}"),
-                "write \"majority\", or counts such as \"B3/S23\" or \"B7-12/S6,8\"",
-            )
+            let help = "write \"majority\", or counts such as \"B3/S23\" or \"B7-12/S6,8\"";
+            cx.invalid("rule", format!("this is not a rule: {fault}"), help)
         })
     }
 
@@ -96,17 +86,16 @@ impl Automaton {
             ("border", self.border),
         ];
         if let Some((key, _)) = flat.into_iter().find(|&(_, is_set)| is_set) {
+            let help = "leave it out";
             return Err(cx.invalid(
                 key,
                 format!("`{key}` does not apply to a level's tiles"),
-                "leave it out",
+                help,
             ));
         }
         let (mut level, tiles) = (self.canvas.open(cx)?, cx.frame.tiles());
-        let (rule, [chances]) = (
-            self.rule(if level.is_solid { 26 } else { 8 }, cx)?,
-            cx.engine.sample([&self.chance], &tiles)?,
-        );
+        let rule = self.rule(if level.is_solid { 26 } else { 8 }, cx)?;
+        let [chances] = cx.engine.sample([&self.chance], &tiles)?;
         let digging = Digging { mask: self.masked.mask, salt: self.salt };
         digging.each(&mut level, cx, |_, space| {
             automaton::dig(space, &chances.values, self.steps, |is_alive, count| {
@@ -119,7 +108,7 @@ impl Automaton {
             Raster::new(tiles.rect.width, tiles.rect.height, first),
             Resampling::Peaks,
         );
-        Ok(Outputs { value, level: finished(level, cx) })
+        Ok(Outputs { value, level: Levels::of(level, cx) })
     }
 
     fn field(self, cx: &Context) -> Result<Field> {

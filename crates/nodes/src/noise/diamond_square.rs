@@ -19,7 +19,6 @@ node! {
         /// Makes opposite edges of the world join. The squares are adjusted to fit it.
         tile: bool = false,
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

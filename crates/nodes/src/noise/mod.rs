@@ -40,7 +40,6 @@ params! {
         z: Option<Field> => unit("m"),
         /// The noise repeats after this far east and north. Cells are adjusted to fit it.
         period: Option<[f64; 2]> => unit("m") hard(1, 1e9),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
 }

@@ -19,12 +19,7 @@ node! {
         /// The picture.
         image: Image,
     }
-    example r##"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r##"
         [nodes.tints]
         op = "colorize"
         input = "hills"
@@ -32,7 +27,7 @@ node! {
 
         [outputs]
         tints = "tints"
-    "##
+    "##)
 }
 
 impl Colorize {
@@ -43,11 +38,8 @@ impl Colorize {
                 .iter()
                 .map(|(value, colour)| [*value as f32, f32::from(colour[index]) / 255.0]);
             let ramp = Curve::new(points.collect(), false).ok_or_else(|| {
-                cx.invalid(
-                    "colors",
-                    "these colours do not make a ramp",
-                    "give two or more, each at a greater value than the last",
-                )
+                let help = "give two or more, each at a greater value than the last";
+                cx.invalid("colors", "these colours do not make a ramp", help)
             })?;
             Ok(self.input.through(ramp) * if index == 3 { &self.mask } else { &self.shade })
         };

@@ -19,19 +19,14 @@ node! {
         /// From 0 in shade to 1 facing the light.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.shade]
         op = "hillshade"
         height = "hills"
 
         [outputs]
         shade = "shade"
-    "#
+    "#)
 }
 
 impl Hillshade {

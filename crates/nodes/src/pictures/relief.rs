@@ -17,19 +17,14 @@ node! {
         image: Image,
     }
     memory { |node| Need::passing(node, 12.0) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.picture]
         op = "relief"
         height = "hills"
 
         [outputs]
         preview = "picture"
-    "#
+    "#)
 }
 
 impl Relief {

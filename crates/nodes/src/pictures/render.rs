@@ -2,7 +2,7 @@
 
 use crate::prelude::*;
 use landwright_flora::Plants;
-use landwright_scene::{Setting, Shot, growing, picture_bytes};
+use landwright_scene::{SceneContents, Shot, growing, picture_bytes};
 use landwright_towns::Settled;
 use landwright_voxels::Volume;
 
@@ -25,7 +25,6 @@ node! {
         /// Rock that takes the place of the ground where it lies.
         volume: Option<Arc<Volume>>,
         shot: Shot,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -97,7 +96,7 @@ impl Render {
         let water = water.unwrap_or_else(|| cx.frame.sea_depth(&height));
         let (frame, materials, owner) = (cx.frame.clone(), materials.0, cx.name());
         let setting =
-            Setting { frame, height, water, materials, plants, town, volume, seed: salt.0 };
+            SceneContents { frame, height, water, materials, plants, town, volume, seed: salt.0 };
         Ok(Picture(Arc::new(move |grid, engine| Ok(shot.take(&setting, grid, engine, &owner)?.0))))
     }
 }

@@ -1,7 +1,7 @@
 //! `svg`: polygons and lines as a vector picture.
 
 use crate::prelude::*;
-use landwright_shading::Inks;
+use landwright_cartography::Inks;
 use landwright_terrain::rivers::clip;
 
 node! {
@@ -60,11 +60,8 @@ impl VectorPicture {
     fn build(self, cx: &Context) -> Result<Svg> {
         let Self { regions, paths, background, fill, outline, line, width } = self;
         if regions.is_none() && paths.is_none() {
-            return Err(cx.invalid(
-                "regions",
-                "`svg` has nothing to draw",
-                "give it `regions`, `paths` or both",
-            ));
+            let help = "give it `regions`, `paths` or both";
+            return Err(cx.invalid("regions", "`svg` has nothing to draw", help));
         }
         let inks = Inks { background, fill, outline, line, least_width: width };
         Ok(Arc::new(move |grid: &Grid, engine: &Engine| {

@@ -32,7 +32,6 @@ node! {
         draw: String = "F",
         /// The colours that `'` steps through. Each holds from its number on.
         colors: Vec<(f64, [u8; 4])> = [[0, "#5b4a32"], [1, "#56803a"], [3, "#d9c36a"]],
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -41,7 +40,7 @@ node! {
         /// The same in pixels.
         picture: Picture,
         /// Tubes and leaves, in metres.
-        model: Shape,
+        model: ModelFile,
         /// The last word.
         word: Text,
     }
@@ -72,19 +71,13 @@ impl LSystem {
         self.written.texts()?.iter().try_for_each(|(source, text)| grammar.read(source, text))?;
         self.axiom.iter().try_for_each(|axiom| grammar.start_from("`axiom`", axiom))?;
         let axiom = grammar.axiom(self.salt.0).ok_or_else(|| {
-            cx.invalid(
-                "rules",
-                "there is no word to start from",
-                "add `axiom = \"F\"`, or a line `axiom: F` to the rules",
-            )
+            let help = "add `axiom = \"F\"`, or a line `axiom: F` to the rules";
+            cx.invalid("rules", "there is no word to start from", help)
         })?;
         let steps = self.steps.or(grammar.steps).unwrap_or(4);
         if steps > MOST_STEPS as usize {
-            return Err(cx.invalid(
-                "rules",
-                format!("`n` cannot be {steps}"),
-                format!("take at most {MOST_STEPS} steps"),
-            ));
+            let help = format!("take at most {MOST_STEPS} steps");
+            return Err(cx.invalid("rules", format!("`n` cannot be {steps}"), help));
         }
         grammar.foresee(&axiom, steps).map(|()| (grammar, axiom, steps))
     }
@@ -130,7 +123,7 @@ impl LSystem {
             picture: Picture(Arc::new(move |_, _| {
                 figure::draw(&also_seen.0, &also_seen.1, &fonts()).png(1.0)
             })),
-            model: Shape { model, species: None },
+            model: ModelFile { model, species: None },
             word: Text(Arc::new(move || grammar.spell(&word) + "\n")),
         })
     }

@@ -14,7 +14,7 @@ node! {
         /// An earlier `plant`, whose species this one joins.
         flora: Option<Flora>,
         /// A shape of your own, from `lsystem`. It is scaled to the height.
-        model: Option<Shape>,
+        model: Option<ModelFile>,
         /// How many different ones there are of each age.
         variants: usize = 3 => usual(1, 5) hard(1, 16),
         /// That of an old one.
@@ -39,14 +39,13 @@ node! {
         riverside: Option<f32> => hard(0, 1),
         /// Multiplies its chances against other species.
         abundance: f32 = 1 => usual(0.1, 5) hard(0, 1000),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
         /// It, with the earlier ones.
         flora: Flora,
         /// Each variant at each age in a row, with a scene for each level of detail.
-        model: Shape,
+        model: ModelFile,
         /// That row in the sun.
         picture: Picture,
     }
@@ -97,7 +96,7 @@ impl Plant {
             variants: self.variants,
             ..usual
         };
-        let Some(Shape { model, .. }) = &self.model else { return Ok(traits) };
+        let Some(ModelFile { model, .. }) = &self.model else { return Ok(traits) };
         traits.with_model(model, self.spread, cx)
     }
 
@@ -107,7 +106,7 @@ impl Plant {
             (self.flora.unwrap_or_default(), Arc::new(species.showcase()), cx.name());
         flora.0.push((species.clone(), self.abundance));
         cx.holds(3 * all.bytes());
-        let model = Shape { model: all.clone(), species: Some(species) };
+        let model = ModelFile { model: all.clone(), species: Some(species) };
         Ok(Outputs {
             flora,
             model,

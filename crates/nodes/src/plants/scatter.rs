@@ -47,7 +47,6 @@ node! {
         town: Option<Settled>,
         /// The most that the cells measure on which the land is read. Left out, it is half the spacing, or 2 m if that is more.
         cell_size: Option<f64> => unit("m") usual(1, 10) hard(0.25, 1e5),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -91,11 +90,8 @@ impl Scatter {
         };
         let mut stands = self.under.as_ref().map(|above| above.stands.clone()).unwrap_or_default();
         if stands.len() == MOST_STOREYS {
-            return Err(cx.invalid(
-                "under",
-                "there are too many storeys",
-                format!("use at most {MOST_STOREYS}"),
-            ));
+            let help = format!("use at most {MOST_STOREYS}");
+            return Err(cx.invalid("under", "there are too many storeys", help));
         }
         let noise = |draw: u64, wavelength_m: f64, octaves: usize| {
             cx.own_noise((self.salt.0, draw), wavelength_m, octaves, 0.6)

@@ -3,7 +3,7 @@
 use super::{BOUNDED, run};
 use crate::prelude::*;
 use landwright_cartography::finds::brood_sheet;
-use landwright_search::Canvas;
+use landwright_search::SampledInputs;
 use landwright_search::trees::breeding::{caption, inputs, picked, picks, recipe};
 use landwright_search::trees::{Aims, Evolution};
 use landwright_search::walk::rise_at;
@@ -33,7 +33,6 @@ node! {
         picks: Option<Vec<String>>,
         /// Cells across the world, on which trees are judged.
         resolution: usize = 128 => usual(64, 256) hard(8, 512),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -77,8 +76,11 @@ impl EvolveTerrain {
             accessible: self.accessible,
             edges: self.edges,
         };
-        let canvas =
-            Canvas::new(&inputs, cx.lattice(Some(self.resolution), &0.0.into())?, cx.engine)?;
+        let canvas = SampledInputs::new(
+            &inputs,
+            cx.lattice(Some(self.resolution), &0.0.into())?,
+            cx.engine,
+        )?;
         let evolution = Evolution {
             seed: self.salt.0,
             population: self.population,
@@ -98,10 +100,8 @@ impl EvolveTerrain {
         let brood = picked(&evolution, &lands, &picks(&self.picks.unwrap_or_default(), cx)?, cx)?;
         cx.note(format_args!("the land is {}", caption(&brood[0])));
 
-        let (winner, height) = (
-            RecipeText(recipe(&brood[0], &keys, cx)),
-            brood[0].height(&|input| inputs[input].clone()),
-        );
+        let winner = RecipeText(recipe(&brood[0], &keys, cx));
+        let height = brood[0].height(&|input| inputs[input].clone());
         let sheet =
             move |_: &_, engine: &_| brood_sheet(&brood, &inputs, (extent_m, relief_m), engine);
         Ok(Outputs { height, winner, brood: Picture(Arc::new(sheet)) })

@@ -5,7 +5,7 @@ use crate::prelude::*;
 use landwright_cartography::Fonts;
 use landwright_cartography::finds::Front;
 use landwright_cartography::map::Style;
-use landwright_search::Canvas;
+use landwright_search::SampledInputs;
 use landwright_search::arena::world::{balanced, ground};
 use landwright_search::arena::{Arena, Ground, Rules};
 use landwright_search::nsga::{Member, Nsga};
@@ -41,7 +41,6 @@ node! {
         population: usize = 36 => usual(24, 100) hard(4, 500),
         /// Tiles across the world.
         resolution: usize = 96 => usual(64, 128) hard(16, 256),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -128,7 +127,7 @@ impl RtsMap {
             tolerance,
         };
         let grid = cx.frame.grid(self.resolution);
-        let arena = Arena { rules, canvas: Canvas::new(&fields, grid, cx.engine)? };
+        let arena = Arena { rules, canvas: SampledInputs::new(&fields, grid, cx.engine)? };
         let search = Nsga {
             seed,
             genes: rules.genes(),
@@ -159,11 +158,8 @@ impl RtsMap {
                 let help = "raise `generations`, `resolution` or `tolerance`, ask for fewer `resources`, or bring `open` and `relief` nearer their defaults";
                 cx.invalid("generations", "the search found no map that keeps every rule", help)
             } else {
-                cx.invalid(
-                    "member",
-                    format!("the front has only {count} maps"),
-                    format!("use 1 to {count}"),
-                )
+                let help = format!("use 1 to {count}");
+                cx.invalid("member", format!("the front has only {count} maps"), help)
             });
         };
         cx.holds(count * 5 * grid.rect.area());

@@ -2,7 +2,7 @@
 
 use super::BOUNDED;
 use crate::prelude::*;
-use landwright_search::agents::{Agents, Crew, Relief};
+use landwright_search::agents::{Agents, Crew, RangeShape};
 
 node! {
     /// An island that agents raise from the sea, and then give beaches, mountains, hills and rivers.
@@ -48,7 +48,6 @@ node! {
         lowland_height: f32 = 160 => unit("m") usual(50, 400) hard(1, 1e5),
         /// Cells across the world.
         resolution: usize = 256 => usual(128, 512) hard(8, 2048),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -89,7 +88,7 @@ impl TerrainAgents {
     fn build(self, cx: &Context) -> Result<Outputs> {
         let grid = cx.lattice(Some(self.resolution), &0.0.into())?;
         let grain = cx.own_noise((self.salt.0, 0), 0.16 * cx.frame.extent_m[0], 7, 0.62);
-        let relief = |height_m, width: f64| Relief {
+        let relief = |height_m, width: f64| RangeShape {
             height_m,
             reach: 0.5 * width,
             turn: self.turn.to_radians(),

@@ -20,12 +20,7 @@ node! {
         /// The result.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.joined]
         op = "blend"
         a = "hills"
@@ -35,7 +30,7 @@ node! {
 
         [outputs]
         height = "joined"
-    "#
+    "#)
 }
 
 impl Blend {

@@ -16,12 +16,7 @@ node! {
         /// The result.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.soft]
         op = "blur"
         input = "hills"
@@ -29,7 +24,7 @@ node! {
 
         [outputs]
         height = "soft"
-    "#
+    "#)
 }
 
 impl Blur {

@@ -17,12 +17,7 @@ node! {
         /// The result.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.plateaus]
         op = "curve"
         input = "hills"
@@ -30,7 +25,7 @@ node! {
 
         [outputs]
         height = "plateaus"
-    "#
+    "#)
 }
 
 impl Curve {

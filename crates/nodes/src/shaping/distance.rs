@@ -22,29 +22,21 @@ node! {
         value: Field,
     }
     memory { |node| memory::simulated(node, [22.0, 4.0]) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.inland]
         op = "distance"
         input = "hills < 0"
 
         [outputs]
         inland = "inland"
-    "#
+    "#)
 }
 
 impl Distance {
     fn build(self, cx: &Context) -> Result<Field> {
         if self.input.is_none() && self.paths.is_none() {
-            return Err(cx.invalid(
-                "input",
-                "`distance` has nothing to measure to",
-                "give it an `input`, `paths` or both",
-            ));
+            let help = "give it an `input`, `paths` or both";
+            return Err(cx.invalid("input", "`distance` has nothing to measure to", help));
         }
         let (grid, distances) = cx.shared(|| {
             let (grid, mask) = self.whole.sample(&self.input.unwrap_or(0.0.into()), cx)?;

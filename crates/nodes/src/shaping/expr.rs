@@ -15,19 +15,14 @@ node! {
         /// The result.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.tilted]
         op = "expr"
         expr = "abs(hills) + 0.05 * x + 30 * sin(y / 400)"
 
         [outputs]
         height = "tilted"
-    "#
+    "#)
 }
 
 impl Expr {

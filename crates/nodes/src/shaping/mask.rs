@@ -33,12 +33,7 @@ node! {
         /// From 0 to 1.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.island]
         op = "mask"
         shape = "circle"
@@ -57,7 +52,7 @@ node! {
         [outputs]
         height = "land"
         uplands = "uplands"
-    "#
+    "#)
 }
 
 impl Mask {
@@ -67,11 +62,8 @@ impl Mask {
             Some(input) if has_bounds => self.range(input),
             None if !has_bounds => 1.0.into(),
             _ => {
-                return Err(cx.invalid(
-                    "input",
-                    "this mask has half of a range",
-                    "give an `input`, with `low`, `high` or both",
-                ));
+                let help = "give an `input`, with `low`, `high` or both";
+                return Err(cx.invalid("input", "this mask has half of a range", help));
             }
         };
         let is_placed = self.center.is_some() || self.radius.is_some();

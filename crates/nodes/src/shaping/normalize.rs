@@ -20,12 +20,7 @@ node! {
         value: Field,
     }
     memory { |node| memory::filtering(node, [5.0, 0.0], false) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.scaled]
         op = "normalize"
         input = "hills"
@@ -33,7 +28,7 @@ node! {
 
         [outputs]
         height = "scaled"
-    "#
+    "#)
 }
 
 impl Normalize {

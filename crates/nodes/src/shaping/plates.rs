@@ -18,7 +18,6 @@ node! {
         /// Added to the lightness of the crust: 1 makes a continent likely, and −1 an ocean.
         bias: Field = 0 => hard(-10, 10),
         lattice: AnyLattice,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

@@ -32,7 +32,6 @@ node! {
         /// or the stamp alone.
         mode: Choice<Mode> = "add",
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -72,28 +71,20 @@ impl Stamp {
         let cover = in_radii(&outward.smoothstep(1.0, 1.0 - FEATHER));
         let form = match (&self.heightmap, self.shape) {
             (Some(_), Some(_)) => {
-                return Err(cx.invalid(
-                    "shape",
-                    "this stamp has two forms",
-                    "give either `shape` or `heightmap`",
-                ));
+                let help = "give either `shape` or `heightmap`";
+                return Err(cx.invalid("shape", "this stamp has two forms", help));
             }
             (Some(_), None) if self.relief.is_some() => {
-                return Err(cx.invalid(
-                    "relief",
-                    "a heightmap has heights of its own",
-                    "scale them in a formula, such as `heightmap = \"0.5 * file\"`",
-                ));
+                let help = "scale them in a formula, such as `heightmap = \"0.5 * file\"`";
+                return Err(cx.invalid("relief", "a heightmap has heights of its own", help));
             }
             (Some(heightmap), None) => {
                 let middle_m = cx.frame.centre_m();
                 placed(heightmap, middle_m, [0, 1].map(|axis| self.radius[axis] / middle_m[axis]))
             }
             (None, shape) => {
-                let (landform, radius_m) = (
-                    shape.map_or(Landform::Volcano, |shape| shape.0),
-                    self.radius[0].min(self.radius[1]) as f32,
-                );
+                let landform = shape.map_or(Landform::Volcano, |shape| shape.0);
+                let radius_m = self.radius[0].min(self.radius[1]) as f32;
                 in_radii(&landform.field(
                     &outward,
                     self.roughness,

@@ -19,12 +19,7 @@ node! {
         /// The result.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.steps]
         op = "terrace"
         input = "hills"
@@ -33,7 +28,7 @@ node! {
 
         [outputs]
         height = "steps"
-    "#
+    "#)
 }
 
 impl Terrace {

@@ -21,12 +21,7 @@ node! {
         /// The result.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.grain]
         op = "transform"
         input = "hills"
@@ -35,17 +30,14 @@ node! {
 
         [outputs]
         height = "grain"
-    "#
+    "#)
 }
 
 impl Transform {
     fn build(self, cx: &Context) -> Result<Field> {
         if self.scale.iter().any(|scale| scale.abs() < 1e-4) {
-            return Err(cx.invalid(
-                "scale",
-                "a scale this near 0 leaves nothing",
-                "use 0.0001 or more; 1 keeps the size",
-            ));
+            let help = "use 0.0001 or more; 1 keeps the size";
+            return Err(cx.invalid("scale", "a scale this near 0 leaves nothing", help));
         }
         let from_m = self.center.unwrap_or(cx.frame.centre_m());
         let to_m = [0, 1].map(|axis| from_m[axis] + self.translate[axis]);

@@ -32,12 +32,7 @@ node! {
         /// The result.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.bent]
         op = "warp"
         input = "hills"
@@ -46,7 +41,7 @@ node! {
 
         [outputs]
         height = "bent"
-    "#
+    "#)
 }
 
 impl Warp {

@@ -13,19 +13,14 @@ node! {
         /// Degrees clockwise from north, or −1 on level ground.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.facing]
         op = "aspect"
         height = "hills"
 
         [outputs]
         aspect = "facing"
-    "#
+    "#)
 }
 
 impl Aspect {

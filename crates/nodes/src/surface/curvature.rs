@@ -17,19 +17,14 @@ node! {
         /// Per metre.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.bends]
         op = "curvature"
         height = "hills"
 
         [outputs]
         curvature = "bends"
-    "#
+    "#)
 }
 
 impl Curvature {

@@ -15,19 +15,14 @@ node! {
         /// The slope.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.steepness]
         op = "slope"
         height = "hills"
 
         [outputs]
         slope = "steepness"
-    "#
+    "#)
 }
 
 impl Slope {

@@ -17,7 +17,6 @@ node! {
         /// `timber` has frames and steep roofs, `southern` limewash and low ones, and `brick` white windows and slate.
         style: Choice<Style> = "timber",
         written: Written,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -26,7 +25,7 @@ node! {
         /// A rectangle that holds each, with the id of its `lot`, its `zone`, its `floor_m` and its `height_m`.
         footprints: Areas,
         /// All of them, around the town's centre at sea level.
-        model: Shape,
+        model: ModelFile,
         /// Those of the style.
         rules: Text,
     }
@@ -53,6 +52,6 @@ impl Buildings {
         cx.holds(model.bytes());
         let (footprints, rules) = (fixed_areas(town.footprints()), Text::of(self.style.0.rules()));
         let town = Settled { town: town.into(), model: model.clone(), ..self.town };
-        Ok(Outputs { town, footprints, model: Shape { model, species: None }, rules })
+        Ok(Outputs { town, footprints, model: ModelFile { model, species: None }, rules })
     }
 }

@@ -6,7 +6,7 @@ use glam::DVec2;
 use landwright_core::Path;
 use landwright_models::bearing;
 use landwright_society::Settlement;
-use landwright_towns::{MOST_PEOPLE, Plan, Settled};
+use landwright_towns::{MOST_PEOPLE, Settled, StreetPlan};
 
 node! {
     /// Lays out a town: main roads, streets, lanes and bridges that follow the land, and zoned lots along them.
@@ -39,7 +39,6 @@ node! {
         roads: Option<Lines>,
         /// The number of main roads, if no road leads here.
         gates: usize = 4 => hard(1, 12),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -76,11 +75,8 @@ impl Streets {
             .as_ref()
             .and_then(|atlas| Some(&atlas.society.settlements[atlas.society.find(id as u64)?]));
         found.map(Some).ok_or_else(|| {
-            cx.invalid(
-                "settlement",
-                format!("there is no settlement {id}"),
-                "give it an `atlas`, and an id from that one's gazetteer",
-            )
+            let help = "give it an `atlas`, and an id from that one's gazetteer";
+            cx.invalid("settlement", format!("there is no settlement {id}"), help)
         })
     }
 
@@ -108,7 +104,7 @@ impl Streets {
         .as_dvec2()
         .normalize();
         let Self { order, block: block_m, max_grade: grade, gates, .. } = self;
-        let plan = Plan {
+        let plan = StreetPlan {
             centre: DVec2::ZERO,
             population: people,
             order,
@@ -126,8 +122,8 @@ impl Streets {
         };
         let name =
             self.name.clone().or(settlement.map(|own| own.name.text().into())).unwrap_or_default();
-        let (centre_m, fields) =
-            (self.center.or(settlement.map(|own| own.position_m)), [height, water.clone()]);
+        let centre_m = self.center.or(settlement.map(|own| own.position_m));
+        let fields = [height, water.clone()];
         let settled = Settled::found((plan, centre_m), name, &fields, roads, cx)?;
 
         let (town, graded, paved) = (&settled.town, settled.town.clone(), settled.town.clone());

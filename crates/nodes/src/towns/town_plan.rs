@@ -4,7 +4,7 @@ use super::BOUNDED;
 use crate::atlas::Lettered;
 use crate::prelude::*;
 use landwright_cartography::map::Style;
-use landwright_cartography::town::Sheet;
+use landwright_cartography::town::TownSheet;
 use landwright_cartography::{Fonts, MOST_PIXELS};
 use landwright_flora::{Plants, squares};
 use landwright_towns::Settled;
@@ -47,8 +47,8 @@ impl TownPlan {
         let (own, owner) = (self.lettered.own()?, cx.name());
         Ok(Map(Arc::new(move |order @ &Order { engine, .. }| {
             let (Settled { town, land, .. }, mut trees) = (&self.town, Vec::new());
-            let (sheet, fonts) =
-                (Sheet::new(town, land), Fonts::new(Style::Engraved, own.as_ref()));
+            let sheet = TownSheet::new(town, land);
+            let fonts = Fonts::new(Style::Engraved, own.as_ref());
             let side_m = sheet.bounds_m[1][0] - sheet.bounds_m[0][0];
             for stand in self
                 .plants

@@ -30,12 +30,7 @@ node! {
         paths: Lines,
     }
     memory { |node| memory::simulated(node, [24.0, 4.0]) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.levels]
         op = "contours"
         input = "hills"
@@ -49,7 +44,7 @@ node! {
         [outputs]
         ink = "ink"
         lines = "levels.paths"
-    "#
+    "#)
 }
 
 impl Contours {
@@ -66,11 +61,9 @@ impl Contours {
             points +=
                 contours::add(&samples, &grid, (level, self.min_area), &mut regions, &mut paths);
             if points > MAX_POINTS {
-                return Err(cx.invalid(
-                    "interval",
-                    format!("these contours have more than {MAX_POINTS} points"),
-                    "use a wider `interval`, a lower `resolution` or a `min_area`",
-                ));
+                let message = format!("these contours have more than {MAX_POINTS} points");
+                let help = "use a wider `interval`, a lower `resolution` or a `min_area`";
+                return Err(cx.invalid("interval", message, help));
             }
         }
         let (regions, paths) = super::shared(Regions(regions), Paths(paths), cx);

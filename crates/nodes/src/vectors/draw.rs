@@ -3,7 +3,7 @@
 use crate::prelude::*;
 use landwright_core::limits::MAX_SIDE;
 use landwright_formats::{Feature, FeatureKind};
-use landwright_sketch::{Drawing, Drawn, Hand, Sheet, read_drawing};
+use landwright_sketch::{Drawing, DrawingArea, Drawn, Hand, read_drawing};
 
 /// The cells across the world, for ground that has no lattice of its own. It is that of `amplify`'s root.
 const USUAL_RESOLUTION: usize = 256;
@@ -30,7 +30,6 @@ node! {
         resolution: Option<usize> => usual(64, 1024) hard(1, MAX_SIDE as u32),
         /// Where the ground is shaped: 0 leaves it as it is. The constraints hold everywhere.
         mask: Field = 1 => hard(0, 1),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -86,7 +85,7 @@ impl Draw {
         let Drawn { drawing, ground, ridges, free } = landwright_sketch::draw(
             features,
             &hand,
-            Sheet { extent_m: cx.frame.extent_m, grid: &grid },
+            DrawingArea { extent_m: cx.frame.extent_m, grid: &grid },
             Raster::clone(&before),
             cx.engine.cpu,
         )?;

@@ -28,12 +28,7 @@ node! {
         /// The result.
         value: Field,
     }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.mesh]
         op = "voronoi"
         count = 800
@@ -46,7 +41,7 @@ node! {
 
         [outputs]
         height = "facets"
-    "#
+    "#)
 }
 
 impl Rasterize {
@@ -57,11 +52,8 @@ impl Rasterize {
             Some(mesh) => mesh.field(mesh.sample_one(&self.input, cx)?, resampling, cx),
             None if is_outlined => self.input,
             None => {
-                return Err(cx.invalid(
-                    "regions",
-                    "`rasterize` has nothing to draw",
-                    "give it `regions`, `paths` or `cells`",
-                ));
+                let help = "give it `regions`, `paths` or `cells`";
+                return Err(cx.invalid("regions", "`rasterize` has nothing to draw", help));
             }
         };
         if !is_outlined {

@@ -28,7 +28,6 @@ node! {
         /// Longer edges are split. Left out, it is a thousandth of the world's width.
         detail: Option<f64> => unit("m") usual(5, 200) hard(0.05, 1e9),
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -66,11 +65,8 @@ node! {
 impl Roughen {
     fn build(self, cx: &Context) -> Result<Outputs> {
         if self.regions.is_none() && self.paths.is_none() {
-            return Err(cx.invalid(
-                "regions",
-                "`roughen` has nothing to roughen",
-                "give it `regions`, `paths` or both",
-            ));
+            let help = "give it `regions`, `paths` or both";
+            return Err(cx.invalid("regions", "`roughen` has nothing to roughen", help));
         }
         let grid = cx.lattice(Some(cx.frame.across_for(SAMPLES)), &self.roughness)?;
         let [roughness] = cx.engine.sample([&(self.roughness * self.masked.mask)], &grid)?;
@@ -83,11 +79,9 @@ impl Roughen {
         let least_m = POINTS_A_DETAIL * lines.iter().map(|line| length(line)).sum::<f64>()
             / MAX_POINTS as f64;
         if detail_m < least_m {
-            return Err(cx.invalid(
-                "detail",
-                format!("this could make more than {MAX_POINTS} points"),
-                format!("set `detail` to {} m or more", least_m.ceil()),
-            ));
+            let message = format!("this could make more than {MAX_POINTS} points");
+            let help = format!("set `detail` to {} m or more", least_m.ceil());
+            return Err(cx.invalid("detail", message, help));
         }
         let roughening = Roughening {
             roughness: &|point| roughness.values[grid.cell_at(point)],

@@ -1,8 +1,8 @@
 //! `voronoi`: a mesh of polygons, evened out by Lloyd's method (1982).
 
-use crate::memory::built;
 use crate::prelude::*;
 use landwright_geometry::{Mesh, voronoi};
+use landwright_values::memory::built;
 
 node! {
     /// A mesh of Voronoi cells over the world, for polygon maps.
@@ -14,7 +14,6 @@ node! {
         count: usize = 16_000 => usual(1000, 100_000) hard(25, 4_000_000),
         /// Lloyd's steps, which each move every site to the middle of its cell.
         relax: usize = 2 => usual(0, 5) hard(0, 100),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -29,12 +28,7 @@ node! {
         let count = node.number("count").unwrap_or(0.0);
         Need { answering_bytes: 250.0 * count, ..built(node.counted(count, ("count", count, 1.0)), [288.0, 160.0]) }
     } }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.mesh]
         op = "voronoi"
         count = 1500
@@ -47,18 +41,15 @@ node! {
         [outputs]
         tiles = "tiles"
         polygons = "mesh.regions"
-    "#
+    "#)
 }
 
 impl Voronoi {
     fn build(self, cx: &Context) -> Result<Outputs> {
         cx.takes_as_flat();
         let Some(sites) = voronoi::scatter(cx.frame.extent_m, self.count, self.salt.0) else {
-            return Err(cx.invalid(
-                "count",
-                "so few cells would all lie on the edge of so narrow a world",
-                "use a greater `count`",
-            ));
+            let message = "so few cells would all lie on the edge of so narrow a world";
+            return Err(cx.invalid("count", message, "use a greater `count`"));
         };
         let mut mesh = Mesh::new(cx.frame.extent_m, sites);
         for step in 1..=self.relax {

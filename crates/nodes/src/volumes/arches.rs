@@ -18,7 +18,6 @@ node! {
         thickness: f32 = 0.28 => usual(0.15, 0.45) hard(0.01, 1),
         /// Arches stand where this is ½ or more.
         mask: Field = 1 => hard(0, 1),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

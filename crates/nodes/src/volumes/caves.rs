@@ -31,7 +31,6 @@ node! {
         figure: [f64; 2] = [2, 1] => unit("m") hard(0.01, 1000),
         /// Mouths lie where this is ½ or more.
         mask: Field = 1 => hard(0, 1),
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

@@ -38,7 +38,6 @@ node! {
         colors: Vec<(f64, [u8; 4])> = [[0.1, "#96593c"], [0.35, "#b57c55"], [0.65, "#c9a47c"], [0.9, "#dccbad"]],
         /// What covers level ground, from `splat`. Left out, it is bare rock.
         materials: Option<Materials>,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

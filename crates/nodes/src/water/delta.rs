@@ -22,7 +22,6 @@ node! {
         /// A smaller river builds none.
         min_discharge: f32 = 2 => unit("m³/s") usual(0.5, 100) hard(0, 1e9),
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -36,12 +35,7 @@ node! {
         deposit: Field,
     }
     memory { |node| memory::filtering(node, [16.0, 4.0], false) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 3000
-        amplitude = 6
-
+    example on_hills!(3000 6 r#"
         [nodes.coast]
         op = "expr"
         expr = "0.006 * (y - 5500) + 0.5 * hills * smoothstep(4500, 7500, y)"
@@ -68,7 +62,7 @@ node! {
 
         [outputs]
         preview = "picture"
-    "#
+    "#)
 }
 
 impl Delta {

@@ -23,12 +23,7 @@ node! {
         drainage: Arc<Flow>,
     }
     memory { |node| memory::simulated(node, [17.0, 14.0]) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 150
-
+    example on_hills!(4000 150 r#"
         [nodes.land]
         op = "expr"
         expr = "hills + 0.08 * y - 60"
@@ -39,13 +34,13 @@ node! {
 
         [outputs]
         area = "flow"
-    "#
+    "#)
 }
 
 impl Drainage {
     fn build(self, cx: &Context) -> Result<Outputs> {
-        let (domain, constraints) =
-            (self.lattice.choose(&self.height, cx)?, self.guided.constraints(cx));
+        let domain = self.lattice.choose(&self.height, cx)?;
+        let constraints = self.guided.constraints(cx);
         let mut drainage =
             Flow::route(domain, &self.height, &constraints, self.deepest_hollow, cx)?;
         let area =

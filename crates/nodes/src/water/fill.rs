@@ -23,12 +23,7 @@ node! {
         depth: Field,
     }
     memory { |node| memory::simulated(node, [12.0, 8.0]) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 400
-
+    example on_hills!(4000 400 r#"
         [nodes.filled]
         op = "fill"
         height = "hills"
@@ -36,7 +31,7 @@ node! {
         [outputs]
         height = "filled"
         depth = "filled.depth"
-    "#
+    "#)
 }
 
 impl Fill {

@@ -34,12 +34,7 @@ node! {
         drainage: Arc<Flow>,
     }
     memory { |node| memory::filtering(node, [116.0, 40.0], true) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 3000
-        amplitude = 150
-
+    example on_hills!(3000 150 r#"
         [nodes.ponds]
         op = "lakes"
         height = "hills + 300"
@@ -54,13 +49,13 @@ node! {
         [outputs]
         preview = "picture"
         lakes = "ponds"
-    "#
+    "#)
 }
 
 impl Lakes {
     fn build(self, cx: &Context) -> Result<Outputs> {
-        let (domain, constraints) =
-            (self.lattice.choose(&self.height, cx)?, self.guided.constraints(cx));
+        let domain = self.lattice.choose(&self.height, cx)?;
+        let constraints = self.guided.constraints(cx);
         let mut drainage =
             Flow::route(domain, &self.height, &constraints, Some(self.deepest_hollow), cx)?;
         on_flow!(&mut drainage, |flow| {

@@ -21,7 +21,6 @@ node! {
         /// The age of the bends. The first loops are cut off after about 350.
         steps: usize = 550 => usual(250, 1500) hard(0, 10_000),
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {

@@ -33,12 +33,7 @@ node! {
         rivers: Lines,
     }
     memory { |node| memory::filtering(node, [54.0, 24.0], true) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 80
-
+    example on_hills!(4000 80 r#"
         [nodes.brook]
         op = "river_from"
         height = "hills + 0.08 * y - 60"
@@ -54,19 +49,17 @@ node! {
 
         [outputs]
         preview = "picture"
-    "#
+    "#)
 }
 
 impl RiverFrom {
     fn build(self, cx: &Context) -> Result<Watered> {
-        let (domain, constraints) =
-            (self.lattice.choose(&self.height, cx)?, self.guided.constraints(cx));
+        let domain = self.lattice.choose(&self.height, cx)?;
+        let constraints = self.guided.constraints(cx);
         let drainage = Flow::route(domain, &self.height, &constraints, self.deepest_hollow, cx)?;
         on_flow!(&drainage, |flow| {
-            let (ground, cells) = (
-                flow.ground(&self.height, cx)?,
-                Vec::from_iter(self.springs.iter().map(|&at| flow.lattice.cell_at(at))),
-            );
+            let ground = flow.ground(&self.height, cx)?;
+            let cells = Vec::from_iter(self.springs.iter().map(|&at| flow.lattice.cell_at(at)));
             for (&cell, &spring) in cells.iter().zip(&self.springs) {
                 if flow.is_sea[cell] || flow.lattice.is_outlet(&ground.values, cell) {
                     let place = if flow.is_sea[cell] {
@@ -91,11 +84,8 @@ impl RiverFrom {
     fn rehearse(self, cx: &Context) -> Result<()> {
         let [width_m, height_m] = cx.frame.extent_m;
         if self.springs.is_empty() {
-            return Err(cx.invalid(
-                "springs",
-                "there is no spring",
-                "list one or more, such as [[2500, 7500]]",
-            ));
+            let help = "list one or more, such as [[2500, 7500]]";
+            return Err(cx.invalid("springs", "there is no spring", help));
         }
         let outside = self
             .springs

@@ -36,12 +36,7 @@ node! {
         rivers: Lines,
     }
     memory { |node| memory::filtering(node, [54.0, 24.0], true) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 150
-
+    example on_hills!(4000 150 r#"
         [nodes.land]
         op = "expr"
         expr = "hills + 0.08 * y - 60"
@@ -59,7 +54,7 @@ node! {
         height = "streams.height"
         water = "streams.water"
         rivers = "streams.rivers"
-    "#
+    "#)
 }
 
 impl Rivers {
@@ -76,8 +71,8 @@ impl Rivers {
 
     fn build(self, cx: &Context) -> Result<Watered> {
         let route = || {
-            let (domain, constraints) =
-                (self.lattice.choose(&self.height, cx)?, self.guided.constraints(cx));
+            let domain = self.lattice.choose(&self.height, cx)?;
+            let constraints = self.guided.constraints(cx);
             Flow::route(domain, &self.height, &constraints, Some(self.deepest_hollow), cx)
                 .map(Arc::new)
         };

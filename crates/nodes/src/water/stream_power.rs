@@ -35,7 +35,6 @@ node! {
         guided: Guided,
         lattice: AnyLattice,
         masked: Masked,
-        /// Nodes with the same salt draw the same random numbers. Left out, it is the node's name.
         salt: Seed,
     }
     outputs {
@@ -43,12 +42,7 @@ node! {
         height: Field,
     }
     memory { |node| memory::simulated(node, [42.0, 8.0]) }
-    example r#"
-        [nodes.hills]
-        op = "simplex"
-        wavelength = 4000
-        amplitude = 150
-
+    example on_hills!(4000 150 r#"
         [nodes.land]
         op = "expr"
         expr = "hills + 0.08 * y - 60"
@@ -61,7 +55,7 @@ node! {
 
         [outputs]
         height = "eroded"
-    "#
+    "#)
 }
 
 impl StreamPower {

@@ -6,7 +6,7 @@ use crate::tiled::{Tileset, object, objects, tiles};
 use crate::{Fonts, Picture};
 use landwright_core::{Grid, Point, Result};
 use landwright_geometry::{contours, line};
-use landwright_search::arena::{Map, Site};
+use landwright_search::arena::{Map, PlayerSite};
 use serde_json::{Value, json};
 
 const PLAYERS: [&str; 8] =
@@ -21,7 +21,7 @@ const KINDS: [(&str, &str); 5] = [
     ("resource", "#f5c400"),
 ];
 
-fn middle(map: &Map, site: &Site, scale: f64) -> Point {
+fn middle(map: &Map, site: &PlayerSite, scale: f64) -> Point {
     [site.cell % map.floor.width, site.cell / map.floor.width].map(|at| scale * (at as f64 + 0.5))
 }
 

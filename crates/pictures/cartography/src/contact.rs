@@ -60,8 +60,8 @@ pub fn sheet<'a>(cards: &[Card], [columns, rows]: [usize; 2], fonts: &'a Fonts) 
         format!("<rect width=\"{}\" height=\"{}\" fill=\"{PAPER}\"/>\n", size[0], size[1]);
     let mut words = String::new();
     for (index, card) in cards.iter().enumerate() {
-        let (middle, top) =
-            (cell[0] * ((index % columns) as f64 + 0.5), cell[1] * (index / columns) as f64);
+        let middle = cell[0] * ((index % columns) as f64 + 0.5);
+        let top = cell[1] * (index / columns) as f64;
         add!(
             &mut out,
             "<g transform=\"translate({} {})\">{}</g>\n",

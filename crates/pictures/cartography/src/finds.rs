@@ -9,7 +9,7 @@ use landwright_field::{Engine, Field};
 use landwright_formats::png_of;
 use landwright_search::arena::{Map, OBJECTIVES};
 use landwright_search::trees::breeding::caption;
-use landwright_search::trees::{BROOD, Land};
+use landwright_search::trees::{BROOD, EvolvedLand};
 use landwright_shading::{Relief, Sun};
 use rayon::prelude::*;
 
@@ -52,20 +52,18 @@ fn relief_card(
 
 /// The PNG of evolved lands, in a world of an extent and a relief.
 pub fn brood_sheet(
-    brood: &[Land],
+    brood: &[EvolvedLand],
     inputs: &[Field],
     (extent_m, relief_m): ([f64; 2], f32),
     engine: &Engine,
 ) -> Result<Vec<u8>> {
     // Lifted a little, so that no hollow shows as sea.
-    let card = |land: &Land| {
+    let card = |land: &EvolvedLand| {
         let height = land.height(&|input| inputs[input].clone()) + 0.05 * relief_m;
         relief_card(&height, 1.05 * relief_m, &cells(extent_m, 256), caption(land), engine)
     };
-    let (cards, fonts) = (
-        brood.par_iter().map(card).collect::<Result<Vec<_>>>()?,
-        Fonts::new(Style::Political, None),
-    );
+    let cards = brood.par_iter().map(card).collect::<Result<Vec<_>>>()?;
+    let fonts = Fonts::new(Style::Political, None);
     contact::sheet(&cards, [COLUMNS, BROOD / COLUMNS], &fonts).png(1.0)
 }
 

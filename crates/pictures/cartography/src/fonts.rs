@@ -36,10 +36,8 @@ pub struct OwnFont(Arc<[u8]>);
 impl OwnFont {
     pub fn new(bytes: &[u8]) -> Result<Self> {
         if bytes.len() > MOST_BYTES {
-            return Err(Error::input(
-                format!("this font is larger than {} MiB", MOST_BYTES >> 20),
-                "use a subset of it",
-            ));
+            let message = format!("this font is larger than {} MiB", MOST_BYTES >> 20);
+            return Err(Error::input(message, "use a subset of it"));
         }
         if family(bytes).is_none()
             || Face::from_slice(bytes, 0).is_none()
@@ -62,7 +60,7 @@ pub struct Fonts<'a>(Vec<(&'a [u8], Face<'a>, String)>);
 
 /// Text in one face, measured in its size.
 #[derive(Clone, Debug)]
-pub struct Setting {
+pub struct Typesetting {
     pub text: String,
     pub face: usize,
     pub size: f64,
@@ -87,7 +85,7 @@ impl<'a> Fonts<'a> {
     }
 
     /// In the first face that has all its letters. `tracking` is a share of the size.
-    pub(crate) fn set(&self, text: &str, cut: Cut, size: f64, tracking: f64) -> Setting {
+    pub(crate) fn set(&self, text: &str, cut: Cut, size: f64, tracking: f64) -> Typesetting {
         let lacks = |face: usize| {
             text.chars().filter(|&letter| self.0[face].1.glyph_index(letter).is_none()).count()
         };
@@ -98,8 +96,8 @@ impl<'a> Fonts<'a> {
             .unwrap_or(0);
         let (font, mut buffer) = (&self.0[face].1, UnicodeBuffer::new());
         buffer.push_str(text);
-        let (shaped, scale) =
-            (rustybuzz::shape(font, &[], buffer), size / f64::from(font.units_per_em()));
+        let shaped = rustybuzz::shape(font, &[], buffer);
+        let scale = size / f64::from(font.units_per_em());
         // Spacing would part the letters of a joined script.
         let spacing = if face < 3 { tracking * size } else { 0.0 };
         let advance: i64 =
@@ -110,7 +108,7 @@ impl<'a> Fonts<'a> {
             + 0.6 * size * lacks(face) as f64;
         let [ascent, descent] =
             [font.ascender(), -font.descender()].map(|units| f64::from(units) * scale);
-        Setting {
+        Typesetting {
             text: text.into(),
             face,
             size,
@@ -123,7 +121,7 @@ impl<'a> Fonts<'a> {
     }
 
     /// The attributes of a `text` element.
-    pub(crate) fn attributes(&self, setting: &Setting) -> String {
+    pub(crate) fn attributes(&self, setting: &Typesetting) -> String {
         let spacing = if setting.spacing > 0.0 {
             format!(r#" letter-spacing="{:.2}""#, setting.spacing)
         } else {

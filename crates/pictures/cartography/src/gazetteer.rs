@@ -164,10 +164,8 @@ impl Gazetteer<'_> {
             for (settlement, links) in own {
                 let [_, province, culture] =
                     self.owners(settlement.cell, settlement.home).map(plain);
-                let (name, port) = (
-                    plain(settlement.name.text()),
-                    if settlement.anchorage.is_some() { ", port" } else { "" },
-                );
+                let name = plain(settlement.name.text());
+                let port = if settlement.anchorage.is_some() { ", port" } else { "" };
                 let Settlement { rank, population, id, position_m, .. } = settlement;
                 text += &format!(
                     "| {name} | {rank}{port} | {population} | {province} | {culture} | {:.0} m | {} | {id} |\n",

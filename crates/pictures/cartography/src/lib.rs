@@ -12,6 +12,7 @@ pub mod hexes;
 pub mod level;
 mod lines;
 pub mod map;
+mod overlay;
 pub mod plot;
 mod print;
 mod svg;
@@ -20,4 +21,5 @@ mod tiled;
 pub mod town;
 
 pub use fonts::{Fonts, OwnFont};
+pub use overlay::Inks;
 pub use print::{MOST_PIXELS, Picture};

@@ -81,8 +81,8 @@ pub fn front<'a>(
             .map(|member| [west + along(0, member[pair[0]]), south - along(1, member[pair[1]])])
             .collect();
         for index in (0..members.len()).filter(|&index| index != chosen).chain([chosen]) {
-            let ([x, y], colour) =
-                (taken[index], if index == chosen { "#c8321e" } else { "#2f6690" });
+            let [x, y] = taken[index];
+            let colour = if index == chosen { "#c8321e" } else { "#2f6690" };
             add!(
                 &mut out,
                 "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{DOT}\" fill=\"{colour}\" stroke=\"{PAPER}\" stroke-width=\"0.7\"/>\n"

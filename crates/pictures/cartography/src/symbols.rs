@@ -35,10 +35,8 @@ pub fn mountain(
     let top = [x + width * dice.within(-0.07, 0.07), y - height];
     // From the top down: steep at first, with a shoulder somewhere, and flaring at the foot.
     let mut flank = |side: f64| -> Vec<Point> {
-        let (foot, shoulder) = (
-            [x + side * width * dice.within(0.46, 0.58), y + dice.within(-1.0, 1.0)],
-            2 + (dice.roll() * 5.0) as usize,
-        );
+        let foot = [x + side * width * dice.within(0.46, 0.58), y + dice.within(-1.0, 1.0)];
+        let shoulder = 2 + (dice.roll() * 5.0) as usize;
         let step = |step: usize| {
             let down = step as f64 / 7.0;
             let [east, south] = between(top, foot, down);
@@ -311,10 +309,8 @@ pub fn rose(
     let mut order: Vec<usize> = (0..points).collect();
     order.sort_by_key(|&point| (point * 16 / points).trailing_zeros().min(2));
     for point in order {
-        let (turns, reach) = (
-            point as f64 / points as f64,
-            [0.5, 0.72, 1.0][(point * 16 / points).trailing_zeros().min(2) as usize],
-        );
+        let turns = point as f64 / points as f64;
+        let reach = [0.5, 0.72, 1.0][(point * 16 / points).trailing_zeros().min(2) as usize];
         for (side, fill) in [(-0.125, paper), (0.125, if point == 0 { accent } else { ink })] {
             Trace::default()
                 .ring(&[centre, at(turns + side, 0.17 * reach), at(turns, reach)])

@@ -28,8 +28,8 @@ pub struct Tileset<'a> {
 impl Tileset<'_> {
     /// A map of square tiles with this set embedded. It numbers the layers and their objects.
     pub fn map(&self, [width, height]: [usize; 2], layers: Vec<(&str, Value)>) -> Value {
-        let (&Self { name, image, tile: [tile_width, tile_height], .. }, count) =
-            (self, self.kinds.len());
+        let &Self { name, image, tile: [tile_width, tile_height], .. } = self;
+        let count = self.kinds.len();
         let (next_layer, mut next_object) = (layers.len() + 1, 1);
         let numbered = |(id, (name, mut layer)): (usize, (&str, Value))| {
             let common =

@@ -8,7 +8,7 @@ use landwright_core::{Grid, Point, Raster, Rect, Segment};
 use landwright_flora::Plant;
 use landwright_geometry::contours;
 use landwright_geometry::line::simplified;
-use landwright_towns::{Kind, Land, Town, Zone};
+use landwright_towns::{Kind, Town, TownLand, Zone};
 
 const SIDE: f64 = 1000.0;
 const MARGIN: f64 = 30.0;
@@ -25,17 +25,17 @@ const ZONES: [(Zone, &str, &str); 4] = [
     (Zone::Hall, "Halls", "#4d4260"),
 ];
 
-pub struct Sheet<'a> {
+pub struct TownSheet<'a> {
     town: &'a Town,
-    land: &'a Land,
+    land: &'a TownLand,
     /// The south-west and the north-east corner.
     pub bounds_m: [Point; 2],
     /// Units for each metre.
     scale: f64,
 }
 
-impl<'a> Sheet<'a> {
-    pub fn new(town: &'a Town, land: &'a Land) -> Self {
+impl<'a> TownSheet<'a> {
+    pub fn new(town: &'a Town, land: &'a TownLand) -> Self {
         let corners = town.lots.iter().flat_map(|lot| &lot.ring);
         let [low, high] =
             corners.fold([town.centre; 2], |[low, high], &at| [low.min(at), high.max(at)]);
@@ -58,10 +58,9 @@ impl<'a> Sheet<'a> {
     }
 
     fn ground(&self) -> String {
-        let ([[west, south], [east, north]], all) = (
-            self.bounds_m.map(|corner| self.land.grid.lattice.index(corner).map(|at| at as i64)),
-            self.land.grid,
-        );
+        let [[west, south], [east, north]] =
+            self.bounds_m.map(|corner| self.land.grid.lattice.index(corner).map(|at| at as i64));
+        let all = self.land.grid;
         let grid: Grid = all.with_rect(Rect::spanning(west - 3..east + 4, north - 3..south + 4));
         let [heights, water] = [&self.land.height_m, &self.land.water_m]
             .map(|raster| raster.crop(grid.rect.relative_to(&all.rect)));
@@ -118,9 +117,8 @@ impl<'a> Sheet<'a> {
     }
 
     fn streets(&self) -> String {
-        let (mut out, ends) = (String::new(), |piece: &Segment| {
-            self.placed(&[piece.from.position_m, piece.to.position_m])
-        });
+        let mut out = String::new();
+        let ends = |piece: &Segment| self.placed(&[piece.from.position_m, piece.to.position_m]);
         let pieces = |kind: Kind, are_bridges: bool| {
             let own = self
                 .town
@@ -181,8 +179,8 @@ impl<'a> Sheet<'a> {
     fn trees(&self, trees: &[Plant]) -> String {
         let mut out = String::new();
         for tree in trees {
-            let ([x, y], radius) =
-                (self.place(tree.position_m), 0.62 * f64::from(tree.crown_m) * self.scale);
+            let [x, y] = self.place(tree.position_m);
+            let radius = 0.62 * f64::from(tree.crown_m) * self.scale;
             add!(&mut out, "<circle cx=\"{x:.1}\" cy=\"{y:.1}\" r=\"{radius:.1}\"/>\n");
         }
         out
@@ -258,8 +256,8 @@ impl<'a> Sheet<'a> {
     }
 
     pub fn draw<'f>(&self, title: &str, trees: &[Plant], fonts: &'f Fonts) -> Picture<'f> {
-        let (size, mut transcript) =
-            ([SIDE + 2.0 * MARGIN, SIDE + 2.0 * MARGIN + FOOT - 10.0], String::new());
+        let size = [SIDE + 2.0 * MARGIN, SIDE + 2.0 * MARGIN + FOOT - 10.0];
+        let mut transcript = String::new();
         let mut out = format!(
             "<rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{}\" height=\"{}\" fill=\"{PAPER}\"/>\n",
             size[0], size[1]

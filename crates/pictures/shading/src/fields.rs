@@ -1,6 +1,6 @@
 //! Relief and materials as fields.
 
-use crate::materials::{COUNT, FOREST, Rules, Shares, Site, covers};
+use crate::materials::{COUNT, FOREST, GroundSamples, Rules, Shares, covers};
 use crate::{Relief, STROKE_REACH, occlusion};
 use landwright_climate::{Classes, biomes};
 use landwright_core::maths::{clamp, max, min};
@@ -54,7 +54,16 @@ impl Landscape {
                 let [height_m, water_m, snow, biomes, wear_m, deposit_m, flow_m2, noises @ ..] =
                     samples;
                 Ok(rules.apply(
-                    &Site { height_m, water_m, snow, biomes, wear_m, deposit_m, flow_m2, noises },
+                    &GroundSamples {
+                        height_m,
+                        water_m,
+                        snow,
+                        biomes,
+                        wear_m,
+                        deposit_m,
+                        flow_m2,
+                        noises,
+                    },
                     grid.spacing_m() as f32,
                 ))
             },

@@ -8,11 +8,9 @@ pub mod normals;
 pub mod occlusion;
 mod relief;
 mod strokes;
-mod svg;
 
 pub use fields::{Landscape, cover, forest_share, survey};
 pub use globe::on_ball;
 pub use light::Sun;
 pub use relief::Relief;
 pub use strokes::STROKE_REACH;
-pub use svg::Inks;

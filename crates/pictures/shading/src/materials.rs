@@ -3,7 +3,7 @@
 use crate::relief::{Colour, LEAST_SPAN_M, WATERS, rgb};
 use landwright_core::Raster;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
-use landwright_terrain::surface::Patch;
+use landwright_terrain::surface::Neighbourhood;
 use rayon::prelude::*;
 
 /// Eight fill two RGBA maps, which is the most that every engine takes.
@@ -94,7 +94,7 @@ pub fn quantise(shares: Shares) -> [u8; COUNT] {
 }
 
 /// What the rules read. Each raster has a halo of one sample.
-pub struct Site<'a> {
+pub struct GroundSamples<'a> {
     pub height_m: &'a Raster,
     pub water_m: &'a Raster,
     pub snow: &'a Raster,
@@ -135,7 +135,7 @@ fn saturating(value: f32, half: f32) -> f32 {
 
 impl Rules {
     /// A raster for each material.
-    pub fn apply(&self, site: &Site, cell_m: f32) -> Vec<Raster> {
+    pub fn apply(&self, site: &GroundSamples, cell_m: f32) -> Vec<Raster> {
         let (width, height) = (site.height_m.width - 2, site.height_m.height - 2);
         let mut rasters = vec![Raster::filled(width, height, 0.0); COUNT];
         let mut rows: Vec<_> =
@@ -153,14 +153,14 @@ impl Rules {
     }
 
     #[inline]
-    fn at(&self, site: &Site, cell_m: f32, x: usize, y: usize) -> Shares {
+    fn at(&self, site: &GroundSamples, cell_m: f32, x: usize, y: usize) -> Shares {
         let read = |raster: &Raster| raster.at(x + 1, y + 1);
         let (z, depth_m, [patches, grit]) =
             (read(site.height_m), read(site.water_m), site.noises.map(read));
         if z.is_nan() {
             return [f32::NAN; COUNT];
         }
-        let patch = Patch::at(site.height_m, cell_m, x, y);
+        let patch = Neighbourhood::at(site.height_m, cell_m, x, y);
         let slope = patch.slope();
         let steep = slope / self.rock_slope + 0.1 * grit;
         let mut shares =
@@ -173,8 +173,8 @@ impl Rules {
         };
 
         // Trees stand in woods, on slopes first, and leave the flood plains to meadows.
-        let (plants, sediment) =
-            (shares[GRASS] + shares[FOREST], saturating(read(site.deposit_m), 3.0));
+        let plants = shares[GRASS] + shares[FOREST];
+        let sediment = saturating(read(site.deposit_m), 3.0);
         let wooded = shares[FOREST] / max(plants, 1e-6);
         let lean = 1.3 * patches + 1.2 * (clamp(steep, 0.0, 0.6) - 0.25) - 0.7 * sediment;
         let wooded = edged(smoothstep(0.2, 0.8, wooded + 2.0 * wooded * (1.0 - wooded) * lean));

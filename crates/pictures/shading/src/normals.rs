@@ -1,7 +1,7 @@
 //! Normal maps.
 
 use landwright_core::Raster;
-use landwright_terrain::surface::Patch;
+use landwright_terrain::surface::Neighbourhood;
 
 /// Which way a normal map's green points.
 #[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
@@ -25,7 +25,7 @@ impl Convention {
     /// The colour of an inner sample of heights whose columns and rows lie `steps_m` apart.
     #[inline]
     pub fn at(self, heights_m: &Raster, steps_m: [f32; 2], x: usize, y: usize) -> [f32; 3] {
-        let [east, north] = Patch::at(heights_m, 1.0, x, y).gradient();
+        let [east, north] = Neighbourhood::at(heights_m, 1.0, x, y).gradient();
         self.colour([east / steps_m[0], north / steps_m[1]])
     }
 }

@@ -5,7 +5,7 @@ use crate::materials::{MATERIALS, Shares};
 use crate::strokes::{self, FRINGE};
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Grid, Raster, Rect, SegmentIndex};
-use landwright_terrain::surface::Patch;
+use landwright_terrain::surface::Neighbourhood;
 use rayon::prelude::*;
 
 pub(crate) type Colour = [f32; 3];
@@ -121,7 +121,7 @@ impl Relief {
         grid: &Grid,
         [heights, water]: [&Raster; 2],
         rivers: Option<&SegmentIndex>,
-        ground: impl Fn(usize, usize, &Patch) -> (Colour, f32) + Sync,
+        ground: impl Fn(usize, usize, &Neighbourhood) -> (Colour, f32) + Sync,
     ) -> Vec<Raster> {
         let (width, pixel_m) = (grid.rect.width, grid.spacing_m() as f32);
         let mut channels = [(); 4].map(|()| Raster::filled(width, grid.rect.height, 0.0));
@@ -147,7 +147,7 @@ impl Relief {
                                 .count()
                                 > 6;
                         let to_stroke = if is_open { FRINGE } else { to_stroke };
-                        let patch = Patch::at(heights, pixel_m, x, y);
+                        let patch = Neighbourhood::at(heights, pixel_m, x, y);
                         let ground = || ground(x, y, &patch);
                         let colour = self.pixel(&patch, pixel_m, [z, depth_m, to_stroke], ground);
                         [red[pixel], green[pixel], blue[pixel]] =
@@ -163,7 +163,7 @@ impl Relief {
     #[inline]
     fn pixel(
         &self,
-        patch: &Patch,
+        patch: &Neighbourhood,
         pixel_m: f32,
         [z, depth_m, to_stroke]: [f32; 3],
         ground: impl Fn() -> (Colour, f32),

@@ -82,10 +82,8 @@ impl Scene {
             open += if light.far == 0.0 { share } else { 0.0 };
         }
         if open > 0.0 {
-            let (way, jitter) = (
-                self.camera.way(Vec2::new(x as f32, y as f32) + 0.5),
-                0.25 + 0.5 * ((x + y) % 2) as f32,
-            );
+            let way = self.camera.way(Vec2::new(x as f32, y as f32) + 0.5);
+            let jitter = 0.25 + 0.5 * ((x + y) % 2) as f32;
             sum.direct +=
                 open * self.air.sky(&Ray { from: self.camera.eye, way }, (CLOUD_STEPS, jitter));
         }

@@ -56,10 +56,8 @@ pub fn layered(at: Vec2, [most, least]: [f32; 2], gain: f32, layer: i32) -> f32 
         if width <= least {
             break;
         }
-        let (own, share) = (
-            exponent.wrapping_sub(octave),
-            if octave == 0 { risen } else { weight * (1.0 - risen * (1.0 - gain)) },
-        );
+        let own = exponent.wrapping_sub(octave);
+        let share = if octave == 0 { risen } else { weight * (1.0 - risen * (1.0 - gain)) };
         sum += share
             * (width / least - 1.0).min(1.0)
             * flat(at.rotate(TURNS[own as usize % 4]) / width, layer + 16 * own as i32);

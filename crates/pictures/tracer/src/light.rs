@@ -124,8 +124,8 @@ impl Scene {
 
     fn sunlit(&self, surface: &Surface, at: Vec3, way: Vec3, draws: &mut Draws) -> Vec3 {
         let sun = (self.air.sun() + SUN_RADIUS * draws.disc(self.air.sun())).normalize();
-        let (facing, is_behind) =
-            (surface.normal.dot(sun), surface.thinness > 0.0 && surface.flat.dot(sun) < 0.0);
+        let facing = surface.normal.dot(sun);
+        let is_behind = surface.thinness > 0.0 && surface.flat.dot(sun) < 0.0;
         let given = match is_behind {
             // Light that has passed through a leaf is yellower.
             true => surface.thinness * facing.abs() * surface.colour * Vec3::new(1.25, 1.15, 0.5),
@@ -156,8 +156,8 @@ impl Scene {
         };
         let (at, whole) = (ray.at(far), |light: Light| light.direct + light.colour * light.ambient);
         let mut direct = self.sunlit(&surface, at, ray.way, draws);
-        let (mut colour, mut ambient) =
-            (surface.colour, LAST_AMBIENT * (0.6 + 0.4 * surface.normal.z) * self.air.skylight);
+        let mut colour = surface.colour;
+        let mut ambient = LAST_AMBIENT * (0.6 + 0.4 * surface.normal.z) * self.air.skylight;
         let mirrored = if is_scattered {
             0.0
         } else {

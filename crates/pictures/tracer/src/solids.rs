@@ -44,12 +44,10 @@ impl Bundle {
     /// (Möller and Trumbore 1997).
     #[inline(always)]
     fn meets(&self, ray: &Ray, reach: f32) -> (u32, Wide) {
-        let ([corner, first, second], way) =
-            (self.parts, [ray.way.x, ray.way.y, ray.way.z].map(Vec4::splat));
-        let (across, to) = (
-            cross(way, second),
-            [ray.from.x - corner[0], ray.from.y - corner[1], ray.from.z - corner[2]],
-        );
+        let [corner, first, second] = self.parts;
+        let way = [ray.way.x, ray.way.y, ray.way.z].map(Vec4::splat);
+        let across = cross(way, second);
+        let to = [ray.from.x - corner[0], ray.from.y - corner[1], ray.from.z - corner[2]];
         let (scale, turned) = (dot(first, across).recip(), cross(to, first));
         let (far, u, v) =
             (dot(second, turned) * scale, dot(to, across) * scale, dot(way, turned) * scale);

@@ -3,7 +3,7 @@
 use crate::exp;
 use crate::grain::{flat, layered, solid, speck, split};
 use crate::solids::Touch;
-use crate::terrain::{COVERS, Patch};
+use crate::terrain::{COVERS, GroundPatch};
 use glam::{Vec2, Vec3};
 use landwright_core::maths::smoothstep;
 use landwright_models::Stuff;
@@ -63,14 +63,12 @@ fn unfolded(at: Vec3, normal: Vec3) -> Vec2 {
 
 impl Surface {
     /// `width` is that of the ray.
-    pub fn of_ground(patch: &Patch, at: Vec3, width: f32) -> Self {
+    pub fn of_ground(patch: &GroundPatch, at: Vec3, width: f32) -> Self {
         let (level, flat_normal) = (at.truncate(), (-patch.slopes).extend(1.0).normalize());
         let spread = unfolded(at, flat_normal);
         let widths = [(60.0 * width).max(3.0 * patch.cell_m), 1.5 * width];
-        let (mottle, broad) = (
-            layered(spread, [(12.0 * width).max(20.0), 1.5 * width], 0.85, 0),
-            layered(level, [1200.0, (3.0 * width).max(20.0)], 0.7, 1),
-        );
+        let mottle = layered(spread, [(12.0 * width).max(20.0), 1.5 * width], 0.85, 0);
+        let broad = layered(level, [1200.0, (3.0 * width).max(20.0)], 0.7, 1);
         let (mut colour, mut bumps, mut total) = (Vec3::ZERO, 0.0, 1e-6);
         for (cover, (&share, (mut own, mottling, dents))) in
             patch.covers.iter().zip(GROUNDS).enumerate().filter(|(_, (share, _))| **share > 0.0)
@@ -89,11 +87,9 @@ impl Surface {
                     (colour.lerp(own * total, share), bumps + share * (dents * total - bumps));
             }
         }
-        let (colour, slopes) = (
-            colour.max(Vec3::ZERO) / total,
-            patch.slopes
-                + 0.45 * bumps / total * dents(spread, [widths[0].min(60.0), widths[1]], 0.9, 3),
-        );
+        let colour = colour.max(Vec3::ZERO) / total;
+        let slopes = patch.slopes
+            + 0.45 * bumps / total * dents(spread, [widths[0].min(60.0), widths[1]], 0.9, 3);
         // A brook that is far narrower than a cell wets only a part of it.
         let wet =
             smoothstep(0.2, 0.6, patch.depth_m / (patch.depth_m + 0.03 + 0.02 * patch.cell_m));
@@ -160,8 +156,8 @@ impl Surface {
                 1.0 + 0.25 * solid(at * Vec3::new(7.0, 7.0, 1.2))
             }
             Stuff::Rock => {
-                let (spread, widths) =
-                    (unfolded(at, normal), [(20.0 * width).max(1.5), 1.5 * width]);
+                let spread = unfolded(at, normal);
+                let widths = [(20.0 * width).max(1.5), 1.5 * width];
                 normal = (normal + 0.2 * dents(spread, widths, 0.8, 0).extend(0.0)).normalize();
                 0.85 * weathered() * (1.0 + 0.12 * layered(spread, widths, 0.9, 2))
             }

@@ -91,8 +91,8 @@ fn the_trees_find_what_trying_every_triangle_does() {
                     .all(|&(p, q)| (q - p).cross(from + far * way - p).dot(normal) >= 0.0))
             .then_some(far as f32)
         };
-        let (plain, fast) =
-            (whole.triangles.iter().filter_map(meet).reduce(f32::min), solids.hit(&ray, f32::MAX));
+        let plain = whole.triangles.iter().filter_map(meet).reduce(f32::min);
+        let fast = solids.hit(&ray, f32::MAX);
         assert_eq!([fast.is_some(), solids.blocks(&ray)], [plain.is_some(); 2]);
         hits += plain
             .zip(fast)

@@ -58,8 +58,8 @@ impl Overview<'_> {
             Subject::Country(_, height_m) => height_m,
             Subject::Place(_, radius_m) => 0.3 * radius_m,
         };
-        let ([mut sky, mut water, mut void, mut close, mut woods], mut depths) =
-            ([0.0; 5], [0.0f32; 12]);
+        let [mut sky, mut water, mut void, mut close, mut woods] = [0.0; 5];
+        let mut depths = [0.0f32; 12];
         let (share, mut skyline) = (1.0 / (SKETCH[0] * SKETCH[1]) as f32, [-1.0f32; SKETCH[0]]);
         for (x, y) in (0..SKETCH[1]).flat_map(|y| (0..SKETCH[0]).map(move |x| (x, y))) {
             let ray =

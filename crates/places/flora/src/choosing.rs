@@ -1,6 +1,6 @@
 //! The species that a recipe names or shapes.
 
-use crate::{Flora, Plants, Shape, Species, Traits};
+use crate::{Flora, Habit, Plants, Species, Traits};
 use landwright_core::{Result, suggest};
 use landwright_graph::Context;
 use landwright_models::Model;
@@ -17,11 +17,8 @@ const TEMPERATE: [&str; 7] = ["spruce", "pine", "oak", "beech", "birch", "willow
 
 pub fn built_in(name: &str, param: &str, cx: &Context) -> Result<Traits> {
     Traits::built_in(&name.trim().to_lowercase()).ok_or_else(|| {
-        cx.invalid(
-            param,
-            format!("there is no species `{}`", name.trim()),
-            suggest(name.trim(), Traits::names()),
-        )
+        let help = suggest(name.trim(), Traits::names());
+        cx.invalid(param, format!("there is no species `{}`", name.trim()), help)
     })
 }
 
@@ -32,15 +29,13 @@ impl Traits {
         if model.triangles.len() > MOST_TRIANGLES
             || high.z < 1e-3 * (high - low).max_element() + 1e-6
         {
-            return Err(cx.invalid(
-                "model",
-                "this model is too large or too flat for a plant",
-                format!("let it grow upward, with at most {MOST_TRIANGLES} triangles"),
-            ));
+            let message = "this model is too large or too flat for a plant";
+            let help = format!("let it grow upward, with at most {MOST_TRIANGLES} triangles");
+            return Err(cx.invalid("model", message, help));
         }
         let spread =
             spread.unwrap_or((0.5 * (high - low).truncate().max_element() / high.z).min(2.0));
-        Ok(Self { shape: Shape::Given(model.clone()), variants: 1, spread, ..self })
+        Ok(Self { shape: Habit::Given(model.clone()), variants: 1, spread, ..self })
     }
 }
 
@@ -61,8 +56,8 @@ pub fn choose_species(
     // A species looks the same in each storey.
     let built = |name: &str| Ok((Arc::new(Species::new(built_in(name, "species", cx)?, 0)), 1.0));
     let own = own.iter().flat_map(|flora| flora.0.iter().cloned().map(Ok));
-    let (all, mut seen) =
-        (names.map(built).chain(own).collect::<Result<Vec<_>>>()?, BTreeSet::new());
+    let all = names.map(built).chain(own).collect::<Result<Vec<_>>>()?;
+    let mut seen = BTreeSet::new();
     let above =
         || under.iter().flat_map(|above| &above.stands).flat_map(|stand| &stand.ecosystem.species);
     let is_repeated = |(own, _): &&(Arc<Species>, f32)| {
@@ -70,18 +65,12 @@ pub fn choose_species(
             || above().any(|(other, _)| other.clashes_with(own))
     };
     if let Some((twice, _)) = all.iter().find(is_repeated) {
-        return Err(cx.invalid(
-            "species",
-            format!("`{}` comes twice", twice.traits.name),
-            "list each once, and name a `plant` unlike the others",
-        ));
+        let help = "list each once, and name a `plant` unlike the others";
+        return Err(cx.invalid("species", format!("`{}` comes twice", twice.traits.name), help));
     }
     if all.len() > MOST_SPECIES || (all.is_empty() && !cx.is_given("flora")) {
-        return Err(cx.invalid(
-            "species",
-            format!("there are {} species", all.len()),
-            format!("list 1 to {MOST_SPECIES}"),
-        ));
+        let help = format!("list 1 to {MOST_SPECIES}");
+        return Err(cx.invalid("species", format!("there are {} species", all.len()), help));
     }
     Ok(all)
 }

@@ -3,8 +3,8 @@
 //! Species vie for a place by their fitness and by a noise of their own, which gives stands. A plant under a stronger
 //! neighbour's crown stays young (after Deussen and others 1998).
 
-use crate::species::Site;
-use crate::{AGES, Shape, Species, darts};
+use crate::species::GrowingSite;
+use crate::{AGES, Habit, Species, darts};
 use landwright_core::hash::Dice;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Grid, Point, Raster};
@@ -75,13 +75,13 @@ impl Habitat {
     }
 
     /// `reach_m` is how far the samples are known to go on.
-    fn site(&self, spot: Spot, reach_m: f32) -> Site {
+    fn site(&self, spot: Spot, reach_m: f32) -> GrowingSite {
         let (cell_m, [a, b, c, d]) = (self.grid.spacing_m() as f32, spot.corners(&self.fields[0]));
         let [east, south] = [b + d - a - c, c + d - a - b].map(|rise| 0.5 * rise / cell_m);
         let [warmth_c, rain_mm, soil_m, light] =
             [2, 3, 4, 5].map(|field| spot.read(&self.fields[field]));
         let wetness = smoothstep(reach_m, 0.25 * reach_m, spot.least(&self.to_water) * cell_m);
-        Site {
+        GrowingSite {
             warmth_c,
             rain_mm,
             soil_m,
@@ -201,14 +201,14 @@ impl Ecosystem {
         &self,
         habitat: &Habitat,
         spot: Spot,
-        site: &Site,
+        site: &GrowingSite,
         dice: &mut Dice,
     ) -> (usize, f32, f32) {
         let (mut winner, mut total) = ((0, 0.0), 0.0);
         for (index, (species, abundance)) in self.species.iter().enumerate() {
             let needs = &species.traits.needs;
-            let (fitness, favour) =
-                (needs.fitness(site), max(0.1, 1.0 + spot.read(&habitat.fields[8 + index])));
+            let fitness = needs.fitness(site);
+            let favour = max(0.1, 1.0 + spot.read(&habitat.fields[8 + index]));
             let weight = abundance
                 * fitness
                 * (1.0 + 5.0 * needs.riverside * site.wetness)
@@ -269,7 +269,7 @@ impl Ecosystem {
             && nearest > 0.15
             && spot.least(&habitat.to_water) > 0.0;
         let traits = &self.species[species].0.traits;
-        let vigour = if let Shape::Rock = traits.shape {
+        let vigour = if let Habit::Rock = traits.shape {
             dice.within(0.3, 1.0) * dice.within(0.5, 1.0)
         } else {
             dice.within(0.6, 1.0)

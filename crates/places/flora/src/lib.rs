@@ -13,7 +13,7 @@ mod stand;
 
 pub use choosing::{built_in, choose_species};
 pub use ecology::{Ecosystem, Habitat, Plant, RIVERSIDE_M, Shade};
-pub use forms::{AGES, LEVELS, Shape};
+pub use forms::{AGES, Habit, LEVELS};
 pub use list::{piped, write_plant_list};
 pub use planting::{Batch, Planting};
 pub use plants::{Flora, Plants, squares};

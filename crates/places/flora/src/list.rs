@@ -23,10 +23,8 @@ impl Batch<'_> {
         let mut rows = String::new();
         for (plant, ground_m) in &self.plants {
             let [x, y, z] = place([plant.position_m[0], plant.position_m[1], (*ground_m).into()]);
-            let (yaw, size) = (
-                (turning * f64::from(plant.turn).to_degrees() + 360.0) % 360.0,
-                scale * f64::from(plant.scale),
-            );
+            let yaw = (turning * f64::from(plant.turn).to_degrees() + 360.0) % 360.0;
+            let size = scale * f64::from(plant.scale);
             rows += &names[usize::from(plant.species)][usize::from(plant.form)];
             for (number, decimals) in [(x, 3), (y, 3), (z, 3), (yaw, 1), (size, 3)] {
                 // Whole numbers are written several times as fast as floats.

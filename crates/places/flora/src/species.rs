@@ -1,6 +1,6 @@
 //! The built-in species, and the models of any.
 
-use crate::forms::{AGES, Crown, LEVELS, Shape};
+use crate::forms::{AGES, Crown, Habit, LEVELS};
 use landwright_core::hash;
 use landwright_core::maths::smoothstep;
 use landwright_models::Model;
@@ -21,7 +21,7 @@ pub struct Needs {
 
 /// What a place offers.
 #[derive(Clone, Copy)]
-pub(crate) struct Site {
+pub(crate) struct GrowingSite {
     pub warmth_c: f32,
     pub rain_mm: f32,
     pub slope_degrees: f32,
@@ -33,7 +33,7 @@ pub(crate) struct Site {
 
 impl Needs {
     /// From 0 where any need is not met, to 1 well within them all.
-    pub(crate) fn fitness(&self, site: &Site) -> f32 {
+    pub(crate) fn fitness(&self, site: &GrowingSite) -> f32 {
         let above = |least: f32, ease: f32, value: f32| smoothstep(least, least + ease, value);
         let ([coldest, warmest], [driest, wettest]) = (self.warmth_c, self.rain_mm);
         let watered = above(driest, 0.3 * driest + 1.0, site.rain_mm).max(site.wetness);
@@ -51,7 +51,7 @@ impl Needs {
 #[derive(Clone, Debug)]
 pub struct Traits {
     pub name: String,
-    pub shape: Shape,
+    pub shape: Habit,
     /// That of an old one.
     pub height_m: f32,
     /// Its crown's radius over its height.
@@ -65,16 +65,16 @@ pub struct Traits {
 
 const ANY: f32 = 30_000.0;
 
-const fn crown(bare: f32, taper: f32, flatness: f32, hang: f32) -> Shape {
-    Shape::Crown(Crown { bare, taper, flatness, hang })
+const fn crown(bare: f32, taper: f32, flatness: f32, hang: f32) -> Habit {
+    Habit::Crown(Crown { bare, taper, flatness, hang })
 }
 
 /// A name and a shape; height and spread; leaves and bark; warmth; rain; and slope, soil, light and riverside.
-type Row = (&'static str, Shape, [f32; 2], [u32; 2], [f32; 2], [f32; 2], [f32; 4]);
+type Row = (&'static str, Habit, [f32; 2], [u32; 2], [f32; 2], [f32; 2], [f32; 4]);
 
 #[rustfmt::skip]
 static BUILT_IN: [Row; 17] = [
-    ("spruce", Shape::Spire, [27.0, 0.16], [0x3b5a36, 0x54443a], [0.0, 10.0], [500.0, ANY], [48.0, 0.1, 0.15, 0.0]),
+    ("spruce", Habit::Spire, [27.0, 0.16], [0x3b5a36, 0x54443a], [0.0, 10.0], [500.0, ANY], [48.0, 0.1, 0.15, 0.0]),
     ("pine", crown(0.45, 0.35, 0.45, 0.0), [22.0, 0.2], [0x48633f, 0x765a47], [1.0, 17.0], [300.0, 1800.0], [50.0, 0.03, 0.6, 0.0]),
     ("oak", crown(0.24, 0.0, 0.7, 0.0), [19.0, 0.36], [0x566b35, 0x594c3e], [7.0, 19.0], [450.0, 2500.0], [36.0, 0.3, 0.5, 0.0]),
     ("beech", crown(0.22, 0.25, 0.55, 0.0), [24.0, 0.26], [0x62793e, 0x7d786d], [5.5, 15.0], [650.0, ANY], [40.0, 0.25, 0.1, 0.0]),
@@ -82,15 +82,15 @@ static BUILT_IN: [Row; 17] = [
     ("willow", crown(0.18, 0.0, 1.0, 1.6), [13.0, 0.42], [0x74875a, 0x63573f], [3.0, 22.0], [600.0, ANY], [32.0, 0.05, 0.6, 1.0]),
     ("poplar", crown(0.1, 0.4, 1.5, 0.0), [26.0, 0.11], [0x617a40, 0x77705e], [6.0, 24.0], [600.0, ANY], [25.0, 0.2, 0.7, 0.9]),
     ("acacia", crown(0.68, -0.3, 0.3, 0.0), [9.0, 0.6], [0x6f7f3a, 0x6a5642], [17.0, 34.0], [200.0, 1300.0], [30.0, 0.1, 0.7, 0.0]),
-    ("palm", Shape::Palm, [14.0, 0.28], [0x55792f, 0x8a7a62], [18.0, 36.0], [1000.0, ANY], [30.0, 0.05, 0.6, 0.4]),
-    ("cactus", Shape::Cactus, [7.0, 0.15], [0x66834f, 0x66834f], [14.0, 38.0], [30.0, 400.0], [40.0, 0.0, 0.8, 0.0]),
+    ("palm", Habit::Palm, [14.0, 0.28], [0x55792f, 0x8a7a62], [18.0, 36.0], [1000.0, ANY], [30.0, 0.05, 0.6, 0.4]),
+    ("cactus", Habit::Cactus, [7.0, 0.15], [0x66834f, 0x66834f], [14.0, 38.0], [30.0, 400.0], [40.0, 0.0, 0.8, 0.0]),
     ("hazel", crown(0.06, 0.0, 0.8, 0.0), [3.6, 0.55], [0x5f773a, 0x6b5a48], [4.0, 24.0], [450.0, ANY], [42.0, 0.15, 0.35, 0.3]),
     ("juniper", crown(0.02, 0.4, 0.9, 0.0), [1.8, 0.6], [0x506a48, 0x5c4c3c], [-3.0, 24.0], [150.0, 2000.0], [52.0, 0.02, 0.8, 0.0]),
-    ("fern", Shape::Fern, [0.9, 1.1], [0x587838, 0x55642f], [2.0, 30.0], [700.0, ANY], [50.0, 0.05, 0.05, 0.3]),
-    ("grass", Shape::Tuft { has_heads: false }, [0.55, 1.1], [0x768748, 0x768748], [-5.0, 34.0], [150.0, ANY], [42.0, 0.02, 0.55, 0.0]),
-    ("flowers", Shape::Tuft { has_heads: true }, [0.6, 0.9], [0x6f8446, 0xeee4a8], [-2.0, 26.0], [400.0, ANY], [35.0, 0.1, 0.85, 0.0]),
-    ("reed", Shape::Tuft { has_heads: true }, [1.7, 0.35], [0x859553, 0x806445], [2.0, 34.0], [600.0, ANY], [18.0, 0.02, 0.7, 1.0]),
-    ("rock", Shape::Rock, [1.3, 0.9], [0x5d6b3e, 0x8b867d], [-100.0, 100.0], [-1.0, ANY], [48.0, 0.0, 0.0, 0.0]),
+    ("fern", Habit::Fern, [0.9, 1.1], [0x587838, 0x55642f], [2.0, 30.0], [700.0, ANY], [50.0, 0.05, 0.05, 0.3]),
+    ("grass", Habit::Tuft { has_heads: false }, [0.55, 1.1], [0x768748, 0x768748], [-5.0, 34.0], [150.0, ANY], [42.0, 0.02, 0.55, 0.0]),
+    ("flowers", Habit::Tuft { has_heads: true }, [0.6, 0.9], [0x6f8446, 0xeee4a8], [-2.0, 26.0], [400.0, ANY], [35.0, 0.1, 0.85, 0.0]),
+    ("reed", Habit::Tuft { has_heads: true }, [1.7, 0.35], [0x859553, 0x806445], [2.0, 34.0], [600.0, ANY], [18.0, 0.02, 0.7, 1.0]),
+    ("rock", Habit::Rock, [1.3, 0.9], [0x5d6b3e, 0x8b867d], [-100.0, 100.0], [-1.0, ANY], [48.0, 0.0, 0.0, 0.0]),
 ];
 
 impl Traits {

@@ -52,8 +52,8 @@ struct Ant {
 
 impl Ant {
     fn turn(&mut self, turn: Turn) {
-        let (Self { ahead, right, up, .. }, back) =
-            (&*self, |way: &Direction| way.map(|part| -part));
+        let Self { ahead, right, up, .. } = &*self;
+        let back = |way: &Direction| way.map(|part| -part);
         (self.ahead, self.right, self.up) = match turn {
             Turn::Left => (back(right), *ahead, *up),
             Turn::Right => (*right, back(ahead), *up),

@@ -40,12 +40,10 @@ impl Areas {
         let (shape, tiles) = (level.space_shape(), &level.tiles);
         let (mut all, mut of): (Vec<Area>, Vec<u32>) = Default::default();
         for space in tiles.chunks(shape.count()) {
-            let (first, parts) = (
-                all.len(),
-                Parts::new(shape, |cell| {
-                    Some(space[cell]).filter(|tile| ![Tile::Rock, Tile::Door].contains(tile))
-                }),
-            );
+            let first = all.len();
+            let parts = Parts::new(shape, |cell| {
+                Some(space[cell]).filter(|tile| ![Tile::Rock, Tile::Door].contains(tile))
+            });
             for part in parts.of {
                 let (cell, area) = (of.len(), first + part as usize);
                 of.push(if part == NONE { NONE } else { area as u32 });

@@ -36,10 +36,9 @@ impl Connect {
         let Parts { of: mut owners, sizes } =
             Parts::new(shape, |cell| space.tiles[cell].is_open().then_some(()));
         let Some(largest) = (0..sizes.len()).max_by_key(|&part| sizes[part]) else {
-            return Err(Error::input(
-                "this level has a floor of solid rock, with nothing to connect",
-                "let the nodes before this one open more, or raise `tiles` under [world]",
-            ));
+            let message = "this level has a floor of solid rock, with nothing to connect";
+            let help = "let the nodes before this one open more, or raise `tiles` under [world]";
+            return Err(Error::input(message, help));
         };
         let mut is_kept: Vec<bool> = sizes.iter().map(|&size| size >= self.least).collect();
         is_kept[largest] = true;

@@ -25,20 +25,14 @@ pub fn enter(
     cx: &Context,
 ) -> Result<Vec<u8>> {
     if colours.is_some_and(|colours| colours.len() != classes.len()) {
-        return Err(cx.invalid(
-            "class_colors",
-            "there is not one colour for each class",
-            format!("list {}", classes.len()),
-        ));
+        let help = format!("list {}", classes.len());
+        return Err(cx.invalid("class_colors", "there is not one colour for each class", help));
     }
     let mut numbers = Vec::new();
     for (index, name) in classes.iter().enumerate() {
         if name.is_empty() || name.len() > 200 || name.contains(char::is_control) {
-            return Err(cx.invalid(
-                "classes",
-                "a class has no name, or more than one short line",
-                "list names such as [\"water\", \"moss\"]",
-            ));
+            let message = "a class has no name, or more than one short line";
+            return Err(cx.invalid("classes", message, "list names such as [\"water\", \"moss\"]"));
         }
         let usual = USUAL_COLOURS.iter().find(|(known, _)| name.eq_ignore_ascii_case(known));
         let rgb = match colours.map(|colours| &colours[index]) {
@@ -47,11 +41,8 @@ pub fn enter(
                     .strip_prefix('#')
                     .filter(|digits| digits.len() == 6 && !digits.starts_with('+'));
                 digits.and_then(|digits| u32::from_str_radix(digits, 16).ok()).ok_or_else(|| {
-                    cx.invalid(
-                        "class_colors",
-                        format!("`{text}` is not a colour"),
-                        "write \"#rrggbb\"",
-                    )
+                    let help = "write \"#rrggbb\"";
+                    cx.invalid("class_colors", format!("`{text}` is not a colour"), help)
                 })?
             }
             None => {
@@ -65,11 +56,8 @@ pub fn enter(
             None => legend.push(Class { name: name.clone(), colour }),
         }
         if legend.len() > MOST_CLASSES {
-            return Err(cx.invalid(
-                "classes",
-                format!("the level would have more than {MOST_CLASSES} classes"),
-                "use fewer",
-            ));
+            let message = format!("the level would have more than {MOST_CLASSES} classes");
+            return Err(cx.invalid("classes", message, "use fewer"));
         }
         numbers.extend(number(legend, name));
     }
@@ -80,11 +68,8 @@ pub fn enter(
 pub fn pairs(pairs: &[String], legend: &[Class], cx: &Context) -> Result<Vec<[u8; 2]>> {
     let find = |name: &str| {
         number(legend, name.trim()).ok_or_else(|| {
-            cx.invalid(
-                "apart",
-                format!("there is no class `{}`", name.trim()),
-                suggest(name.trim(), legend.iter().map(|class| class.name.as_str())),
-            )
+            let help = suggest(name.trim(), legend.iter().map(|class| class.name.as_str()));
+            cx.invalid("apart", format!("there is no class `{}`", name.trim()), help)
         })
     };
     let pair = |text: &String| match text.split_once('/') {

@@ -22,6 +22,7 @@ pub mod rooms;
 pub mod route;
 mod shape;
 pub mod tunnels;
+pub mod world;
 
 pub use level::{Kind, Level, MOST_TILES, Progress, Space, Thing, Tile};
 pub use shape::Shape;

@@ -108,8 +108,6 @@ pub(crate) fn too_small(shape: Shape, fitted: usize, wanted: Option<usize>, mend
         Some(wanted) => format!("only {fitted} of {wanted} fit"),
         None => "not one fits".into(),
     };
-    Error::input(
-        format!("a level of {shape} is too small for its rooms: {holds}"),
-        format!("raise `tiles` under [world], widen any `mask`, or {mend}"),
-    )
+    let help = format!("raise `tiles` under [world], widen any `mask`, or {mend}");
+    Error::input(format!("a level of {shape} is too small for its rooms: {holds}"), help)
 }

@@ -4,6 +4,7 @@ use crate::{Paint, Stuff};
 use glam::{Vec2, Vec3};
 use std::f32::consts::TAU;
 
+/// Each triangle has its own stuff, for the ray tracer. A file's `Part` has one finish, and that file's axes.
 #[derive(Clone, Debug, Default, PartialEq)]
 pub struct Model {
     pub positions: Vec<Vec3>,
@@ -80,8 +81,8 @@ impl Model {
                 aside.reject_from_normalized(ahead).normalize_or(ahead.any_orthonormal_vector());
             for side in 0..sides {
                 let way = bearing(TAU * side as f32 / sides as f32);
-                let (out, sunk) =
-                    (way.x * aside + way.y * ahead.cross(aside), ribs * (side % 2) as f32);
+                let out = way.x * aside + way.y * ahead.cross(aside);
+                let sunk = ribs * (side % 2) as f32;
                 self.vertex(
                     at + radius * (1.0 - sunk) * out,
                     out,

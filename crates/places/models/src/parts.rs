@@ -47,10 +47,8 @@ pub const ROCK: Finish =
 /// The bytes of a `.glb`.
 pub fn glb_of(parts: &[Part], finishes: &[Finish]) -> Result<Vec<u8>> {
     if parts.iter().all(|part| part.triangles.is_empty()) {
-        return Err(Error::input(
-            "there is nothing to mesh in this window",
-            "leave --window out, or move it",
-        ));
+        let help = "leave --window out, or move it";
+        return Err(Error::input("there is nothing to mesh in this window", help));
     }
     let mut bytes = Vec::new();
     write_glb(&mut bytes, parts, finishes)

@@ -3,13 +3,13 @@
 use landwright_core::{Grid, Raster, Result};
 use landwright_field::{Engine, Field, Layer, Resampling};
 
-pub struct Canvas {
+pub struct SampledInputs {
     pub grid: Grid,
     inputs: Vec<Field>,
     engine: Engine,
 }
 
-impl Canvas {
+impl SampledInputs {
     pub fn new(inputs: &[Field], grid: Grid, engine: &Engine) -> Result<Self> {
         let held = |raster| Field::layer(Layer::new(grid, raster, Resampling::Smooth));
         let inputs = engine.sample_all(inputs, &grid)?.into_iter().map(held).collect();

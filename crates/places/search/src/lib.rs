@@ -13,4 +13,4 @@ pub mod trees;
 pub mod tune;
 pub mod walk;
 
-pub use canvas::Canvas;
+pub use canvas::SampledInputs;

@@ -1,7 +1,7 @@
 //! A land's people, with the land itself at any size.
 
-use crate::cells::Cells;
-use crate::survey::{Cover, Samples};
+use crate::cells::SurveyCells;
+use crate::survey::{Samples, Vegetation};
 use crate::{RoadKind, Society, Survey};
 use landwright_climate::Classes;
 use landwright_core::{Grid, Raster, Result, Segment};
@@ -48,7 +48,7 @@ impl Country {
     /// `peaks_m` is as in [`Survey::new`].
     pub fn survey(
         &self,
-        cells: Cells,
+        cells: SurveyCells,
         fertility: &Field,
         peaks_m: Option<f32>,
         cx: &Context,
@@ -56,7 +56,7 @@ impl Country {
         let (fine, _) = self.sample(cells.0.finer(2), &[], cx.engine)?;
         let [fertility, woods, biomes] =
             cx.engine.sample([fertility, &self.woods, &self.biomes.index], &cells.0)?;
-        let cover = Cover { fertility, woods, biomes, legend: self.biomes.legend.clone() };
+        let cover = Vegetation { fertility, woods, biomes, legend: self.biomes.legend.clone() };
         let sample_m = fine.grid.spacing_m().max(cx.frame.grid(cx.frame.size).spacing_m());
         let rivers = self.rivers.near(&cells.0.finer(8), 0.0, cx.engine)?;
         Ok(Survey::new(cells, fine, cover, (&rivers, sample_m), peaks_m))

@@ -35,9 +35,9 @@ pub const MOVES: [[i32; 2]; 16] = [
 
 /// A whole world's grid, whose cells count in rows from the north-west.
 #[derive(Clone, Copy)]
-pub struct Cells(pub Grid);
+pub struct SurveyCells(pub Grid);
 
-impl Cells {
+impl SurveyCells {
     pub fn count(&self) -> usize {
         self.0.rect.area()
     }

@@ -70,8 +70,8 @@ impl Society {
 
     pub fn site_markers(&self, survey: &Survey) -> Vec<Marker> {
         let marker = |site: &Site| {
-            let (position_m, preset) =
-                (site.position_m, if site.kind == SiteKind::Ruin { "dungeon" } else { "cavern" });
+            let position_m = site.position_m;
+            let preset = if site.kind == SiteKind::Ruin { "dungeon" } else { "cavern" };
             let attributes = vec![
                 text("name", site.name.text()),
                 text("kind", site.kind),

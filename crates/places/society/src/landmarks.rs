@@ -1,9 +1,9 @@
 //! Finds the parts of nature that may have a name.
 
-use crate::cells::{Cells, NONE};
+use crate::cells::{NONE, SurveyCells};
 use crate::survey::MOUNTAINS;
 use crate::travel::{length, spread};
-use crate::{Landmark, LandmarkKind, Name, Surface, Survey};
+use crate::{Landmark, LandmarkKind, Name, SurfaceKind, Survey};
 use landwright_core::Raster;
 use landwright_geometry::line;
 use landwright_terrain::blur::smoothed;
@@ -16,7 +16,7 @@ const SHORTEST_RIVER: f64 = 0.05;
 const SHELTERED: f32 = 0.54;
 
 /// Whether it is large enough for a name.
-pub fn is_notable(cells: Cells, landmark: &Landmark) -> bool {
+pub fn is_notable(cells: SurveyCells, landmark: &Landmark) -> bool {
     let share_of_world = match landmark.kind {
         LandmarkKind::River => return landmark.size >= SHORTEST_RIVER * cells.0.bounds_m()[1][0],
         LandmarkKind::Sea => 0.03,
@@ -32,7 +32,7 @@ pub fn is_notable(cells: Cells, landmark: &Landmark) -> bool {
 /// All of them, however small: by their kinds, and the largest of each first.
 pub fn find(survey: &Survey) -> Vec<Landmark> {
     let (cells, rect) = (survey.cells, survey.cells.0.rect);
-    let is = |wanted: Surface| move |cell: usize| survey.surface[cell] == wanted;
+    let is = |wanted: SurfaceKind| move |cell: usize| survey.surface[cell] == wanted;
     let depth = |belongs: &dyn Fn(usize) -> bool| {
         let is_edge = |cell: usize| cells.sides(cell).count() < 4;
         to_marked(
@@ -42,9 +42,9 @@ pub fn find(survey: &Survey) -> Vec<Landmark> {
         )
     };
     let (across, woods) = (rect.width as f64, &survey.cover.woods);
-    let (enclosure, woods) =
-        (smoothed(&survey.dry, across / 45.0), smoothed(woods, across / 300.0));
-    let is_bay = |cell: usize| is(Surface::Sea)(cell) && enclosure.values[cell] > SHELTERED;
+    let enclosure = smoothed(&survey.dry, across / 45.0);
+    let woods = smoothed(woods, across / 300.0);
+    let is_bay = |cell: usize| is(SurfaceKind::Sea)(cell) && enclosure.values[cell] > SHELTERED;
     let is_range = |cell: usize| survey.is_land(cell) && survey.ruggedness.values[cell] > MOUNTAINS;
     let is_forest =
         |cell: usize| survey.is_land(cell) && woods.values[cell] > 0.5 && !is_range(cell);
@@ -69,9 +69,9 @@ pub fn find(survey: &Survey) -> Vec<Landmark> {
             });
         }
     };
-    add(LandmarkKind::Sea, &is(Surface::Sea), None, 0.62);
+    add(LandmarkKind::Sea, &is(SurfaceKind::Sea), None, 0.62);
     add(LandmarkKind::Bay, &is_bay, None, 0.15);
-    add(LandmarkKind::Lake, &is(Surface::Lake), None, 2.0);
+    add(LandmarkKind::Lake, &is(SurfaceKind::Lake), None, 2.0);
     add(LandmarkKind::Island, &is_island, None, 2.0);
     add(LandmarkKind::Range, &is_range, Some(&survey.height_m), 0.22);
     add(LandmarkKind::Forest, &is_forest, None, 0.2);
@@ -81,7 +81,7 @@ pub fn find(survey: &Survey) -> Vec<Landmark> {
 
 /// Shares out the cells that belong among the peaks of `heart`, which lie `apart` within each connected part.
 fn divide(
-    cells: Cells,
+    cells: SurveyCells,
     belongs: &dyn Fn(usize) -> bool,
     heart: &Raster,
     apart: f32,
@@ -109,8 +109,8 @@ fn divide(
 fn rivers(survey: &Survey) -> Vec<Landmark> {
     let landmark = |river: &landwright_core::Path| {
         let course: Vec<_> = river.vertices.iter().map(|vertex| vertex.position_m).collect();
-        let (cell, size) =
-            (course.iter().rev().find_map(|&at| survey.cells.under(at))?, line::length(&course));
+        let cell = course.iter().rev().find_map(|&at| survey.cells.under(at))?;
+        let size = line::length(&course);
         Some(Landmark {
             kind: LandmarkKind::River,
             id: river.id,

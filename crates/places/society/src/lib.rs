@@ -28,4 +28,4 @@ pub use model::{
     Culture, Landmark, LandmarkKind, Name, Province, Rank, Realm, Road, RoadKind, Settlement, Site,
     SiteKind, Society, Stretch,
 };
-pub use survey::{Surface, Survey};
+pub use survey::{SurfaceKind, Survey};

@@ -1,7 +1,7 @@
 //! What is known of a land's people.
 
 use crate::Changes;
-use crate::cells::Cells;
+use crate::cells::SurveyCells;
 use crate::settlements::Districts;
 use landwright_core::{Point, Vertex};
 use std::collections::BTreeSet;
@@ -239,7 +239,7 @@ impl Society {
     }
 
     /// The settlement with this id, or else that of the district where one with this id would stand.
-    pub fn successor(&self, cells: Cells, id: u64) -> Option<usize> {
+    pub fn successor(&self, cells: SurveyCells, id: u64) -> Option<usize> {
         self.find(id).or_else(|| {
             let hearth = self.districts.as_ref()?.hearth_at(cells.of_id(id)?)?;
             let name_id = cells.id(hearth.cell);

@@ -22,10 +22,8 @@ pub fn dry_place(
     let cells = survey.cells;
     let Some(under) = cells.under(wanted_m) else {
         let [_, [east, north]] = cells.0.bounds_m();
-        return Err(edit.refused(
-            "lies outside the world",
-            format!("keep `at` within [0, 0] and [{east:.0}, {north:.0}] m"),
-        ));
+        let help = format!("keep `at` within [0, 0] and [{east:.0}, {north:.0}] m");
+        return Err(edit.refused("lies outside the world", help));
     };
     let is_dry = survey.is_dry_at(wanted_m);
     let Some(cell) =
@@ -50,8 +48,6 @@ pub fn dry_place(
 
 /// The fault of an edit that adds something, but has no `at`.
 pub fn placeless(edit: &Edit) -> landwright_core::Error {
-    edit.refused(
-        "does not say where to add it",
-        "write `at = [x, y]`, in metres from the south-west corner",
-    )
+    let help = "write `at = [x, y]`, in metres from the south-west corner";
+    edit.refused("does not say where to add it", help)
 }

@@ -3,7 +3,7 @@
 //! Two fronts meet where they have spent the same. Most of what they spend goes on crossing rivers
 //! and crests, so that is where they mostly meet.
 
-use crate::cells::{Cells, MOVES, NONE, quantile};
+use crate::cells::{MOVES, NONE, SurveyCells, quantile};
 use crate::travel::{Step, length, spread};
 use crate::{Culture, Edit, Name, Province, Rank, Realm, Society, Survey};
 use landwright_core::maths::max;
@@ -77,8 +77,8 @@ impl Ruling<'_> {
             max(quantile(rivers.iter().copied().filter(|&width_m| width_m > 0.0), 0.75), 0.1);
         let across = self.barriers * cells.0.rect.width as f32;
         let costs = cells.raster(|cell| {
-            let (crest, river) =
-                (survey.ridge.values[cell], rivers[cell] / (rivers[cell] + usual_m));
+            let crest = survey.ridge.values[cell];
+            let river = rivers[cell] / (rivers[cell] + usual_m);
             let ground = 1.0
                 + 2.0 * max(0.0, survey.ruggedness.values[cell])
                 + across * (0.4 * CREST * crest * crest + 2.0 * RIVER * river);
@@ -93,7 +93,7 @@ impl Ruling<'_> {
     }
 
     /// The nearest of some hearths. They do not depend on the land, so that no change to it renames a town.
-    fn cultures(&self, cells: Cells) -> Vec<u32> {
+    fn cultures(&self, cells: SurveyCells) -> Vec<u32> {
         let ([_, size_m], mut hearths) = (cells.0.bounds_m(), Vec::<Point>::new());
         for number in 0..self.cultures as u64 {
             let draw = |attempt: u64| {
@@ -148,10 +148,8 @@ fn seats(
     for edit in edits {
         let changes = &edit.changes;
         let id: u64 = edit.key.parse().map_err(|_| {
-            edit.refused(
-                "is not the id of a realm",
-                "use an `id` from realms.geojson, or with `add = true` that of its capital",
-            )
+            let help = "use an `id` from realms.geojson, or with `add = true` that of its capital";
+            edit.refused("is not the id of a realm", help)
         })?;
         let own = society.successor(survey.cells, id);
         let mut own_m = own

@@ -1,6 +1,6 @@
 //! Finds what an edit of a name or a label is about, when a change to the land has given that another id.
 
-use crate::cells::Cells;
+use crate::cells::SurveyCells;
 use crate::{Edit, Landmark, LandmarkKind, Name, Realm, Society, Survey, landmarks, realms, sites};
 use landwright_core::{Path, Point, Result};
 use landwright_geometry::line::distance;
@@ -85,7 +85,7 @@ fn heir<'a>(
 }
 
 /// What is left of a landmark that is gone: the land around its heart.
-fn remnant(cells: Cells, (kind, id): (LandmarkKind, u64)) -> Option<Landmark> {
+fn remnant(cells: SurveyCells, (kind, id): (LandmarkKind, u64)) -> Option<Landmark> {
     let cell = cells.of_id(id).filter(|_| kind != LandmarkKind::River)?;
     let around = cells.around(cell, SHIFT * cells.0.rect.width as f32);
     let cells = around.map(|(near, _)| near as u32).collect();

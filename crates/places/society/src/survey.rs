@@ -1,6 +1,6 @@
 //! What people need to know of the land, cell by cell.
 
-use crate::cells::{Cells, NONE, quantile};
+use crate::cells::{NONE, SurveyCells, quantile};
 use landwright_core::maths::{max, smoothstep};
 use landwright_core::{Class, Grid, Paths, Point, Raster, Rect, SegmentIndex};
 use landwright_geometry::rasterize;
@@ -20,7 +20,7 @@ const RIVER_PLAY: f64 = 2.0;
 const FREEBOARD: (f32, f32) = (9.0, 1.5);
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Surface {
+pub enum SurfaceKind {
     /// With its rivers.
     Land,
     Lake,
@@ -38,9 +38,9 @@ pub struct Samples {
 }
 
 impl Samples {
-    pub fn surfaces(&self) -> Vec<Surface> {
-        let (rect, mut beds) =
-            (self.grid.rect, Raster::filled(self.grid.rect.width, self.grid.rect.height, 0.0));
+    pub fn surfaces(&self) -> Vec<SurfaceKind> {
+        let rect = self.grid.rect;
+        let mut beds = Raster::filled(self.grid.rect.width, self.grid.rect.height, 0.0);
         rasterize::lines(
             &SegmentIndex::new(&self.rivers),
             1.6 * self.grid.spacing_m() as f32,
@@ -55,10 +55,10 @@ impl Samples {
                 (0..9).all(|step| self.water_m.clamped(x + step % 3 - 1, y + step / 3 - 1) > 0.0)
             };
             match depth_m > 0.0 {
-                _ if z.is_nan() => Surface::Outside,
-                true if (z + depth_m).abs() < 0.02 => Surface::Sea,
-                true if beds.values[at] == 0.0 || is_open() => Surface::Lake,
-                _ => Surface::Land,
+                _ if z.is_nan() => SurfaceKind::Outside,
+                true if (z + depth_m).abs() < 0.02 => SurfaceKind::Sea,
+                true if beds.values[at] == 0.0 || is_open() => SurfaceKind::Lake,
+                _ => SurfaceKind::Land,
             }
         };
         (0..rect.area()).into_par_iter().map(surface).collect()
@@ -78,7 +78,7 @@ impl Samples {
 /// The rise for each metre.
 pub fn slopes(height_m: &Raster, cell_m: f64) -> Raster {
     let padded = height_m.crop(Rect::sized(height_m.width, height_m.height).padded(1));
-    surface::measure(&padded, cell_m as f32, surface::Patch::slope)
+    surface::measure(&padded, cell_m as f32, surface::Neighbourhood::slope)
 }
 
 /// From 0 on low plains to about 1 in the highest and steepest country, taken over `sigma` cells.
@@ -95,8 +95,8 @@ pub fn ruggedness(
     /// Country with less relief than this within `sigma` has no mountains, however flat the rest.
     const LEAST_RELIEF_M: f64 = 60.0;
     const LEAST_SPAN_M: f32 = 600.0;
-    let (slope, level) =
-        (smoothed(&slopes(height_m, cell_m), sigma), smoothed(height_m, 0.5 * sigma));
+    let slope = smoothed(&slopes(height_m, cell_m), sigma);
+    let level = smoothed(height_m, 0.5 * sigma);
     let on_land = |raster: &Raster, share| {
         quantile(
             (0..raster.values.len())
@@ -122,7 +122,7 @@ pub const HILLS: f32 = 0.33;
 pub const MOUNTAINS: f32 = 0.56;
 
 /// What grows, on the survey's own cells.
-pub struct Cover {
+pub struct Vegetation {
     pub fertility: Arc<Raster>,
     /// Woods stand where this is over a half.
     pub woods: Arc<Raster>,
@@ -132,11 +132,11 @@ pub struct Cover {
 }
 
 pub struct Survey {
-    pub cells: Cells,
+    pub cells: SurveyCells,
     /// Two along each side of a cell.
     pub fine: Samples,
-    pub cover: Cover,
-    pub surface: Vec<Surface>,
+    pub cover: Vegetation,
+    pub surface: Vec<SurfaceKind>,
     /// The share of each cell that is not under still water.
     pub dry: Raster,
     /// Whether its middle is dry at every size from the default up.
@@ -157,9 +157,9 @@ impl Survey {
     /// `courses` are the rivers in far more detail. `sample_m` is the widest sample that must find towns dry.
     /// `peaks_m` is the height of high mountains, where that is not to be measured.
     pub fn new(
-        cells: Cells,
+        cells: SurveyCells,
         fine: Samples,
-        cover: Cover,
+        cover: Vegetation,
         (courses, sample_m): (&Paths, f64),
         peaks_m: Option<f32>,
     ) -> Self {
@@ -168,18 +168,18 @@ impl Survey {
             let [x, y] = cells.place(cell).map(|at| 2 * at as usize);
             [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(i, j)| (y + j) * top_m.width + x + i)
         };
-        let count = |cell: usize, wanted: Surface| {
+        let count = |cell: usize, wanted: SurfaceKind| {
             quarters(cell).iter().filter(|&&at| surfaces[at] == wanted).count()
         };
         let commonest = |cell: usize| {
-            [Surface::Outside, Surface::Lake, Surface::Sea, Surface::Land]
+            [SurfaceKind::Outside, SurfaceKind::Lake, SurfaceKind::Sea, SurfaceKind::Land]
                 .into_iter()
                 .max_by_key(|&kind| count(cell, kind))
         };
-        let surface: Vec<Surface> = (0..cells.count()).filter_map(commonest).collect();
+        let surface: Vec<SurfaceKind> = (0..cells.count()).filter_map(commonest).collect();
         let height_m = cells
             .raster(|cell| 0.25 * quarters(cell).iter().map(|&at| top_m.values[at]).sum::<f32>());
-        let is_land = |cell: usize| surface[cell] == Surface::Land;
+        let is_land = |cell: usize| surface[cell] == SurfaceKind::Land;
 
         let mut landmasses = cells.parts(is_land);
         landmasses.sort_by_key(|part| std::cmp::Reverse(part.len()));
@@ -197,7 +197,7 @@ impl Survey {
             });
         }
         Self {
-            dry: cells.raster(|cell| 0.25 * count(cell, Surface::Land) as f32),
+            dry: cells.raster(|cell| 0.25 * count(cell, SurfaceKind::Land) as f32),
             slope: slopes(&height_m, cell_m),
             ruggedness: ruggedness(
                 &height_m,
@@ -221,7 +221,7 @@ impl Survey {
 
     #[inline]
     pub fn is_land(&self, cell: usize) -> bool {
-        self.surface[cell] == Surface::Land
+        self.surface[cell] == SurfaceKind::Land
     }
 
     /// The top of the ground or of its water, between the fine samples.
@@ -251,11 +251,17 @@ impl Survey {
 }
 
 /// `widest` is the width of the widest sample that counts, in fine ones.
-fn clear_of_shores(cells: Cells, surfaces: &[Surface], top_m: &Raster, widest: f32) -> Vec<bool> {
-    let is_still: Vec<bool> = surfaces.iter().map(|&surface| surface != Surface::Land).collect();
-    let (inland, (reach, freeboard_m)) =
-        (to_marked(top_m.width, top_m.height, &is_still), FREEBOARD);
-    let fine = Cells(cells.0.with_rect(Rect::sized(top_m.width, top_m.height)));
+fn clear_of_shores(
+    cells: SurveyCells,
+    surfaces: &[SurfaceKind],
+    top_m: &Raster,
+    widest: f32,
+) -> Vec<bool> {
+    let is_still: Vec<bool> =
+        surfaces.iter().map(|&surface| surface != SurfaceKind::Land).collect();
+    let inland = to_marked(top_m.width, top_m.height, &is_still);
+    let (reach, freeboard_m) = FREEBOARD;
+    let fine = SurveyCells(cells.0.with_rect(Rect::sized(top_m.width, top_m.height)));
     let is_clear = |cell: usize| {
         let corner = cells.place(cell).map(|at| 2.0 * f64::from(at) + 0.5);
         let (samples, z) = (inland.bilinear(corner), top_m.bilinear(corner));
@@ -282,7 +288,7 @@ fn ridges(height_m: &Raster, is_land: impl Fn(usize) -> bool, peaks_m: Option<f3
     Raster::new(height_m.width, height_m.height, values.collect())
 }
 
-fn river_widths(cells: Cells, rivers: &Paths) -> Raster {
+fn river_widths(cells: SurveyCells, rivers: &Paths) -> Raster {
     let (mut widths, half_m) = (cells.raster(|_| 0.0), 0.501 * cells.spacing_m());
     for segment in rivers.0.iter().flat_map(|river| river.segments()) {
         let width_m = max(segment.to.width_m, 0.1);

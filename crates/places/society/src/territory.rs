@@ -1,12 +1,12 @@
 //! The outlines of whatever owns cells: realms, provinces or cultures.
 
-use crate::cells::{Cells, NONE};
+use crate::cells::{NONE, SurveyCells};
 use landwright_core::{Point, Raster, Rect, edges};
 use landwright_geometry::contours;
 
 /// An owner for each cell, or [`NONE`].
 pub struct Territories {
-    cells: Cells,
+    cells: SurveyCells,
     owners: Vec<u32>,
     /// How deep within its own territory each cell lies. Both sides of a border read it, and so agree.
     depth: Raster,
@@ -14,7 +14,7 @@ pub struct Territories {
 }
 
 impl Territories {
-    pub fn new(cells: Cells, count: usize, owner: impl Fn(usize) -> Option<usize>) -> Self {
+    pub fn new(cells: SurveyCells, count: usize, owner: impl Fn(usize) -> Option<usize>) -> Self {
         let owners: Vec<u32> =
             (0..cells.count()).map(|cell| owner(cell).map_or(NONE, |owner| owner as u32)).collect();
         let mut bounds = vec![None; count];

@@ -1,6 +1,6 @@
 //! Least costs over the cells (Dijkstra 1959; Hart, Nilsson and Raphael 1968).
 
-use crate::cells::{Cells, MOVES, NONE};
+use crate::cells::{MOVES, NONE, SurveyCells};
 use std::cmp::Reverse;
 use std::collections::BinaryHeap;
 
@@ -40,7 +40,7 @@ pub struct Spread {
 }
 
 /// Grows all the sources at once, by the first so many of the moves.
-pub fn spread(cells: Cells, sources: &[usize], moves: usize, step: impl Step) -> Spread {
+pub fn spread(cells: SurveyCells, sources: &[usize], moves: usize, step: impl Step) -> Spread {
     let (mut owners, mut costs) = (vec![NONE; cells.count()], vec![f32::INFINITY; cells.count()]);
     let mut queue = Queue::default();
     for (owner, &cell) in sources.iter().enumerate().rev() {
@@ -67,14 +67,14 @@ pub fn spread(cells: Cells, sources: &[usize], moves: usize, step: impl Step) ->
 
 /// Finds one route after another, and clears only what each has touched.
 pub struct Router {
-    cells: Cells,
+    cells: SurveyCells,
     costs: Vec<f32>,
     previous: Vec<u32>,
     touched: Vec<usize>,
 }
 
 impl Router {
-    pub fn new(cells: Cells) -> Self {
+    pub fn new(cells: SurveyCells) -> Self {
         Self {
             cells,
             costs: vec![f32::INFINITY; cells.count()],

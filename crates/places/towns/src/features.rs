@@ -32,10 +32,8 @@ impl Town {
 
     pub fn footprints(&self) -> Regions {
         areas(self.buildings.iter().map(|building| {
-            let (lot, zone) = (
-                Attribute::Integer(building.lot as i64 + 1),
-                Attribute::Text(self.lots[building.lot].zone.to_string()),
-            );
+            let lot = Attribute::Integer(building.lot as i64 + 1);
+            let zone = Attribute::Text(self.lots[building.lot].zone.to_string());
             (
                 &building.footprint[..],
                 vec![

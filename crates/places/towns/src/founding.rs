@@ -1,6 +1,6 @@
 //! Lays a town out on the fields of a world.
 
-use crate::{Land, Plan, Town, rim_m};
+use crate::{StreetPlan, Town, TownLand, rim_m};
 use landwright_core::{Grid, Point, Result, Segment};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Context, Frame};
@@ -16,7 +16,7 @@ const CELL_M: f64 = 2.0;
 #[derive(Clone)]
 pub struct Settled {
     pub town: Arc<Town>,
-    pub land: Arc<Land>,
+    pub land: Arc<TownLand>,
     /// Its buildings and bridges, around its centre at sea level.
     pub model: Arc<Model>,
 }
@@ -28,23 +28,23 @@ pub fn town_bounds(frame: &Frame, centre_m: Point, population: usize) -> (usize,
     (size, [-rim_m, rim_m].map(|off_m| centre_m.map(|at| at + off_m)))
 }
 
-fn land_on(grid: Grid, [height, water]: &[Field; 2], engine: &Engine) -> Result<Land> {
+fn land_on(grid: Grid, [height, water]: &[Field; 2], engine: &Engine) -> Result<TownLand> {
     engine
         .sample([height, water], &grid)
-        .map(|[height_m, water_m]| Land::new(grid, height_m, water_m))
+        .map(|[height_m, water_m]| TownLand::new(grid, height_m, water_m))
 }
 
 impl Settled {
     /// On the ground and the water of `fields`, at the best site if no centre is given. `roads` gives those near a grid.
     pub fn found(
-        (plan, centre_m): (Plan, Option<Point>),
+        (plan, centre_m): (StreetPlan, Option<Point>),
         name: String,
         fields: &[Field; 2],
         roads: impl FnOnce(&Grid) -> Result<Vec<Segment>>,
         cx: &Context,
     ) -> Result<Self> {
         let (population, frame) = (plan.population, cx.frame);
-        let mut plan = Plan { population: population.min(MOST_PEOPLE as usize), ..plan };
+        let mut plan = StreetPlan { population: population.min(MOST_PEOPLE as usize), ..plan };
         if population > plan.population {
             cx.note(format!("only the middle of the town is built, for {MOST_PEOPLE} people"));
         }

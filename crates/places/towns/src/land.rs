@@ -8,7 +8,7 @@ use std::sync::Arc;
 /// What is this near to a wet sample is wet at some size.
 const SHORE_M: f64 = 2.5;
 
-pub struct Land {
+pub struct TownLand {
     pub grid: Grid,
     pub height_m: Arc<Raster>,
     pub water_m: Arc<Raster>,
@@ -16,7 +16,7 @@ pub struct Land {
     inland: Raster,
 }
 
-impl Land {
+impl TownLand {
     pub fn new(grid: Grid, height_m: Arc<Raster>, water_m: Arc<Raster>) -> Self {
         let (width, height) = (grid.rect.width, grid.rect.height);
         let [to_water, to_land] = [true, false].map(|wanted| {

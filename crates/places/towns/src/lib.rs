@@ -11,10 +11,10 @@ mod streets;
 mod works;
 
 pub use founding::{MOST_PEOPLE, Settled, town_bounds};
-pub use land::Land;
+pub use land::TownLand;
 pub use lots::{Lot, Zone};
 pub use network::{Kind, Street};
-pub use streets::{Plan, rim_m};
+pub use streets::{StreetPlan, rim_m};
 pub use works::mark_line;
 
 use buildings::Building;
@@ -38,7 +38,7 @@ pub struct Town {
 
 impl Town {
     /// `roads` are those of the country around.
-    pub fn lay_out(plan: &Plan, land: &Land, roads: &[Segment]) -> Result<Self> {
+    pub fn lay_out(plan: &StreetPlan, land: &TownLand, roads: &[Segment]) -> Result<Self> {
         let (network, reach) = streets::lay(plan, land, roads)?;
         let (streets, centre) = (network.graded(land, plan.grade), network.places[0]);
         let lots = lots::cut(plan, land, (&network, &streets), &reach);

@@ -3,7 +3,7 @@
 use crate::convex::{self, clipped, overlap, span, strip};
 use crate::network::{Buckets, Kind, Network, Street};
 use crate::streets::Reach;
-use crate::{Land, Plan};
+use crate::{StreetPlan, TownLand};
 use glam::DVec2;
 use landwright_core::edges;
 use landwright_core::hash::{self, Dice};
@@ -96,7 +96,7 @@ fn fronts(streets: &[Street]) -> Vec<Front> {
 }
 
 struct Surveyor<'a> {
-    land: &'a Land,
+    land: &'a TownLand,
     network: &'a Network,
     lots: Vec<Lot>,
     buckets: Buckets,
@@ -147,7 +147,7 @@ impl Surveyor<'_> {
             let ends = span(&ring, ends, depth_m)
                 .map(|along| along.map(|along| ends[0] - along * inward.perp() + depth_m * inward));
             ends.is_none_or(|[from, to]| {
-                Land::along(from, to).all(|at| {
+                TownLand::along(from, to).all(|at| {
                     self.land.inland(at) > 0.5
                         && (self.land.ground(at) - f64::from(front.height_m)).abs()
                             < 3.0 + 0.15 * depth_m
@@ -181,8 +181,8 @@ impl Surveyor<'_> {
 }
 
 pub fn cut(
-    plan: &Plan,
-    land: &Land,
+    plan: &StreetPlan,
+    land: &TownLand,
     (network, streets): (&Network, &[Street]),
     reach: &Reach,
 ) -> Vec<Lot> {

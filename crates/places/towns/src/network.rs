@@ -1,6 +1,6 @@
 //! Streets as a plane graph. They meet only at nodes, which lie about a step apart.
 
-use crate::Land;
+use crate::TownLand;
 use crate::convex::to_piece;
 use glam::DVec2;
 use landwright_core::{Segment, Vertex};
@@ -170,6 +170,7 @@ impl Network {
     }
 
     /// Whether the streets join two nodes within a length.
+    /// It keeps no table of costs, since the network grows between calls and each sees few nodes.
     pub fn joins(&self, from: usize, to: usize, length_m: f64) -> bool {
         let (mut queue, mut seen) = (BinaryHeap::from([Reverse((0, from))]), BTreeSet::new());
         while let Some(Reverse((gone, node))) = queue.pop() {
@@ -209,7 +210,7 @@ impl Network {
     }
 
     /// Each street lies midway between all banks and all cuttings that keep the grade, or higher to clear water.
-    pub fn graded(&self, land: &Land, grade: f64) -> Vec<Street> {
+    pub fn graded(&self, land: &TownLand, grade: f64) -> Vec<Street> {
         // Heights are then rounded to 32 bits.
         let grade = grade * 0.995;
         let [banks, cuttings] = [1.0, -1.0].map(|sign| {
@@ -218,7 +219,7 @@ impl Network {
         let least = |node: usize| {
             let wet = self.links[node]
                 .iter()
-                .flat_map(|&(other, _)| Land::along(self.places[node], self.places[other]))
+                .flat_map(|&(other, _)| TownLand::along(self.places[node], self.places[other]))
                 .filter(|&at| land.inland(at) < -2.0);
             let deck_m =
                 wet.map(|at| land.surface(at)).reduce(f64::min).map(|level_m| level_m + HEADROOM_M);
@@ -238,7 +239,7 @@ impl Network {
             is_bridge: nodes
                 .windows(2)
                 .map(|pair| {
-                    Land::along(self.places[pair[0]], self.places[pair[1]])
+                    TownLand::along(self.places[pair[0]], self.places[pair[1]])
                         .any(|at| land.inland(at) < -2.0)
                 })
                 .collect(),

@@ -3,9 +3,8 @@
 use crate::convex::left_of;
 use crate::{Town, Zone};
 use glam::DVec2;
-use landwright_core::edges;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
-use landwright_core::{Grid, Raster, Segment, Vertex};
+use landwright_core::{Grid, Raster, Segment, Vertex, edges};
 
 /// The width of a cutting's or a bank's side.
 const BANK_M: f32 = 7.0;
@@ -42,8 +41,8 @@ impl Town {
             for (cell, at) in piece.cells(grid, (half_m + BANK_M).into()) {
                 let (along, far_m) = piece.nearest(at);
                 let share = smoothstep(half_m + BANK_M, half_m, far_m as f32);
-                let (weight, [most, total, sum]) =
-                    (share / (0.05 + (far_m * far_m * far_m) as f32), sums[cell]);
+                let weight = share / (0.05 + (far_m * far_m * far_m) as f32);
+                let [most, total, sum] = sums[cell];
                 sums[cell] =
                     [max(most, share), total + weight, sum + weight * piece.at(along).height_m];
             }
@@ -60,10 +59,9 @@ impl Town {
 
     /// The share of each cell that is street or square, and that which is yard.
     pub fn surfaces(&self, grid: &Grid) -> [Raster; 2] {
-        let ([mut paved, mut yards], cell_m) = (
-            [(); 2].map(|()| Raster::filled(grid.rect.width, grid.rect.height, 0.0)),
-            grid.spacing_m() as f32,
-        );
+        let [mut paved, mut yards] =
+            [(); 2].map(|()| Raster::filled(grid.rect.width, grid.rect.height, 0.0));
+        let cell_m = grid.spacing_m() as f32;
         let cover = |raster: &mut Raster, cell: usize, depth_m: f32, most: f32| {
             raster.values[cell] = max(raster.values[cell], clamp(0.5 + depth_m / cell_m, 0.0, most))
         };

@@ -3,13 +3,13 @@ use landwright_core::hash::Dice;
 use landwright_core::{Grid, Point, Raster, Segment, Sets, Vertex};
 use landwright_geometry::line::{Pieces, crossing};
 use landwright_towns::buildings::Style;
-use landwright_towns::{Land, Plan, Town, Zone};
+use landwright_towns::{StreetPlan, Town, TownLand, Zone};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 use strum::VariantArray;
 
 /// Hills, and a winding river or a shore.
-fn land(seed: u64) -> Land {
+fn land(seed: u64) -> TownLand {
     let (grid, mut dice) = (Grid::covering([1400.0; 2], 700), Dice(seed));
     let (relief, width_m, phase) =
         (dice.within(1.0, 14.0), [8.0, 25.0, 2000.0][dice.below(3)], dice.within(0.0, 6.0));
@@ -23,12 +23,12 @@ fn land(seed: u64) -> Land {
     };
     let heights = Raster::from_fn(700, 700, height);
     let water = Raster::from_fn(700, 700, |x, y| (-heights.at(x, y)).max(0.0));
-    Land::new(grid, Arc::new(heights), Arc::new(water))
+    TownLand::new(grid, Arc::new(heights), Arc::new(water))
 }
 
-fn plan(seed: u64) -> Plan {
+fn plan(seed: u64) -> StreetPlan {
     let order = [0.0, 1.0, 0.4, 0.8][seed as usize % 4];
-    Plan {
+    StreetPlan {
         centre: DVec2::splat(700.0),
         population: 1500,
         order,
@@ -160,13 +160,14 @@ fn lots_have_frontage_and_buildings_keep_to_them() {
 
 #[test]
 fn each_style_stays_within_its_footprints() {
-    let dry = Land::new(
+    let dry = TownLand::new(
         Grid::covering([1400.0; 2], 70),
         Arc::new(Raster::filled(70, 70, 5.0)),
         Arc::new(Raster::filled(70, 70, 0.0)),
     );
     for style in Style::VARIANTS {
-        let mut town = Town::lay_out(&Plan { population: 300, ..plan(0) }, &dry, &[]).unwrap();
+        let mut town =
+            Town::lay_out(&StreetPlan { population: 300, ..plan(0) }, &dry, &[]).unwrap();
         let model = town.raise(&style.grammar([]).unwrap(), &dry, 1).unwrap();
         let is_housed = |at: &glam::Vec3| {
             town.buildings.iter().any(|own| {
@@ -180,7 +181,7 @@ fn each_style_stays_within_its_footprints() {
 #[test]
 fn a_grid_keeps_to_its_axes_and_an_old_town_does_not() {
     let square_share = |order: f64| {
-        let town = Town::lay_out(&Plan { order, ..plan(1) }, &land(1), &[]).unwrap();
+        let town = Town::lay_out(&StreetPlan { order, ..plan(1) }, &land(1), &[]).unwrap();
         let ways = town.lots.iter().map(|lot| (lot.frontage[1] - lot.frontage[0]).normalize());
         ways.filter(|way| way.dot(plan(1).axis).abs().max(way.perp_dot(plan(1).axis).abs()) > 0.996)
             .count() as f64
@@ -213,7 +214,7 @@ fn main_roads_meet_those_of_the_country() {
 #[test]
 fn a_users_rules_replace_the_styles_or_say_what_is_wrong() {
     let land = land(0);
-    let mut town = Town::lay_out(&Plan { population: 200, ..plan(0) }, &land, &[]).unwrap();
+    let mut town = Town::lay_out(&StreetPlan { population: 200, ..plan(0) }, &land, &[]).unwrap();
     town.raise(
         &Style::Timber.grammar([("mine", "home(w, d, far) -> box(w, d, 33)")]).unwrap(),
         &land,

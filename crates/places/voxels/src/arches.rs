@@ -66,8 +66,8 @@ impl Arch {
     pub(crate) fn ribs(&self) -> impl Iterator<Item = Rib> {
         let end = |step: usize| {
             let (up, along) = libm::sincosf(PI * step as f32 / RIBS as f32);
-            let (up, along) =
-                (libm::powf(up.abs(), 0.75), -libm::powf(along.abs(), 0.8).copysign(along));
+            let up = libm::powf(up.abs(), 0.75);
+            let along = -libm::powf(along.abs(), 0.8).copysign(along);
             let foot = self.feet[usize::from(along > 0.0)];
             // It thickens toward its feet, and most toward the cliff.
             let radius = self.thickness

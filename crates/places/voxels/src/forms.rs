@@ -51,17 +51,16 @@ impl Volume {
         for (done, batch) in touched.chunks(32).enumerate() {
             progress((32 * done) as f32 / touched.len() as f32)?;
             let changed = |(number, parts): &(usize, Vec<Part>)| {
-                let (lumps, mut depths) =
-                    (lumps.in_brick(self.tree.corner(*number)), vec![-BAND; SAMPLES]);
+                let lumps = lumps.in_brick(self.tree.corner(*number));
+                let mut depths = vec![-BAND; SAMPLES];
                 for &(index, [low, high]) in parts {
                     for [y, z] in
                         (low[2]..=high[2]).flat_map(|z| (low[1]..=high[1]).map(move |y| [y, z]))
                     {
                         for x in low[0]..=high[0] {
-                            let (at, strength) = (
-                                offset([x, y, z]),
-                                self.geology.strength(y * self.ground.width + x, z as f32),
-                            );
+                            let at = offset([x, y, z]);
+                            let strength =
+                                self.geology.strength(y * self.ground.width + x, z as f32);
                             let relief = clamp(lumps[at] + 1.1 * strength, -1.0, 1.0);
                             depths[at] = max(
                                 depths[at],

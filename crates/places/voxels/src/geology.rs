@@ -24,7 +24,7 @@ pub struct Geology {
 }
 
 /// What lies on level ground in each column.
-pub struct Cover {
+pub struct Topsoil {
     pub colours: [Arc<Raster>; 3],
     pub materials: Vec<u8>,
 }

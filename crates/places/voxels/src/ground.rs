@@ -89,11 +89,9 @@ impl Sculpting<'_> {
         });
         // A pushed place is read between samples, so one more counts.
         let reach = longest.ceil() as i64 + 1;
-        let (lowest, highest, flattest) = (
-            extreme(ground, reach, min),
-            extreme(ground, reach, max),
-            extreme(&cosine, reach, min),
-        );
+        let lowest = extreme(ground, reach, min);
+        let highest = extreme(ground, reach, max);
+        let flattest = extreme(&cosine, reach, min);
         let most = BAND + self.roughness + self.added.map_or(0.0, |(_, most)| most) + SLACK;
         let bounds = |column: usize| {
             let (low, high, cosine) = match push[column] == Vec2::ZERO {
@@ -132,10 +130,8 @@ impl Sculpting<'_> {
             }
         }
         if mixed.len() > MOST_MIXED {
-            return Err(Error::input(
-                "this volume's surface would take more than 2 GiB",
-                "raise `cell_size`, or give it a smaller `extent`",
-            ));
+            let help = "raise `cell_size`, or give it a smaller `extent`";
+            return Err(Error::input("this volume's surface would take more than 2 GiB", help));
         }
         let lumps = Lumps::new(self.seed, self.wavelength, self.cpu);
         for (done, batch) in mixed.chunks(64).enumerate() {

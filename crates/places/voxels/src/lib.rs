@@ -17,7 +17,7 @@ mod tree;
 pub mod view;
 mod volume;
 
-pub use geology::{Cover, Geology, ROCKS};
+pub use geology::{Geology, ROCKS, Topsoil};
 pub use glam::Vec3;
 pub use tree::{BRICK, Tree};
 pub use volume::{Matter, Volume};

@@ -1,7 +1,7 @@
 //! Makes a volume of a height map.
 
 use crate::ground::Sculpting;
-use crate::{BRICK, Cover, Geology, Volume};
+use crate::{BRICK, Geology, Topsoil, Volume};
 use landwright_core::{Grid, Point, Raster, Rect, Result, hash};
 use landwright_field::Field;
 use landwright_graph::Context;
@@ -27,8 +27,8 @@ pub fn columns_for(
     cx: &Context,
 ) -> Result<Grid> {
     cx.takes_as_flat();
-    let (extent_m, centre_m) =
-        (extent_m.unwrap_or(cx.frame.extent_m), centre_m.unwrap_or(cx.frame.centre_m()));
+    let extent_m = extent_m.unwrap_or(cx.frame.extent_m);
+    let centre_m = centre_m.unwrap_or(cx.frame.centre_m());
     let cell_m = cell_m.unwrap_or(extent_m[0] / USUAL_CELLS);
     let world = cx.frame.grid((cx.frame.extent_m[0] / cell_m).round().max(1.0) as usize);
     let [[west, north], [east, south]] = [-0.5, 0.5].map(|side| {
@@ -39,11 +39,8 @@ pub fn columns_for(
     });
     let rect = Rect::spanning(west..east, north..south).intersection(&world.rect);
     if rect.width.min(rect.height) < 2 {
-        return Err(cx.invalid(
-            "center",
-            "this volume has hardly a cell within the world",
-            "move its `center`, widen its `extent`, or lower `cell_size`",
-        ));
+        let help = "move its `center`, widen its `extent`, or lower `cell_size`";
+        return Err(cx.invalid("center", "this volume has hardly a cell within the world", help));
     }
     if rect.width.max(rect.height) > MOST_SIDE || rect.area() > MOST_COLUMNS {
         let help = format!(
@@ -89,10 +86,8 @@ impl Solidifying {
             contrast: 0.7.into(),
         };
         let beds = self.strata.clone().unwrap_or_else(own);
-        let ([base_m, contrast], thickness) = (
-            cx.engine.sample([&beds.base_m, &beds.contrast], grid)?,
-            beds.thickness_m / grid.spacing_m() as f32,
-        );
+        let [base_m, contrast] = cx.engine.sample([&beds.base_m, &beds.contrast], grid)?;
+        let thickness = beds.thickness_m / grid.spacing_m() as f32;
         let mut colours: Vec<(f32, [f32; 3])> = self
             .colors
             .iter()
@@ -101,11 +96,8 @@ impl Solidifying {
             })
             .collect();
         if colours.is_empty() {
-            return Err(cx.invalid(
-                "colors",
-                "the rock has no colour",
-                "list at least one, such as [[0, \"#b57c55\"]]",
-            ));
+            let help = "list at least one, such as [[0, \"#b57c55\"]]";
+            return Err(cx.invalid("colors", "the rock has no colour", help));
         }
         colours.sort_by(|a, b| a.0.total_cmp(&b.0));
         // A sharper change of bed than the cells can hold would show as steps.
@@ -118,7 +110,7 @@ impl Solidifying {
         })
     }
 
-    fn cover(&self, grid: &Grid, cx: &Context) -> Result<Option<Arc<Cover>>> {
+    fn cover(&self, grid: &Grid, cx: &Context) -> Result<Option<Arc<Topsoil>>> {
         let Some(fields) = &self.materials else { return Ok(None) };
         let rasters = cx.engine.sample_all(fields, grid)?;
         let (shares, colours) =
@@ -129,23 +121,21 @@ impl Solidifying {
                 .max_by(|&a, &b| shares[a].values[column].total_cmp(&shares[b].values[column]))
                 .unwrap_or(0) as u8
         };
-        Ok(Some(Arc::new(Cover {
+        Ok(Some(Arc::new(Topsoil {
             colours: colours.each_ref().map(|channel| channel.known_or(0.5).into()),
             materials: (0..grid.rect.area()).map(greatest).collect(),
         })))
     }
 
     pub fn build(&self, grid: Grid, cx: &Context) -> Result<Volume> {
-        let ([heights_m, overhang_m], cell_m) =
-            (cx.engine.sample([&self.height, &self.overhang], &grid)?, grid.spacing_m() as f32);
+        let [heights_m, overhang_m] = cx.engine.sample([&self.height, &self.overhang], &grid)?;
+        let cell_m = grid.spacing_m() as f32;
         let (low_m, high_m) = heights_m.range().unwrap_or_default();
-        let (roughness, reach) = (
-            (self.lump_height / cell_m).min(MOST_RELIEF),
-            self.density.as_ref().map_or(0.0, |_| self.reach / cell_m),
-        );
+        let roughness = (self.lump_height / cell_m).min(MOST_RELIEF);
+        let reach = self.density.as_ref().map_or(0.0, |_| self.reach / cell_m);
         // The air above has room for arches, and costs nothing.
-        let (below, above) =
-            (self.depth / cell_m + roughness + 2.0, 5.0 * (roughness + reach) + 3.0 * BRICK as f32);
+        let below = self.depth / cell_m + roughness + 2.0;
+        let above = 5.0 * (roughness + reach) + 3.0 * BRICK as f32;
         let layers = ((high_m - low_m) / cell_m + below + above).ceil();
         if layers > MOST_LAYERS as f32 || (low_m / cell_m).abs() > 1e6 {
             return Err(cx.invalid("cell_size", format!("this land is more than {MOST_LAYERS} cells high, or lies too far from sea level"), "raise `cell_size`, or lower `depth` or `reach`"));
@@ -180,8 +170,8 @@ impl Solidifying {
             seed: self.seed,
             cpu: cx.engine.cpu,
         };
-        let (tree, cover) =
-            (sculpting.tree(layers as usize, &cx.reporter())?, self.cover(&grid, cx)?);
+        let tree = sculpting.tree(layers as usize, &cx.reporter())?;
+        let cover = self.cover(&grid, cx)?;
         let (ground, geology, (caves, arches)) =
             (ground.into(), geology.into(), Default::default());
         Ok(Volume { grid, sunk: sunk as i64, tree, ground, geology, cover, caves, arches })

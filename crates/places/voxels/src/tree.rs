@@ -155,8 +155,8 @@ impl Tree {
     /// Fills `out` with the samples from one eastward.
     pub(crate) fn read_row(&self, [mut x, y, z]: [i32; 3], mut out: &mut [f32]) {
         while !out.is_empty() {
-            let (brick, in_brick) =
-                (self.brick_at([x, y, z]), BRICK - x.rem_euclid(BRICK as i32) as usize);
+            let brick = self.brick_at([x, y, z]);
+            let in_brick = BRICK - x.rem_euclid(BRICK as i32) as usize;
             let length =
                 if brick.is_some() { in_brick.min(self.size[0] - x as usize) } else { in_brick };
             let part = out.split_off_mut(..length.min(out.len())).expect("it is within the row");

@@ -3,7 +3,7 @@
 use crate::arches::Arch;
 use crate::caves::Cave;
 use crate::tree::{BRICK, SAMPLES};
-use crate::{Cover, Geology, ROCKS, Tree};
+use crate::{Geology, ROCKS, Topsoil, Tree};
 use glam::Vec3;
 use landwright_core::maths::{clamp, smoothstep};
 use landwright_core::{Cpu, Grid, Raster};
@@ -23,7 +23,7 @@ pub struct Volume {
     /// The height map that it was made from, in cells.
     pub ground: Arc<Raster>,
     pub geology: Arc<Geology>,
-    pub cover: Option<Arc<Cover>>,
+    pub cover: Option<Arc<Topsoil>>,
     pub caves: Vec<Cave>,
     pub arches: Vec<Arch>,
 }

@@ -7,7 +7,7 @@ use landwright_terrain::rock::Sequence;
 use landwright_voxels::arches::Arching;
 use landwright_voxels::caves::Caving;
 use landwright_voxels::ground::Sculpting;
-use landwright_voxels::surface::{Meshing, Patch, march};
+use landwright_voxels::surface::{Meshing, RockPatch, march};
 use landwright_voxels::{Geology, Progress, Vec3, Volume};
 use std::collections::{BTreeMap, BTreeSet};
 use std::sync::{Arc, LazyLock};
@@ -81,7 +81,7 @@ static LANDS: LazyLock<Vec<Volume>> = LazyLock::new(|| {
 });
 
 /// Each edge must be met once by its reverse. Returns the volume within.
-fn enclosed<'a>(patches: impl Iterator<Item = &'a Patch>) -> f64 {
+fn enclosed<'a>(patches: impl Iterator<Item = &'a RockPatch>) -> f64 {
     let (mut edges, mut within) = (BTreeMap::new(), 0.0);
     for patch in patches {
         for triangle in &patch.triangles {
@@ -111,7 +111,7 @@ fn any_densities_give_a_closed_mesh() {
             let is_inner = [at % 13, at / 13 % 13, at / 169].iter().all(|at| (2..11).contains(at));
             if is_inner { (hash::derive(seed, at as u64) % 5) as f32 - 2.0 } else { -1.0 }
         };
-        let mut patch = Patch::default();
+        let mut patch = RockPatch::default();
         march(&(0..13 * 169).map(density).collect::<Vec<_>>(), [13; 3], [0; 3], &mut patch);
         assert!(enclosed([&patch].into_iter()) > 50.0);
     }

@@ -1,13 +1,10 @@
 //! `atlas`, and the `hexes` and the `gazetteer` that show one.
 
-use crate::views::Views;
-use crate::{Files, Format, Kind, Order, View};
+use super::*;
 use landwright_cartography::hexes::HexMap;
 use landwright_cartography::map::Style;
 use landwright_cartography::{Fonts, OwnFont, gazetteer};
-use landwright_core::Result;
 use landwright_society::Atlas;
-use std::sync::Arc;
 
 impl Kind for Arc<Atlas> {
     const NAME: &str = "atlas";

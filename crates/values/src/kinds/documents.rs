@@ -1,9 +1,6 @@
 //! `svg`, `picture`, `text` and `recipe`: one file each, which a node makes.
 
-use crate::views::Views;
-use crate::{Files, Format, Kind, View};
-use landwright_field::PerWindow;
-use std::sync::Arc;
+use super::*;
 
 pub type Svg = PerWindow<String>;
 

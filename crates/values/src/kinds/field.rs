@@ -1,16 +1,11 @@
 //! `field`: a number at every position.
 
-use crate::kind::Fields;
-use crate::views::Views;
-use crate::{Files, Kind, Look, Shown, View};
+use super::*;
+use landwright_core::Raster;
 use landwright_core::maths::{byte, clamp, lerp, max};
-use landwright_core::{Raster, Result};
-use landwright_field::Field;
 use landwright_graph::{Type, Value};
 use landwright_shading::{Relief, Sun};
 use landwright_society::cells::quantile;
-use serde_json::json;
-use std::sync::Arc;
 
 impl Kind for Field {
     const NAME: &str = Type::FIELD;
@@ -86,8 +81,8 @@ fn relief(height: &Field, look: &Look) -> Result<Shown> {
 
 /// The head has the range that the ramp spans.
 fn ramped(field: &Field, look: &Look) -> Result<Shown> {
-    let ([raster], [low, high]) =
-        (look.engine.sample([field], look.grid)?, spread(field, look)?.range);
+    let [raster] = look.engine.sample([field], look.grid)?;
+    let [low, high] = spread(field, look)?.range;
     let pixel = |&value: &f32| {
         let place =
             clamp((value - low) / max(high - low, 1e-30), 0.0, 0.9999) * (RAMP.len() - 1) as f32;

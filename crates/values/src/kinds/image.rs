@@ -1,12 +1,8 @@
 //! `image`, `biomes` and `materials`: what covers the ground, at every position.
 
-use crate::kind::Fields;
-use crate::views::Views;
-use crate::{Files, Kind, View};
+use super::*;
 use landwright_climate::Classes;
-use landwright_field::Field;
 use landwright_shading::materials::COUNT;
-use serde_json::json;
 
 /// Red, green, blue and opacity, each from 0 to 1, in sRGB.
 #[derive(Clone)]

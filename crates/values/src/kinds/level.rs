@@ -1,13 +1,11 @@
 //! `level`: a dungeon or a cavern, on tiles.
 
-use crate::views::Views;
-use crate::{Files, Format, Kind, Look, Order, Shown, View};
-use landwright_cartography::level::{Audience, Plan, model};
-use landwright_core::{Grid, Result};
-use landwright_field::Engine;
+use super::*;
+use landwright_cartography::level::{Audience, FloorPlan, model};
+use landwright_core::Error;
+use landwright_graph::Context;
 use landwright_levels::Level;
 use landwright_models::parts::{ROCK, glb_of};
-use std::sync::Arc;
 
 /// Gives a level, which it may first have to make.
 pub type MakeLevel = Arc<dyn Fn(&Engine) -> Result<Arc<Level>> + Send + Sync>;
@@ -38,7 +36,7 @@ impl Kind for Levels {
 
 fn write(Levels { make, tiles }: &Levels, order: &Order) -> Result<()> {
     let level = make(order.engine)?;
-    let (plan, fonts) = (Plan::new(&level, tiles, order.grid)?, Plan::fonts());
+    let (plan, fonts) = (FloorPlan::new(&level, tiles, order.grid)?, FloorPlan::fonts());
     let picture = || plan.picture(0..plan.floors(), Audience::Master, &fonts);
     order.each(|format| {
         order.engine.report(order.name, 0.0)?;
@@ -71,4 +69,25 @@ fn plain(Levels { make, tiles }: &Levels, look: &Look) -> Result<Shown> {
             .flat_map(pixel)
             .collect(),
     ))
+}
+
+impl Levels {
+    /// One that is already made.
+    pub fn of(level: Level, cx: &Context) -> Self {
+        cx.holds(level.tiles.len() + level.classes.len());
+        let level = Arc::new(level);
+        Self { make: Arc::new(move |_| Ok(level.clone())), tiles: cx.frame.tiles() }
+    }
+
+    /// A level that may still be dug in.
+    pub fn unlocked(&self, engine: &Engine) -> Result<Level> {
+        let level = (self.make)(engine)?;
+        if level.things.is_empty() {
+            return Ok(Arc::unwrap_or_clone(level));
+        }
+        Err(Error::input(
+            "this would dig in a level that has its locks already, which might spoil them",
+            "put `locks` after this node",
+        ))
+    }
 }

@@ -1,10 +1,6 @@
 //! `map`: a printed sheet.
 
-use crate::views::Views;
-use crate::{Files, Format, Kind, Look, Order, Shown, View};
-use landwright_core::Result;
-use serde_json::json;
-use std::sync::Arc;
+use super::*;
 
 /// Draws its picture, and has the order [print](Order::print) that. A picture cannot outlive its fonts.
 #[derive(Clone)]

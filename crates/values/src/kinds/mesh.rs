@@ -1,14 +1,11 @@
 //! `mesh`: triangles over the samples of any window.
 
-use crate::views::Views;
-use crate::{Choice, Files, Format, Kind, Look, View, params};
-use landwright_core::{Error, Grid, Result};
-use landwright_field::{Engine, Field, PerWindow};
-use landwright_geometry::terrain_mesh::{Plan, TerrainMesh};
+use super::*;
+use crate::{Choice, params};
+use landwright_core::Error;
+use landwright_geometry::terrain_mesh::{MeshPlan, TerrainMesh};
 use landwright_graph::check_room;
 use landwright_models::ground::write_plain_mesh;
-use serde_json::json;
-use std::sync::Arc;
 
 /// The memory for each sample under a mesh.
 pub const MESH_BYTES: f64 = 128.0;
@@ -85,7 +82,7 @@ pub fn check_mesh_size(grid: &Grid) -> Result<()> {
 }
 
 impl Meshing {
-    pub fn plan(&self, grid: &Grid) -> Result<Plan> {
+    pub fn plan(&self, grid: &Grid) -> Result<MeshPlan> {
         check_mesh_size(grid)?;
         let cells = [grid.rect.width - 1, grid.rect.height - 1];
         let fits = |chunk: &usize| {
@@ -97,7 +94,7 @@ impl Meshing {
             return Err(Error::input(message, format!("set `chunk` to {least} or more")));
         }
         let error_m = self.error.unwrap_or(USUAL_ERROR * grid.spacing_m() as f32);
-        Ok(Plan {
+        Ok(MeshPlan {
             error_m: (self.method.0 == Method::Adaptive).then_some(error_m),
             chunk,
             levels: self.levels,

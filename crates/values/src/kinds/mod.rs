@@ -1,4 +1,4 @@
-//! The kinds of value.
+//! The kinds of value. Each file starts with `use super::*`.
 
 mod atlas;
 mod documents;
@@ -19,7 +19,15 @@ pub use image::{Image, Materials};
 pub use level::Levels;
 pub use map::Map;
 pub use mesh::{MESH_BYTES, Meshing, Triangles, check_mesh_size};
-pub use model::Shape;
+pub use model::ModelFile;
 pub use tiles::Tiles;
 pub use vectors::Points;
 pub use volume::RockSurface;
+
+use crate::kind::Fields;
+use crate::views::Views;
+use crate::{Files, Format, Kind, Look, Order, Shown, View};
+use landwright_core::{Grid, Result};
+use landwright_field::{Engine, Field, PerWindow};
+use serde_json::json;
+use std::sync::Arc;

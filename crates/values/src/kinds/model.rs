@@ -1,21 +1,19 @@
 //! `model`, and the `species`, `plants` and `town` that stand on the land.
 
-use crate::views::Views;
-use crate::{Files, Format, Kind, View};
+use super::*;
 use landwright_flora::{Flora, Plants, Species, write_plant_list};
 use landwright_models::Model;
 use landwright_models::parts::{finishes, glb_of, parts};
 use landwright_towns::Settled;
-use std::sync::Arc;
 
 #[derive(Clone)]
-pub struct Shape {
+pub struct ModelFile {
     pub model: Arc<Model>,
     /// If it shows one, its file has each form apart, at each level of detail.
     pub species: Option<Arc<Species>>,
 }
 
-impl Kind for Shape {
+impl Kind for ModelFile {
     const NAME: &str = "model";
     const FILES: Files<Self> = Files::written(&[Format::Glb], |Self { model, species }, order| {
         let parts =

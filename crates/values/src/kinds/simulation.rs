@@ -1,12 +1,10 @@
 //! `drainage`, `cells`, `strata` and `drawing`: what one simulation hands to another.
 
-use crate::views::Views;
-use crate::{Files, Kind};
+use super::*;
 use landwright_geometry::Mesh;
 use landwright_landforms::Bedding;
 use landwright_sketch::Drawing;
 use landwright_water::Flow;
-use std::sync::Arc;
 
 impl Kind for Arc<Flow> {
     const NAME: &str = "drainage";

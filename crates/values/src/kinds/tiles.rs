@@ -1,11 +1,9 @@
 //! `tiles`: a strategy map of square tiles, for Tiled.
 
-use crate::views::Views;
-use crate::{Files, Format, Kind, View};
+use super::*;
 use landwright_cartography::finds::Front;
 use landwright_cartography::map::Style;
 use landwright_cartography::{Fonts, arena};
-use std::sync::Arc;
 
 /// One of a front's maps.
 #[derive(Clone)]

@@ -1,12 +1,10 @@
 //! `paths`, `regions` and `points`.
 
-use crate::views::Views;
-use crate::{Files, Format, Kind, Look, View};
+use super::*;
 use landwright_core::{Marker, Path, Region};
 use landwright_formats::{write_geojson, write_geojson_points, write_geojson_regions};
 use landwright_water::{Areas, Lines};
 use serde_json::Value as Json;
-use std::sync::Arc;
 
 impl Kind for Lines {
     const NAME: &str = "paths";

@@ -1,15 +1,11 @@
 //! `volume`, and the `surface` that meshes one.
 
-use crate::views::Views;
-use crate::{Files, Format, Kind, Look, Shown, View};
-use landwright_core::Result;
+use super::*;
 use landwright_models::parts::{ROCK, glb_of};
 use landwright_voxels::Volume;
 use landwright_voxels::model::parts;
 use landwright_voxels::surface::Meshing;
 use landwright_voxels::view::{Camera, Look as Sight};
-use serde_json::json;
-use std::sync::Arc;
 
 /// Past so many columns, the editor shows a volume with fewer triangles.
 const MOST_FINE: usize = 1 << 19;
@@ -45,8 +41,8 @@ impl Kind for RockSurface {
 
 /// The head says whether it has a sea, and has places that are worth a look.
 fn solid(volume: &Volume, look: &Look) -> Result<Shown> {
-    let (levels, origin_m) =
-        (1 + usize::from(volume.grid.rect.area() > MOST_FINE), volume.grid.centre_m());
+    let levels = 1 + usize::from(volume.grid.rect.area() > MOST_FINE);
+    let origin_m = volume.grid.centre_m();
     let meshing = Meshing { chunk: 96, levels, error: 0.25, is_partial: false };
     let mut parts = parts((volume, meshing), (&volume.grid, origin_m), (look.engine, "mesh"))?;
     parts.retain_mut(|part| part.level.take() == Some(levels - 1));

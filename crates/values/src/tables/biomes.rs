@@ -24,10 +24,8 @@ fn row(entry: &Entry) -> Result<Row> {
     let table = entry.table()?;
     table.allow("a biome", &[&Row::AXES.map(|(name, ..)| name)[..], &["color"]].concat())?;
     let Some(paint) = table.get("color") else {
-        return Err(table.at.error(
-            format!("the biome `{}` has no `color`", entry.key),
-            "add one, such as `color = \"#6b9455\"`",
-        ));
+        let help = "add one, such as `color = \"#6b9455\"`";
+        return Err(table.at.error(format!("the biome `{}` has no `color`", entry.key), help));
     };
     let mut ranges = [Row::ANY; 4];
     for (range, (name, unit, (least, most))) in ranges.iter_mut().zip(Row::AXES) {

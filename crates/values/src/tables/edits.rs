@@ -63,10 +63,8 @@ fn edit(entry: &Entry, keys: &[&str]) -> Result<Edit> {
     };
     let edit = Edit { key: entry.key.into(), changes, at: entry.key_at.location() };
     if edit.changes.remove && (edit.changes.add || edit.changes.pin) {
-        return Err(edit.refused(
-            "both keeps and removes its subject",
-            "leave out `remove`, or `add` and `pin`",
-        ));
+        let help = "leave out `remove`, or `add` and `pin`";
+        return Err(edit.refused("both keeps and removes its subject", help));
     }
     Ok(edit)
 }

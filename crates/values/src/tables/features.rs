@@ -20,10 +20,8 @@ fn feature(entry: &Entry) -> Result<Feature> {
     table.allow("a feature", &["kind", "points", "height", "width"])?;
     let required = |key: &str, example: &str| {
         let missing = || {
-            table.at.error(
-                format!("the feature `{}` has no `{key}`", entry.key),
-                format!("add a line such as `{key} = {example}`"),
-            )
+            let help = format!("add a line such as `{key} = {example}`");
+            table.at.error(format!("the feature `{}` has no `{key}`", entry.key), help)
         };
         table.get(key).ok_or_else(missing)
     };
@@ -35,8 +33,8 @@ fn feature(entry: &Entry) -> Result<Feature> {
             })
             .transpose()
     };
-    let (kind, places) =
-        (required("kind", "\"river\"")?, required("points", "[[1000, 2000], [3000, 2500]]")?);
+    let kind = required("kind", "\"river\"")?;
+    let places = required("points", "[[1000, 2000], [3000, 2500]]")?;
     let anywhere = Some((-Feature::FURTHEST_M, Feature::FURTHEST_M));
     let is_one_point =
         places.item.as_array().and_then(|list| list.get(0)).and_then(as_number).is_some();

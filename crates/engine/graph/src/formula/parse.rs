@@ -132,10 +132,8 @@ impl<'a> Parser<'a> {
         });
         let at = self.origin(start..self.position);
         let number = word.replace('_', "").parse().map_err(|_| {
-            at.error(
-                format!("`{word}` is not a number"),
-                "write it like 12, 0.5 or 2e-5, with no unit, and use * to multiply",
-            )
+            let help = "write it like 12, 0.5 or 2e-5, with no unit, and use * to multiply";
+            at.error(format!("`{word}` is not a number"), help)
         })?;
         self.steps.push(Step::Number(in_range(number, "a number in a formula", &at, None)? as f32));
         Ok(())
@@ -144,10 +142,8 @@ impl<'a> Parser<'a> {
     fn function(&mut self, name: &str, start: usize) -> Result<()> {
         let at = self.origin(start..start + name.len());
         let Some(function) = FUNCTIONS.iter().find(|function| function.name == name) else {
-            return Err(at.error(
-                format!("there is no function `{name}`"),
-                suggest(name, FUNCTIONS.iter().map(|f| f.name)),
-            ));
+            let help = suggest(name, FUNCTIONS.iter().map(|f| f.name));
+            return Err(at.error(format!("there is no function `{name}`"), help));
         };
         let mut count = 0;
         while count == 0 || self.eat(",") {
@@ -158,10 +154,8 @@ impl<'a> Parser<'a> {
             return Err(self.unexpected("an operator, `,` or `)`"));
         }
         if !function.counts().contains(&count) {
-            return Err(at.error(
-                format!("`{name}` does not take {count} values"),
-                format!("write {name}({})", function.arguments),
-            ));
+            let help = format!("write {name}({})", function.arguments);
+            return Err(at.error(format!("`{name}` does not take {count} values"), help));
         }
         self.call(function.name, count, function.apply, start)
     }

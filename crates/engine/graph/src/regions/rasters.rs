@@ -130,8 +130,8 @@ pub fn faded<'a>(
         for y in part.rows().filter(|_| part.width > 0) {
             let [to, from] = [rect, covered]
                 .map(|all| (y - all.y) as usize * all.width + (part.x - all.x) as usize);
-            let (down, cells) =
-                (fade(y, covered.rows()), totals[to..].iter_mut().zip(&mut means[to..]));
+            let down = fade(y, covered.rows());
+            let cells = totals[to..].iter_mut().zip(&mut means[to..]);
             for (((total, mean), value), across) in cells.zip(&values[from..]).zip(&across) {
                 let weight = across * down;
                 *total += weight;

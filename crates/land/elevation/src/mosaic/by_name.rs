@@ -33,20 +33,14 @@ pub fn tiles(
         let samples = source.read(reading)?.samples;
         let own = [samples.width, samples.height];
         if *size.get_or_insert(own) != own {
-            return Err(refused(
-                &source,
-                "this tile is not of the size of the first",
-                "export all the tiles at one size",
-            ));
+            let help = "export all the tiles at one size";
+            return Err(refused(&source, "this tile is not of the size of the first", help));
         }
         let columns = [0, own[0] - 1].map(|x| (0..own[1]).map(|y| samples.at(x, y)).collect());
         if edges.insert(index, [columns, [0, own[1] - 1].map(|y| samples.row(y).into())]).is_some()
         {
-            return Err(refused(
-                &source,
-                "another file has this tile's x and y",
-                "name only the tiles that hold heights",
-            ));
+            let help = "name only the tiles that hold heights";
+            return Err(refused(&source, "another file has this tile's x and y", help));
         }
         named.push((index, source));
     }
@@ -67,17 +61,13 @@ pub fn tiles(
     let runs_north = misfits[1][1] < misfits[1][0];
     let seams = [misfits[0][0], misfits[1][usize::from(runs_north)]];
     let shared = i64::from(seams.iter().flatten().all(|&misfit| misfit == 0.0));
-    let (way, edge) = (
-        if runs_north { "north" } else { "south" },
-        if shared == 1 { ", with common edges" } else { "" },
-    );
+    let way = if runs_north { "north" } else { "south" };
+    let edge = if shared == 1 { ", with common edges" } else { "" };
     notes.push(format!("placed the tiles by their names, with y running {way}{edge}"));
     let [width, height] = size.unwrap_or_default();
     let tile = |([x, y], source): ([i64; 2], Source)| {
-        let (x, y) = (
-            x * (width as i64 - shared),
-            if runs_north { -y } else { y } * (height as i64 - shared),
-        );
+        let x = x * (width as i64 - shared);
+        let y = if runs_north { -y } else { y } * (height as i64 - shared);
         Tile { source, rect: Rect { x, y, width, height }, mapping: None }
     };
     Ok(named.into_iter().map(tile).collect())

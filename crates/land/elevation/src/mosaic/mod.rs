@@ -186,11 +186,8 @@ impl Mosaic {
             .clone();
         let tile = |file: Placed| {
             let apart = || {
-                refused(
-                    &file.source,
-                    "this file's coordinate system has no known tie to that of the first",
-                    "reproject the files to one system with gdalwarp",
-                )
+                let message = "this file's coordinate system has no known tie to that of the first";
+                refused(&file.source, message, "reproject the files to one system with gdalwarp")
             };
             let tie = Tie::new(&lattice, &file).ok_or_else(apart)?;
             let [low, high] = tie.bounds().ok_or_else(apart)?;
@@ -207,11 +204,8 @@ impl Mosaic {
             let is_aligned =
                 [[0.0, 0.0], [width, 0.0], [0.0, height], [width, height]].into_iter().all(stays);
             if !is_aligned && !limits::fits(rect.width as u64, rect.height as u64) {
-                return Err(refused(
-                    &file.source,
-                    "this file is far coarser than another",
-                    "import each with a node of its own, and blend them",
-                ));
+                let help = "import each with a node of its own, and blend them";
+                return Err(refused(&file.source, "this file is far coarser than another", help));
             }
             Ok(Tile { source: file.source, rect, mapping: (!is_aligned).then_some(mapping) })
         };

@@ -2,8 +2,8 @@
 
 use super::Placed;
 use crate::resample::Mapping;
-use crate::sheet::{bounds, outline};
-use landwright_core::Point;
+use crate::sheet::outline;
+use landwright_core::{Point, bounds};
 use landwright_formats::{Chart, Georeference, ReadOptions, Source, System};
 use std::sync::Arc;
 

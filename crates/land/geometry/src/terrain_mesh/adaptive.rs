@@ -1,7 +1,7 @@
 //! Greedy insertion: the sample that lies furthest from the mesh joins it (Garland and Heckbert 1995).
 
 use super::delaunay::{Delaunay, area};
-use super::{Patch, Sample, corners};
+use super::{MeshPatch, Sample, corners};
 use landwright_core::maths::max;
 use landwright_core::{Raster, Rect, Result};
 use std::collections::BinaryHeap;
@@ -31,7 +31,7 @@ pub fn levels(
     error_m: f32,
     count: usize,
     proceed: &dyn Fn() -> Result<()>,
-) -> Result<Vec<Patch>> {
+) -> Result<Vec<MeshPatch>> {
     let [north_west, south_west, south_east, north_east] = corners(rect);
     let mut mesh = Delaunay::new(corners(rect));
     // Each side runs east or south, as it does in the neighbour.
@@ -68,7 +68,7 @@ pub fn levels(
             }
         }
         let triangles = mesh.triangles.iter().map(|triangle| triangle.corners).collect();
-        patches.insert(0, Patch { samples: mesh.samples.clone(), triangles });
+        patches.insert(0, MeshPatch { samples: mesh.samples.clone(), triangles });
     }
     Ok(patches)
 }
@@ -142,8 +142,8 @@ impl Misfits<'_> {
             let a = f64::from(top[0]) + long * f64::from(y - top[1]);
             let b = f64::from(from[0]) + short * f64::from(y - from[1]);
             let (left, right) = if a < b { (a, b) } else { (b, a) };
-            let (left, right) =
-                (first[0].max((left + (1.0 - HAIR)) as i32), last[0].min((right + HAIR) as i32));
+            let left = first[0].max((left + (1.0 - HAIR)) as i32);
+            let right = last[0].min((right + HAIR) as i32);
             if left > right {
                 continue;
             }

@@ -69,8 +69,8 @@ impl Delaunay {
     /// The ends and the twin of the side that comes so many steps after another.
     #[inline]
     fn after(&self, side: u32, steps: usize) -> ([u32; 2], u32) {
-        let (Triangle { corners, twins }, k) =
-            (&self.triangles[side as usize / 4], (side as usize % 4 + steps) % 3);
+        let Triangle { corners, twins } = &self.triangles[side as usize / 4];
+        let k = (side as usize % 4 + steps) % 3;
         ([corners[k], corners[(k + 1) % 3]], twins[k])
     }
 
@@ -98,8 +98,8 @@ impl Delaunay {
             let Triangle { corners: [_, a, b], twins: [before, across, behind] } =
                 self.triangles[near];
             if across != NONE {
-                let (([_, far], first), (_, second)) =
-                    (self.after(across, 1), self.after(across, 2));
+                let ([_, far], first) = self.after(across, 1);
+                let (_, second) = self.after(across, 2);
                 if is_in_circle(self.corners(near), self.samples[far as usize]) {
                     let other = across as usize / 4;
                     self.set(

@@ -14,8 +14,9 @@ use rayon::prelude::*;
 pub type Sample = [i32; 2];
 
 /// One chunk at one level of detail.
+/// Its corners are whole samples and no floats, so that neighbours match exactly.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Patch {
+pub struct MeshPatch {
     pub samples: Vec<Sample>,
     /// Anticlockwise, seen from above.
     pub triangles: Vec<[u32; 3]>,
@@ -26,12 +27,12 @@ pub struct Chunk {
     /// Its column and row among the chunks.
     pub place: [usize; 2],
     /// The finest comes first.
-    pub levels: Vec<Patch>,
+    pub levels: Vec<MeshPatch>,
 }
 
 /// How to cover heights with triangles.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct MeshPlan {
     /// How far the finest level may lie from any sample. Each next may lie twice as far.
     /// `None` is a regular grid, whose cells double instead.
     pub error_m: Option<f32>,
@@ -44,7 +45,7 @@ pub struct Plan {
 pub struct TerrainMesh {
     pub grid: Grid,
     pub heights_m: Raster,
-    pub plan: Plan,
+    pub plan: MeshPlan,
     pub chunks: Vec<Chunk>,
 }
 
@@ -56,7 +57,7 @@ impl TerrainMesh {
     pub fn new(
         grid: Grid,
         mut heights_m: Raster,
-        plan: Plan,
+        plan: MeshPlan,
         proceed: &(dyn Fn() -> Result<()> + Sync),
     ) -> Result<Self> {
         if heights_m.values.iter().any(|z| z.is_nan()) {

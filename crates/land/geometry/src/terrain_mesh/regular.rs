@@ -1,18 +1,18 @@
 //! A regular grid of triangles, stitched to a rim that keeps every sample.
 
-use super::{Patch, Sample, corners};
+use super::{MeshPatch, Sample, corners};
 use landwright_core::Rect;
 
 const UNUSED: u32 = u32::MAX;
 
 /// Cells are `stride` samples wide, but there are two or more along each side.
-pub fn patch(rect: Rect, stride: usize) -> Patch {
+pub fn patch(rect: Rect, stride: usize) -> MeshPatch {
     let [[west, north], _, [east, south], _] = corners(rect);
     let stride = if rect.width.min(rect.height) > 2 { stride } else { 1 };
     let cuts = |from: i32, to: i32| -> Vec<i32> {
         (from..to).step_by(stride.min(((to - from) as usize).div_ceil(2))).chain([to]).collect()
     };
-    let (mut patch, mut numbers) = (Patch::default(), vec![UNUSED; rect.area()]);
+    let (mut patch, mut numbers) = (MeshPatch::default(), vec![UNUSED; rect.area()]);
     let (columns, mut ring) = (cuts(west, east), Vec::new());
     for rows in cuts(north, south).windows(2) {
         for columns in columns.windows(2) {

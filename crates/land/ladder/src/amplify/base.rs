@@ -1,8 +1,8 @@
 //! What the ladder stands on: the root of each region, its rivers and the held ground.
 
 use super::long_rivers;
-use super::preparation::{OVERLAP, Patch, Preparation, pieces};
-use crate::{Hold, Ladder, Land, Plane, Profile, Source, Style};
+use super::preparation::{OVERLAP, Preparation, RegionRoot, pieces};
+use crate::{Hold, Ladder, LandPlanes, Plane, Profile, RootSource, Style};
 use landwright_core::{
     Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, SegmentIndex, Vertex,
 };
@@ -84,8 +84,8 @@ impl Base {
             root.index(grid.lattice.position([x, y].map(|at| at as f64 - 0.5)))
                 .map(|at| at.round() as i64)
         };
-        let ([west, north], [east, south]) =
-            (cell(rect.x, rect.y), cell(rect.columns().end, rect.rows().end));
+        let [west, north] = cell(rect.x, rect.y);
+        let [east, south] = cell(rect.columns().end, rect.rows().end);
         Rect::spanning(west..east + 1, north..south + 1)
             .padded((margin_m / root.spacing_m).ceil() as usize)
     }
@@ -99,7 +99,7 @@ impl Base {
         grid: &Grid,
         margin_m: f64,
         engine: &Engine,
-    ) -> Result<Vec<(Rect, Arc<Patch>)>> {
+    ) -> Result<Vec<(Rect, Arc<RegionRoot>)>> {
         self.roots.covering(self.under(grid, margin_m).padded(REACH_CELLS), engine)
     }
 
@@ -227,8 +227,8 @@ struct Visit<'a> {
     engine: &'a Engine,
 }
 
-impl Source for Visit<'_> {
-    fn root(&self, rect: Rect) -> Result<Land> {
+impl RootSource for Visit<'_> {
+    fn root(&self, rect: Rect) -> Result<LandPlanes> {
         let patches = self.base.roots.covering(rect.padded(OVERLAP), self.engine)?;
         let join = |index: usize| {
             if let [(_, only)] = &patches[..] {
@@ -241,7 +241,7 @@ impl Source for Visit<'_> {
                 .map(|(region, patch)| (*region, &patch.land.planes()[index].values[..]));
             Plane { rect, values: faded(rect, OVERLAP, parts) }
         };
-        Ok(Land::of_planes(
+        Ok(LandPlanes::of_planes(
             (0..patches[0].1.land.planes().len()).into_par_iter().map(join).collect(),
         ))
     }

@@ -15,7 +15,7 @@ use landwright_field::{Binary, Field};
 use landwright_graph::{Context, Regional};
 use landwright_landforms::Constraints;
 use landwright_water::{Areas, Lines, Supply};
-use stages::{Maps, Surface};
+use stages::{Maps, SurfaceStage};
 use std::sync::Arc;
 
 /// The root's cells across the world, for heights that have no lattice of their own.
@@ -105,8 +105,11 @@ impl Amplification {
         let style = preparation.style();
         let roots = Regional::new(cx, grid, inputs.collect(), preparation)?;
         let base = Arc::new(Base::new(roots, style, self.rivers.clone(), hold, cx));
-        let surface =
-            |has_beds| Surface { base: base.clone(), has_beds, has_lakes: self.supply.has_lakes };
+        let surface = |has_beds| SurfaceStage {
+            base: base.clone(),
+            has_beds,
+            has_lakes: self.supply.has_lakes,
+        };
         let [height, water, lake_depth, salt_pan] =
             cx.stage(surface(true), coast.iter().cloned().collect());
         let [lake_depth, salt_pan] =

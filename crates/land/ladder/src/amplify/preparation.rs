@@ -1,7 +1,9 @@
 //! Makes the root of a world, or of one of its regions.
 
 use super::long_rivers;
-use crate::{Courses, Ground, Hold, Land, Lowlands, Planar, Plane, Profile, Root, Style, Survey};
+use crate::{
+    Courses, Ground, Hold, LandPlanes, Lowlands, Planar, Plane, Profile, Root, RootInputs, Style,
+};
 use landwright_core::{Grid, Raster, Rect, Result, Segment};
 use landwright_field::{Engine, named};
 use landwright_graph::Solver;
@@ -35,8 +37,8 @@ pub struct Preparation {
 
 /// The root of a region, or of a whole world.
 #[derive(Serialize, Deserialize)]
-pub struct Patch {
-    pub land: Land,
+pub struct RegionRoot {
+    pub land: LandPlanes,
     pub courses: Courses,
     /// Its lakes, and the cells that those lie on.
     pub zones: Option<Arc<Zones>>,
@@ -47,7 +49,7 @@ pub struct Patch {
     pub lowlands: Option<Lowlands>,
 }
 
-impl Patch {
+impl RegionRoot {
     pub fn shores(&self) -> Option<Shores> {
         self.zones.clone().map(|zones| Shores::new(zones, &self.grid))
     }
@@ -67,7 +69,7 @@ impl Preparation {
 }
 
 impl Solver for Preparation {
-    type Solution = Patch;
+    type Solution = RegionRoot;
 
     fn solve(
         &self,
@@ -75,7 +77,7 @@ impl Solver for Preparation {
         region: Option<Rect>,
         inputs: &[Arc<Raster>],
         engine: &Engine,
-    ) -> Result<Patch> {
+    ) -> Result<RegionRoot> {
         let (([height_m], rest), rect) = (named(inputs), grid.rect);
         let (ground, rest) = named::<6>(rest);
         let (supply, held) = named::<3>(rest);
@@ -96,7 +98,7 @@ impl Solver for Preparation {
         let mut next = || fields.next().expect("an input for each plane");
         let lines =
             self.lines.as_ref().map(|lines| pieces(lines, grid, 0.0, engine)).transpose()?;
-        let survey = Survey {
+        let survey = RootInputs {
             grid: *grid,
             height_m,
             is_sea: &is_sea,
@@ -129,7 +131,7 @@ impl Solver for Preparation {
         }
         let kept = |region: Rect| land.map(&|plane| plane.crop(region.padded(OVERLAP)));
         let land = region.map(kept).unwrap_or(land);
-        Ok(Patch {
+        Ok(RegionRoot {
             land,
             courses,
             zones: shores.map(|shores| shores.zones),
@@ -140,7 +142,7 @@ impl Solver for Preparation {
         })
     }
 
-    fn bytes(patch: &Patch) -> usize {
+    fn bytes(patch: &RegionRoot) -> usize {
         let planes = patch.land.planes().into_iter().chain([&patch.seaside]);
         planes.map(|plane| size_of_val(&plane.values[..])).sum::<usize>()
             + patch.courses.paths.bytes()

@@ -32,8 +32,8 @@ const COAST_PLAY: f32 = 0.3;
 fn keep_coast(ground: &mut Raster, inland_cells: &Raster, cell_m: f32) {
     ground.values.par_iter_mut().zip(&inland_cells.values).with_min_len(1 << 16).for_each(
         |(z, inland)| {
-            let (ashore_m, behind_m) =
-                ((inland - COAST_PLAY) * cell_m, (inland + COAST_PLAY) * cell_m);
+            let ashore_m = (inland - COAST_PLAY) * cell_m;
+            let behind_m = (inland + COAST_PLAY) * cell_m;
             let floor_m = if ashore_m > 0.0 { min(0.002 * ashore_m, 0.04) } else { f32::MIN };
             let ceiling_m = max(2.5 * behind_m, max(0.02 * behind_m, -0.5));
             *z = max(if *inland < 2.0 { min(*z, ceiling_m) } else { *z }, floor_m);
@@ -43,13 +43,13 @@ fn keep_coast(ground: &mut Raster, inland_cells: &Raster, cell_m: f32) {
 
 /// The height, and with beds the water. With lakes too, their depth and the salt.
 /// Its one input, if it has any, is the distance inland from a drawn coast.
-pub struct Surface {
+pub struct SurfaceStage {
     pub base: Arc<Base>,
     pub has_beds: bool,
     pub has_lakes: bool,
 }
 
-impl Stage for Surface {
+impl Stage for SurfaceStage {
     fn reach(&self, grid: &Grid) -> Grid {
         *grid
     }

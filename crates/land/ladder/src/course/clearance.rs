@@ -92,8 +92,8 @@ pub(super) fn unbent(rivers: &Paths, seed: u64) -> Vec<u64> {
         pieces.iter().enumerate().filter_map(|(index, piece)| entry(index, piece)),
     );
     while let Some((_, own)) = waiting.pop() {
-        let (near, Piece { ends, chord, length_m, .. }) =
-            (std::mem::take(&mut pieces[own].near), &pieces[own]);
+        let near = std::mem::take(&mut pieces[own].near);
+        let Piece { ends, chord, length_m, .. } = &pieces[own];
         let (reach, [from, to]) = (Reach::new(*ends, seed), *ends);
         let mut middle = reach.bent();
         let is_crowded = |&other: &usize| {

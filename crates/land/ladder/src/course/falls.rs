@@ -5,7 +5,7 @@
 
 use super::{Courses, LONGEST_CELLS, View};
 use crate::finish::Waves;
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::planar::Planar;
 use crate::plane::{Plane, above, below};
 use crate::refine;
@@ -81,18 +81,18 @@ fn at_level(piece: &Segment, height_m: f32) -> Vertex {
 }
 
 /// The distance inland and the hardness, on the cells of `rect` on a rung.
-fn coast(root: &Rung, land: &Land, level: u32, rect: Rect) -> [Plane; 2] {
+fn coast(root: &Rung, land: &LandPlanes, level: u32, rect: Rect) -> [Plane; 2] {
     if level == 0 {
         return [land.inland_m.crop(rect), land.ground.hardness.crop(rect)];
     }
     let [inland_m, hardness] = coast(root, land, level - 1, below(rect.padded(1)).padded(2));
-    let (rung, canvas) =
-        (Rung::new(&root.lattice, level, root.style, root.guard.cpu), above(below(rect)));
+    let rung = Rung::new(&root.lattice, level, root.style, root.guard.cpu);
+    let canvas = above(below(rect));
     [refine::inland(&rung, &inland_m, canvas).crop(rect), hardness.doubled(canvas).crop(rect)]
 }
 
 impl Courses {
-    pub(super) fn meet_cliffs(&mut self, root: &Rung, land: &Land) {
+    pub(super) fn meet_cliffs(&mut self, root: &Rung, land: &LandPlanes) {
         if !root.style.has_sea || !Waves::of(root).cut_cliffs() {
             return;
         }
@@ -132,7 +132,7 @@ impl Courses {
     }
 
     /// That of a line whose mouth must lie at `end_m`.
-    fn fall(&self, line: &[Vertex], end_m: f32, (root, land): (&Rung, &Land)) -> Fall {
+    fn fall(&self, line: &[Vertex], end_m: f32, (root, land): (&Rung, &LandPlanes)) -> Fall {
         let lattice = root.lattice.scaled(1.0 / f64::from(1u32 << LEVEL));
         let longest_m = LONGEST_CELLS * lattice.spacing_m;
         let everywhere = View { low_m: [f64::MIN; 2], high_m: [f64::MAX; 2], longest_m };
@@ -140,8 +140,8 @@ impl Courses {
         let cells = line.iter().map(|vertex| Grid::around(lattice, [vertex.position_m; 2]).rect);
         let rect =
             cells.reduce(|all, cell| all.union(&cell)).expect("a line has vertices").padded(1);
-        let (grid, [inland_m, hardness]) =
-            (Grid { lattice, rect }, coast(root, land, LEVEL, rect).map(Plane::into_raster));
+        let grid = Grid { lattice, rect };
+        let [inland_m, hardness] = coast(root, land, LEVEL, rect).map(Plane::into_raster);
         let ground_m = |vertex: &Vertex, cells: f32| {
             let inland_m =
                 inland_m.within(&grid, vertex.position_m) + cells * lattice.spacing_m as f32;

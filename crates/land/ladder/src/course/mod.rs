@@ -7,7 +7,7 @@
 mod clearance;
 mod falls;
 
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::rung::{Rung, Style};
 use crate::workspace;
 use falls::Fall;
@@ -124,7 +124,12 @@ impl Courses {
     }
 
     /// The rivers of `land`, which lies on `root`. They must not cross, and then do not in any detail.
-    pub fn bending(rivers: Paths, (land, root): (&Land, &Lattice), style: Style, cpu: Cpu) -> Self {
+    pub fn bending(
+        rivers: Paths,
+        (land, root): (&LandPlanes, &Lattice),
+        style: Style,
+        cpu: Cpu,
+    ) -> Self {
         let seed = hash::salted(style.seed, "bends");
         let unbent = clearance::unbent(&rivers, seed);
         let mut courses = Self { bends: Some(seed), unbent, ..Self::straight(Arc::new(rivers)) };
@@ -234,8 +239,8 @@ impl Reach {
     fn bent(&self) -> Knot {
         let ([from, to], t) = (&self.ends, self.share());
         let chord = chord(&from.vertex, &to.vertex);
-        let (length_m, mut vertex) =
-            (length(chord), Segment { from: from.vertex, to: to.vertex }.at(t));
+        let length_m = length(chord);
+        let mut vertex = Segment { from: from.vertex, to: to.vertex }.at(t);
 
         let widths = length_m as f32 / (MEANDER_WIDTHS * max(vertex.width_m, 1.0));
         let slope = (from.vertex.height_m - to.vertex.height_m) / length_m as f32;

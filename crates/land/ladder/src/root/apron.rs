@@ -1,7 +1,7 @@
 //! Carries the land on beyond its edges and over what lies outside the data.
 
 use crate::WIDEST_M;
-use crate::land::Land;
+use crate::land::LandPlanes;
 use crate::plane::Plane;
 use landwright_core::Rect;
 use landwright_terrain::flow::STEPS;
@@ -62,7 +62,7 @@ impl Apron {
     }
 
     /// Heights fall away, and nothing is pinned out there.
-    pub fn extend(&self, land: &Land, cell_m: f32) -> Land {
+    pub fn extend(&self, land: &LandPlanes, cell_m: f32) -> LandPlanes {
         let falls = [
             (&land.height_m, fall_m(cell_m)),
             (&land.rock_m, fall_m(cell_m)),
@@ -75,7 +75,7 @@ impl Apron {
                 .find(|(falling, _)| std::ptr::eq(*falling, plane))
                 .map_or(0.0, |fall| fall.1)
         };
-        Land::of_planes(
+        LandPlanes::of_planes(
             land.planes().into_par_iter().map(|plane| self.spread(plane, fall(plane))).collect(),
         )
     }

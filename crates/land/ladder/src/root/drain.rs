@@ -1,6 +1,6 @@
 //! Gives every cell of a root a lower receiver.
 
-use super::Survey;
+use super::RootInputs;
 use crate::WIDEST_M;
 use crate::guard::LEAST_SLOPE;
 use crate::links::JITTER;
@@ -17,7 +17,7 @@ const GORGE_CELLS: f32 = 0.25;
 /// A root's rivers keep at least this slope, which leaves a drop for every rung to divide.
 const RIVER_SLOPE: f32 = 5.0 * LEAST_SLOPE;
 
-impl Survey<'_> {
+impl RootInputs<'_> {
     /// Cuts through dams, and silts up the land behind high ones.
     pub(super) fn drain(&self, rung: &Rung, z: &mut Plane) -> Drainage {
         let routing = Routing {

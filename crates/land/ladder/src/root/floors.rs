@@ -4,7 +4,7 @@
 //! So the plain's edge is a contour of the rock, with bays and spurs, and not a ribbon.
 
 use super::apron::Apron;
-use super::{HIGHEST_M, Survey};
+use super::{HIGHEST_M, RootInputs};
 use crate::planar::Planar;
 use crate::plane::{Plane, each_value};
 use landwright_core::maths::{clamp, lerp, max, min, smoothstep};
@@ -27,7 +27,7 @@ const SHELF_M: f32 = 4000.0;
 /// The shore is felt this many cells away.
 const SHORE_CELLS: f32 = 16.0;
 
-/// The planes of [`Land`](crate::Land) that describe the sediment.
+/// The planes of [`LandPlanes`](crate::Land) that describe the sediment.
 pub struct Floors {
     pub rock_m: Plane,
     pub plain_m: Plane,
@@ -35,7 +35,7 @@ pub struct Floors {
     pub inland_m: Plane,
 }
 
-impl Survey<'_> {
+impl RootInputs<'_> {
     /// Lowers `z` to the rock or the plain.
     pub(super) fn lay_floors(
         &self,

@@ -9,7 +9,7 @@ mod lowlands;
 pub use lowlands::Lowlands;
 
 use crate::hold::Hold;
-use crate::land::{Ground, Land};
+use crate::land::{Ground, LandPlanes};
 use crate::planar::Planar;
 use crate::plane::{Plane, each_value};
 use crate::rung::{Draw, Rung, Style};
@@ -20,7 +20,7 @@ use floors::Floors;
 use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Result, Segment, Vertex};
 use landwright_terrain::flow::{Drainage, Horizon, STEPS, Steering};
-use landwright_terrain::lakes::{Budget, Shores, Water};
+use landwright_terrain::lakes::{Balance, Budget, Shores};
 use landwright_terrain::rivers::{INTO, Settings, trace};
 
 /// Heights are kept within this, so that no power of a slope overflows.
@@ -33,7 +33,7 @@ const APRON_CELLS: usize = 8;
 const NARROWS: (f32, usize) = (0.45, 12);
 
 /// The input on the root's lattice.
-pub struct Survey<'a> {
+pub struct RootInputs<'a> {
     pub grid: Grid,
     /// NaN lies outside the data.
     pub height_m: &'a Raster,
@@ -59,13 +59,13 @@ pub struct Survey<'a> {
 /// The lowest rung.
 pub struct Root {
     /// It reaches a little beyond the survey.
-    pub land: Land,
+    pub land: LandPlanes,
     pub rivers: Paths,
     pub shores: Option<Shores>,
     pub lowlands: Option<Lowlands>,
 }
 
-impl Survey<'_> {
+impl RootInputs<'_> {
     /// If `lines` are given, they are the rivers, and none is traced.
     pub fn prepare(self, style: Style, cpu: Cpu) -> Result<Root> {
         workspace::with(cpu, || self.run(style, cpu))
@@ -113,7 +113,7 @@ impl Survey<'_> {
         self.constrain(&mut z, &mut pinned);
         banks::pin(&self.grid.lattice, &segments, [&mut z, &mut area, &mut pinned]);
         let (rock_m, ground) = (each_value([&rock_m, &z], |[rock, z]| min(rock, z)), self.ground);
-        let mut land = Land {
+        let mut land = LandPlanes {
             height_m: z,
             rock_m,
             plain_m,
@@ -153,7 +153,7 @@ impl Survey<'_> {
         pinned: &Plane,
     ) -> Result<Plane> {
         let buried = Plane::filled(z.rect, if rung.style.has_sea { 0.0 } else { -HIGHEST_M });
-        let land = Land {
+        let land = LandPlanes {
             area: self.area(drainage),
             pinned: pinned.clone(),
             plain_m: buried.clone(),
@@ -177,12 +177,12 @@ impl Survey<'_> {
         ))
     }
 
-    fn water(&self, z: &Plane, drainage: &Drainage) -> Water {
+    fn water(&self, z: &Plane, drainage: &Drainage) -> Balance {
         let (network, limits) = (&drainage.network, (self.budget, self.horizon));
-        Water::within(&self.grid, &z.values, network, self.is_sea, limits)
+        Balance::within(&self.grid, &z.values, network, self.is_sea, limits)
     }
 
-    fn rivers(&self, z: &Plane, water: &Water) -> Paths {
+    fn rivers(&self, z: &Plane, water: &Balance) -> Paths {
         let settings = Settings {
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,

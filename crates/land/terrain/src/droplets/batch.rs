@@ -1,8 +1,9 @@
 //! Moves many droplets side by side: only reading and writing the ground is done one at a time.
 
 use super::ground::Ground;
-use super::{Droplets, ROUND_STEPS, Start, Surface, UNIT_LOAD};
-use fearless_simd::{dispatch, f32x4, prelude::*};
+use super::{Droplets, ROUND_STEPS, RainedGround, Start, UNIT_LOAD};
+use fearless_simd::prelude::*;
+use fearless_simd::{dispatch, f32x4};
 use landwright_core::Cpu;
 use landwright_core::maths::{clamp, max, min};
 
@@ -56,7 +57,7 @@ pub(super) struct Batch {
 
 impl Batch {
     /// Spare lanes lie outside the data, where a droplet does nothing.
-    pub fn new(starts: &[Start], ground: &Ground, surface: &Surface) -> Self {
+    pub fn new(starts: &[Start], ground: &Ground, surface: &RainedGround) -> Self {
         let zeros = [0.0; LANES];
         let mut batch = Self {
             node: [0; LANES],

@@ -49,7 +49,7 @@ pub struct Droplets {
 }
 
 /// The cells of a lattice, with one value of each slice for each.
-pub struct Surface<'a> {
+pub struct RainedGround<'a> {
     pub rect: Rect,
     /// Multiplies what a droplet that starts there can move.
     pub rain: &'a [f32],
@@ -113,7 +113,7 @@ impl Droplets {
         &self,
         cpu: Cpu,
         heights: &mut Raster,
-        surface: &Surface,
+        surface: &RainedGround,
         progress: impl Fn(f32) -> Result<()>,
     ) -> Result<Raster> {
         let mut ground = Ground::new(heights);

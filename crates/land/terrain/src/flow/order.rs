@@ -17,8 +17,8 @@ pub(super) fn downstream(cpu: Cpu, network: &Receivers) -> Vec<u32> {
     let (width, cells) = (network.width, network.cells());
     let mut donors = vec![NEVER; cells];
     for y in (1..network.height - 1).filter(|_| width > 2) {
-        let (codes, counts) =
-            (&network.codes[(y - 1) * width..], &mut donors[y * width + 1..][..width - 2]);
+        let codes = &network.codes[(y - 1) * width..];
+        let counts = &mut donors[y * width + 1..][..width - 2];
         dispatch!(cpu.0, _ => count_donors(codes, width, counts));
     }
     // Each push writes first and counts after, which needs no branch but one spare place.

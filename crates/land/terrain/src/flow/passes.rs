@@ -59,12 +59,10 @@ pub(super) fn cells_of(link: u32, width: usize) -> [u32; 2] {
 #[inline(always)]
 fn mark_crossings(labels: &[u32], z: &[f32], marks: &mut [u8]) {
     let (blocks, width) = (marks.len(), marks.len() + 1);
-    let (nw, ne, sw, se) = (
-        &labels[..blocks],
-        &labels[1..][..blocks],
-        &labels[width..][..blocks],
-        &labels[width + 1..][..blocks],
-    );
+    let nw = &labels[..blocks];
+    let ne = &labels[1..][..blocks];
+    let sw = &labels[width..][..blocks];
+    let se = &labels[width + 1..][..blocks];
     let (a, b, c, d) =
         (&z[..blocks], &z[1..][..blocks], &z[width..][..blocks], &z[width + 1..][..blocks]);
     for x in 0..blocks {

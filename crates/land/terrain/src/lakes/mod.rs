@@ -57,7 +57,7 @@ pub struct Lake {
 
 /// The water on a lattice.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Water {
+pub struct Balance {
     /// It leads through each lake, to its outlet or its deepest cell.
     pub drainage: Drainage<Links>,
     /// What leaves each cell, unless that lies within a lake.
@@ -145,7 +145,7 @@ impl Accounts<'_> {
     }
 }
 
-impl Water {
+impl Balance {
     /// Hollows are closed where `network` ends on dry land. It crosses all others.
     pub fn new(
         lattice: &impl Topology,

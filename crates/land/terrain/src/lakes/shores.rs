@@ -3,7 +3,7 @@
 //! A lake covers the ground below its level within a zone, whose border runs over cells that are at
 //! least that high. Where finer ground dips there, it is banked up, so that no lake leaks.
 
-use super::{Lake, NONE, Water};
+use super::{Balance, Lake, NONE};
 use crate::Topology;
 use crate::rivers::STEP_M;
 use landwright_core::maths::{lerp, max, min, smoothstep};
@@ -84,7 +84,7 @@ impl Flooded {
     }
 }
 
-impl Water {
+impl Balance {
     /// For each cell, the lake whose zone it lies in.
     fn zones(&self, lattice: &impl Topology) -> Vec<u32> {
         let z = &self.filled_m;

@@ -216,8 +216,9 @@ impl Deposition<'_> {
         let load_kg = f64::from(discharge * (self.sediment_kg)(mouth.position_m))
             * SECONDS_IN_A_YEAR
             * self.years;
-        let ([mut low_m, mut high_m], mut best) =
-            (RADII.map(|widths| widths * f64::from(max(mouth.width_m, 1.0))), None);
+        let [mut low_m, mut high_m] =
+            RADII.map(|widths| widths * f64::from(max(mouth.width_m, 1.0)));
+        let mut best = None;
         for _ in 0..10 {
             let radius_m = (low_m * high_m).sqrt();
             let trial = (radius_m <= greatest_m)
@@ -258,10 +259,8 @@ impl Deposition<'_> {
             |first: usize| (first..first + RAYS).take_while(|ray| is_open[ray % RAYS]).count();
         let (count, first) =
             (0..RAYS).map(|first| (run(first), first)).max().filter(|&(count, _)| count >= 3)?;
-        let (middle, half) = (
-            angle(first as f64 + 0.5 * (count - 1) as f64),
-            angle(0.5 * (count - 1).min(WIDEST_RAYS) as f64),
-        );
+        let middle = angle(first as f64 + 0.5 * (count - 1) as f64);
+        let half = angle(0.5 * (count - 1).min(WIDEST_RAYS) as f64);
         let mut branches = Vec::new();
         fork(
             &mut branches,

@@ -163,8 +163,8 @@ impl CellLevels {
         let link = |&[from, to]: &[[i64; 2]; 2]| {
             (from != to).then(|| self.find(from).zip(self.find(to)))?
         };
-        let (links, mut levels_m) =
-            (Vec::from_iter(links.iter().filter_map(link)), self.own_m.clone());
+        let links = Vec::from_iter(links.iter().filter_map(link));
+        let mut levels_m = self.own_m.clone();
         for _ in 0..descent.carries() {
             let before = levels_m.clone();
             links.iter().for_each(|&(from, to)| levels_m[to] = min(levels_m[to], before[from]));
@@ -177,8 +177,8 @@ impl CellLevels {
         if descent == Descent::Local {
             return Vec::new();
         }
-        let (Self { cells, own_m, levels_m, .. }, rect) =
-            (Self::new(window, rivers, &[], descent), window.rect);
+        let Self { cells, own_m, levels_m, .. } = Self::new(window, rivers, &[], descent);
+        let rect = window.rect;
         let lowered = |(&[row, column], (own_m, level_m)): (&[i64; 2], (f32, f32))| {
             let is_shown = rect.rows().contains(&row) && rect.columns().contains(&column);
             (is_shown && level_m < own_m - 0.1 * STEP_M).then(|| {
@@ -197,8 +197,8 @@ pub fn shown(
     grid: &Grid,
     descent: Descent,
 ) -> Paths {
-    let (mut parts, is_river) =
-        (clip(paths, grid), |path: &Path| path.attribute(DISCHARGE).is_some());
+    let mut parts = clip(paths, grid);
+    let is_river = |path: &Path| path.attribute(DISCHARGE).is_some();
     if !parts.0.iter().any(is_river) {
         return parts;
     }

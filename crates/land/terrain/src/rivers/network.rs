@@ -5,7 +5,7 @@ use super::smooth::relax;
 use super::{DISCHARGE, INTO, width_m};
 use crate::Topology;
 use crate::flow::{Channel, Network};
-use crate::lakes::{SECONDS_IN_A_YEAR, Water};
+use crate::lakes::{Balance, SECONDS_IN_A_YEAR};
 use landwright_core::maths::{max, min};
 use landwright_core::{Attribute, Path, Paths, Point, Vertex};
 use std::borrow::Cow;
@@ -44,7 +44,7 @@ impl Settings<'_> {
         &self,
         z: &[f32],
         lattice: &T,
-        water: &Water,
+        water: &Balance,
         drawn: &Drawn,
     ) -> Reaches {
         let least_count = ((self.catchment_m2 / lattice.unit_m2()) as u32).max(2 * T::MEAN_WEIGHT);
@@ -82,7 +82,7 @@ impl Settings<'_> {
 pub fn trace<T: Topology>(
     z: &[f32],
     lattice: &T,
-    water: &Water,
+    water: &Balance,
     is_sea: &[bool],
     settings: &Settings,
 ) -> Paths {
@@ -140,7 +140,7 @@ fn keep_ids(rivers: &mut [Path], cells: &[Vec<usize>], first_ids: &mut BTreeMap<
 fn lines<T: Topology>(
     z: &[f32],
     lattice: &T,
-    (water, is_sea): (&Water, &[bool]),
+    (water, is_sea): (&Balance, &[bool]),
     (settings, drawn): (&Settings, &Drawn),
 ) -> (Vec<Path>, Vec<Vec<usize>>) {
     let Reaches { links, is_fed } = settings.reaches(z, lattice, water, drawn);
@@ -254,7 +254,7 @@ impl<'a> Drawn<'a> {
 }
 
 /// Water cuts through whatever would dam it, so its level is that of the lowest ground upstream.
-fn water_levels(links: &[(usize, usize)], z: &[f32], is_sea: &[bool], water: &Water) -> Vec<f32> {
+fn water_levels(links: &[(usize, usize)], z: &[f32], is_sea: &[bool], water: &Balance) -> Vec<f32> {
     let standing_m = |cell: usize| {
         if is_sea[cell] { Some(0.0) } else { water.lake_at(cell).map(|lake| lake.level_m) }
     };

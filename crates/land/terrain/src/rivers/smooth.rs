@@ -15,10 +15,8 @@ pub(super) fn relax(centres: &[[f64; 2]], play_m: f64) -> Vec<[f64; 2]> {
         let before = line.clone();
         for (index, around) in before.windows(3).enumerate() {
             line[index + 1] = [0, 1].map(|axis| {
-                let (mean, home) = (
-                    0.25 * (around[0][axis] + around[2][axis]) + 0.5 * around[1][axis],
-                    centres[index + 1][axis],
-                );
+                let mean = 0.25 * (around[0][axis] + around[2][axis]) + 0.5 * around[1][axis];
+                let home = centres[index + 1][axis];
                 mean.clamp(home - play_m, home + play_m)
             });
         }
@@ -63,8 +61,8 @@ fn subdivide(line: &[Vertex]) -> Vec<Vertex> {
     let mut finer = vec![line[0]];
     for (index, pair) in line.windows(2).enumerate() {
         let (a, b) = (pair[0], pair[1]);
-        let (before, after) =
-            (line[index.saturating_sub(1)], line[(index + 2).min(line.len() - 1)]);
+        let before = line[index.saturating_sub(1)];
+        let after = line[(index + 2).min(line.len() - 1)];
         let between = |axis: usize| {
             (9.0 * (a.position_m[axis] + b.position_m[axis])
                 - before.position_m[axis]

@@ -2,7 +2,7 @@
 
 use crate::{plain_droplets, seeded, white};
 use landwright_core::{Cpu, Raster, Rect};
-use landwright_terrain::droplets::{Droplets, Surface};
+use landwright_terrain::droplets::{Droplets, RainedGround};
 use landwright_terrain::thermal::Thermal;
 use proptest::prelude::*;
 
@@ -44,7 +44,7 @@ fn droplets(seed: u64) -> Droplets {
 fn rained(law: &Droplets, ground: &Raster) -> [Raster; 2] {
     let (mut after, rain) = (ground.clone(), vec![1.0; ground.values.len()]);
     let surface =
-        Surface { rect: Rect::sized(ground.width, ground.height), rain: &rain, strata: None };
+        RainedGround { rect: Rect::sized(ground.width, ground.height), rain: &rain, strata: None };
     let outflow = law.erode(Cpu::best(), &mut after, &surface, |_| Ok(())).unwrap();
     [after, outflow]
 }

@@ -1,12 +1,12 @@
 use crate::{seeded, white};
 use landwright_core::Raster;
-use landwright_terrain::surface::Patch;
+use landwright_terrain::surface::Neighbourhood;
 use landwright_terrain::{blur, distance};
 use proptest::prelude::*;
 
 /// The patch at the origin of a surface over (east, north), on 2 m cells.
-fn patch(z: fn(f32, f32) -> f32) -> Patch {
-    Patch::at(
+fn patch(z: fn(f32, f32) -> f32) -> Neighbourhood {
+    Neighbourhood::at(
         &Raster::from_fn(3, 3, |x, y| z(2.0 * (x as f32 - 1.0), 2.0 * (1.0 - y as f32))),
         2.0,
         0,

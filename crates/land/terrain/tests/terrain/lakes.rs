@@ -4,7 +4,7 @@ use crate::{grid_of, seeded, white};
 use landwright_core::{Attribute, Cpu, Grid, Raster, Rect};
 use landwright_terrain::Topology;
 use landwright_terrain::flow::{Network, Routing};
-use landwright_terrain::lakes::{Budget, Flooded, SECONDS_IN_A_YEAR, Water};
+use landwright_terrain::lakes::{Balance, Budget, Flooded, SECONDS_IN_A_YEAR};
 use landwright_terrain::rivers::{Settings, trace};
 use proptest::prelude::*;
 
@@ -15,14 +15,14 @@ fn water(
     lattice: &impl Topology,
     ground: &Raster,
     [evaporation_mm, seepage_m, deepest_m]: [f32; 3],
-) -> Water {
+) -> Balance {
     let is_sea = lattice.sea(ground);
     let routing =
         Routing { sea: Some(&is_sea), deepest_hollow_m: Some(deepest_m), ..Routing::default() };
     let [runoff_mm, rain_mm, evaporation_mm] =
         &[RUNOFF_MM, RAIN_MM, evaporation_mm].map(|depth| vec![depth; is_sea.len()]);
     let budget = Budget { runoff_mm, rain_mm, evaporation_mm, seepage_m, has_lakes: true };
-    Water::new(
+    Balance::new(
         lattice,
         &ground.values,
         &lattice.route(Cpu::best(), ground, &routing).network,
@@ -170,7 +170,7 @@ fn a_river_dries_up_where_its_bed_takes_all() {
         seepage_m: 600.0,
         has_lakes: true,
     };
-    let water = Water::new(
+    let water = Balance::new(
         &grid,
         &ground.values,
         &grid.route(Cpu::best(), &ground, &Routing::default()).network,
@@ -203,7 +203,7 @@ fn water_that_spills_toward_another_lake_seeps_on_its_way() {
     let lower_lake_m2 = |seepage_m: f32| {
         let (runoff_mm, rain_mm, evaporation_mm) = (&rain[..], &rain[..], &evaporation[..]);
         let budget = Budget { runoff_mm, rain_mm, evaporation_mm, seepage_m, has_lakes: true };
-        let water = Water::new(&grid, &ground.values, &network, &is_sea, budget);
+        let water = Balance::new(&grid, &ground.values, &network, &is_sea, budget);
         assert!(water.lake_at(45 * 21 + 10).unwrap().outflow_m3s > 0.1);
         water.lake_at(192 * 21 + 10).unwrap().area_m2
     };

@@ -2,7 +2,7 @@ use crate::meanders::any_cross;
 use crate::{seeded, white};
 use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Rect, SegmentIndex};
 use landwright_terrain::flow::Routing;
-use landwright_terrain::lakes::{Budget, Water};
+use landwright_terrain::lakes::{Balance, Budget};
 use landwright_terrain::rivers::{Beds, Descent, INTO, Settings, clip, trace};
 use landwright_terrain::{Topology, sea};
 use proptest::prelude::*;
@@ -46,7 +46,7 @@ fn jittered_rivers(heights: &Raster, jitter: f32) -> Paths {
         seepage_m: 0.0,
         has_lakes: false,
     };
-    let water = Water::new(&grid, &heights.values, &drainage.network, &is_sea, budget);
+    let water = Balance::new(&grid, &heights.values, &drainage.network, &is_sea, budget);
     let settings = Settings { catchment_m2: 2e5, width_factor: 1.0, channels: &[], springs: &[] };
     trace(&heights.values, &grid, &water, &is_sea, &settings)
 }

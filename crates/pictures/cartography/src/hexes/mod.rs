@@ -6,7 +6,7 @@ mod tiled;
 use landwright_core::{Grid, Place, Point, Vertex};
 use landwright_geometry::line::{densified, distance};
 use landwright_society::survey::{HILLS, MOUNTAINS};
-use landwright_society::{LandmarkKind, RoadKind, Settlement, Society, Surface, Survey};
+use landwright_society::{LandmarkKind, RoadKind, Settlement, Society, SurfaceKind, Survey};
 use serde_json::{Value, json};
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -68,8 +68,8 @@ pub fn counts([width_m, height_m]: Point, hex_m: f64) -> [usize; 2] {
 fn terrain_of(survey: &Survey, cell: usize) -> Terrain {
     let rugged = survey.ruggedness.values[cell];
     match (survey.surface[cell], survey.biome(cell)) {
-        (Surface::Sea | Surface::Outside, _) => Terrain::Sea,
-        (Surface::Lake, _) => Terrain::Lake,
+        (SurfaceKind::Sea | SurfaceKind::Outside, _) => Terrain::Sea,
+        (SurfaceKind::Lake, _) => Terrain::Lake,
         _ if rugged > MOUNTAINS => Terrain::Mountains,
         (_, "ice") => Terrain::Ice,
         _ if survey.cover.woods.values[cell] > 0.5 => Terrain::Forest,
@@ -227,10 +227,8 @@ impl<'a> HexMap<'a> {
 
     /// Its commonest terrain. One with a settlement is land.
     fn survey(&self, survey: &Survey, hex: Hex) -> (Terrain, f32, Option<usize>) {
-        let (middle, own) = (
-            survey.cells.under(self.middle_m(hex)),
-            self.sites.get(&hex).map(|sites| sites[0].cell),
-        );
+        let middle = survey.cells.under(self.middle_m(hex));
+        let own = self.sites.get(&hex).map(|sites| sites[0].cell);
         let radius = (0.52 * self.width_m / survey.cells.spacing_m()) as f32;
         let cells: Vec<usize> = middle
             .iter()
@@ -263,8 +261,8 @@ impl<'a> HexMap<'a> {
     }
 
     pub fn json(&self, place: &Place) -> Value {
-        let (mut rivers, mut roads) =
-            (BTreeMap::<Hex, Vec<Value>>::new(), BTreeMap::<Hex, Vec<Value>>::new());
+        let mut rivers = BTreeMap::<Hex, Vec<Value>>::new();
+        let mut roads = BTreeMap::<Hex, Vec<Value>>::new();
         for (&[from, to], width_m) in &self.rivers {
             rivers
                 .entry(from)

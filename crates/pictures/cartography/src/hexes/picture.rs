@@ -150,11 +150,9 @@ impl HexMap<'_> {
             );
         };
         for hex in self.hexes() {
-            let (at @ [x, y], terrain, site) = (
-                self.middle(hex),
-                self.terrain[&hex].0,
-                self.sites.get(&hex).map(|sites| sites[0]),
-            );
+            let at @ [x, y] = self.middle(hex);
+            let terrain = self.terrain[&hex].0;
+            let site = self.sites.get(&hex).map(|sites| sites[0]);
             stamp(
                 if terrain <= Terrain::Lake { &mut water } else { &mut ground },
                 format_args!("{}{terrain}", if site.is_some() { "bare-" } else { "" }),
@@ -172,10 +170,8 @@ impl HexMap<'_> {
                 );
             }
         }
-        let (curve, widest_m) = (
-            self.curves(self.rivers.keys(), [7.0, 5.0]),
-            self.rivers.values().fold(1.0, |a: f32, &b| a.max(b)),
-        );
+        let curve = self.curves(self.rivers.keys(), [7.0, 5.0]);
+        let widest_m = self.rivers.values().fold(1.0, |a: f32, &b| a.max(b));
         for (&link, width_m) in self.rivers.iter().filter(|(link, _)| self.shows(link)) {
             Trace::default().line(&curve(link)).stroke(
                 &mut rivers,

@@ -1,6 +1,6 @@
 //! The hatched rock around a level's walls: a few strokes side by side in each cell of a Voronoi diagram.
 
-use super::Plan;
+use super::FloorPlan;
 use super::signs::TILE;
 use crate::svg::Trace;
 use landwright_core::Point;
@@ -19,7 +19,7 @@ fn site([x, y]: [i64; 2], floor: usize) -> (Point, Dice) {
     ([x, y].map(|at| (at as f64 + dice.within(0.15, 0.85)) / CELLS as f64), dice)
 }
 
-pub fn strokes(plan: &Plan, floor: usize) -> Trace {
+pub fn strokes(plan: &FloorPlan, floor: usize) -> Trace {
     let (shape, near, mut trace) = (plan.level.shape, plan.rect.padded(1), Trace::default());
     let is_open = |[x, y]: [i64; 2]| {
         (x as usize) < shape.0[0]
@@ -54,10 +54,8 @@ pub fn strokes(plan: &Plan, floor: usize) -> Trace {
                 // Each neighbour cuts the stroke where it becomes the nearer.
                 let [from, to] =
                     others.iter().fold([-0.45, 0.45], |[from, to]: [f64; 2], [x, y]| {
-                        let (along, room) = (
-                            x * cos + y * sin,
-                            0.47 * (x * x + y * y) - aside * (y * cos - x * sin),
-                        );
+                        let along = x * cos + y * sin;
+                        let room = 0.47 * (x * x + y * y) - aside * (y * cos - x * sin);
                         if along > 0.0 {
                             [from, to.min(room / along)]
                         } else {

@@ -16,13 +16,13 @@ use landwright_levels::{Kind, Level, Thing, Tile};
 
 /// A rectangle of a level, on all of its floors. Its places count from its own corner.
 #[derive(Clone, Copy)]
-pub struct Plan<'a> {
+pub struct FloorPlan<'a> {
     pub level: &'a Level,
     pub rect: Rect,
     pub tile_m: f64,
 }
 
-impl<'a> Plan<'a> {
+impl<'a> FloorPlan<'a> {
     /// The tiles that `window` touches, of a level that lies on `tiles`.
     pub fn new(level: &'a Level, tiles: &Grid, window: &Grid) -> Result<Self> {
         let mut rect = tiles.under(window);
@@ -31,10 +31,8 @@ impl<'a> Plan<'a> {
             rect = Rect::spanning(rect.columns(), rect.y..tiles.rect.rows().end);
         }
         if rect.area() == 0 {
-            return Err(Error::input(
-                "this window holds no tile of the level",
-                "leave --window out, or move it onto the level",
-            ));
+            let help = "leave --window out, or move it onto the level";
+            return Err(Error::input("this window holds no tile of the level", help));
         }
         Ok(Self { level, rect, tile_m: tiles.spacing_m() })
     }

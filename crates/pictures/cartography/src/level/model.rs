@@ -1,6 +1,6 @@
 //! A level as floors and walls that face into it, so that one sees in from outside.
 
-use super::Plan;
+use super::FloorPlan;
 use landwright_core::{Error, Result};
 use landwright_formats::model::Part;
 use landwright_levels::{Kind, Level};
@@ -25,13 +25,11 @@ fn colour(level: &Level, cell: usize) -> [u8; 4] {
 }
 
 /// A part for each floor, in metres around the middle of the first, with x east, y up and z south.
-pub fn parts(plan: &Plan) -> Result<Vec<Part>> {
+pub fn parts(plan: &FloorPlan) -> Result<Vec<Part>> {
     let (level, tile_m) = (plan.level, plan.tile_m as f32);
     if plan.rect.area() * plan.floors() > MOST_TILES {
-        return Err(Error::input(
-            "this level is too large for a model",
-            format!("ask for a --window of at most {MOST_TILES} tiles on all floors"),
-        ));
+        let help = format!("ask for a --window of at most {MOST_TILES} tiles on all floors");
+        return Err(Error::input("this level is too large for a model", help));
     }
     let mut parts: Vec<Part> = Vec::new();
     for floor in 0..plan.floors() {
@@ -57,10 +55,8 @@ pub fn parts(plan: &Plan) -> Result<Vec<Part>> {
                 .filter(|&(side, _)| !level.tiles[side].is_open())
                 .map(|(_, face)| face);
             for (axis, is_far) in walled.chain((!level.is_solid).then_some(faces[5])) {
-                let ([u, v], first) = (
-                    if is_far { [2, 1] } else { [1, 2] }.map(|step| (axis + step) % 3),
-                    part.positions.len() as u32,
-                );
+                let [u, v] = if is_far { [2, 1] } else { [1, 2] }.map(|step| (axis + step) % 3);
+                let first = part.positions.len() as u32;
                 for [along, up] in [[0.0, 0.0], [1.0, 0.0], [1.0, 1.0], [0.0, 1.0]] {
                     let (mut corner, mut normal) = ([0.0; 3], [0.0; 3]);
                     (corner[axis], corner[u], corner[v], normal[axis]) =

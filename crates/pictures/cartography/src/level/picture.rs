@@ -1,7 +1,7 @@
 //! A level drawn in ink on a grid. The picture has no margin, so that its pixels lie on the tiles.
 
 use super::signs::{self, FLOOR, GRID, INK, PAPER, RED, TILE};
-use super::{Plan, hatching};
+use super::{FloorPlan, hatching};
 use crate::fonts::{Cut, Fonts};
 use crate::map::Style;
 use crate::print::Picture;
@@ -63,7 +63,7 @@ impl Pen<'_> {
     }
 }
 
-impl Plan<'_> {
+impl FloorPlan<'_> {
     /// Floors side by side on a sheet, and its size in tiles.
     fn sheet(&self, floors: usize) -> (usize, [usize; 2]) {
         let size = |columns: usize| {
@@ -86,15 +86,12 @@ impl Plan<'_> {
     ) -> Result<Picture<'a>> {
         let (columns, [width, height]) = self.sheet(floors.len());
         if width.max(height) > MOST_DRAWN {
-            return Err(Error::input(
-                format!("{width} by {height} tiles are too many to draw"),
-                format!("ask for a --window of at most {MOST_DRAWN} a side"),
-            ));
+            let message = format!("{width} by {height} tiles are too many to draw");
+            let help = format!("ask for a --window of at most {MOST_DRAWN} a side");
+            return Err(Error::input(message, help));
         }
-        let (size, areas) = (
-            [width, height].map(|side| side as f64 * TILE),
-            (audience == Audience::Master).then(|| Areas::new(self.level)),
-        );
+        let size = [width, height].map(|side| side as f64 * TILE);
+        let areas = (audience == Audience::Master).then(|| Areas::new(self.level));
         let [across, down] = [self.rect.width, self.rect.height].map(|side| side as f64 * TILE);
         let mut content = format!(
             "<defs>{}\n<clipPath id=\"floor\"><rect width=\"{across}\" height=\"{down}\"/></clipPath></defs>\n<rect width=\"{}\" height=\"{}\" fill=\"{PAPER}\"/>\n",
@@ -129,12 +126,10 @@ impl Plan<'_> {
                         && level.shape.is_inner(cell)
                         && level.shape.flat().sides(cell).any(is_own)
                 };
-                let (outline, colour) = (
-                    traced(
-                        self.rings(floor, |cell| (is_own(cell) || is_beside(cell)).then_some(true)),
-                    ),
-                    hex(class.colour),
+                let outline = traced(
+                    self.rings(floor, |cell| (is_own(cell) || is_beside(cell)).then_some(true)),
                 );
+                let colour = hex(class.colour);
                 outline.paint(out, format_args!(r#"fill="{colour}" fill-opacity="0.55" fill-rule="evenodd" stroke="{colour}" stroke-width="2.5""#));
             }
         };
@@ -166,10 +161,9 @@ impl Plan<'_> {
         for thing in self.things(floor).filter(|thing| {
             areas.is_some() || ![Kind::Lock, Kind::Key, Kind::Treasure].contains(&thing.kind)
         }) {
-            let ([x, y], is_turned) = (
-                self.middle(thing.cell),
-                thing.kind == Kind::Lock && self.level.narrows(thing.cell) == Some(true),
-            );
+            let [x, y] = self.middle(thing.cell);
+            let is_turned =
+                thing.kind == Kind::Lock && self.level.narrows(thing.cell) == Some(true);
             signs::place(&mut pen.out, thing.kind, [x, y], is_turned);
             if let Some(number) = thing.number {
                 let at = match (thing.kind, is_turned) {

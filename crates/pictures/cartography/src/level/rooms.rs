@@ -1,12 +1,12 @@
 //! The graph of a level's rooms, as JSON.
 
-use super::Plan;
+use super::FloorPlan;
 use landwright_levels::areas::{Area, Areas, Link};
 use landwright_levels::{Kind, Thing};
 use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
-impl Plan<'_> {
+impl FloorPlan<'_> {
     /// The graph is always that of the whole level, so that ids hold in any window. Each entry has a line.
     pub fn rooms(&self) -> String {
         let (level, areas) = (self.level, Areas::new(self.level));
@@ -18,10 +18,8 @@ impl Plan<'_> {
         let names: BTreeMap<_, _> =
             level.names.iter().map(|(cell, name)| (areas.at(*cell), name)).collect();
         let room = |(index, Area { kind, bounds: [low, high], tiles, heart }): (usize, &Area)| {
-            let ([x, y], [width, height, layers]) = (
-                self.place(level.shape.cell(*low)),
-                [0, 1, 2].map(|axis| high[axis] - low[axis] + 1),
-            );
+            let [x, y] = self.place(level.shape.cell(*low));
+            let [width, height, layers] = [0, 1, 2].map(|axis| high[axis] - low[axis] + 1);
             let bounds = json!({ "x": x, "y": y, "floor": low[2] + 1, "width": width, "height": height, "floors": layers });
             placed(
                 *heart,

@@ -1,7 +1,7 @@
 //! One floor as a Universal VTT map: its picture, and the very lines that its walls and doors were drawn on.
 
 use super::signs::TILE;
-use super::{Audience, Plan};
+use super::{Audience, FloorPlan};
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
 use landwright_core::{Point, Result};
@@ -38,7 +38,7 @@ fn clipped(ring: &[Point], size: [f64; 2]) -> Vec<Vec<Point>> {
     lines
 }
 
-impl Plan<'_> {
+impl FloorPlan<'_> {
     /// The file's text, and its picture as a PNG. `pixels` lie along a tile.
     pub fn uvtt(
         &self,
@@ -54,8 +54,8 @@ impl Plan<'_> {
             .into_iter()
             .flat_map(|ring| clipped(&ring, [width as f64, height as f64]));
         let portal = |(cell, is_turned): (usize, bool)| {
-            let ([x, y], [east, south]) =
-                (self.middle(cell), if is_turned { [0.0, 0.5] } else { [0.5, 0.0] });
+            let [x, y] = self.middle(cell);
+            let [east, south] = if is_turned { [0.0, 0.5] } else { [0.5, 0.0] };
             let rotation = if is_turned { std::f64::consts::FRAC_PI_2 } else { 0.0 };
             json!({ "position": point([x, y]), "bounds": [point([x - east, y - south]), point([x + east, y + south])], "rotation": rotation, "closed": true, "freestanding": false })
         };

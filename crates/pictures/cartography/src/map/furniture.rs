@@ -4,9 +4,9 @@ use super::lettering::{level, transcribe};
 use super::page::Page;
 use super::people::{self, ROADS};
 use super::placing::Layout;
-use super::water::Water;
+use super::water::MapWater;
 use super::{Style, graticule};
-use crate::fonts::{Cut, Setting};
+use crate::fonts::{Cut, Typesetting};
 use crate::svg::{Trace, add, hex};
 use crate::symbols::rose;
 use landwright_core::Point;
@@ -31,7 +31,7 @@ pub fn title(page: &Page) -> String {
 }
 
 /// In the corner of the sea that is most open, if any has room.
-pub fn place_rose(page: &Page, water: &Water, layout: &mut Layout) -> Option<Point> {
+pub fn place_rose(page: &Page, water: &MapWater, layout: &mut Layout) -> Option<Point> {
     let inset = ROSE + 46.0;
     let corners = [[1, 1], [0, 1], [1, 0], [0, 0]].map(|corner| {
         [0, 1].map(|axis| if corner[axis] == 0 { inset } else { page.size[axis] - inset })
@@ -73,11 +73,11 @@ pub fn draw(page: &Page, title: &str, rose_at: Option<Point>, transcript: &mut S
 }
 
 impl Pen<'_> {
-    fn set(&self, text: &str, cut: Cut, size: f64) -> Setting {
+    fn set(&self, text: &str, cut: Cut, size: f64) -> Typesetting {
         self.page.design.fonts.set(text, cut, size, 0.0)
     }
 
-    fn write(&mut self, setting: &Setting, at: Point) {
+    fn write(&mut self, setting: &Typesetting, at: Point) {
         level(
             &mut self.out,
             self.page.design.fonts,
@@ -111,10 +111,8 @@ impl Pen<'_> {
         self.border(outer, ink, if page.design.style == Style::Political { 1.4 } else { 3.0 }, "");
         self.border(outer + 4.0, ink, 0.6, "");
         for rule in graticule::rules(page) {
-            let (setting, [first, last]) = (
-                self.set(&rule.text, Cut::Roman, 10.5),
-                [rule.line[0], rule.line[rule.line.len() - 1]],
-            );
+            let setting = self.set(&rule.text, Cut::Roman, 10.5);
+            let [first, last] = [rule.line[0], rule.line[rule.line.len() - 1]];
             let along = usize::from(!rule.is_meridian);
             for (end, outward) in [(first, -1.0), (last, 1.0)]
                 .into_iter()
@@ -140,7 +138,7 @@ impl Pen<'_> {
                 transcribe(
                     self.transcript,
                     page.design.fonts,
-                    &Setting { size: 4.0, ..setting.clone() },
+                    &Typesetting { size: 4.0, ..setting.clone() },
                     [x, y],
                 );
             }
@@ -151,8 +149,8 @@ impl Pen<'_> {
         let (fonts, room, ink) =
             (self.page.design.fonts, self.page.sheet().1[0] - 420.0, self.page.theme.ink);
         let size = 46.0 * (room / fonts.set(title, Cut::Capitals, 46.0, 0.16).width).min(1.0);
-        let (setting, middle) =
-            (fonts.set(title, Cut::Capitals, size, 0.16), 0.5 * self.page.size[0]);
+        let setting = fonts.set(title, Cut::Capitals, size, 0.16);
+        let middle = 0.5 * self.page.size[0];
         let baseline = if self.page.design.style == Style::Fantasy { -46.0 } else { -54.0 };
         self.write(&setting, [middle + 0.5 * setting.spacing, baseline]);
         for side in [-1.0, 1.0].into_iter().filter(|_| !title.is_empty()) {
@@ -214,10 +212,8 @@ impl Pen<'_> {
             }
         }
         for (index, (text, drawing)) in entries.into_iter().enumerate() {
-            let ([x, y], setting) = (
-                [left + 122.0 * (index / 2) as f64, top + 28.0 * (index % 2) as f64],
-                self.set(text, Cut::Italic, 15.0),
-            );
+            let [x, y] = [left + 122.0 * (index / 2) as f64, top + 28.0 * (index % 2) as f64];
+            let setting = self.set(text, Cut::Italic, 15.0);
             add!(&mut self.out, "<g transform=\"translate({x} {y})\">{drawing}</g>\n");
             self.write(&setting, [x + 42.0 + 0.5 * setting.width, y + 4.5]);
         }

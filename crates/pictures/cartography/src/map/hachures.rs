@@ -7,7 +7,7 @@ use landwright_core::Point;
 use landwright_core::hash::Dice;
 use landwright_core::maths::max;
 use landwright_geometry::line::distance;
-use landwright_society::Surface;
+use landwright_society::SurfaceKind;
 use landwright_society::cells::quantile;
 use landwright_society::survey::slopes;
 use rayon::prelude::*;
@@ -28,8 +28,11 @@ pub fn draw(page: &Page) -> String {
     let heights = page.blurred(&page.top_m, 2.6);
     // In metres for each unit of the page.
     let slope = slopes(&heights, page.sample_width());
-    let on_land =
-        slope.values.iter().zip(&page.surfaces).filter(|(_, surface)| **surface == Surface::Land);
+    let on_land = slope
+        .values
+        .iter()
+        .zip(&page.surfaces)
+        .filter(|(_, surface)| **surface == SurfaceKind::Land);
     let steep = f64::from(max(
         quantile(on_land.map(|(&slope, _)| slope), 0.95),
         (0.02 / page.units_per_metre) as f32,
@@ -52,7 +55,7 @@ pub fn draw(page: &Page) -> String {
             let next = shifted(line[line.len() - 1], way, 1.0);
             if share < GENTLEST * dice.within(0.8, 1.2)
                 || page.read(&heights, next) < floor_m
-                || page.surface(next) != Surface::Land
+                || page.surface(next) != SurfaceKind::Land
             {
                 break;
             }
@@ -69,11 +72,9 @@ pub fn draw(page: &Page) -> String {
         (line.len() > 1).then(|| (((weight * 5.2) as usize).min(WIDTHS.len() - 1), points))
     };
     let row = |row: usize| {
-        let (level_m, mut dice, mut traces) = (
-            f64::from(low_m) + row as f64 * interval_m,
-            Dice(row as u64),
-            WIDTHS.map(|_| Trace::default()),
-        );
+        let level_m = f64::from(low_m) + row as f64 * interval_m;
+        let mut dice = Dice(row as u64);
+        let mut traces = WIDTHS.map(|_| Trace::default());
         for top in page
             .rings(&heights, level_m as f32)
             .iter()
@@ -86,13 +87,11 @@ pub fn draw(page: &Page) -> String {
         }
         traces
     };
-    let (rows, mut out) = (
-        (1..=(f64::from(high_m - low_m) / interval_m) as usize)
-            .into_par_iter()
-            .map(row)
-            .collect::<Vec<_>>(),
-        String::new(),
-    );
+    let rows = (1..=(f64::from(high_m - low_m) / interval_m) as usize)
+        .into_par_iter()
+        .map(row)
+        .collect::<Vec<_>>();
+    let mut out = String::new();
     for (index, width) in WIDTHS.into_iter().enumerate() {
         rows.iter().for_each(|traces| {
             traces[index].stroke(&mut out, "#4a3d30", width, r#"stroke-linecap="butt""#)

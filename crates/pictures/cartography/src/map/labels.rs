@@ -5,7 +5,7 @@
 
 use super::page::Page;
 use super::placing::{Bounds, Label, Layout, Spot};
-use super::water::Water;
+use super::water::MapWater;
 use super::wishes::{
     Anchor, Type, Wish, is_owed, landmarks, provinces, realms, settlement_id, town, {self},
 };
@@ -53,10 +53,8 @@ pub fn notes(design: &Design) -> Result<Vec<String>> {
     for edit in design.edits {
         let (changes, _) = (&edit.changes, edit.kind::<Added>()?);
         if changes.add && (changes.name.is_none() || changes.position_m.is_none()) {
-            return Err(edit.refused(
-                "adds a label without its words or its place",
-                "give it a `name`, and `at = [x, y]`",
-            ));
+            let help = "give it a `name`, and `at = [x, y]`";
+            return Err(edit.refused("adds a label without its words or its place", help));
         }
         let is_orphaned = !names.contains_key(&edit.key) && lone_place_m(design, edit).is_none();
         notes.extend(is_orphaned.then(|| edit.orphaned("label")));
@@ -76,7 +74,7 @@ pub fn notes(design: &Design) -> Result<Vec<String>> {
 /// Returns the settlements and the sites whose symbols have room.
 pub fn place<'a>(
     page: &'a Page,
-    water: &Water,
+    water: &MapWater,
     layout: &mut Layout,
 ) -> (Vec<usize>, Vec<&'a Site>) {
     let (all, is_drawn) = (&page.design.society.settlements, page.design.style == Style::Fantasy);
@@ -191,16 +189,12 @@ fn edit(page: &Page, layout: &mut Layout, mut placed: Vec<(Wish, Option<usize>)>
     let old: Vec<Option<Label>> =
         changed.iter().map(|&index| layout.remove(placed[index].1.take()?)).collect();
     for (&index, old) in changed.iter().zip(old) {
-        let (wish, changes) =
-            (&placed[index].0, edit_of(&placed[index].0).cloned().unwrap_or_default());
-        let (text, at) = (
-            changes.name.as_deref().unwrap_or(wish.name.text()),
-            changes.position_m.map(|at| page.point(at)),
-        );
-        let (same, at) = (
-            old.map(|old| old.spot).filter(|old| old.setting.text == text && at.is_none()),
-            at.filter(|&at| page.holds(at, 0.0)),
-        );
+        let wish = &placed[index].0;
+        let changes = edit_of(&placed[index].0).cloned().unwrap_or_default();
+        let text = changes.name.as_deref().unwrap_or(wish.name.text());
+        let at = changes.position_m.map(|at| page.point(at));
+        let same = old.map(|old| old.spot).filter(|old| old.setting.text == text && at.is_none());
+        let at = at.filter(|&at| page.holds(at, 0.0));
         let spots = same
             .into_iter()
             .map(|spot| Spot { cost: -1e3, ..spot })

@@ -2,17 +2,17 @@
 
 use super::page::Page;
 use super::placing::{Label, Layout, Spot};
-use crate::fonts::{Fonts, Setting};
+use crate::fonts::{Fonts, Typesetting};
 use crate::lines::{across, offset, shifted};
 use crate::svg::{Trace, add, escaped};
 use landwright_core::Point;
-use landwright_society::Surface;
+use landwright_society::SurfaceKind;
 
 /// The size of a curved label in the transcript, where it must not run into its neighbours.
 const WHISPER: f64 = 3.0;
 
 /// Level text with the middle of its baseline at a point. `more` are further attributes.
-pub fn level(out: &mut String, fonts: &Fonts, setting: &Setting, [x, y]: Point, more: &str) {
+pub fn level(out: &mut String, fonts: &Fonts, setting: &Typesetting, [x, y]: Point, more: &str) {
     let (face, text) = (fonts.attributes(setting), escaped(&setting.text));
     add!(
         out,
@@ -21,8 +21,8 @@ pub fn level(out: &mut String, fonts: &Fonts, setting: &Setting, [x, y]: Point, 
 }
 
 /// Adds text to a transcript, unspaced.
-pub fn transcribe(transcript: &mut String, fonts: &Fonts, setting: &Setting, at: Point) {
-    level(transcript, fonts, &Setting { spacing: 0.0, ..setting.clone() }, at, "");
+pub fn transcribe(transcript: &mut String, fonts: &Fonts, setting: &Typesetting, at: Point) {
+    level(transcript, fonts, &Typesetting { spacing: 0.0, ..setting.clone() }, at, "");
 }
 
 /// The labels, and their transcript.
@@ -39,7 +39,8 @@ pub fn draw(page: &Page, layout: &Layout) -> (String, String) {
             baseline[line.len() / 2]
         };
         // On open water a halo would show as a patch.
-        let is_ashore = [first, middle, last].iter().any(|&at| page.surface(at) == Surface::Land);
+        let is_ashore =
+            [first, middle, last].iter().any(|&at| page.surface(at) == SurfaceKind::Land);
         let halo = format!(
             r#" stroke="{}" stroke-width="{:.1}" stroke-opacity="0.62" paint-order="stroke""#,
             page.theme.ground,
@@ -65,7 +66,12 @@ pub fn draw(page: &Page, layout: &Layout) -> (String, String) {
             &mut out,
             "<text {paint} text-anchor=\"middle\" {face}><textPath xlink:href=\"#line-{id}\" startOffset=\"50%\">{text}</textPath></text>\n"
         );
-        transcribe(&mut transcript, fonts, &Setting { size: WHISPER, ..setting.clone() }, middle);
+        transcribe(
+            &mut transcript,
+            fonts,
+            &Typesetting { size: WHISPER, ..setting.clone() },
+            middle,
+        );
     }
     (out, transcript)
 }

@@ -51,7 +51,7 @@ impl<'a> Design<'a> {
 
     pub fn draw(&self, terrain: &Terrain) -> Result<Picture<'a>> {
         let page = Page::new(self, terrain);
-        let (water, network) = (water::Water::trace(&page), people::Network::trace(&page));
+        let (water, network) = (water::MapWater::trace(&page), people::Network::trace(&page));
         let mut layout = Layout::new(&page);
         water
             .lines()

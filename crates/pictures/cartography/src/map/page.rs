@@ -6,7 +6,7 @@ use landwright_core::hash::Dice;
 use landwright_core::{Point, Raster, hash};
 use landwright_geometry::contours;
 use landwright_geometry::line::simplified;
-use landwright_society::Surface;
+use landwright_society::SurfaceKind;
 use landwright_society::survey::Samples;
 use landwright_terrain::blur::smoothed;
 use std::sync::Arc;
@@ -34,7 +34,7 @@ pub struct Page<'a> {
     pub terrain: &'a Terrain,
     pub size: Point,
     pub units_per_metre: f64,
-    pub surfaces: Vec<Surface>,
+    pub surfaces: Vec<SurfaceKind>,
     /// The top of the ground or of its water.
     pub top_m: Raster,
     /// The place of each edited settlement and site, and whether its edit put it there.
@@ -128,7 +128,7 @@ impl<'a> Page<'a> {
         y.min(self.top_m.height - 1) * self.top_m.width + x.min(self.top_m.width - 1)
     }
 
-    pub fn surface(&self, at: Point) -> Surface {
+    pub fn surface(&self, at: Point) -> SurfaceKind {
         self.surfaces[self.sample(at)]
     }
 

@@ -7,7 +7,7 @@ use crate::symbols;
 use landwright_core::Point;
 use landwright_geometry::line::rounded;
 use landwright_society::territory::Territories;
-use landwright_society::{Rank, RoadKind, Site, SiteKind, Surface};
+use landwright_society::{Rank, RoadKind, Site, SiteKind, SurfaceKind};
 
 pub const ROADS: [RoadKind; 4] =
     [RoadKind::Sea, RoadKind::Track, RoadKind::Road, RoadKind::Highway];
@@ -230,5 +230,5 @@ pub fn rules(page: &Page, realm: u64, at: Point) -> bool {
         .cells
         .under(page.position_m(at))
         .and_then(|cell| page.design.society.realm_at(cell));
-    page.surface(at) == Surface::Land && owner.is_some_and(|owner| owner.id == realm)
+    page.surface(at) == SurfaceKind::Land && owner.is_some_and(|owner| owner.id == realm)
 }

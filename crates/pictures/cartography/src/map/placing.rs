@@ -1,7 +1,7 @@
 //! Finds room for labels, one at a time, after the rules of Imhof (1975).
 
 use super::page::Page;
-use crate::fonts::Setting;
+use crate::fonts::Typesetting;
 use crate::lines::{across, averaged, offset, paced, shifted};
 use landwright_core::Point;
 use landwright_geometry::line::distance;
@@ -27,7 +27,7 @@ const SYMBOL: usize = usize::MAX;
 /// A way to set a label.
 #[derive(Clone)]
 pub struct Spot {
-    pub setting: Setting,
+    pub setting: Typesetting,
     /// Through the middle of its small letters, from left to right. With two points it is level.
     pub line: Vec<Point>,
     pub cost: f64,
@@ -51,7 +51,7 @@ pub struct Layout {
 }
 
 impl Spot {
-    pub fn level(setting: &Setting, [x, y]: Point, cost: f64) -> Self {
+    pub fn level(setting: &Typesetting, [x, y]: Point, cost: f64) -> Self {
         Self {
             line: vec![[x - 0.5 * setting.width, y], [x + 0.5 * setting.width, y]],
             setting: setting.clone(),
@@ -66,10 +66,8 @@ impl Spot {
 
     /// Boxes that cover it to this share of the face's whole height.
     fn boxes(&self, share: f64) -> Vec<Bounds> {
-        let (up, down) = (
-            share * (self.setting.ascent - self.drop()) + CLEARANCE,
-            share * (self.setting.descent + self.drop()) + CLEARANCE,
-        );
+        let up = share * (self.setting.ascent - self.drop()) + CLEARANCE;
+        let down = share * (self.setting.descent + self.drop()) + CLEARANCE;
         // A curved one is covered by the upright boxes of its tilted letters.
         let (reach, last) = ((self.setting.size / STEP).ceil() as usize, self.line.len() - 1);
         let cover = |first: usize| {
@@ -213,7 +211,7 @@ impl Layout {
 }
 
 /// Around a symbol, at up to so many distances. Right and above are best.
-pub fn beside(setting: &Setting, [x, y]: Point, reach: f64, rings: usize) -> Vec<Spot> {
+pub fn beside(setting: &Typesetting, [x, y]: Point, reach: f64, rings: usize) -> Vec<Spot> {
     const SIDES: [(f64, f64, f64); 12] = [
         (1.0, -0.45, 0.0),
         (1.0, 0.0, 0.05),
@@ -249,7 +247,7 @@ fn readable(mut line: Vec<Point>) -> Vec<Point> {
 }
 
 /// On either side of a line's straighter stretches.
-pub fn along(setting: &Setting, line: &[Point]) -> Vec<Spot> {
+pub fn along(setting: &Typesetting, line: &[Point]) -> Vec<Spot> {
     let course = paced(&averaged(&averaged(&paced(line, STEP), 6), 4), STEP);
     let (count, mut spots) = ((setting.width / STEP).ceil() as usize + 2, Vec::new());
     for (first, stretch) in course.windows(count).enumerate().step_by(2) {
@@ -273,7 +271,7 @@ pub fn along(setting: &Setting, line: &[Point]) -> Vec<Spot> {
 
 /// Arcs across an area, which follow its length. `points` sample it, and `spill` is the share that may lie outside.
 pub fn within(
-    setting: &Setting,
+    setting: &Typesetting,
     points: &[Point],
     (is_inside, spill): (&dyn Fn(Point) -> bool, f64),
     cost: f64,

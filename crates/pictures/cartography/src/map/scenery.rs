@@ -8,7 +8,7 @@ use crate::symbols::{self, Growth, VARIANTS};
 use landwright_core::Point;
 use landwright_core::hash::Dice;
 use landwright_geometry::line::distance;
-use landwright_society::Surface;
+use landwright_society::SurfaceKind;
 use landwright_society::survey::{HILLS, MOUNTAINS, ruggedness};
 use rstar::RTree;
 use rstar::primitives::GeomWithData;
@@ -53,19 +53,18 @@ pub fn definitions(style: Style) -> String {
 
 /// Whether a symbol that stands at a point has land under it, and hides nothing.
 fn fits(page: &Page, layout: &Layout, [x, y]: Point, [width, height]: Point) -> bool {
-    let is_on_land =
-        [-0.45, 0.0, 0.45].iter().all(|side| page.surface([x + side * width, y]) == Surface::Land);
-    let (base, top) = (
-        [[x - 0.36 * width, y - 0.4 * height], [x + 0.36 * width, y]],
-        [[x - 0.14 * width, y - 0.85 * height], [x + 0.14 * width, y]],
-    );
+    let is_on_land = [-0.45, 0.0, 0.45]
+        .iter()
+        .all(|side| page.surface([x + side * width, y]) == SurfaceKind::Land);
+    let base = [[x - 0.36 * width, y - 0.4 * height], [x + 0.36 * width, y]];
+    let top = [[x - 0.14 * width, y - 0.85 * height], [x + 0.14 * width, y]];
     is_on_land && [base, top].iter().all(|&part| layout.clutter(part) == 0.0 && !layout.hides(part))
 }
 
 /// The relief and the forests of a drawn map.
 pub fn drawn(page: &Page, layout: &Layout) -> (String, String) {
     let cell_m = page.terrain.samples.grid.spacing_m();
-    let is_land = |at: usize| page.surfaces[at] == Surface::Land;
+    let is_land = |at: usize| page.surfaces[at] == SurfaceKind::Land;
     let rugged = ruggedness(&page.top_m, cell_m, 8.0 / page.sample_width(), is_land, None);
     let heights = page.blurred(&page.top_m, 2.5);
     let mut sites: Vec<(f64, Point, Dice)> = page
@@ -81,8 +80,8 @@ pub fn drawn(page: &Page, layout: &Layout) -> (String, String) {
         let (is_peak, is_wooded) = (share > 0.0, page.read(&page.terrain.woods, [x, y]) > 0.5);
         let width = if is_peak { 24.0 + 27.0 * share.min(1.1) } else { 21.0 + 9.0 * share }
             * dice.within(0.88, 1.12);
-        let (foot, room) =
-            ([x, y + 0.18 * width], width * if is_peak { 0.31 } else { 0.5 - 0.9 * share });
+        let foot = [x, y + 0.18 * width];
+        let room = width * if is_peak { 0.31 } else { 0.5 - 0.9 * share };
         if (is_peak || !is_wooded)
             && fits(page, layout, foot, [width, width * if is_peak { 0.58 } else { 0.36 }])
             && ground.take(foot, room.min(Ground::WIDEST))
@@ -114,7 +113,8 @@ pub fn drawn(page: &Page, layout: &Layout) -> (String, String) {
 
 fn growth(page: &Page, layout: &Layout, ground: &mut Ground) -> String {
     let (woods, mut standing) = (page.blurred(&page.terrain.woods, 2.0), Vec::new());
-    for (at, mut dice) in page.scatter(3.2, 1).filter(|&(at, _)| page.surface(at) == Surface::Land)
+    for (at, mut dice) in
+        page.scatter(3.2, 1).filter(|&(at, _)| page.surface(at) == SurfaceKind::Land)
     {
         let (wooded, luck) = (page.read(&woods, at), dice.roll());
         let (growth, room) = match page.biome(at) {
@@ -142,7 +142,7 @@ fn growth(page: &Page, layout: &Layout, ground: &mut Ground) -> String {
 pub fn stippled(page: &Page, layout: &Layout) -> String {
     let woods = page.blurred(
         &page.raster(|at| {
-            if page.surfaces[at] == Surface::Land {
+            if page.surfaces[at] == SurfaceKind::Land {
                 page.terrain.woods.values[at].max(0.0)
             } else {
                 0.0

@@ -6,10 +6,10 @@ use crate::svg::{data_url, hex};
 use landwright_core::maths::{byte, clamp, max};
 use landwright_core::{Point, Raster, Rect, Result, hash};
 use landwright_formats::png_of;
-use landwright_society::Surface;
+use landwright_society::SurfaceKind;
 use landwright_society::cells::quantile;
 use landwright_terrain::blur::smoothed;
-use landwright_terrain::surface::Patch;
+use landwright_terrain::surface::Neighbourhood;
 
 /// `pixels` are stretched over a rectangle.
 fn image(
@@ -65,7 +65,7 @@ pub fn land(page: &Page) -> Result<String> {
         let raster = Raster::from_fn(columns, rows, |x, y| {
             let at = [x, y].map(|at| (at as f64 + 0.5) * STEP);
             let colour: [u8; 4] = match page.biome(at) {
-                _ if page.surface(at) != Surface::Land => [0xc9, 0xc0, 0x84, 70],
+                _ if page.surface(at) != SurfaceKind::Land => [0xc9, 0xc0, 0x84, 70],
                 _ if page.read(&page.terrain.woods, at) > 0.5 => [0x7d, 0x93, 0x52, 125],
                 "ice" | "salt_pan" => [0xff, 0xff, 0xff, 150],
                 "rock" | "tundra" => [0xa8, 0x9a, 0x80, 80],
@@ -89,11 +89,14 @@ pub fn shading(page: &Page) -> Result<String> {
     let heights = page.blurred(&page.top_m, 0.9);
     let padded = heights.crop(Rect::sized(heights.width, heights.height).padded(1));
     let facing = Raster::from_fn(heights.width, heights.height, |x, y| {
-        let [east, north] = Patch::at(&padded, 1.0, x, y).gradient();
+        let [east, north] = Neighbourhood::at(&padded, 1.0, x, y).gradient();
         east - north
     });
-    let on_land =
-        facing.values.iter().zip(&page.surfaces).filter(|(_, surface)| **surface == Surface::Land);
+    let on_land = facing
+        .values
+        .iter()
+        .zip(&page.surfaces)
+        .filter(|(_, surface)| **surface == SurfaceKind::Land);
     let steep = max(
         quantile(on_land.map(|(facing, _)| facing.abs()), 0.97),
         0.01 * page.terrain.samples.grid.spacing_m() as f32,

@@ -6,7 +6,7 @@ use crate::lines::tapered;
 use crate::svg::Trace;
 use landwright_core::{Attribute, Point, Raster};
 use landwright_geometry::line::{area_and_centroid, distance, length};
-use landwright_society::Surface;
+use landwright_society::SurfaceKind;
 use landwright_terrain::distance::{signed_with_gaps, to_marked};
 use landwright_terrain::rivers::{INTO, clip};
 use std::collections::BTreeSet;
@@ -21,21 +21,22 @@ pub struct River {
     widths: Vec<f64>,
 }
 
-pub struct Water {
+pub struct MapWater {
     shores: Vec<Vec<Point>>,
     pub rivers: Vec<River>,
     /// From the nearest land, in page units.
     pub offshore: Raster,
 }
 
-impl Water {
+impl MapWater {
     pub fn trace(page: &Page) -> Self {
         let samples = &page.terrain.samples;
-        let mut wet = page.raster(|at| f32::from(page.surfaces[at] != Surface::Land));
-        if page.surfaces.contains(&Surface::Outside) {
+        let mut wet = page.raster(|at| f32::from(page.surfaces[at] != SurfaceKind::Land));
+        if page.surfaces.contains(&SurfaceKind::Outside) {
             // No coast runs along the edge of the data.
-            let is_wet =
-                |&surface| (surface != Surface::Outside).then_some(surface != Surface::Land);
+            let is_wet = |&surface| {
+                (surface != SurfaceKind::Outside).then_some(surface != SurfaceKind::Land)
+            };
             let is_wet = Vec::from_iter(page.surfaces.iter().map(is_wet));
             let ashore = signed_with_gaps(wet.width, wet.height, &is_wet, f32::INFINITY);
             wet = page.raster(|at| f32::from(ashore.values[at] < 0.0));
@@ -71,10 +72,8 @@ impl Water {
                 if step > 1.2 || index + 1 == river.vertices.len() {
                     run += if line.is_empty() { 0.0 } else { step };
                     // A spring starts from nothing, and a river that comes from a lake or the edge does not.
-                    let (share, grown) = (
-                        width_m / widest_m,
-                        (0.3 + run / 40.0 + 3.0 * width_m / widest_m).min(1.0),
-                    );
+                    let share = width_m / widest_m;
+                    let grown = (0.3 + run / 40.0 + 3.0 * width_m / widest_m).min(1.0);
                     widths.push(
                         (grown * (0.35 + 2.7 * share.sqrt() * share.sqrt().sqrt()))
                             .max(width_m * page.units_per_metre),

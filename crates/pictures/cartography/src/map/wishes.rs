@@ -4,12 +4,12 @@ use super::Style;
 use super::page::Page;
 use super::people::rules;
 use super::placing::{Bounds, Label, Spot, along, beside, within};
-use super::water::Water;
+use super::water::MapWater;
 use crate::fonts::Cut;
 use crate::symbols::{SITE_REACH, reach};
 use landwright_core::Point;
 use landwright_geometry::line::distance;
-use landwright_society::{LandmarkKind, Name, Rank, Settlement, Site, Surface};
+use landwright_society::{LandmarkKind, Name, Rank, Settlement, Site, SurfaceKind};
 use std::collections::BTreeMap;
 
 /// Between the points that sample an area.
@@ -96,8 +96,8 @@ impl Wish<'_> {
                         )
                     })
                     .collect();
-                let (middle, reach) =
-                    (points[points.len() / 2], 0.6 * SAMPLING * (points.len() as f64).sqrt());
+                let middle = points[points.len() / 2];
+                let reach = 0.6 * SAMPLING * (points.len() as f64).sqrt();
                 if is_pressed || (cut == Cut::Italic && reach < 26.0) {
                     spots.extend(
                         beside(&set(11.0 / size, 0.02), middle, reach.min(26.0), rings.max(2))
@@ -169,10 +169,8 @@ fn area<'a>(
 
 /// Points over the part of the page that some cells cover.
 fn over(page: &Page, cells: impl Iterator<Item = usize>) -> impl Iterator<Item = Point> {
-    let (lattice, half) = (
-        page.design.survey.cells,
-        0.5 * page.design.survey.cells.spacing_m() * page.units_per_metre,
-    );
+    let lattice = page.design.survey.cells;
+    let half = 0.5 * page.design.survey.cells.spacing_m() * page.units_per_metre;
     let widen = |[low, high]: Bounds, at: Point| {
         [
             [0, 1].map(|axis| low[axis].min(at[axis] - half)),
@@ -234,20 +232,26 @@ pub fn provinces<'a>(page: &'a Page) -> impl Iterator<Item = Wish<'a>> {
 
 pub fn landmarks<'a>(
     page: &'a Page,
-    water: &'a Water,
+    water: &'a MapWater,
 ) -> impl Iterator<Item = (LandmarkKind, Wish<'a>)> {
     let (theme, cells, mut counts) = (page.theme, page.design.survey.cells, BTreeMap::new());
     page.design.society.landmarks.iter().map(move |landmark| {
         let (type_, colour, surface) = match landmark.kind {
-            LandmarkKind::Sea => (Type(Cut::Italic, 26.0, 0.3), theme.water_text, Surface::Sea),
-            LandmarkKind::Bay => (Type(Cut::Italic, 13.5, 0.08), theme.water_text, Surface::Sea),
-            LandmarkKind::Lake => (Type(Cut::Italic, 13.0, 0.05), theme.water_text, Surface::Lake),
-            LandmarkKind::River => (Type(Cut::Italic, 12.0, 0.08), theme.water_text, Surface::Land),
-            LandmarkKind::Range => (Type(Cut::Italic, 17.0, 0.16), theme.ink, Surface::Land),
-            LandmarkKind::Forest => {
-                (Type(Cut::Italic, 14.0, 0.1), theme.forest_text, Surface::Land)
+            LandmarkKind::Sea => (Type(Cut::Italic, 26.0, 0.3), theme.water_text, SurfaceKind::Sea),
+            LandmarkKind::Bay => {
+                (Type(Cut::Italic, 13.5, 0.08), theme.water_text, SurfaceKind::Sea)
             }
-            LandmarkKind::Island => (Type(Cut::Italic, 14.0, 0.08), theme.ink, Surface::Land),
+            LandmarkKind::Lake => {
+                (Type(Cut::Italic, 13.0, 0.05), theme.water_text, SurfaceKind::Lake)
+            }
+            LandmarkKind::River => {
+                (Type(Cut::Italic, 12.0, 0.08), theme.water_text, SurfaceKind::Land)
+            }
+            LandmarkKind::Range => (Type(Cut::Italic, 17.0, 0.16), theme.ink, SurfaceKind::Land),
+            LandmarkKind::Forest => {
+                (Type(Cut::Italic, 14.0, 0.1), theme.forest_text, SurfaceKind::Land)
+            }
+            LandmarkKind::Island => (Type(Cut::Italic, 14.0, 0.08), theme.ink, SurfaceKind::Land),
         };
         // A bit for each cell.
         let mut own = vec![0u64; cells.count().div_ceil(64)];
@@ -266,7 +270,7 @@ pub fn landmarks<'a>(
             .filter(|river| river.id == landmark.id)
             .map(|river| &river.line[..])
             .collect();
-        let spill = if surface == Surface::Land { 0.45 } else { 0.08 };
+        let spill = if surface == SurfaceKind::Land { 0.45 } else { 0.08 };
         let anchor = match landmark.kind {
             LandmarkKind::River => Anchor::Lines(lines),
             _ => {

@@ -98,8 +98,8 @@ impl Air {
                 level,
             )
         };
-        let (sky, sunlight) =
-            ((0..SIDE * SIDE).map(entry).collect(), passing(thickness(0.0, weather.sun.z)));
+        let sky = (0..SIDE * SIDE).map(entry).collect();
+        let sunlight = passing(thickness(0.0, weather.sun.z));
         let mut air =
             Self { weather, sunlight, skylight: Vec3::ZERO, sky, clouds: Clouds::new(&weather) };
         let ways = (0..64u8).map(f32::from).map(|step| {

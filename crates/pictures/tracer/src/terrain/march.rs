@@ -40,8 +40,8 @@ impl Ring {
             / self.cell_m;
         let (pace, height) = (way.recip(), |far: f32| ray.from.z + far * ray.way.z);
         let (near, far) = (-from * pace, (size - from) * pace);
-        let (mut gone, mut leave) =
-            (max(0.0, near.min(far).max_element()), min(reach, near.max(far).min_element()));
+        let mut gone = max(0.0, near.min(far).max_element());
+        let mut leave = min(reach, near.max(far).min_element());
         let last = self.peaks.len() - 1;
         if ray.way.z > 0.0 {
             leave = min(leave, (self.peaks[last].values[0] - ray.from.z) / ray.way.z);
@@ -61,10 +61,8 @@ impl Ring {
         loop {
             let block = cell >> level as i32;
             let exits = (((block + ahead) << level as i32).as_vec2() - from) * pace;
-            let (exit, peak) = (
-                min(leave, exits.min_element()),
-                self.peaks[level].at(block.x as usize, block.y as usize),
-            );
+            let exit = min(leave, exits.min_element());
+            let peak = self.peaks[level].at(block.x as usize, block.y as usize);
             let within = |far: f32| {
                 (from + far * way)
                     .as_ivec2()

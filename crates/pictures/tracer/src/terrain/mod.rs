@@ -32,14 +32,14 @@ struct Texel {
 
 /// The ground at one place.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct Patch {
+pub(crate) struct GroundPatch {
     pub slopes: Vec2,
     pub depth_m: f32,
     pub cell_m: f32,
     pub covers: [f32; COVERS],
 }
 
-impl Patch {
+impl GroundPatch {
     fn add(&mut self, texel: &Texel, cell_m: f32, weight: f32) {
         self.slopes += weight * texel.slopes;
         self.depth_m += weight * texel.depth_m;
@@ -201,8 +201,8 @@ impl Terrain {
             .fold(f32::MIN, max)
     }
 
-    pub(crate) fn patch(&self, at: Vec2) -> Patch {
-        let (mut patch, mut rest) = (Patch::default(), 1.0);
+    pub(crate) fn patch(&self, at: Vec2) -> GroundPatch {
+        let (mut patch, mut rest) = (GroundPatch::default(), 1.0);
         for ring in &self.rings {
             let place = ring.place(at);
             if rest > 0.0 && ring.holds(place) {
@@ -225,7 +225,7 @@ impl Terrain {
             }
         }
         if rest == 1.0 {
-            Patch { depth_m: self.sea.unwrap_or(0.0), cell_m: 1.0, ..patch }
+            GroundPatch { depth_m: self.sea.unwrap_or(0.0), cell_m: 1.0, ..patch }
         } else {
             patch
         }

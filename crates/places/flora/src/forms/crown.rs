@@ -62,10 +62,8 @@ impl Growth {
             let (size, tone) = (reach * self.within(0.75, 1.2), self.within(0.82, 1.18));
             for _ in 0..if is_shrub { 34 } else { 62 } {
                 let way = self.any_way();
-                let (out, hung) = (
-                    way * size * self.within(0.15, 1.0).sqrt(),
-                    crown.hang * self.within(0.0, 1.0) * (1.0 - way.z.max(0.0)),
-                );
+                let out = way * size * self.within(0.15, 1.0).sqrt();
+                let hung = crown.hang * self.within(0.0, 1.0) * (1.0 - way.z.max(0.0));
                 let foot = clump + out.with_z(crown.flatness * out.z - hung * size);
                 let facing = 0.9 * way + 0.6 * self.any_way() + (0.7 - 0.4 * crown.hang) * Vec3::Z;
                 let along = (self.any_way() - crown.hang * Vec3::Z)

@@ -16,10 +16,8 @@ impl Growth {
         for pair in 0..pairs {
             let (share, way) = (pair as f32 / pairs as f32, bearing(pitch));
             let ahead = way.x * out + way.y * Vec3::Z;
-            let (facing, size) = (
-                aside.cross(ahead),
-                breadth * length * (0.35 + 3.0 * share).min(1.15 - share * share),
-            );
+            let facing = aside.cross(ahead);
+            let size = breadth * length * (0.35 + 3.0 * share).min(1.15 - share * share);
             self.add_leaf(at, 1.6 * step * ahead, (facing, 0.012 * length), tone);
             for side in [-1.0, 1.0].into_iter().filter(|_| share > 0.1) {
                 let along = (side * aside + (0.3 + share) * ahead
@@ -32,10 +30,8 @@ impl Growth {
     }
 
     pub(super) fn palm(&mut self) {
-        let (lean, length) = (
-            self.any_way().with_z(0.0) * 0.2 * self.height,
-            1.25 * self.radius / self.maturity.sqrt(),
-        );
+        let lean = self.any_way().with_z(0.0) * 0.2 * self.height;
+        let length = 1.25 * self.radius / self.maturity.sqrt();
         let (top, stout) = (self.height - 0.5 * length, 0.014 * self.height / self.maturity);
         let knot = |knot: u8| f32::from(knot) / 8.0;
         let stem = (0..=8).map(knot).map(|up| {

@@ -25,7 +25,7 @@ const LEAVES_FOR_ONE: [usize; LEVELS] = [1, 7, 47];
 const GOLDEN_ANGLE: f32 = 2.399_963;
 
 #[derive(Clone, Debug)]
-pub enum Shape {
+pub enum Habit {
     /// One stem with whorls of boughs.
     Spire,
     Crown(Crown),
@@ -100,8 +100,8 @@ impl Growth {
     }
 
     fn dressed(&self, level: usize) -> Model {
-        let (mut model, Skeleton { limbs, leaves, has_blades }) =
-            (Model::default(), &self.skeleton);
+        let mut model = Model::default();
+        let Skeleton { limbs, leaves, has_blades } = &self.skeleton;
         let stoutest = limbs.iter().map(|limb| limb[0].1).fold(0.0, f32::max);
         for limb in limbs.iter().filter(|limb| limb[0].1 >= [0.0, 0.18, 0.5][level] * stoutest) {
             let last = limb.len() - 1;
@@ -127,8 +127,8 @@ impl Growth {
                 [-0.45 * longer * along, -wider * aside, 0.55 * longer * along, wider * aside]
                     .map(|step| middle + step);
             // Leaves are lit a little as the crown is, which keeps a tree round from afar.
-            let (own, outward) =
-                (along.cross(*aside).normalize_or(Vec3::Z), (middle - heart).normalize_or(Vec3::Z));
+            let own = along.cross(*aside).normalize_or(Vec3::Z);
+            let outward = (middle - heart).normalize_or(Vec3::Z);
             model.shaded_face(&corners, own + 1.3 * outward * own.dot(outward).signum(), *paint);
         }
         model
@@ -147,14 +147,14 @@ pub(crate) fn grow(traits: &Traits, age: usize, seed: u64) -> [Model; LEVELS] {
         skeleton: Skeleton::default(),
     };
     match &traits.shape {
-        Shape::Spire => growth.spire(),
-        Shape::Crown(crown) => growth.crown(crown),
-        Shape::Palm => growth.palm(),
-        Shape::Fern => growth.fern(),
-        Shape::Tuft { has_heads } => growth.tuft(*has_heads),
-        Shape::Cactus => return growth.cactus(),
-        Shape::Rock => return growth.rock(),
-        Shape::Given(model) => {
+        Habit::Spire => growth.spire(),
+        Habit::Crown(crown) => growth.crown(crown),
+        Habit::Palm => growth.palm(),
+        Habit::Fern => growth.fern(),
+        Habit::Tuft { has_heads } => growth.tuft(*has_heads),
+        Habit::Cactus => return growth.cactus(),
+        Habit::Rock => return growth.rock(),
+        Habit::Given(model) => {
             let (mut model, [_, high]) = (Model::clone(model), model.bounds());
             model.positions.iter_mut().for_each(|at| *at *= height / high.z.max(1e-6));
             return std::array::from_fn(|_| model.clone());

@@ -24,11 +24,9 @@ impl Growth {
         [10, 4, 2].map(|cells: u32| {
             let mut model = Model::default();
             for (axis, sign) in (0..3).flat_map(|axis| [(axis, 1.0), (axis, -1.0)]) {
-                let (out, across, up) = (
-                    sign * Vec3::AXES[axis],
-                    sign * Vec3::AXES[(axis + 1) % 3],
-                    Vec3::AXES[(axis + 2) % 3],
-                );
+                let out = sign * Vec3::AXES[axis];
+                let across = sign * Vec3::AXES[(axis + 1) % 3];
+                let up = Vec3::AXES[(axis + 2) % 3];
                 let first = model.positions.len() as u32;
                 for corner in 0..(cells + 1) * (cells + 1) {
                     let [u, v] = [corner % (cells + 1), corner / (cells + 1)]

@@ -10,8 +10,8 @@ impl Growth {
         let stem = [(0.0, 1.3), (0.05, 1.0), (0.35, 0.75), (0.7, 0.38), (1.0, 0.04)];
         let stem = stem.map(|(up, width)| (up * height * Vec3::Z, width * stout));
         self.skeleton.limbs.push([(self.root(), 1.4 * stout)].into_iter().chain(stem).collect());
-        let (bare, boughs) =
-            (self.within(0.1, 0.22) * self.maturity, (210.0 * self.maturity) as usize);
+        let bare = self.within(0.1, 0.22) * self.maturity;
+        let boughs = (210.0 * self.maturity) as usize;
         let spray = 0.04 * height / self.maturity.sqrt();
         for index in 0..boughs {
             // Boughs come in whorls of five.
@@ -20,8 +20,8 @@ impl Growth {
             let length =
                 self.radius * (1.03 - up) * (0.72 + 3.0 * up).min(1.0) * self.within(0.7, 1.15)
                     / self.maturity.sqrt().sqrt();
-            let (foot, rise) =
-                ((bare + (0.98 - bare) * up) * height * Vec3::Z, -0.62 + 1.0 * up * up);
+            let foot = (bare + (0.98 - bare) * up) * height * Vec3::Z;
+            let rise = -0.62 + 1.0 * up * up;
             let at =
                 |share: f32| foot + length * share * (out + (rise + 0.3 * share * share) * Vec3::Z);
             self.skeleton.limbs.push(
@@ -42,10 +42,8 @@ impl Growth {
                         Vec3::Z + 0.5 * out,
                     ),
                 };
-                let (way, size) = (
-                    (way + 0.25 * self.any_way()).normalize_or(out),
-                    spray * (1.25 - 0.5 * share) * (1.05 - 0.5 * up),
-                );
+                let way = (way + 0.25 * self.any_way()).normalize_or(out);
+                let size = spray * (1.25 - 0.5 * share) * (1.05 - 0.5 * up);
                 let facing = facing + 0.4 * self.any_way();
                 self.add_leaf(
                     at(share),
@@ -72,10 +70,8 @@ impl Growth {
             stout,
         )];
         for arm in 0..(self.within(3.0, 8.0) * (self.maturity - 0.42)) as usize {
-            let (out, foot) = (
-                bearing(GOLDEN_ANGLE * arm as f32).extend(0.0),
-                self.within(0.3, 0.55) * self.height * Vec3::Z,
-            );
+            let out = bearing(GOLDEN_ANGLE * arm as f32).extend(0.0);
+            let foot = self.within(0.3, 0.55) * self.height * Vec3::Z;
             let (reach, radius) = (self.radius * self.within(0.8, 1.1), 0.72 * stout);
             let elbow = [0.0, 0.4, 0.8, 1.2, 1.57].map(bearing).map(|way| {
                 (

@@ -20,7 +20,7 @@ struct Gate {
 }
 
 /// A depth-first walk from the entrance.
-pub struct Survey {
+pub struct GateSurvey {
     /// The open tiles, by rank.
     pub order: Vec<u32>,
     ranks: Vec<u32>,
@@ -32,11 +32,11 @@ pub struct Survey {
 
 /// Locks, by rank.
 pub struct Regions<'a> {
-    survey: &'a Survey,
+    survey: &'a GateSurvey,
     locks: Vec<Gate>,
 }
 
-impl Survey {
+impl GateSurvey {
     pub fn new(level: &Level, entrance: usize) -> Self {
         let (flat, area) = (level.shape.flat(), level.shape.flat().count());
         let beyond = |kind: Kind, cell: usize| match kind {

@@ -10,7 +10,7 @@ mod stairs;
 use crate::parts::Parts;
 use crate::{Kind, Level, Thing, Tile};
 use distances::Distances;
-use gates::Survey;
+use gates::GateSurvey;
 use landwright_core::hash::Dice;
 use landwright_core::{Error, Result};
 
@@ -67,10 +67,9 @@ fn check(level: &Level) -> Result<()> {
             ));
         }
         if tiles.iter().filter(|tile| ![Tile::Rock, Tile::Door].contains(tile)).count() < 3 {
-            return Err(Error::input(
-                format!("floor {} is too small for a way in and a way out", floor + 1),
-                "let the nodes before this one open more, or raise `tiles` under [world]",
-            ));
+            let message = format!("floor {} is too small for a way in and a way out", floor + 1);
+            let help = "let the nodes before this one open more, or raise `tiles` under [world]";
+            return Err(Error::input(message, help));
         }
     }
     Ok(())
@@ -91,7 +90,7 @@ impl Quest {
 
         let mut away = Distances::new(level);
         level.things.iter().for_each(|thing| away.add(level, thing.cell));
-        let survey = Survey::new(level, entrance);
+        let survey = GateSurvey::new(level, entrance);
         let last = || level.tiles.len() - area..level.tiles.len();
         let guarded = survey.guarded();
         let exit = level

@@ -157,10 +157,8 @@ impl Grammar {
                     return Err(exploded(step));
                 }
                 if scratch.work > MOST_WORK {
-                    return Err(Error::input(
-                        format!("these rules take too long by step {step}"),
-                        "take fewer steps",
-                    ));
+                    let message = format!("these rules take too long by step {step}");
+                    return Err(Error::input(message, "take fewer steps"));
                 }
                 chosen.push(rule);
             }

@@ -1,4 +1,7 @@
 //! The arithmetic in rules.
+//!
+//! It is the literature's language, and not that of a recipe's formulas: it has degrees, logic, colours and dice,
+//! and is worked out for single numbers.
 
 use super::reader::Reader;
 use landwright_core::hash::Dice;
@@ -90,10 +93,8 @@ impl Formula {
         depth: usize,
     ) -> Result<()> {
         if depth > DEEPEST || self.0.len() > MOST_STEPS {
-            return Err(reader.error(
-                "this formula is too long",
-                format!("use at most {MOST_STEPS} terms, nested {DEEPEST} deep"),
-            ));
+            let help = format!("use at most {MOST_STEPS} terms, nested {DEEPEST} deep");
+            return Err(reader.error("this formula is too long", help));
         }
         self.term(reader, scope, depth + 1)?;
         loop {
@@ -157,18 +158,14 @@ impl Formula {
                     .map(|(_, value)| Step::Number(*value))
             };
             return parameter.or_else(constant).ok_or_else(|| {
-                start.error(
-                    format!("`{name}` has no value"),
-                    format!("name it before the arrow, or add `#define {name} 1` above"),
-                )
+                let help = format!("name it before the arrow, or add `#define {name} 1` above");
+                start.error(format!("`{name}` has no value"), help)
             });
         }
         let Some(&(_, [least, most], apply)) = FUNCTIONS.iter().find(|(own, ..)| *own == name)
         else {
-            return Err(start.error(
-                format!("there is no function `{name}`"),
-                suggest(name, FUNCTIONS.map(|(own, ..)| own)),
-            ));
+            let help = suggest(name, FUNCTIONS.map(|(own, ..)| own));
+            return Err(start.error(format!("there is no function `{name}`"), help));
         };
         let mut count = 0;
         while count == 0 || reader.eats(",") {
@@ -177,10 +174,8 @@ impl Formula {
         }
         close(reader)?;
         if !(least..=most).contains(&count) {
-            return Err(start.error(
-                format!("`{name}` cannot take {count} values"),
-                format!("give it {}", count.clamp(least, most)),
-            ));
+            let help = format!("give it {}", count.clamp(least, most));
+            return Err(start.error(format!("`{name}` cannot take {count} values"), help));
         }
         Ok(Step::Apply(count, apply))
     }
@@ -212,9 +207,7 @@ pub fn close(reader: &mut Reader) -> Result<()> {
     if reader.eats(")") {
         Ok(())
     } else {
-        Err(reader.error(
-            "a `)` is missing here",
-            "close the bracket, or put an operator or a comma between values",
-        ))
+        let help = "close the bracket, or put an operator or a comma between values";
+        Err(reader.error("a `)` is missing here", help))
     }
 }

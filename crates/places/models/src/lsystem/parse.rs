@@ -37,11 +37,11 @@ fn check_comments(source: &str, text: &str) -> Result<()> {
 fn statements(text: &str) -> Vec<Range<usize>> {
     let (mut all, mut start, mut open_depth) = (Vec::<Range<usize>>::new(), 0, None);
     for line in text.split_inclusive(['\n', '\r']) {
-        let (span, words) =
-            (start..start + line.len(), line.trim_start_matches('\u{feff}').trim_start());
+        let span = start..start + line.len();
+        let words = line.trim_start_matches('\u{feff}').trim_start();
         start = span.end;
-        let (depth, mut reader) =
-            (line.len() - words.len(), Reader::new("", words, 0..words.len()));
+        let depth = line.len() - words.len();
+        let mut reader = Reader::new("", words, 0..words.len());
         if words.starts_with(notation::REMARK) {
             open_depth = None;
             continue;
@@ -63,10 +63,8 @@ fn statements(text: &str) -> Vec<Range<usize>> {
 }
 
 fn no_arrow(line: Reader) -> Error {
-    line.error(
-        "this line has no arrow",
-        format!("{RULE}. Indent a line to go on with the one above"),
-    )
+    let help = format!("{RULE}. Indent a line to go on with the one above");
+    line.error("this line has no arrow", help)
 }
 
 impl Grammar {
@@ -285,10 +283,8 @@ impl Grammar {
             left = std::mem::replace(&mut middle, self.patterns(&mut head, &mut parameters)?);
         }
         let [strict @ (2.., _)] = middle[..] else {
-            return Err(start.error(
-                "a rule replaces one module, which is no bracket",
-                format!("{RULE}. Each letter is a module"),
-            ));
+            let help = format!("{RULE}. Each letter is a module");
+            return Err(start.error("a rule replaces one module, which is no bracket", help));
         };
         let right =
             if head.eats(">") { self.patterns(&mut head, &mut parameters)? } else { Vec::new() };

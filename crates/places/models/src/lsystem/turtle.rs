@@ -166,8 +166,8 @@ impl Drawing {
         let knots = || self.strokes.iter().flat_map(|stroke| &stroke.knots);
         let [low, high] =
             [DVec3::min, DVec3::max].map(|pick| knots().map(|knot| knot.0).reduce(pick));
-        let (size, widest) =
-            ((high? - low?).max_element(), knots().map(|knot| knot.1).fold(0.0, f64::max));
+        let size = (high? - low?).max_element();
+        let widest = knots().map(|knot| knot.1).fold(0.0, f64::max);
         let factor = Some(TRUNK * size / widest)
             .filter(|_| size > 0.0 && widest > MOST * size && self.lines() > 2)?;
         self.strokes

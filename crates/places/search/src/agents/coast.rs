@@ -48,8 +48,8 @@ impl<'a> Coast<'a> {
             let cost = home + 0.4 * (near - far) + reach * (4.0 * shunned * shunned - grain);
             (from_edge(at) >= 1.0).then(|| Reverse((order_key(cost as f32), cell)))
         };
-        let (mut frontier, mut seen) =
-            (BinaryHeap::from_iter(cost(cell_at(start))), HashSet::new());
+        let mut frontier = BinaryHeap::from_iter(cost(cell_at(start)));
+        let mut seen = HashSet::new();
         let mut left = life;
         while left > 0
             && let Some(Reverse((_, cell))) = frontier.pop()

@@ -7,7 +7,7 @@ mod ranges;
 mod rivers;
 mod shore;
 
-pub use ranges::Relief;
+pub use ranges::RangeShape;
 
 use landwright_core::hash::{Dice, derive};
 use landwright_core::{Attribute, Grid, Path, Paths, Point, Raster, Result, Vertex};
@@ -26,8 +26,8 @@ pub struct Agents {
     pub coast: Crew,
     pub smoothing: Crew,
     pub beaches: Crew,
-    pub mountains: (Crew, Relief),
-    pub hills: (Crew, Relief),
+    pub mountains: (Crew, RangeShape),
+    pub hills: (Crew, RangeShape),
     pub rivers: Crew,
     /// That of the lowland, far from the sea.
     pub plain_m: f32,

@@ -13,7 +13,7 @@ const SHYNESS: f64 = 0.22;
 
 /// What an agent raises.
 #[derive(Clone, Copy, Debug)]
-pub struct Relief {
+pub struct RangeShape {
     pub height_m: f32,
     /// From the crest to the foot.
     pub reach: f64,
@@ -44,7 +44,7 @@ impl<'a> Uplands<'a> {
         &mut self,
         (mut at, mut heading): (Point, f64),
         height_m: f32,
-        relief: &Relief,
+        relief: &RangeShape,
         dice: &mut Dice,
     ) {
         let steps = (relief.foothills * relief.reach * dice.within(0.6, 1.4)) as usize;
@@ -57,7 +57,7 @@ impl<'a> Uplands<'a> {
     }
 
     /// Returns the crest. The agent turns away from the sea, and stops if it cannot.
-    pub fn raise(&mut self, life: usize, relief: &Relief, dice: &mut Dice) -> Vec<Point> {
+    pub fn raise(&mut self, life: usize, relief: &RangeShape, dice: &mut Dice) -> Vec<Point> {
         let island = self.island;
         let inland = |at: Point| f64::from(island.inland.bilinear(at));
         let (mut at, mut course) = (island.point(island.any_land(STARTS, dice)), TAU * dice.roll());

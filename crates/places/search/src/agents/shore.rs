@@ -51,8 +51,8 @@ impl Island {
             is_seen[cell] = true;
             for (cell, share) in self.disc(self.point(cell), reach) {
                 let (weight, before) = (smoothstep(1.0, 0.3, share), self.beach.values[cell]);
-                let (height_m, level_m) =
-                    (self.heights.values[cell], BEACH_RISE_M * self.inland.values[cell]);
+                let height_m = self.heights.values[cell];
+                let level_m = BEACH_RISE_M * self.inland.values[cell];
                 // Only the part of the weight that an earlier step has not applied.
                 let more = max(weight - before, 0.0) / max(1.0 - before, 1e-6);
                 self.heights.values[cell] = lerp(height_m, min(level_m, height_m), more);

@@ -1,6 +1,6 @@
 //! Scores a map by the lengths of real walks.
 
-use super::{Rules, Site, YARD};
+use super::{PlayerSite, Rules, YARD};
 use crate::nsga::Score;
 use crate::statistics::{correlation, spread};
 use crate::walk::{Floor, STEP};
@@ -48,12 +48,13 @@ fn symmetry(heights: &Raster) -> f64 {
 pub fn score(
     rules: &Rules,
     (heights, floor): (&Raster, &Floor),
-    [bases, resources]: [&[Site]; 2],
+    [bases, resources]: [&[PlayerSite]; 2],
     walks: &[Vec<u32>],
 ) -> Score {
     let players = 0..rules.players;
-    let walk = |player: usize, site: &Site| f64::from(walks[player][site.cell]) / f64::from(STEP);
-    let nearest_rival = |site: &Site| {
+    let walk =
+        |player: usize, site: &PlayerSite| f64::from(walks[player][site.cell]) / f64::from(STEP);
+    let nearest_rival = |site: &PlayerSite| {
         let rivals = players.clone().filter(|&rival| rival != site.player);
         rivals.map(|rival| walk(rival, site)).fold(f64::MAX, f64::min)
     };
@@ -69,7 +70,7 @@ pub fn score(
     let reach =
         spread(players.clone().map(|player| resources.iter().map(|site| walk(player, site)).sum()));
 
-    let sorted = |own: &[Site]| {
+    let sorted = |own: &[PlayerSite]| {
         let mut lengths: Vec<f64> = own.iter().map(|site| site.walk).collect();
         lengths.sort_by(f64::total_cmp);
         lengths

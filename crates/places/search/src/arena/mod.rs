@@ -8,7 +8,7 @@ pub mod world;
 
 pub use fairness::{LEAST_ASYMMETRY, OBJECTIVES};
 
-use crate::Canvas;
+use crate::SampledInputs;
 use crate::nsga::Score;
 use crate::walk::{Floor, STEP, UNREACHED, slopes};
 use landwright_core::{Raster, Result};
@@ -54,7 +54,7 @@ pub struct Rules {
 
 /// A base or a resource.
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub struct Site {
+pub struct PlayerSite {
     pub cell: usize,
     /// From 0.
     pub player: usize,
@@ -66,8 +66,8 @@ pub struct Map {
     pub heights: Raster,
     /// It is all one piece.
     pub floor: Floor,
-    pub bases: Vec<Site>,
-    pub resources: Vec<Site>,
+    pub bases: Vec<PlayerSite>,
+    pub resources: Vec<PlayerSite>,
     pub score: Score,
 }
 
@@ -77,7 +77,7 @@ type Walks = Vec<Vec<u32>>;
 pub struct Arena {
     pub rules: Rules,
     /// It holds the fields of a [`Ground`].
-    pub canvas: Canvas,
+    pub canvas: SampledInputs,
 }
 
 impl Rules {
@@ -144,11 +144,11 @@ impl Arena {
     }
 
     /// The bases and the resources.
-    fn place(&self, floor: &Floor, genes: &[f64]) -> Option<([Vec<Site>; 2], Walks)> {
+    fn place(&self, floor: &Floor, genes: &[f64]) -> Option<([Vec<PlayerSite>; 2], Walks)> {
         let Rules { players, resources: count, tolerance, .. } = self.rules;
         let (turn, (lengths, own)) = (genes[0], genes[1..].split_at(count));
-        let (width, half) =
-            (floor.width, [floor.width, floor.height()].map(|side| 0.5 * side as f64));
+        let width = floor.width;
+        let half = [floor.width, floor.height()].map(|side| 0.5 * side as f64);
         let rows = floor.is_open.chunks(width).enumerate();
         let open: Vec<(usize, [f64; 2])> = rows
             .flat_map(|(y, row)| {
@@ -166,7 +166,8 @@ impl Arena {
             half[0].min(half[1]) * (0.55 * libm::sin(0.5 * TAU / players as f64)).min(0.42);
 
         let yard = (YARD * width as f64) as usize;
-        let (mut bases, mut resources, mut walks) = (Vec::new(), Vec::<Site>::new(), Vec::new());
+        let (mut bases, mut resources, mut walks) =
+            (Vec::new(), Vec::<PlayerSite>::new(), Vec::new());
         for (player, genes) in own.chunks(2 + count).enumerate() {
             let angle = TAU * (turn + (player as f64 + 0.5 * genes[0]) / players as f64);
             let ((sin, cos), radius) = (libm::sincos(angle), 0.6 + 0.25 * genes[1]);
@@ -174,7 +175,7 @@ impl Arena {
             let (_, cell, base) =
                 open.iter().map(|&(cell, at)| (gap(at, wish), cell, at)).min_by(least)?;
             let walk = floor.distances(cell);
-            bases.push(Site { cell, player, walk: 0.0 });
+            bases.push(PlayerSite { cell, player, walk: 0.0 });
             for (rank, (length, bearing)) in lengths.iter().zip(&genes[2..]).enumerate() {
                 let length = longest * (0.4 + 0.6 * (rank as f64 + length) / count as f64);
                 let (sin, cos) = libm::sincos(TAU * bearing);
@@ -182,7 +183,7 @@ impl Arena {
                 let misfit = |&(cell, at): &(usize, [f64; 2])| {
                     let error = (f64::from(walk[cell]) / f64::from(STEP) - length).abs();
                     let is_free = || {
-                        let is_apart = |site: &Site| {
+                        let is_apart = |site: &PlayerSite| {
                             (site.cell % width)
                                 .abs_diff(cell % width)
                                 .max((site.cell / width).abs_diff(cell / width))
@@ -195,7 +196,7 @@ impl Arena {
                     (error <= 1.0 && is_free()).then(|| (gap(at, wish) + 1e6 * excess(), cell, at))
                 };
                 let (_, cell, _) = open.iter().filter_map(misfit).min_by(least)?;
-                resources.push(Site {
+                resources.push(PlayerSite {
                     cell,
                     player,
                     walk: f64::from(walk[cell]) / f64::from(STEP),

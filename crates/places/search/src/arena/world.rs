@@ -1,6 +1,6 @@
 //! Ties the search to a world: the fields that it starts from, and the maps that it gives.
 
-use super::{Map, Site};
+use super::{Map, PlayerSite};
 use crate::nsga::{self, Member};
 use landwright_core::{Attribute, Grid, Marker, hash};
 use landwright_field::Field;
@@ -40,7 +40,7 @@ pub fn balanced(members: &[Member]) -> Vec<&Member> {
 impl Map {
     /// Its bases, and then its resources.
     pub fn markers(&self, grid: &Grid) -> Arc<[Marker]> {
-        let marker = |(id, (kind, site)): (u64, (&str, &Site))| Marker {
+        let marker = |(id, (kind, site)): (u64, (&str, &PlayerSite))| Marker {
             id,
             position_m: grid.lattice.position(
                 [site.cell % grid.rect.width, site.cell / grid.rect.width].map(|at| at as f64),

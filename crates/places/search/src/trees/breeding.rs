@@ -1,6 +1,6 @@
 //! What evolved lands are made from, how a user picks among them, and the recipe of each.
 
-use super::{BROOD, Evolution, INPUTS, Land};
+use super::{BROOD, Evolution, EvolvedLand, INPUTS};
 use landwright_core::Result;
 use landwright_field::Field;
 use landwright_graph::Context;
@@ -16,8 +16,8 @@ const MOST_PICKS: usize = 1000;
 
 /// Each of the trees' inputs, and the keys of a node that gives the same.
 pub fn inputs(seed: u64, cx: &Context) -> (Vec<Field>, Vec<String>) {
-    let (centre_m, half_m) =
-        (cx.frame.centre_m().map(|at| at as f32), 0.5 * cx.frame.extent_m[0] as f32);
+    let centre_m = cx.frame.centre_m().map(|at| at as f32);
+    let half_m = 0.5 * cx.frame.extent_m[0] as f32;
     let [east, north] = [0, 1].map(|axis| (Field::position(axis) - centre_m[axis]) / half_m);
     let formula = |text: String| format!("op = \"expr\", expr = \"{text}\"");
     let [x, y] = [("x", 0), ("y", 1)]
@@ -34,7 +34,7 @@ pub fn inputs(seed: u64, cx: &Context) -> (Vec<Field>, Vec<String>) {
 }
 
 /// One that gives this land. `keys` are from [`inputs`].
-pub fn recipe(land: &Land, keys: &[String], cx: &Context) -> String {
+pub fn recipe(land: &EvolvedLand, keys: &[String], cx: &Context) -> String {
     let used = (0..INPUTS.len()).filter(|&input| land.tree.reads(input));
     format!(
         "# An evolved land: {}.\nformat = 1\nseed = \"{}\"\n\n[world]\nextent = {:?}\n\n[nodes]\n{}land = {{ op = \"expr\", expr = \"{}\" }}\n\n[outputs]\nheight = \"land\"\n",
@@ -47,7 +47,7 @@ pub fn recipe(land: &Land, keys: &[String], cx: &Context) -> String {
     )
 }
 
-pub fn caption(land: &Land) -> String {
+pub fn caption(land: &EvolvedLand) -> String {
     format!("{:.0}% accessible, edges {:.1}", 100.0 * land.accessible, land.edges)
 }
 
@@ -55,11 +55,8 @@ pub fn caption(land: &Land) -> String {
 pub fn picks(rounds: &[String], cx: &Context) -> Result<Vec<Vec<usize>>> {
     let rounds = Vec::from_iter(rounds.iter().filter(|round| !round.trim().is_empty()));
     if rounds.len() > MOST_PICKS {
-        return Err(cx.invalid(
-            "picks",
-            "there are too many rounds",
-            format!("use at most {MOST_PICKS}"),
-        ));
+        let help = format!("use at most {MOST_PICKS}");
+        return Err(cx.invalid("picks", "there are too many rounds", help));
     }
     let place = |word: &str| {
         let number = word.parse::<usize>().ok().filter(|number| (1..=BROOD).contains(number));
@@ -79,20 +76,17 @@ pub fn picks(rounds: &[String], cx: &Context) -> Result<Vec<Vec<usize>>> {
 /// The brood that is left after each round's picks.
 pub fn picked(
     evolution: &Evolution,
-    lands: &[Land],
+    lands: &[EvolvedLand],
     picks: &[Vec<usize>],
     cx: &Context,
-) -> Result<Vec<Land>> {
+) -> Result<Vec<EvolvedLand>> {
     let mut brood = evolution.brood(lands, 1)?;
     for (round, places) in picks.iter().enumerate() {
         cx.progress(round as f32 / picks.len() as f32)?;
         let parents = places.iter().map(|&place| brood.get(place).cloned()).collect::<Option<_>>();
         let lacking = || {
-            cx.invalid(
-                "picks",
-                format!("round {} has only {} lands", round + 1, brood.len()),
-                "pick among those",
-            )
+            let help = "pick among those";
+            cx.invalid("picks", format!("round {} has only {} lands", round + 1, brood.len()), help)
         };
         brood = evolution.bred(parents.ok_or_else(lacking)?, round)?;
     }

@@ -5,7 +5,7 @@ mod tree;
 
 pub use tree::{Algebra, INPUTS, Tree};
 
-use crate::Canvas;
+use crate::SampledInputs;
 use crate::resume::Search;
 use crate::statistics::correlation;
 use crate::walk::{Floor, slopes};
@@ -44,7 +44,7 @@ pub struct Aims {
 
 /// A tree, and what it was found to give.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Land {
+pub struct EvolvedLand {
     pub tree: Tree,
     /// Its least value, and the metres for each unit above that.
     low: f32,
@@ -55,7 +55,7 @@ pub struct Land {
     pub cost: f64,
 }
 
-impl Land {
+impl EvolvedLand {
     /// From about 0 to the relief, in metres.
     pub fn height<A: Algebra>(&self, input: &impl Fn(usize) -> A) -> A {
         let above = self.tree.evaluate(input).binary(Binary::Subtract, A::number(self.low));
@@ -69,7 +69,7 @@ pub struct Evolution {
     /// The most functions and leaves in a tree.
     pub max_size: usize,
     pub aims: Aims,
-    pub canvas: Canvas,
+    pub canvas: SampledInputs,
 }
 
 impl Evolution {
@@ -77,7 +77,7 @@ impl Evolution {
         self.canvas.sample(|inputs| tree.evaluate(&|input| inputs[input].clone()))
     }
 
-    pub fn score(&self, tree: Tree) -> Result<Land> {
+    pub fn score(&self, tree: Tree) -> Result<EvolvedLand> {
         let (mut heights, aims) = (self.values(&tree)?, self.aims);
         let (low, high) = heights.range().unwrap_or_default();
         // A range that is lost in rounding would be magnified into steps.
@@ -101,11 +101,11 @@ impl Evolution {
             + (edges - aims.edges).abs() / aims.edges.max(1.0)
             + 2.0 * (flatness + plain as f64 / slopes.len() as f64)
             + PARSIMONY * tree.size() as f64;
-        Ok(Land { tree, low: low + 0.0, scale_m, accessible, edges, cost })
+        Ok(EvolvedLand { tree, low: low + 0.0, scale_m, accessible, edges, cost })
     }
 
     /// The best first.
-    fn ranked(&self, mut lands: Vec<Land>, trees: Vec<Tree>) -> Result<Vec<Land>> {
+    fn ranked(&self, mut lands: Vec<EvolvedLand>, trees: Vec<Tree>) -> Result<Vec<EvolvedLand>> {
         let new = trees.into_par_iter().with_max_len(1).map(|tree| self.score(tree));
         lands.extend(new.collect::<Result<Vec<_>>>()?);
         lands.sort_by(|a, b| a.cost.total_cmp(&b.cost));
@@ -127,9 +127,9 @@ impl Evolution {
     }
 
     /// [`BROOD`] that differ to the eye, in their order. The first `kept` stay in any case, and new trees make up the number.
-    pub fn brood(&self, lands: &[Land], kept: usize) -> Result<Vec<Land>> {
-        let (mut chosen, mut dice) =
-            (Vec::<(Land, Raster)>::new(), Dice(self.seed ^ lands[0].cost.to_bits()));
+    pub fn brood(&self, lands: &[EvolvedLand], kept: usize) -> Result<Vec<EvolvedLand>> {
+        let mut chosen = Vec::<(EvolvedLand, Raster)>::new();
+        let mut dice = Dice(self.seed ^ lands[0].cost.to_bits());
         let new = (0..8 * BROOD).map(|_| self.score(self.random_tree(&mut dice)));
         for (place, land) in lands.iter().cloned().map(Ok).chain(new).enumerate() {
             let land = land?;
@@ -148,7 +148,7 @@ impl Evolution {
     }
 
     /// The parents that a user picked in a round, and then their children. No aim ranks them.
-    pub fn bred(&self, parents: Vec<Land>, round: usize) -> Result<Vec<Land>> {
+    pub fn bred(&self, parents: Vec<EvolvedLand>, round: usize) -> Result<Vec<EvolvedLand>> {
         let mut dice = Dice(derive(!self.seed, round as u64));
         let parent = |dice: &mut Dice| parents[dice.below(parents.len())].tree.clone();
         let trees = Vec::from_iter((0..8 * BROOD).map(|_| self.child(&parent, &mut dice)));
@@ -159,14 +159,14 @@ impl Evolution {
 
 impl Search for Evolution {
     /// The best first.
-    type State = Vec<Land>;
+    type State = Vec<EvolvedLand>;
 
-    fn start(&self) -> Result<Vec<Land>> {
+    fn start(&self) -> Result<Vec<EvolvedLand>> {
         let mut dice = Dice(derive(self.seed, 0));
         self.ranked(Vec::new(), (0..self.population).map(|_| self.random_tree(&mut dice)).collect())
     }
 
-    fn step(&self, lands: &Vec<Land>, generation: usize) -> Result<Vec<Land>> {
+    fn step(&self, lands: &Vec<EvolvedLand>, generation: usize) -> Result<Vec<EvolvedLand>> {
         let mut dice = Dice(derive(self.seed, generation as u64));
         let parent = |dice: &mut Dice| {
             let places = (0..TOURNAMENT).map(|_| dice.below(lands.len()));

@@ -4,7 +4,7 @@ use crate::{assert_nearly_always, finish};
 use landwright_core::Grid;
 use landwright_core::hash::Dice;
 use landwright_field::Engine;
-use landwright_search::Canvas;
+use landwright_search::SampledInputs;
 use landwright_search::arena::{Arena, Rules};
 use landwright_search::nsga::{Member, Nsga, Score, front};
 
@@ -62,7 +62,8 @@ fn an_evolved_arena_is_fairer_than_as_many_random_ones() {
         let ground = &crate::trees::inputs(seed)[..];
         let ground = [0, 1, 5, 3].map(|input| ground[input].clone());
         let canvas =
-            Canvas::new(&ground, Grid::covering([1000.0; 2], 48), &Engine::default()).unwrap();
+            SampledInputs::new(&ground, Grid::covering([1000.0; 2], 48), &Engine::default())
+                .unwrap();
         let (arena, mut dice) = (Arena { rules, canvas }, Dice(!seed));
         let members = finish(
             &Nsga {

@@ -5,7 +5,7 @@ use landwright_core::Grid;
 use landwright_core::hash::Dice;
 use landwright_field::{Engine, Field};
 use landwright_noise::{Basis, Noise};
-use landwright_search::Canvas;
+use landwright_search::SampledInputs;
 use landwright_search::trees::{Aims, Evolution, Tree};
 
 pub fn inputs(seed: u64) -> Vec<Field> {
@@ -19,7 +19,8 @@ pub fn inputs(seed: u64) -> Vec<Field> {
 fn evolution(seed: u64) -> Evolution {
     let aims = Aims { relief_m: 83.0, max_rise: 0.36, accessible: 0.7, edges: 6.0 };
     let canvas =
-        Canvas::new(&inputs(seed), Grid::covering([1000.0; 2], 64), &Engine::default()).unwrap();
+        SampledInputs::new(&inputs(seed), Grid::covering([1000.0; 2], 64), &Engine::default())
+            .unwrap();
     Evolution { seed, population: 64, max_size: 40, aims, canvas }
 }
 

@@ -52,10 +52,8 @@ pub fn decode(file: &str, bytes: &[u8]) -> Result<String> {
     let refuse =
         |message: String, help: &str| Err(Error::input(message, help).at(Location::named(file)));
     if bytes.len() > MOST_BYTES {
-        return refuse(
-            format!("this text is longer than {} MiB", MOST_BYTES >> 20),
-            "use a part of it",
-        );
+        let help = "use a part of it";
+        return refuse(format!("this text is longer than {} MiB", MOST_BYTES >> 20), help);
     }
     match encoding_rs::UTF_8.decode(bytes) {
         (text, _, false) if !text.contains('\0') => {
@@ -113,8 +111,8 @@ fn json_as_lines(text: &str) -> Option<String> {
 pub fn read_lists(file: &str, text: &str) -> Result<Vec<List>> {
     let lines = json_as_lines(text);
     let text = lines.as_deref().unwrap_or(text);
-    let (mut lists, mut is_first) =
-        (vec![List { language: "own".into(), names: BTreeSet::new() }], true);
+    let mut lists = vec![List { language: "own".into(), names: BTreeSet::new() }];
+    let mut is_first = true;
     for line in text
         .lines()
         .filter_map(|line| line.split('#').next())

@@ -61,8 +61,8 @@ impl Language {
         lengths.sort_unstable();
         let lengths = [1, 5, 8].map(|tenths| lengths[tenths * (lengths.len() - 1) / 10]);
         // Where a letter is a whole syllable, names are too short for a long memory.
-        let (order, mut followers) =
-            (order.min(lengths[1] / 2).max(1), BTreeMap::<_, Vec<u32>>::new());
+        let order = order.min(lengths[1] / 2).max(1);
+        let mut followers = BTreeMap::<_, Vec<u32>>::new();
         for name in &spelt {
             for next in 1..name.len() {
                 (0..=order.min(next)).for_each(|kept| {

@@ -64,10 +64,8 @@ impl Naming {
         if let Some(name) = self.drawn.get(&key) {
             return Ok(name.clone());
         }
-        let (language, seed) = (
-            &self.languages[culture % self.languages.len()],
-            hash::derive(hash::salted(self.seed, subject), id),
-        );
+        let language = &self.languages[culture % self.languages.len()];
+        let seed = hash::derive(hash::salted(self.seed, subject), id);
         let mut names = (0..MOST_DRAWS).filter_map(|attempt| {
             language.draw(hash::derive(seed, attempt), is_short, (attempt / PATIENCE) as usize)
         });

@@ -3,7 +3,7 @@
 //! Short names are few, so two landmarks often draw the same. If they drew freely, a new lake could take
 //! the name of a forest on the far side of the world.
 
-use crate::cells::Cells;
+use crate::cells::SurveyCells;
 
 /// The squares along each side of the world, and the names for each. Few squares hold more landmarks and sites.
 const SQUARES: usize = 10;
@@ -12,13 +12,13 @@ const NAMES: usize = 4;
 /// For each square, its names that are not yet taken.
 pub struct Stock(Vec<[Option<String>; NAMES]>);
 
-fn sides(cells: Cells) -> [usize; 2] {
+fn sides(cells: SurveyCells) -> [usize; 2] {
     [cells.0.rect.width, cells.0.rect.height]
 }
 
 impl Stock {
     /// `draw` is given the middle cell of a square, and a number of its own for each name.
-    pub fn new(cells: Cells, mut draw: impl FnMut(usize, u64) -> Option<String>) -> Self {
+    pub fn new(cells: SurveyCells, mut draw: impl FnMut(usize, u64) -> Option<String>) -> Self {
         let [width, height] = sides(cells);
         let mut squares = vec![[const { None }; NAMES]; SQUARES * SQUARES];
         for slot in 0..NAMES {
@@ -32,7 +32,7 @@ impl Stock {
     }
 
     /// A name from the square that holds `cell`. Things of one `kind` look first in the same place.
-    pub fn take(&mut self, cells: Cells, cell: usize, kind: u64) -> Option<String> {
+    pub fn take(&mut self, cells: SurveyCells, cell: usize, kind: u64) -> Option<String> {
         let [x, y] =
             [0, 1].map(|axis| cells.place(cell)[axis] as usize * SQUARES / sides(cells)[axis]);
         let (names, first) = (&mut self.0[y * SQUARES + x], (kind % NAMES as u64) as usize);

@@ -1,9 +1,9 @@
 //! What a step of a road or a sea lane costs (after Galin et al. 2010).
 
 use super::Building;
-use crate::cells::{Cells, MOVES, quantile};
+use crate::cells::{MOVES, SurveyCells, quantile};
 use crate::travel::length;
-use crate::{Surface, Survey};
+use crate::{SurfaceKind, Survey};
 use landwright_core::Raster;
 use landwright_core::maths::max;
 use landwright_terrain::distance::to_marked;
@@ -16,7 +16,7 @@ const OFFING: f32 = 0.022;
 
 /// The two cells that a move passes between. For a move to a side, that is where it ends.
 #[inline]
-fn passed(cells: Cells, from: usize, to: usize, direction: usize) -> [usize; 2] {
+fn passed(cells: SurveyCells, from: usize, to: usize, direction: usize) -> [usize; 2] {
     let ([east, south], width) = (MOVES[direction], cells.0.rect.width as i32);
     let shifted = |cell: usize, by: i32| cell.wrapping_add_signed(by as isize);
     match direction / 4 {
@@ -29,7 +29,7 @@ fn passed(cells: Cells, from: usize, to: usize, direction: usize) -> [usize; 2] 
     }
 }
 
-pub struct Land<'a> {
+pub struct RoadLand<'a> {
     survey: &'a Survey,
     /// For each cell of length on the level; NaN where there is no land.
     ground: Raster,
@@ -38,14 +38,14 @@ pub struct Land<'a> {
     rise_m: f32,
 }
 
-impl<'a> Land<'a> {
+impl<'a> RoadLand<'a> {
     pub fn new(survey: &'a Survey, building: &Building) -> Self {
         let (cells, rivers) = (survey.cells, &survey.river_m.values);
         let usual_m =
             max(quantile(rivers.iter().copied().filter(|&width_m| width_m > 0.0), 0.5), 0.1);
         let ground = cells.raster(|cell| {
-            let (wet, wooded) =
-                (1.0 - survey.dry.values[cell], f32::from(survey.cover.woods.values[cell] > 0.5));
+            let wet = 1.0 - survey.dry.values[cell];
+            let wooded = f32::from(survey.cover.woods.values[cell] > 0.5);
             let own = 1.0
                 + 12.0 * wet
                 + 0.3 * wooded
@@ -66,10 +66,8 @@ impl<'a> Land<'a> {
         let [a, b] = passed(self.survey.cells, from, to, direction);
         let (ground, bridges, z) =
             (&self.ground.values, &self.bridges.values, &self.survey.height_m.values);
-        let (run, middle_m) = (
-            length(direction),
-            if direction < 8 { 0.5 * (z[from] + z[to]) } else { 0.5 * (z[a] + z[b]) },
-        );
+        let run = length(direction);
+        let middle_m = if direction < 8 { 0.5 * (z[from] + z[to]) } else { 0.5 * (z[a] + z[b]) };
         let steepness =
             ((middle_m - z[from]).abs() + (z[to] - middle_m).abs()) / (run * self.rise_m);
         let bridge = if is_built || bridges[from] > 0.0 {
@@ -83,7 +81,7 @@ impl<'a> Land<'a> {
 }
 
 pub struct Sea {
-    cells: Cells,
+    cells: SurveyCells,
     /// For each cell of length; NaN where there is no sea.
     water: Raster,
 }
@@ -92,7 +90,7 @@ impl Sea {
     pub fn new(survey: &Survey) -> Self {
         let (cells, rect) = (survey.cells, survey.cells.0.rect);
         let is_shore: Vec<bool> =
-            survey.surface.iter().map(|&surface| surface != Surface::Sea).collect();
+            survey.surface.iter().map(|&surface| surface != SurfaceKind::Sea).collect();
         let offshore = to_marked(rect.width, rect.height, &is_shore);
         let nearness =
             |cell: usize| max(0.0, 1.0 - offshore.values[cell] / (OFFING * rect.width as f32));
@@ -113,10 +111,10 @@ impl Sea {
 }
 
 /// For each cell, a bit for each direction in which a road leaves it.
-pub struct Built(Cells, Vec<u16>);
+pub struct Built(SurveyCells, Vec<u16>);
 
 impl Built {
-    pub fn new(cells: Cells) -> Self {
+    pub fn new(cells: SurveyCells) -> Self {
         Self(cells, vec![0; cells.count()])
     }
 

@@ -26,8 +26,8 @@ impl Earthworks {
 
     /// The nearest road decides. Ground under water is left to a bridge.
     pub fn graded(&self, grid: &Grid, ground: &Raster, water_m: &Raster) -> Raster {
-        let (share, mut graded) =
-            (smoothstep(CELLS_M[1], CELLS_M[0], grid.spacing_m() as f32), ground.clone());
+        let share = smoothstep(CELLS_M[1], CELLS_M[0], grid.spacing_m() as f32);
+        let mut graded = ground.clone();
         let mut nearest_m = vec![REACH_M; ground.values.len()];
         for segment in self.0.near(grid, REACH_M.into()).filter(|_| share > 0.0) {
             for (cell, centre_m) in

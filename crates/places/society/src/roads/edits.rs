@@ -40,10 +40,8 @@ pub(super) fn subjects<'a>(
             ));
         };
         if edit.changes.via_m.iter().any(|&at| survey.cells.under(at).is_none()) {
-            return Err(edit.refused(
-                "leads outside the world",
-                "keep `via` within it, in metres from the south-west corner",
-            ));
+            let help = "keep `via` within it, in metres from the south-west corner";
+            return Err(edit.refused("leads outside the world", help));
         }
         let before = society.settlements.len();
         let [first, last] = [from, to].map(|id| recall(survey, society, (edit, id), notes));

@@ -1,6 +1,6 @@
 //! Which settlements to join: a greedy spanner (Althöfer et al. 1993) over neighbours by travel cost.
 
-use crate::cells::{Cells, NONE};
+use crate::cells::{NONE, SurveyCells};
 use crate::travel::{Queue, Spread};
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,7 +19,7 @@ impl Links {
     /// Joins `members`, which have spread from `sources`, wherever the way round is more than `detour` times as long.
     pub fn join(
         &mut self,
-        cells: Cells,
+        cells: SurveyCells,
         (members, sources): (&[usize], &[usize]),
         reach: &Spread,
         detour: f32,

@@ -9,8 +9,8 @@ mod shape;
 pub use earthworks::Earthworks;
 
 use crate::travel::{Router, spread};
-use crate::{Edit, Rank, Road, RoadKind, Settlement, Society, Surface, Survey};
-use costs::{Built, Land, Sea};
+use crate::{Edit, Rank, Road, RoadKind, Settlement, Society, SurfaceKind, Survey};
+use costs::{Built, RoadLand, Sea};
 use landwright_core::{Raster, Result};
 use links::Links;
 
@@ -42,7 +42,7 @@ impl Building<'_> {
         edits: &[Edit],
         progress: &dyn Fn(f32) -> Result<()>,
     ) -> Result<Vec<String>> {
-        let (land, sea, mut notes) = (Land::new(survey, self), Sea::new(survey), Vec::new());
+        let (land, sea, mut notes) = (RoadLand::new(survey, self), Sea::new(survey), Vec::new());
         let subjects = edits::subjects(survey, society, edits, &mut notes)?;
         let mut plans = self.plan(survey, &society.settlements, &land, &sea);
         edits::apply(&society.settlements, subjects, &mut plans, &mut notes);
@@ -51,9 +51,9 @@ impl Building<'_> {
         let (mut router, mut built, mut routes) =
             (Router::new(survey.cells), Built::new(survey.cells), Vec::new());
         for (index, plan) in plans.iter().enumerate() {
-            let (is_sea, ends) =
-                (plan.kind == RoadKind::Sea, plan.ends.map(|end| &society.settlements[end]));
-            let surface = if is_sea { Surface::Sea } else { Surface::Land };
+            let is_sea = plan.kind == RoadKind::Sea;
+            let ends = plan.ends.map(|end| &society.settlements[end]);
+            let surface = if is_sea { SurfaceKind::Sea } else { SurfaceKind::Land };
             let via = plan.edit.iter().flat_map(|edit| &edit.changes.via_m).map(|&at| {
                 survey
                     .cells
@@ -101,7 +101,7 @@ impl Building<'_> {
         &self,
         survey: &Survey,
         all: &[Settlement],
-        land: &Land,
+        land: &RoadLand,
         sea: &Sea,
     ) -> Vec<Plan<'static>> {
         let (cells, mut plans) = (survey.cells, Vec::new());

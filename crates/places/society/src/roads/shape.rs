@@ -31,9 +31,9 @@ fn shaped(
     kind: RoadKind,
     places: &BTreeMap<usize, Point>,
 ) -> Stretch {
-    let (is_sea, position_m) = (kind == RoadKind::Sea, |cell: &usize| {
-        places.get(cell).copied().unwrap_or(survey.cells.position_m(*cell))
-    });
+    let is_sea = kind == RoadKind::Sea;
+    let position_m =
+        |cell: &usize| places.get(cell).copied().unwrap_or(survey.cells.position_m(*cell));
     let mut line: Vec<Point> = cells.iter().map(position_m).collect();
     relax(&mut line, if is_sea { 24 } else { 1 }, |[before, own, after]| {
         let eased = between(own, between(before, after, 0.5), if is_sea { 0.6 } else { 0.35 });
@@ -59,8 +59,8 @@ pub fn lay(
 ) -> (Vec<Road>, Vec<Stretch>) {
     let places: BTreeMap<usize, Point> =
         all.iter().rev().map(|settlement| (settlement.cell, settlement.position_m)).collect();
-    let (mut ways, mut stops) =
-        (BTreeMap::<usize, BTreeSet<usize>>::new(), BTreeSet::from_iter(places.keys().copied()));
+    let mut ways = BTreeMap::<usize, BTreeSet<usize>>::new();
+    let mut stops = BTreeSet::from_iter(places.keys().copied());
     for (_, cells) in &routes {
         for pair in cells.windows(2) {
             ways.entry(pair[0]).or_default().insert(pair[1]);

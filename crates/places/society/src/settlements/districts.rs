@@ -3,8 +3,9 @@
 //! Ranks, populations and names belong to districts, and the ground only says where in each its settlement
 //! stands. So a change to the ground reaches no further than the districts that it touches.
 
-use super::{HARBOUR_CELLS, Settling, choose, sites::luck, spacing};
-use crate::cells::{Cells, NONE};
+use super::sites::luck;
+use super::{HARBOUR_CELLS, Settling, choose, spacing};
+use crate::cells::{NONE, SurveyCells};
 use crate::{Rank, Settlement, Survey};
 use landwright_core::maths::{max, min};
 use landwright_core::{Raster, hash};
@@ -63,7 +64,7 @@ impl Districts {
 /// For each cell, the nearest hearth, and how much further off the next one is.
 /// `abroad` is each cell's distance from the homeland.
 fn share_out(
-    cells: Cells,
+    cells: SurveyCells,
     hearths: &[Hearth],
     abroad: &[f32],
     spacing: f32,
@@ -86,7 +87,7 @@ fn share_out(
 
 impl Settling<'_> {
     /// With each cell's distance from the homeland.
-    fn hearths(&self, cells: Cells, homeland: &Raster) -> (Vec<Hearth>, Vec<f32>) {
+    fn hearths(&self, cells: SurveyCells, homeland: &Raster) -> (Vec<Hearth>, Vec<f32>) {
         let (rect, spacing) = (cells.0.rect, spacing(cells, self.count));
         let is_home: Vec<bool> = homeland.values.iter().map(|&appeal| appeal > 0.0).collect();
         let is_abroad: Vec<bool> = is_home.iter().map(|is_home| !is_home).collect();
@@ -145,8 +146,8 @@ impl Settling<'_> {
         let (owners, margins) = share_out(cells, &hearths, &abroad, spacing);
         let mut best: Vec<Option<(usize, f32)>> = vec![None; hearths.len()];
         for &(cell, score) in sites.iter().filter(|&&(cell, _)| owners[cell] != NONE) {
-            let (owner, room) =
-                (owners[cell] as usize, min(margins[cell] / (CLEAR * spacing), 1.0));
+            let owner = owners[cell] as usize;
+            let room = min(margins[cell] / (CLEAR * spacing), 1.0);
             let weight = self.weights.spacing * SHYNESS[hearths[owner].rank as usize];
             let score = score + weight * room * (2.0 - room);
             best[owner] = best[owner].filter(|&(_, best)| best >= score).or(Some((cell, score)));

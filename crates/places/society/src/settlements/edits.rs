@@ -14,10 +14,8 @@ fn subject(edit: &Edit) -> Result<u64> {
         return Ok(added_id(&edit.key));
     }
     edit.key.parse().map_err(|_| {
-        edit.refused(
-            "is not the id of a settlement",
-            "use an `id` from settlements.geojson, or write `add = true` and `at`",
-        )
+        let help = "use an `id` from settlements.geojson, or write `add = true` and `at`";
+        edit.refused("is not the id of a settlement", help)
     })
 }
 
@@ -32,10 +30,8 @@ impl Settling<'_> {
         let (cells, mut subjects, mut arrivals) = (survey.cells, BTreeSet::new(), Vec::new());
         for edit in edits {
             if !subjects.insert(subject(edit)?) {
-                return Err(edit.refused(
-                    "has the same subject as another",
-                    "put all its changes in one edit",
-                ));
+                let help = "put all its changes in one edit";
+                return Err(edit.refused("has the same subject as another", help));
             }
         }
         for edit in edits {

@@ -9,8 +9,8 @@ pub use districts::{Districts, Hearth};
 pub(crate) use edits::recall;
 pub use sites::Weights;
 
-use crate::cells::Cells;
-use crate::{Edit, Name, Rank, Settlement, Society, Surface, Survey};
+use crate::cells::SurveyCells;
+use crate::{Edit, Name, Rank, Settlement, Society, SurfaceKind, Survey};
 use landwright_core::maths::{min, order_key};
 use landwright_core::{Raster, Result};
 use std::collections::{BTreeSet, BinaryHeap};
@@ -37,14 +37,14 @@ pub struct Settling<'a> {
 }
 
 /// The distance in cells at which so many do not crowd each other. It does not depend on the land.
-fn spacing(cells: Cells, count: usize) -> f32 {
+fn spacing(cells: SurveyCells, count: usize) -> f32 {
     0.72 * (cells.count() as f32 / count.max(1) as f32).sqrt()
 }
 
 /// Takes up to `count` of the sites, by their score and their distance from those taken before.
 /// Scores only fall, so each is worked out again only when it comes to the top (Minoux 1978).
 fn choose(
-    cells: Cells,
+    cells: SurveyCells,
     sites: &[(usize, f32)],
     taken: &[usize],
     count: usize,
@@ -92,7 +92,7 @@ impl Settlement {
         let cells = survey.cells;
         let sea = cells
             .around(cell, HARBOUR_CELLS)
-            .filter(|&(near, _)| survey.surface[near] == Surface::Sea);
+            .filter(|&(near, _)| survey.surface[near] == SurfaceKind::Sea);
         let anchorage = sea.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(near, _)| near);
         Self {
             id: cells.id(cell),
@@ -157,7 +157,7 @@ impl Settling<'_> {
     /// The `chosen` of the `sites`, the greatest first. Ranks are given afterwards, so that they move nothing.
     fn rank(
         &self,
-        cells: Cells,
+        cells: SurveyCells,
         sites: &[(usize, f32)],
         chosen: Vec<usize>,
         landmass_cells: impl Fn(usize) -> usize,

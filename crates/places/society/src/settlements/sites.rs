@@ -1,7 +1,7 @@
 //! How good each place is to live in.
 
 use super::HARBOUR_CELLS;
-use crate::{Surface, Survey};
+use crate::{SurfaceKind, Survey};
 use landwright_core::hash;
 use landwright_core::maths::{max, min, smoothstep};
 use landwright_terrain::blur::smoothed;
@@ -39,8 +39,10 @@ impl Weights {
     /// Merits that are `steady` ignore the slightest slopes and the bends of rivers, which a far stroke may change.
     pub(super) fn sites(&self, survey: &Survey, seed: u64, steady: bool) -> Vec<(usize, f32)> {
         let (cells, rect) = (survey.cells, survey.cells.0.rect);
-        let shelter =
-            smoothed(&cells.raster(|cell| f32::from(survey.surface[cell] != Surface::Sea)), 6.0);
+        let shelter = smoothed(
+            &cells.raster(|cell| f32::from(survey.surface[cell] != SurfaceKind::Sea)),
+            6.0,
+        );
         // That of the river from a four-hundredth of the world, at 600 mm of runoff.
         let usual_m =
             width_m(cells.count() as f64 * cells.spacing_m() * cells.spacing_m() / 400.0 * 1.9e-8);
@@ -53,8 +55,10 @@ impl Weights {
                 harbour = max(
                     harbour,
                     match survey.surface[near] {
-                        Surface::Sea => 0.35 + 0.65 * smoothstep(0.35, 0.75, shelter.values[near]),
-                        Surface::Lake => 0.35,
+                        SurfaceKind::Sea => {
+                            0.35 + 0.65 * smoothstep(0.35, 0.75, shelter.values[near])
+                        }
+                        SurfaceKind::Lake => 0.35,
                         _ => 0.0,
                     },
                 );

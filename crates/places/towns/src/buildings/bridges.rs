@@ -1,21 +1,22 @@
 //! Stone arches under the pieces of street that cross water.
 
-use crate::{Land, Town};
+use crate::{Town, TownLand};
 use glam::{DVec2, Vec3};
 use landwright_models::{Model, Paint, Stuff};
 
 /// Along one arch. The first and the last are its piers.
 const SLICES: usize = 12;
 
-pub fn model(town: &Town, land: &Land) -> Model {
+pub fn model(town: &Town, land: &TownLand) -> Model {
     let (mut model, stone) = (Model::default(), Paint::new(Stuff::Stone, 0xa39a88));
     for (piece, _) in
         town.streets.iter().flat_map(|street| street.pieces()).filter(|(_, is_bridge)| *is_bridge)
     {
         let [from, to] = [piece.from, piece.to].map(|end| DVec2::from(end.position_m));
         let (left, half_m) = ((to - from).normalize().perp().as_vec2(), 0.5 * piece.from.width_m);
-        let bed_m =
-            Land::along(from, to).map(|at| land.ground(at)).fold(f64::MAX, f64::min) as f32 - 1.0;
+        let bed_m = TownLand::along(from, to).map(|at| land.ground(at)).fold(f64::MAX, f64::min)
+            as f32
+            - 1.0;
         let deck = |edge: usize| {
             // Pieces overlap, so that a bend has no gap.
             let share = 1.04 * edge as f64 / SLICES as f64 - 0.02;

@@ -208,10 +208,9 @@ pub fn build(
             }
         }
         if mason.model.triangles.len() > most_triangles {
-            return Err(Error::input(
-                format!("a building has more than {most_triangles} triangles"),
-                "give the rules fewer parts, or the town fewer people",
-            ));
+            let message = format!("a building has more than {most_triangles} triangles");
+            let help = "give the rules fewer parts, or the town fewer people";
+            return Err(Error::input(message, help));
         }
     }
     Ok(mason.model)

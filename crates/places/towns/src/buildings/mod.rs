@@ -4,7 +4,7 @@ mod bridges;
 mod mason;
 
 use crate::convex::{span, to_piece};
-use crate::{Land, Lot, Town, Zone};
+use crate::{Lot, Town, TownLand, Zone};
 use glam::DVec2;
 use landwright_core::hash::{self, Dice};
 use landwright_core::{Error, Result};
@@ -98,7 +98,7 @@ fn footprint(lot: &Lot, dice: &mut Dice) -> Option<[DVec2; 4]> {
 
 impl Town {
     /// Adds the buildings. Returns them and the bridges as one model, around the centre at sea level.
-    pub fn raise(&mut self, grammar: &Grammar, land: &Land, seed: u64) -> Result<Model> {
+    pub fn raise(&mut self, grammar: &Grammar, land: &TownLand, seed: u64) -> Result<Model> {
         let pieces: Vec<_> = self
             .streets
             .iter()
@@ -109,10 +109,9 @@ impl Town {
         // A street's round end may reach past its pieces' own corners.
         let is_clear = |footprint: &[DVec2; 4]| {
             let meets = |piece: usize| {
-                let (ends, half_m) = (
-                    [pieces[piece].from, pieces[piece].to].map(|end| DVec2::from(end.position_m)),
-                    0.5 * f64::from(pieces[piece].from.width_m),
-                );
+                let ends =
+                    [pieces[piece].from, pieces[piece].to].map(|end| DVec2::from(end.position_m));
+                let half_m = 0.5 * f64::from(pieces[piece].from.width_m);
                 landwright_core::edges(footprint).any(|side| {
                     to_piece(ends, side[0]) < half_m
                         || ends.iter().any(|&end| to_piece(side, end) < half_m)

@@ -1,7 +1,7 @@
 //! Extenders and connectors.
 
-use super::{Plan, Reach, lay_inward};
-use crate::Land;
+use super::{Reach, StreetPlan, lay_inward};
+use crate::TownLand;
 use crate::network::{Kind, Network};
 use glam::DVec2;
 use landwright_core::hash::Dice;
@@ -11,8 +11,8 @@ const BROOK_M: f64 = 9.0;
 const RIVER_M: f64 = 70.0;
 
 pub struct Agents<'a> {
-    pub plan: &'a Plan,
-    pub land: &'a Land,
+    pub plan: &'a StreetPlan,
+    pub land: &'a TownLand,
     pub reach: &'a Reach,
     pub network: Network,
     pub dice: Dice,
@@ -130,8 +130,8 @@ impl Agents<'_> {
             * plan.block_m
             / network.step_m) as usize
         {
-            let (block_m, spared) =
-                (self.block_m(at), if step == 0 { vec![start] } else { Vec::new() });
+            let block_m = self.block_m(at);
+            let spared = if step == 0 { vec![start] } else { Vec::new() };
             if let Some(far_m) = network.first_met(at, at + 0.75 * block_m * way, &spared) {
                 let mut nodes = network.nodes_near(at + far_m * way, 1.1 * network.step_m);
                 nodes.sort_by_key(|&node| network.links[node].len() != 3 && !self.is_grid());

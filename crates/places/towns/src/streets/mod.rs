@@ -9,7 +9,7 @@ mod reach;
 pub use reach::Reach;
 
 use crate::network::{Kind, Network};
-use crate::{Land, convex};
+use crate::{TownLand, convex};
 use agents::Agents;
 use glam::DVec2;
 use landwright_core::hash::Dice;
@@ -20,7 +20,7 @@ const DENSITY: f64 = 0.012;
 
 /// What is asked of a town.
 #[derive(Clone, Copy, Debug)]
-pub struct Plan {
+pub struct StreetPlan {
     pub centre: DVec2,
     pub population: usize,
     /// From 0 for medieval to 1 for a grid.
@@ -44,7 +44,7 @@ pub fn rim_m(population: usize) -> f64 {
     1.5 * radius_m(population) + 300.0
 }
 
-impl Plan {
+impl StreetPlan {
     pub fn radius_m(&self) -> f64 {
         radius_m(self.population)
     }
@@ -76,7 +76,7 @@ impl Plan {
 }
 
 /// The parts of roads that lie beyond the rim.
-pub fn outside(plan: &Plan, roads: &[Segment]) -> Vec<Segment> {
+pub fn outside(plan: &StreetPlan, roads: &[Segment]) -> Vec<Segment> {
     let beyond = |road: &Segment, along: f64| {
         DVec2::from(road.at(along).position_m).distance(plan.centre) >= plan.rim_m()
     };
@@ -109,7 +109,7 @@ fn lay_inward(network: &mut Network, kind: Kind, way: &[DVec2]) {
     }
 }
 
-pub fn lay(plan: &Plan, land: &Land, roads: &[Segment]) -> Result<(Network, Reach)> {
+pub fn lay(plan: &StreetPlan, land: &TownLand, roads: &[Segment]) -> Result<(Network, Reach)> {
     let mut reach = Reach::new(plan, land).ok_or_else(|| {
         Error::input("there is no dry land here for a town", "give it a `center` on land")
     })?;
@@ -131,10 +131,8 @@ pub fn lay(plan: &Plan, land: &Land, roads: &[Segment]) -> Result<(Network, Reac
         }
     }
     if network.ways.is_empty() {
-        return Err(Error::input(
-            "there is no room here for a street",
-            "give the town a `center` on wider land",
-        ));
+        let help = "give the town a `center` on wider land";
+        return Err(Error::input("there is no room here for a street", help));
     }
     reach.settle(plan, |at| {
         network

@@ -1,7 +1,7 @@
 //! The cost of travel from the centre, which gives the main roads and the town's outline.
 
-use super::Plan;
-use crate::Land;
+use super::StreetPlan;
+use crate::TownLand;
 use crate::network::Network;
 use glam::DVec2;
 use landwright_core::hash::{self, Dice};
@@ -19,7 +19,7 @@ const MOVES: [[i32; 2]; 8] = [[1, 0], [0, 1], [1, 1], [1, -1], [2, 1], [2, -1], 
 
 /// A lattice of steps along the grid's axes.
 pub struct Reach {
-    plan: Plan,
+    plan: StreetPlan,
     side: usize,
     places: Vec<DVec2>,
     is_dry: Vec<bool>,
@@ -35,7 +35,7 @@ pub struct Reach {
 }
 
 impl Reach {
-    pub fn new(plan: &Plan, land: &Land) -> Option<Self> {
+    pub fn new(plan: &StreetPlan, land: &TownLand) -> Option<Self> {
         let half = (plan.rim_m() / plan.step_m()).ceil() as usize + 1;
         let side = 2 * half + 1;
         let place = |node: usize| {
@@ -112,9 +112,10 @@ impl Reach {
     }
 
     /// Each node's cost and parent.
+    /// Its moves are listed for each node, where those of `society` and `levels` follow from a grid.
     fn spread(&self, cost: impl Fn(usize, f32, f32) -> f32) -> (Vec<f64>, Vec<usize>) {
-        let (mut costs, mut parents) =
-            (vec![f64::INFINITY; self.places.len()], vec![self.root; self.places.len()]);
+        let mut costs = vec![f64::INFINITY; self.places.len()];
+        let mut parents = vec![self.root; self.places.len()];
         let mut queue = BinaryHeap::from([Reverse((0, self.root))]);
         costs[self.root] = 0.0;
         while let Some(Reverse((bits, node))) = queue.pop() {
@@ -147,13 +148,11 @@ impl Reach {
     }
 
     /// The place in each of some directions that is furthest for its cost.
-    pub fn gates(&self, plan: &Plan, dice: &mut Dice) -> Vec<usize> {
+    pub fn gates(&self, plan: &StreetPlan, dice: &mut Dice) -> Vec<usize> {
         let (first, sector) = (dice.roll() as f32, std::f32::consts::TAU / plan.gates as f32);
         let gate = |gate: usize| {
-            let (way, least) = (
-                bearing((first + gate as f32) * sector).as_dvec2(),
-                f64::from(libm::cosf(0.25 * sector.min(2.0))),
-            );
+            let way = bearing((first + gate as f32) * sector).as_dvec2();
+            let least = f64::from(libm::cosf(0.25 * sector.min(2.0)));
             let out = |node: usize| self.places[node] - self.centre();
             let within = (0..self.places.len()).filter(|&node| {
                 self.is_dry[node]
@@ -188,7 +187,7 @@ impl Reach {
     }
 
     /// Finds the land that the town covers. It runs further along main roads.
-    pub fn settle(&mut self, plan: &Plan, is_on_road: impl Fn(DVec2) -> bool) {
+    pub fn settle(&mut self, plan: &StreetPlan, is_on_road: impl Fn(DVec2) -> bool) {
         let is_on_road: Vec<bool> = self.places.iter().map(|&at| is_on_road(at)).collect();
         let eased = |node: usize, _, walk: f32| {
             if is_on_road[node] { walk.min(2.0 * plan.step_m() as f32) * 0.76 } else { walk }

@@ -122,8 +122,8 @@ impl Digger<'_> {
 
     fn cave(&mut self, is_flooded: bool) -> Option<Cave> {
         let (mouth, heading) = self.mouth(is_flooded)?;
-        let (before, mut cave) =
-            (self.knots.len(), Cave { ways: Vec::new(), chambers: Vec::new(), is_flooded });
+        let before = self.knots.len();
+        let mut cave = Cave { ways: Vec::new(), chambers: Vec::new(), is_flooded };
         let (mut junctions, mut length) = (vec![(mouth, heading)], 0.0);
         while (cave.ways.is_empty() || length < self.plan.length) && !junctions.is_empty() {
             let branches = self.within(0.0, 1.0) < self.plan.branching;
@@ -253,9 +253,8 @@ impl Digger<'_> {
 
     /// Whether it has a floor, walls and a roof, and spoils no other. A porch needs only the floor.
     fn is_sound(&self, knot: &Knot, is_porch: bool) -> bool {
-        let ([out, roof], is_rock) = (knot.reach().map(|reach| reach + WALL), |step: Vec3| {
-            self.volume.tree.density(knot.at + step) > 0.0
-        });
+        let [out, roof] = knot.reach().map(|reach| reach + WALL);
+        let is_rock = |step: Vec3| self.volume.tree.density(knot.at + step) > 0.0;
         let ring = |far: f32, up: f32| {
             (0..8).all(|step| is_rock((far * toward(step as f32 * TAU / 8.0)).extend(up)))
         };

@@ -45,10 +45,8 @@ impl Form for Passage {
             half_width: lerp(from.half_width, to.half_width, share),
             height: lerp(from.height, to.height, share),
         };
-        let (aside, over) = (
-            (away - share * run).length_squared() / (own.half_width * own.half_width),
-            (up / own.height - WAIST) / (1.0 - WAIST),
-        );
+        let aside = (away - share * run).length_squared() / (own.half_width * own.half_width);
+        let over = (up / own.height - WAIST) / (1.0 - WAIST);
         min(
             up,
             own.radius() * (1.0 + 0.5 * HOLLOWING * (1.0 - relief) - (aside + over * over).sqrt()),
@@ -58,8 +56,8 @@ impl Form for Passage {
     fn bounds(&self, margin: f32) -> [Vec3; 2] {
         let [from, to] = self.0;
         let scale = 1.0 + HOLLOWING + margin / min(from.radius(), to.radius());
-        let (out, height) =
-            (scale * from.half_width.max(to.half_width), from.height.max(to.height));
+        let out = scale * from.half_width.max(to.half_width);
+        let height = from.height.max(to.height);
         let tilt = out * (to.at.z - from.at.z).abs() / (to.at - from.at).truncate().length();
         let roof = height * (WAIST + (1.0 - WAIST) * scale);
         [

@@ -1,6 +1,6 @@
 //! Marching cubes (Lorensen and Cline 1987), with a row's signs in one word, so that only cubes at the surface cost time.
 
-use super::Patch;
+use super::RockPatch;
 use super::cases::CASES;
 use glam::Vec3;
 use landwright_core::maths::clamp;
@@ -37,7 +37,7 @@ fn signs(row: &[f32]) -> u128 {
 
 /// The surface within a block of densities, whose outermost serve only the normals. `first` is the place of the
 /// first that is not outermost. Two blocks that share a face give the same bits on it.
-pub fn march(densities: &[f32], size: [usize; 3], first: [i32; 3], patch: &mut Patch) {
+pub fn march(densities: &[f32], size: [usize; 3], first: [i32; 3], patch: &mut RockPatch) {
     let (cases, strides, [columns, rows, layers]) =
         (&*CASES, [1, size[0], size[0] * size[1]], size.map(|side| side - 2));
     assert!(columns <= MOST_CUBES + 1);

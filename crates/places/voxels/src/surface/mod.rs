@@ -17,14 +17,15 @@ use simplify::Simplifier;
 const SKIRT: f32 = 2.5;
 
 /// Triangles run anticlockwise from the air if east, south and up are taken for a right-handed x, y and z.
+/// It counts in a volume's cells, in which it is simplified before it becomes a file's `Part`.
 #[derive(Clone, Debug, Default, PartialEq)]
-pub struct Patch {
+pub struct RockPatch {
     pub places: Vec<Vec3>,
     pub normals: Vec<Vec3>,
     pub triangles: Vec<[u32; 3]>,
 }
 
-impl Patch {
+impl RockPatch {
     /// Some of its triangles, and only their vertices.
     fn keeping(&self, keeps: impl Fn([u32; 3]) -> bool) -> Self {
         let (mut kept, mut numbers) = (Self::default(), vec![None; self.places.len()]);
@@ -46,7 +47,7 @@ pub struct Chunk {
     /// In chunks, east, south and up.
     pub place: [usize; 3],
     /// From the finest.
-    pub levels: Vec<Patch>,
+    pub levels: Vec<RockPatch>,
 }
 
 #[derive(Clone, Copy)]
@@ -105,7 +106,7 @@ impl Meshing {
                 out,
             );
         }
-        let mut patch = Patch::default();
+        let mut patch = RockPatch::default();
         march(block, size, low, &mut patch);
         if self.is_partial {
             let bounds = [low, high].map(|corner| Vec3::from(corner.map(|at| at as f32)));

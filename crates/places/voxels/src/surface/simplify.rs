@@ -2,7 +2,7 @@
 //!
 //! The vertices of a patch's rim never move, so patches at any levels of detail meet without a crack.
 
-use super::Patch;
+use super::RockPatch;
 use glam::{DMat4, DVec4, Vec3};
 
 /// The cosine of the most that a triangle may turn in one collapse.
@@ -11,7 +11,7 @@ const LEAST_FACING: f32 = 0.5;
 const MOST_PASSES: usize = 16;
 
 pub struct Simplifier {
-    patch: Patch,
+    patch: RockPatch,
     /// The triangles at each vertex.
     fans: Vec<Vec<u32>>,
     is_on_rim: Vec<bool>,
@@ -24,15 +24,13 @@ fn facing([a, b, c]: [Vec3; 3]) -> Vec3 {
 }
 
 impl Simplifier {
-    pub fn new(patch: Patch) -> Self {
-        let (mut fans, mut quadrics) =
-            (vec![Vec::new(); patch.places.len()], vec![(DMat4::ZERO, 0.0); patch.places.len()]);
+    pub fn new(patch: RockPatch) -> Self {
+        let mut fans = vec![Vec::new(); patch.places.len()];
+        let mut quadrics = vec![(DMat4::ZERO, 0.0); patch.places.len()];
         for (number, triangle) in (0..).zip(&patch.triangles) {
             let corners = triangle.map(|corner| patch.places[corner as usize]);
-            let (normal, area) = (
-                facing(corners).normalize_or_zero().as_dvec3(),
-                f64::from(facing(corners).length()),
-            );
+            let normal = facing(corners).normalize_or_zero().as_dvec3();
+            let area = f64::from(facing(corners).length());
             let plane = normal.extend(-normal.dot(corners[0].as_dvec3()));
             let quadric = DMat4::from_cols(
                 plane * plane.x,
@@ -64,7 +62,7 @@ impl Simplifier {
     }
 
     /// Carries on until each vertex lies about `error` from the planes that it stands for, as a root mean square.
-    pub fn coarsen(&mut self, error: f32) -> Patch {
+    pub fn coarsen(&mut self, error: f32) -> RockPatch {
         for _ in 0..MOST_PASSES {
             // A vertex that has taken another rests until the next pass, which keeps the triangles even.
             let (mut rests, mut has_changed) = (self.is_on_rim.clone(), false);

@@ -106,10 +106,8 @@ impl Camera {
             _ => {
                 let size = Vec3::from(volume.tree.size.map(|side| side as f32));
                 let (low, high) = volume.ground.range().unwrap_or_default();
-                let (middle, ahead) = (
-                    (0.5 * size).with_z(0.25 * (low + high)),
-                    turned(-Vec2::Y, bearing).extend(-0.55).normalize(),
-                );
+                let middle = (0.5 * size).with_z(0.25 * (low + high));
+                let ahead = turned(-Vec2::Y, bearing).extend(-0.55).normalize();
                 Self {
                     eye: middle - 2.0 * size.with_z(high).length() * ahead,
                     ahead,

@@ -1,4 +1,6 @@
 //! A quick picture of a volume, by marching rays through its densities.
+//!
+//! It marches through the densities themselves, so that it needs no mesh, and sees into caves that the tracer leaves dark.
 
 mod camera;
 mod rays;

@@ -110,10 +110,8 @@ impl Reach<'_> {
         if knots.len() < SHORTEST_LOOP || knots.iter().all(|knot| knot.speed == 0.0) {
             return (self.line.to_vec(), Vec::new());
         }
-        let (seed, mut loops) = (
-            last.position_m.map(f64::to_bits).into_iter().fold(self.law.seed, hash::derive),
-            Vec::new(),
-        );
+        let seed = last.position_m.map(f64::to_bits).into_iter().fold(self.law.seed, hash::derive);
+        let mut loops = Vec::new();
         for step in 0..self.law.steps {
             self.migrate(
                 &mut knots,
@@ -184,10 +182,8 @@ impl Reach<'_> {
                 (before, upstream) = (here, 0.0);
                 continue;
             }
-            let (a, b) = (
-                [here[0] - before[0], here[1] - before[1]],
-                [after[0] - here[0], after[1] - here[1]],
-            );
+            let a = [here[0] - before[0], here[1] - before[1]];
+            let b = [after[0] - here[0], after[1] - here[1]];
             let [back_m, on_m, across_m] = [[before, here], [here, after], [before, after]]
                 .map(|[from, to]| distance(from, to).max(1e-6));
             // Positive where it turns left.

@@ -4,7 +4,7 @@ mod tileset;
 mod tmj;
 mod tmx;
 
-use super::Plan;
+use super::FloorPlan;
 use landwright_levels::{Kind, Thing, Tile};
 use strum::VariantArray;
 
@@ -35,7 +35,7 @@ fn gid(kind: Kind) -> usize {
     FIXED.len() + 1 + kind as usize
 }
 
-impl Plan<'_> {
+impl FloorPlan<'_> {
     fn tile_names(&self) -> Vec<String> {
         let things = Kind::VARIANTS.iter().map(Kind::to_string);
         FIXED
@@ -125,8 +125,8 @@ impl Plan<'_> {
 
     /// A thing is a tile, which hangs from its lower left corner. A lock only marks the door that is drawn there.
     fn object(&self, thing: &Thing) -> (Option<usize>, [i64; 2]) {
-        let ([x, y], gid) =
-            (self.place(thing.cell), Some(gid(thing.kind)).filter(|_| thing.kind != Kind::Lock));
+        let [x, y] = self.place(thing.cell);
+        let gid = Some(gid(thing.kind)).filter(|_| thing.kind != Kind::Lock);
         (gid, [x, y + i64::from(gid.is_some())].map(|at| at * SIDE as i64))
     }
 }

@@ -1,6 +1,6 @@
 //! The picture of the tiles that a Tiled map names.
 
-use super::{COLUMNS, FIXED, Plan, SIDE};
+use super::{COLUMNS, FIXED, FloorPlan, SIDE};
 use crate::level::signs::{self, FLOOR, GRID, INK, TILE};
 use crate::print::Picture;
 use crate::svg::{add, hex};
@@ -8,7 +8,7 @@ use landwright_core::Result;
 use landwright_levels::Kind;
 use strum::VariantArray;
 
-impl Plan<'_> {
+impl FloorPlan<'_> {
     /// The bytes of a PNG.
     pub fn tileset(&self) -> Result<Vec<u8>> {
         let mut out = format!("<defs>{}</defs>\n", signs::definitions());

@@ -1,10 +1,10 @@
 //! Tiled's JSON map, with plain arrays and its tileset embedded.
 
-use super::{BACKGROUND, Content, Layer, Plan, SIDE};
+use super::{BACKGROUND, Content, FloorPlan, Layer, SIDE};
 use landwright_levels::Thing;
 use serde_json::{Value, json};
 
-impl Plan<'_> {
+impl FloorPlan<'_> {
     /// `image` is the name of the file that holds [`Self::tileset`].
     pub fn tmj(&self, image: &str) -> String {
         let (width, height, mut objects) = (self.rect.width, self.rect.height, 0);

@@ -1,9 +1,9 @@
 //! Tiled's XML map, with its layers as CSV and its tileset embedded.
 
-use super::{BACKGROUND, Content, Layer, Plan, SIDE};
+use super::{BACKGROUND, Content, FloorPlan, Layer, SIDE};
 use crate::svg::{add, escaped};
 
-impl Plan<'_> {
+impl FloorPlan<'_> {
     /// As [`Self::tmj`].
     pub fn tmx(&self, image: &str) -> String {
         let (width, height, [columns, rows]) =
@@ -41,10 +41,9 @@ impl Plan<'_> {
                     add!(&mut body, "<objectgroup {head}>\n");
                     for thing in things {
                         let (gid, [x, y]) = self.object(thing);
-                        let (gid, number) = (
-                            gid.map(|gid| format!(r#" gid="{gid}""#)),
-                            thing.number.map(|number| property("lock", "int", &number.to_string())),
-                        );
+                        let gid = gid.map(|gid| format!(r#" gid="{gid}""#));
+                        let number =
+                            thing.number.map(|number| property("lock", "int", &number.to_string()));
                         objects += 1;
                         add!(
                             &mut body,

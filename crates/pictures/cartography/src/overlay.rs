@@ -1,8 +1,8 @@
 //! Regions and lines as an SVG picture, in pixels of the request.
 
+use crate::svg::{Trace, hex};
 use landwright_core::maths::max;
 use landwright_core::{Grid, Paths, Point, Regions};
-use std::fmt::Write;
 
 /// Red, green, blue and opacity.
 type Colour = [u8; 4];
@@ -18,9 +18,10 @@ pub struct Inks {
     pub least_width: f32,
 }
 
-fn paint(property: &str, [red, green, blue, opacity]: Colour) -> String {
+fn paint(property: &str, colour @ [.., opacity]: Colour) -> String {
     format!(
-        r##"{property}="#{red:02x}{green:02x}{blue:02x}" {property}-opacity="{:.3}""##,
+        r#"{property}="{}" {property}-opacity="{:.3}""#,
+        hex(colour),
         f32::from(opacity) / 255.0
     )
 }
@@ -30,17 +31,8 @@ impl Inks {
     pub fn svg(&self, grid: &Grid, regions: &Regions, paths: &Paths) -> String {
         let (width, height, rect) = (grid.rect.width, grid.rect.height, grid.rect);
         let trace = |points: &mut dyn Iterator<Item = Point>| {
-            points.enumerate().fold(String::new(), |mut text, (index, point)| {
-                let [x, y] = grid.lattice.index(point);
-                let command = if index == 0 { 'M' } else { ' ' };
-                let _ = write!(
-                    text,
-                    "{command}{:.3},{:.3}",
-                    x + 0.5 - rect.x as f64,
-                    y + 0.5 - rect.y as f64
-                );
-                text
-            })
+            let pixel = |[x, y]: Point| [x + 0.5 - rect.x as f64, y + 0.5 - rect.y as f64];
+            Trace::smooth(&Vec::from_iter(points.map(|point| pixel(grid.lattice.index(point))))).0
         };
         let mut lines = vec![
             format!(

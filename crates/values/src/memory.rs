@@ -2,9 +2,8 @@
 //!
 //! Each figure is a measured peak, rounded up. `checks/test_cost.py` compares those of the simulations with the peaks.
 
-use crate::prelude::*;
 use landwright_core::limits::SAMPLES_AT_ONCE;
-use landwright_graph::{Outline, Workload};
+use landwright_graph::{Need, Outline, Workload};
 
 /// For each tile of a level: at the peak of digging, and afterwards.
 const TILE_BYTES: [f64; 2] = [28.0, 2.0];
@@ -97,8 +96,8 @@ pub fn process(node: &Outline, bytes: f64) -> Need {
 }
 
 pub fn level(node: &Outline) -> Need {
-    let (tiles, depth) =
-        (node.frame().tiles().rect, node.number("layers").or(node.number("floors")));
+    let tiles = node.frame().tiles().rect;
+    let depth = node.number("layers").or(node.number("floors"));
     let count = tiles.width as f64 * tiles.height as f64 * depth.unwrap_or(1.0);
     let blank = node.counted(count, ("tiles", tiles.width as f64, 2.0));
     let cells = at_most(node.cells_of("level").unwrap_or(blank), 1 << 26);
