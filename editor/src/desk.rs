@@ -140,7 +140,8 @@ impl Desk {
 fn with_wires(mut nodes: Value) -> Value {
     for (node, spec) in nodes.as_array_mut().into_iter().flatten().zip(NODES.iter()) {
         for (index, param) in spec.params.iter().enumerate() {
-            node["params"][index]["takesWire"] = json!(matches!(param.kind, ParamKind::Input(_)));
+            node["params"][index]["takesWire"] =
+                json!(matches!(param.kind, ParamKind::Input(_) | ParamKind::Bundle(_)));
         }
         for (index, port) in spec.outputs.iter().enumerate() {
             node["outputs"][index] = with_kind(node["outputs"][index].take(), port.kind);

@@ -7,9 +7,10 @@ use landwright_graph::{Evaluator, Graph, Implied, Output, ParamKind, Type};
 use landwright_levels::Level;
 use landwright_towns::Settled;
 use landwright_values::{
-    Format, Hexes, Image, Kind, Levels, Materials, Points, RockSurface, Tiles, files_in_memory,
+    Format, GivenWater, Hexes, Image, Kind, Levels, Materials, Points, RockSurface, Tiles,
+    files_in_memory,
 };
-use landwright_water::{Areas, Lines};
+use landwright_water::{Areas, Lines, Water};
 use serde_json::Value;
 use std::sync::Arc;
 
@@ -131,9 +132,10 @@ impl Exportable<'_> {
         Ok(self.get("height")?.expect("an export is planned only with heights"))
     }
 
-    /// Without any, all ground below 0 is sea.
-    pub fn water(&self) -> Result<Field> {
-        self.get("water")?.map_or_else(|| Ok(self.evaluator.frame().sea_depth(&self.height()?)), Ok)
+    pub fn water(&self) -> Result<Water> {
+        let given =
+            self.sources.get("water").map(|output| self.evaluator.value(output, self.engine));
+        Ok(GivenWater(given.transpose()?).on(&self.height()?, self.evaluator.frame()))
     }
 
     /// With where its tiles lie.

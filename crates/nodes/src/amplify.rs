@@ -64,7 +64,7 @@ node! {
         /// The ground with its river beds, in metres.
         height: Field,
         /// The depth of sea, lake or river, in metres; 0 on dry land.
-        water: Field,
+        water: Water,
         /// The rivers, downstream, with as many bends as the cells can show.
         rivers: Lines,
         /// How far the ground lies below the root's smooth surface, in metres.

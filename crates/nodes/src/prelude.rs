@@ -8,5 +8,5 @@ pub use landwright_graph::{Args, Context, InputFile};
 pub use landwright_landforms::{Bedding, Cells, on_lattice, with_bedding};
 pub use landwright_society::{Atlas, Edit};
 pub use landwright_values::*;
-pub use landwright_water::{Areas, Flow, Lines, Watered, fixed_areas, fixed_lines, on_flow};
+pub use landwright_water::{Areas, Flow, Lines, Water, Watered, fixed_areas, fixed_lines, on_flow};
 pub use std::sync::Arc;

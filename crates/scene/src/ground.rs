@@ -75,8 +75,11 @@ impl SceneContents {
     fn samples(&self, grid: &Grid, rings: &Rings, engine: &Engine) -> Result<Samples> {
         let cover = self.plants.as_ref().map_or(&self.materials[FOREST], |plants| &plants.cover);
         let mut rasters = engine.sample_all(
-            &[&self.materials[..COUNT], &[self.height.clone(), self.water.clone(), cover.clone()]]
-                .concat(),
+            &[
+                &self.materials[..COUNT],
+                &[self.height.clone(), self.water.depth().clone(), cover.clone()],
+            ]
+            .concat(),
             grid,
         )?;
         let [mut height_m, water_m, cover] =
@@ -134,24 +137,25 @@ impl SceneContents {
         bounds_m: [DVec2; 2],
         engine: &Engine,
     ) -> Result<Terrain> {
-        let (mut all, mut sea) = (Vec::new(), None);
+        let (mut all, mut widest) = (Vec::new(), None);
         for grid in self.grids(rings, bounds_m) {
             let samples = self.samples(&grid.padded(1), rings, engine)?;
-            sea = sea_around(&samples);
+            widest = Some(grid.padded(1));
             all.push(Ring::new(grid, rings.origin_m.into(), &samples));
         }
-        Ok(Terrain::new(all, sea))
+        let edge = widest.map(|grid| engine.sample([self.water.depth(), &self.water.sea()], &grid));
+        Ok(Terrain::new(all, edge.transpose()?.and_then(sea_around)))
     }
 }
 
 /// Its mean depth, if it lies along a fifth of the edge or more.
-fn sea_around(Samples { height_m, water_m, .. }: &Samples) -> Option<f32> {
-    let (width, height) = (height_m.width, height_m.height);
+fn sea_around([water_m, sea]: [Arc<Raster>; 2]) -> Option<f32> {
+    let (width, height) = (sea.width, sea.height);
     let edge = (0..width)
         .flat_map(|x| [(x, 0), (x, height - 1)])
         .chain((0..height).flat_map(|y| [(0, y), (width - 1, y)]));
     let depths: Vec<f32> = edge
-        .filter(|&(x, y)| height_m.at(x, y) < 0.0)
+        .filter(|&(x, y)| sea.at(x, y) > 0.0)
         .map(|(x, y)| water_m.at(x, y))
         .filter(|&depth_m| depth_m > 0.0)
         .collect();

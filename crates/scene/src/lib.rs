@@ -5,6 +5,7 @@ use landwright_flora::Plants;
 use landwright_graph::Frame;
 use landwright_towns::Settled;
 use landwright_voxels::Volume;
+use landwright_water::Water;
 use std::sync::Arc;
 mod ground;
 mod props;
@@ -16,7 +17,7 @@ pub use shot::{Shot, growing, picture_bytes, portrait};
 pub struct SceneContents {
     pub frame: Frame,
     pub height: Field,
-    pub water: Field,
+    pub water: Water,
     /// Their shares come first.
     pub materials: Vec<Field>,
     pub plants: Option<Plants>,

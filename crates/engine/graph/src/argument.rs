@@ -165,7 +165,11 @@ pub(crate) fn plain(entry: &Entry, param: &Param) -> Result<Arg> {
         ParamKind::Names => Arg::Text(entry.names().ok_or_else(wrong)?.join(",")),
         ParamKind::Line => Arg::Text(line(entry)?),
         ParamKind::Tables(kind) => Arg::Tables((kind.read)(entry, kind.keys)?),
-        ParamKind::Salt | ParamKind::File | ParamKind::Files(_) | ParamKind::Input(_) => {
+        ParamKind::Bundle(_)
+        | ParamKind::Salt
+        | ParamKind::File
+        | ParamKind::Files(_)
+        | ParamKind::Input(_) => {
             return Err(wrong());
         }
     })

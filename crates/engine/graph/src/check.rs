@@ -6,6 +6,7 @@ use crate::expand::{Draft, Expansion, check_name, node_tables, root_of, salt_tex
 use crate::export::is_setting;
 use crate::formula::{self, Formula, Step};
 use crate::graph::{Input, Node, Setting};
+use crate::links::Named;
 use crate::links::Reference;
 use crate::recipe::Override;
 use crate::{
@@ -120,12 +121,16 @@ fn share_files(nodes: &mut [Node]) {
 }
 
 impl Checker<'_> {
-    fn node(&self, Draft { name: own_name, scope, spec, table }: &Draft) -> Result<Node> {
+    fn node(&self, draft @ Draft { name: own_name, scope, spec, table }: &Draft) -> Result<Node> {
         let name = format!("{}{own_name}", self.all.scopes[*scope].prefix);
         let known: Vec<&str> = spec.params.iter().map(|param| param.name).chain(["op"]).collect();
         table.allow(&format!("`{}`", spec.op), &known)?;
         let mut settings = Vec::new();
         for param in &spec.params {
+            if let Some((input, at)) = self.supplied(draft, param)? {
+                settings.push(Setting { param, input, at });
+                continue;
+            }
             let fallback = match param.kind {
                 ParamKind::Salt => Some(toml_edit::value(*own_name)),
                 _ => param.default_item(),
@@ -135,6 +140,7 @@ impl Checker<'_> {
                 .as_ref()
                 .map(|item| Entry { scope: *scope, ..Entry::given(param.name, item, &at) });
             match table.get(param.name).or(fallback.as_ref()) {
+                Some(_) if matches!(param.kind, ParamKind::Bundle(_)) => {}
                 Some(entry) => settings.push(Setting {
                     param,
                     input: self.input(entry, param)?,
@@ -152,6 +158,56 @@ impl Checker<'_> {
         let own_salt = table.get("salt").map_or(Ok(own_name.to_string()), salt_text)?;
         let salt = self.all.scopes[*scope].salt.clone() + &own_salt;
         Ok(Node { name, spec, settings, salt, at: table.at.clone() })
+    }
+
+    /// What a node's bundle supplies for a parameter that it leaves out.
+    fn supplied(&self, draft: &Draft, param: &Param) -> Result<Option<(Input, Origin)>> {
+        let bundle = |draft: &Draft| {
+            draft.spec.params.iter().find_map(|own| match own.kind {
+                ParamKind::Bundle(members) => Some((own.name, members)),
+                _ => None,
+            })
+        };
+        let Some(((key, members), ParamKind::Input(kind))) =
+            bundle(draft).map(|bundle| (bundle, param.kind))
+        else {
+            return Ok(None);
+        };
+        let (mut user, at) =
+            (draft, draft.table.get(key).map_or(&draft.table.at, |entry| &entry.at));
+        for _ in 0..self.all.drafts.len() {
+            let Some(entry) = user.table.get(key) else { return Ok(None) };
+            let (named, ports) = self.all.whole_node(entry)?;
+            if !members.contains(&param.name) || draft.table.get(param.name).is_some() {
+                return Ok(None);
+            }
+            let fitting = || ports.iter().filter(|(_, link)| self.all.kind(*link) == kind);
+            let source =
+                if let Named::Node(node) = named { self.all.drafts.get(node) } else { None };
+            let given = source.and_then(|source| source.table.get(param.name));
+            let passes_on = source.filter(|source| source.table.get(key).is_some());
+            // Of a node that takes no such input, as noise takes none, the first field is the first member.
+            let is_first = param.name == members[0] && given.is_none() && passes_on.is_none();
+            let link =
+                fitting().find(|(name, _)| *name == param.name).or(fitting().find(|_| is_first));
+            let input = match (link, given, passes_on) {
+                (Some(&(_, link)), ..) if kind.is_field() => {
+                    Input::Formula(Formula(vec![Step::Node(link)]))
+                }
+                (Some(&(_, link)), ..) => Input::Link(link),
+                (None, Some(given), _) => self.input(given, param)?,
+                (None, None, Some(source)) => {
+                    user = source;
+                    continue;
+                }
+                (None, None, None) => return Ok(None),
+            };
+            return Ok(Some((input, at.clone())));
+        }
+        Err(at.error(
+            format!("these nodes form a cycle through `{key}`"),
+            "give one of them an earlier node",
+        ))
     }
 
     fn input(&self, entry: &Entry, param: &Param) -> Result<Input> {

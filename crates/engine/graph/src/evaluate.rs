@@ -1,6 +1,7 @@
 //! Builds the nodes that an output needs, each once, through the cache.
 
 use crate::context::Record;
+use crate::formula::Formula;
 use crate::formula::Step;
 use crate::graph::{Input, Link, Node, Setting};
 use crate::planet::{Globe, surface_m};
@@ -211,9 +212,15 @@ impl Evaluator {
 
     /// An input for which `output` has no value is left out.
     fn args(&self, index: usize, output: impl Fn(Link) -> Option<Value>) -> Args {
-        let arg = |Setting { param, input, .. }: &Setting| match input {
+        let arg = |setting @ Setting { param, input, .. }: &Setting| match input {
             Input::Plain(arg) => Some(arg.clone()),
             Input::Link(link) => output(*link).map(Arg::Value),
+            // A node's name alone hands on all that it knows of its field.
+            Input::Formula(Formula(steps))
+                if matches!(steps[..], [Step::Node(_)]) && param.hard.is_none() =>
+            {
+                setting.links().into_iter().find_map(&output).map(Arg::Value)
+            }
             Input::Formula(formula) => {
                 let field = |link| {
                     output(link).expect("formulas are checked to name fields").fields.swap_remove(0)

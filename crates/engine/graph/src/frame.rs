@@ -1,7 +1,6 @@
 //! What every node knows of its world.
 
 use landwright_core::{Grid, Lattice, Place, Planet, Point};
-use landwright_field::Field;
 
 /// The world's size and place.
 #[derive(Clone, Debug, PartialEq)]
@@ -37,11 +36,6 @@ impl Frame {
     /// The planet, if the map shows all of one.
     pub fn sphere(&self) -> Option<Planet> {
         self.planet.filter(Planet::is_whole)
-    }
-
-    /// The depth of water where a node is given none: all ground below 0 is sea, if there is one.
-    pub fn sea_depth(&self, height: &Field) -> Field {
-        (height * if self.has_sea { -1.0 } else { 0.0 }).max(0.0)
     }
 
     /// The world at a size, with its margin.

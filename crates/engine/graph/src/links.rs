@@ -15,6 +15,7 @@ pub(crate) struct Reference<'a> {
 }
 
 /// What a node's name stands for.
+#[derive(Clone, Copy)]
 pub(crate) enum Named {
     Node(usize),
     /// By its scope.
@@ -45,6 +46,20 @@ impl Expansion<'_> {
                 .collect(),
             Named::Recipe(inner) => self.exports[inner].clone(),
         }
+    }
+
+    /// The node that an entry names without any output, and its outputs.
+    pub fn whole_node(&self, entry: &Entry) -> Result<(Named, Vec<(&str, Link)>)> {
+        let name = entry.text("the name of a node, in quotes")?;
+        self.link(&Reference { text: name, scope: entry.scope, at: &entry.at }, None, "")?;
+        let named =
+            self.find(name, entry.scope).filter(|_| !name.contains('.')).ok_or_else(|| {
+                entry.at.error(
+                    format!("`{}` takes a whole node", entry.key),
+                    "leave out the dot and the output",
+                )
+            })?;
+        Ok((named, self.ports(&named)))
     }
 
     /// See [`Graph::ports`](crate::Graph::ports).

@@ -55,6 +55,8 @@ pub enum ParamKind {
     Files(FileKinds),
     /// Another node's output. A field may also be a number or a formula.
     Input(Type),
+    /// A node that supplies whichever of these inputs are left out: its own output or input of that name.
+    Bundle(&'static [&'static str]),
 }
 
 /// A parameter that holds a table for each of some things, and that a layer above the engine reads.
@@ -101,6 +103,7 @@ impl ParamKind {
             Self::Files(_) => "files",
             Self::NumberOr(_) => "number or choice",
             Self::Input(kind) => kind.name,
+            Self::Bundle(_) => "node",
         }
     }
 
@@ -122,6 +125,7 @@ impl ParamKind {
             Self::File => "a path, relative to the recipe".into(),
             Self::Files(_) => "a path or a list of paths, relative to the recipe".into(),
             Self::NumberOr(names) => format!("a number, or one of {}", names.join(", ")),
+            Self::Bundle(_) => "the name of a node".into(),
             Self::Input(kind) => describe_input(kind.name),
         }
     }

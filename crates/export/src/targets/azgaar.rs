@@ -66,9 +66,8 @@ fn greys() -> [u8; HIGHEST + 1] {
 }
 
 /// It takes land to be (h − 18)² m high, and the sea 50 (20 − h) / h m deep.
-fn height(ground_m: f32, depth_m: f32) -> usize {
-    if ground_m.is_nan() || (ground_m <= 0.0 && depth_m > 0.0 && (ground_m + depth_m).abs() < 0.05)
-    {
+fn height(ground_m: f32, depth_m: f32, sea: f32) -> usize {
+    if ground_m.is_nan() || sea > 0.0 {
         ((1000.0 / (50.0 - ground_m) + 0.5) as usize).min(LAND - 1)
     } else {
         ((18.5 + (ground_m + depth_m).sqrt()) as usize).clamp(LAND, HIGHEST)
@@ -86,10 +85,14 @@ impl Job for Heightmap {
 
     fn write(&self, session: &Session) -> Result<Account> {
         let (sheet, greys) = (StretchedGrid::of(self.0), greys());
-        let (rect, fields) = (sheet.rect(), [session.land.height()?, session.land.water()?]);
+        let water = session.land.water()?;
+        let (rect, fields) =
+            (sheet.rect(), [session.land.height()?, water.depth().clone(), water.sea()]);
         let mut pixels = vec![0; rect.area()];
         each_block(session, (&sheet, rect), &fields, |block| {
-            block.fill(&mut pixels, |x, y| greys[height(block.at(0, x, y), block.at(1, x, y))])
+            block.fill(&mut pixels, |x, y| {
+                greys[height(block.at(0, x, y), block.at(1, x, y), block.at(2, x, y))]
+            })
         })?;
         session.png(FILE, rect.width, &pixels, |grey| [grey])?;
         Ok(Account {

@@ -61,7 +61,7 @@ impl Job for Solid {
     fn write(&self, session: &Session) -> Result<Account> {
         let Self(settings, grid) = self;
         let top = session.land.height()?
-            + if settings.water { session.land.water()? } else { 0.0.into() };
+            + if settings.water { session.land.water()?.depth().clone() } else { 0.0.into() };
         let mesh = settings.meshed.meshing.run(&top, grid, &session.engine, session.name)?;
         let [low, high] = StretchedGrid::of(*grid).corners_m();
         let axes = Axes {

@@ -7,7 +7,7 @@ use std::ops::Range;
 /// The sea is looked for on at most about this many samples a side.
 const MOST_SAMPLES: usize = 1536;
 
-/// A water level within this of 0 is the sea's.
+/// Ground or water that lies lower than this under 0 would show the sea's surface above it.
 const LEVEL_M: f32 = 0.05;
 
 /// A single one covers the view, unless it has dry basins below 0. There are none if it has no sea.
@@ -18,14 +18,10 @@ pub fn rectangles(session: &Session, view: &Grid) -> Result<Vec<[Point; 2]>> {
         |cells: Range<i64>| cells.start.div_euclid(factor)..(cells.end - 1).div_euclid(factor) + 1;
     let rect = Rect::spanning(coarse(view.rect.columns()), coarse(view.rect.rows()));
     let grid = Grid { lattice: view.lattice.scaled(factor as f64), rect };
-    let [ground, depth] =
-        session.engine.sample([&session.land.height()?, &session.land.water()?], &grid)?;
-    if !ground
-        .values
-        .iter()
-        .zip(&depth.values)
-        .any(|(z, &depth_m)| depth_m > 0.0 && (z + depth_m).abs() < LEVEL_M)
-    {
+    let water = session.land.water()?;
+    let [ground, depth, sea] =
+        session.engine.sample([&session.land.height()?, water.depth(), &water.sea()], &grid)?;
+    if !sea.values.contains(&1.0) {
         return Ok(Vec::new());
     }
     let runs = |y: usize| {

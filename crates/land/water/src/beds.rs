@@ -1,6 +1,7 @@
 //! The stage that floods lakes and cuts rivers into the ground of any request, and measures the water.
 
 use crate::Lines;
+use crate::Water;
 use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::{Field, Resampling};
 use landwright_graph::{Context, Overview};
@@ -13,7 +14,7 @@ use std::sync::Arc;
 /// Ground with its beds, and the water on it.
 pub struct Watered {
     pub height: Field,
-    pub water: Field,
+    pub water: Water,
     pub lake_depth: Field,
     pub salt_pan: Field,
     pub rivers: Lines,
@@ -32,8 +33,10 @@ pub(crate) fn cut_beds(
     let bank_m = 0.5 * lattice.spacing_m() as f32;
     let ([ground], has_lakes, lines) =
         (overview.means_of([ground], cx), shores.is_some(), rivers.clone());
-    let [height, water, lakes @ ..] =
-        cx.local::<2, 4, _>([ground, near_sea], 0, move |grid, [means, near_sea], engine| {
+    let [height, water, lakes @ ..] = cx.local::<2, 4, _>(
+        [ground, near_sea.clone()],
+        0,
+        move |grid, [means, near_sea], engine| {
             let mut ground = means.clone();
             let flooded = shores.as_ref().map(|shores| {
                 let mut flooded = Flooded::dry(grid.rect);
@@ -53,8 +56,10 @@ pub(crate) fn cut_beds(
             }
             let lakes = flooded.map(|flooded| flooded.over(&beds, &mut water));
             Ok(Vec::from_iter([beds, water].into_iter().chain(lakes.into_iter().flatten())))
-        });
+        },
+    );
     let [lake_depth, salt_pan] = if has_lakes { lakes } else { [0.0.into(), 0.0.into()] };
+    let water = Water::new(&height, water, lake_depth.clone(), &near_sea);
     Watered { height, water, lake_depth, salt_pan, rivers }
 }
 
@@ -92,6 +97,12 @@ impl Valleys {
         });
         let lake_depth =
             self.lake_depth.select(&(&self.lake_depth + &self.height - &cut.height), &0.0.into());
-        Ok(Watered { water: cut.water.max(&lake_depth), lake_depth, ..cut })
+        let water = Water::new(
+            &cut.height,
+            cut.water.depth().max(&lake_depth),
+            lake_depth.clone(),
+            &cut.water.sea(),
+        );
+        Ok(Watered { water, lake_depth, ..cut })
     }
 }

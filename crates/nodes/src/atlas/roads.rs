@@ -68,7 +68,7 @@ impl Roads {
         let roads = atlas.society.road_lines();
         let works = Earthworks::new(&atlas.society.stretches);
         cx.holds(3 * roads.bytes());
-        let fields = [atlas.country.height.clone(), atlas.country.water.clone()];
+        let fields = [atlas.country.height.clone(), atlas.country.water.depth().clone()];
         let [height] = cx.local(fields, 0, move |grid, [ground, water], _| {
             Ok([works.graded(grid, ground, water)])
         });

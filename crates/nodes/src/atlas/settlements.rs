@@ -14,10 +14,11 @@ node! {
     /// column, so it depends on place alone. This node starts an atlas, which `realms`, `roads` and `names` add to.
     /// See docs/atlas.md.
     pub struct Settlements("settlements", Global(BOUNDED)) {
+        _land: Land,
         /// The ground.
         height: Field => unit("m"),
         /// The depth of water. Left out, all ground below 0 is sea.
-        water: Option<Field> => unit("m"),
+        water: GivenWater => unit("m"),
         /// The rivers.
         rivers: Option<Lines>,
         /// The biomes, for woods and for the maps.
@@ -91,7 +92,7 @@ impl Settlements {
         }
         let country = Country {
             woods: self.woods.clone().unwrap_or_else(|| self.usual_woods(cx)),
-            water: self.water.unwrap_or_else(|| cx.frame.sea_depth(&self.height)),
+            water: self.water.on(&self.height, cx.frame),
             height: self.height,
             biomes: self.biomes.unwrap_or(Classes { index: 0.0.into(), legend: [].into() }),
             rivers: self.rivers.unwrap_or_else(|| fixed_lines(Paths::default())),

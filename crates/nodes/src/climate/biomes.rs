@@ -11,6 +11,7 @@ node! {
     /// As an output it is an indexed PNG, with its legend in `world.json`. The legend starts with `sea` and
     /// `lake`. Borders are ragged at every size. See docs/climate.md.
     pub struct Biomes("biomes", Local) {
+        _land: Land,
         /// The ground.
         height: Field => unit("m"),
         /// The built-in table: by `height`, by height and `moisture`, or `whittaker`'s by temperature and rain.
@@ -25,8 +26,8 @@ node! {
         /// From 0 to 1. Left out, it is 1 beside `water`, and falls to 0 over 48 cells.
         moisture: Option<Field> => hard(0, 1),
         /// The depth of all water, which tells the sea from dry ground below 0. Left out, all such ground is sea.
-        water: Option<Field> => unit("m"),
-        /// The depth of lakes.
+        water: GivenWater => unit("m"),
+        /// The depth of any lakes that `water` does not know of.
         lake_depth: Field = 0 => unit("m"),
         /// The height of the highest land, for the tables that go by height.
         top: f32 = 2000 => unit("m") usual(500, 5000) hard(1, 1e5),
@@ -75,15 +76,10 @@ impl Biomes {
             (self.roughness, self.salt.0),
             cx,
         )?;
-        let is_wet = |depth: &Field| Field::from(0.0).binary(Binary::Less, depth);
-        // Water that does not reach halfway up to 0 is a river in a closed hollow.
-        let reaches_sea_level =
-            |depth: &Field| is_wet(depth) * is_wet(&(&self.height + depth * 2.0));
-        let is_sea = self.height.binary(Binary::LessOrEqual, 0.0)
-            * self.water.as_ref().map_or(1.0.into(), reaches_sea_level)
-            * f32::from(cx.frame.has_sea);
-        let index =
-            is_wet(&self.lake_depth).select(&1.0.into(), &is_sea.select(&0.0.into(), &on_land));
+        let water = self.water.on(&self.height, cx.frame);
+        let is_lake =
+            Field::from(0.0).binary(Binary::Less, self.lake_depth.max(water.lake_depth()));
+        let index = is_lake.select(&1.0.into(), &water.sea().select(&0.0.into(), &on_land));
         Ok(Outputs { biomes: Classes { index: index.clone(), legend: legend.into() }, index })
     }
 
@@ -94,13 +90,10 @@ impl Biomes {
     /// The table, once it and its inputs are found sound.
     fn choose(&self, is_rehearsal: bool, cx: &Context) -> Result<(Vec<Row>, Table)> {
         units::check([self.temperature.as_ref(), self.rain.as_ref()], is_rehearsal, cx)?;
-        let usual = match (
-            self.temperature.as_ref().or(self.rain.as_ref()),
-            self.moisture.as_ref().or(self.water.as_ref()),
-        ) {
-            (Some(_), _) => Method::Whittaker,
-            (None, Some(_)) => Method::Moisture,
-            (None, None) => Method::Height,
+        let usual = match self.temperature.is_some() || self.rain.is_some() {
+            true => Method::Whittaker,
+            false if self.moisture.is_some() || self.water.0.is_some() => Method::Moisture,
+            false => Method::Height,
         };
         let rows = match (&self.table, self.method.map_or(usual, |method| method.0)) {
             (Some(_), _) if self.method.is_some() => {
@@ -126,8 +119,7 @@ impl Biomes {
             self.rain.as_ref(),
         ];
         given[axis].cloned().map(Ok).unwrap_or_else(|| {
-            let depth =
-                self.water.clone().unwrap_or_else(|| &self.height * -1.0).max(&self.lake_depth);
+            let depth = self.water.on(&self.height, cx.frame).depth().max(&self.lake_depth);
             Ok(dampness(depth, self.cells.grid(&self.height, cx)?, cx))
         })
     }

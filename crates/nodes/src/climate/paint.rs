@@ -6,6 +6,7 @@ use landwright_climate::paint;
 node! {
     /// Paints over biomes: one biome where a mask says, or any from a picture.
     pub struct Paint("paint", Local) {
+        _land: Land,
         /// The biomes to paint over.
         biomes: Classes,
         /// The name of the one to paint: from their legend, a built-in one, or a new one with a `color`.

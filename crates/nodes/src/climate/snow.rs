@@ -7,8 +7,11 @@ use landwright_climate::{Snowfall, units};
 node! {
     /// Snow that falls in the cold, slides off steep ground, and lingers in the shade.
     pub struct Snow("snow", Local) {
+        _land: Land,
         /// The ground.
         height: Field => unit("m"),
+        /// No snow lies on the sea. Left out, all ground below 0 is sea.
+        water: GivenWater => unit("m"),
         /// The year's mean on that ground.
         temperature: Field => unit("°C") usual(-10, 15),
         /// Rain and snow in a year.
@@ -63,7 +66,8 @@ impl Snow {
             seasons: self.seasons,
             season: self.season,
         };
-        let is_land = self.height.smoothstep(-0.01, 0.0) * self.masked.mask;
+        let is_land =
+            self.water.on(&self.height, cx.frame).sea().select(&0.0.into(), &self.masked.mask);
         let depth = snowfall.depth(is_land, self.cells.cell_size, cx)?;
         Ok(Outputs {
             cover: depth.smoothstep(0.0, 0.15),

@@ -104,7 +104,7 @@ impl Splat {
             range_m: landscape.look.range_m,
             dryness: self.scenery.dryness,
             rock_slope: libm::tanf(self.rock_slope.to_radians()),
-            beach_m: self.beach_height,
+            beach_m: cx.frame.has_sea.then_some(self.beach_height),
         };
         let [wide, fine] = [(0, 1.0), (1, 0.2)]
             .map(|(draw, width)| cx.raggedness((self.salt.0, draw), width * self.patch_size));

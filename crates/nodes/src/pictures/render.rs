@@ -12,10 +12,11 @@ node! {
     /// Left to itself it finds a good view of the town, the volume or the window. `--export render` does the same for
     /// any recipe, with no node. See docs/render.md.
     pub struct Render("render", Local) {
+        _land: Land,
         /// The ground.
         height: Field => unit("m"),
         /// The depth of water. Left out, all ground below 0 is sea.
-        water: Option<Field> => unit("m"),
+        water: GivenWater => unit("m"),
         /// From `splat`.
         materials: Materials,
         /// From `scatter`. Without them, woods are a texture.
@@ -92,8 +93,8 @@ node! {
 impl Render {
     fn build(self, cx: &Context) -> Result<Picture> {
         self.shot.suits(cx.frame)?;
-        let Self { height, water, materials, plants, town, volume, shot, salt } = self;
-        let water = water.unwrap_or_else(|| cx.frame.sea_depth(&height));
+        let Self { height, water, materials, plants, town, volume, shot, salt, .. } = self;
+        let water = water.on(&height, cx.frame);
         let (frame, materials, owner) = (cx.frame.clone(), materials.0, cx.name());
         let setting =
             SceneContents { frame, height, water, materials, plants, town, volume, seed: salt.0 };

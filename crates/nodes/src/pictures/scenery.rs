@@ -6,10 +6,11 @@ use landwright_shading::{Landscape, Relief, Sun, survey};
 params! {
     /// The land, its water and its cover.
     pub struct Scenery {
+        _land: Land,
         /// The ground.
         height: Field => unit("m"),
         /// The depth of water. Left out, all ground below 0 is sea.
-        water: Option<Field> => unit("m"),
+        water: GivenWater => unit("m"),
         /// Rivers to draw as lines.
         rivers: Option<Lines>,
         /// The heights of the lowest and highest land, for its colours. Left out, they are measured.
@@ -54,7 +55,7 @@ impl Scenery {
         let snow = || self.height.smoothstep(self.snow_line - 120.0, self.snow_line + 160.0);
         Ok(Landscape {
             height: self.height.clone(),
-            water: self.water.clone().unwrap_or_else(|| cx.frame.sea_depth(&self.height)),
+            water: self.water.on(&self.height, cx.frame),
             snow: self.snow.clone().unwrap_or_else(snow),
             biomes: self.biomes.as_ref().map_or(0.0.into(), |biomes| biomes.index.clone()),
             rivers: self.rivers.clone(),

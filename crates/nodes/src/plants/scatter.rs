@@ -13,10 +13,11 @@ node! {
     /// That gives stands, clearings, riverside woods and a tree line. Nothing grows on water, roads or buildings. It is exact
     /// in any window, and on endless land. For shrubs and grass, add another `under` it. See docs/plants.md.
     pub struct Scatter("scatter", Local) {
+        _land: Land,
         /// The ground.
         height: Field => unit("m"),
         /// The depth of water. Left out, all ground below 0 is sea.
-        water: Option<Field> => unit("m"),
+        water: GivenWater => unit("m"),
         /// Built-in species, as `plant` lists them. Left out with `flora`, they are seven temperate trees.
         species: Option<Vec<String>>,
         /// Species of your own, from `plant`.
@@ -100,7 +101,7 @@ impl Scatter {
             .species
             .iter()
             .map(|(own, _)| noise(hash::salted(1, &own.traits.name), 0.7 * self.stand_size, 2));
-        let water = self.water.unwrap_or_else(|| cx.frame.sea_depth(&self.height));
+        let water = self.water.on(&self.height, cx.frame).depth().clone();
         let warmth = self.temperature.unwrap_or_else(|| self.height.max(0.0) * -0.0065 + 13.0);
         let fields = [
             self.height.clone(),

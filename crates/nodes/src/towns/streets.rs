@@ -13,10 +13,11 @@ node! {
     ///
     /// With an `atlas` and a `settlement`, it takes its place, land, name, size and roads from those. See docs/towns.md.
     pub struct Streets("streets", Global(BOUNDED)) {
+        _land: Land,
         /// The ground. Left out, it is the atlas's.
         height: Option<Field> => unit("m"),
         /// The depth of water. Left out, it is the atlas's, or all ground below 0 is sea.
-        water: Option<Field> => unit("m"),
+        water: GivenWater => unit("m"),
         /// From `settlements`, or a later stage.
         atlas: Option<Arc<Atlas>>,
         /// The id of one of its settlements.
@@ -51,7 +52,7 @@ node! {
         /// The ground, with cuttings and banks under the streets.
         height: Field,
         /// The depth of water, as it came.
-        water: Field,
+        water: Water,
         /// The share of the ground that is street or square.
         paved: Field,
         /// The share of it that is trodden yard.
@@ -90,11 +91,9 @@ impl Streets {
             .ok_or_else(|| {
                 cx.invalid("height", "`streets` has no ground", "give it a `height` or an `atlas`")
             })?;
-        let water = self
-            .water
-            .clone()
-            .or(atlas.map(|atlas| atlas.country.water.clone()))
-            .unwrap_or_else(|| cx.frame.sea_depth(&height));
+        let settled_by =
+            atlas.filter(|_| self.water.0.is_none()).map(|atlas| atlas.country.water.clone());
+        let water = settled_by.unwrap_or_else(|| self.water.on(&height, cx.frame));
         let people =
             self.population.or(settlement.map(|own| own.population as usize)).unwrap_or(2500);
         let seed = hash::derive(self.salt.0, settlement.map_or(0, |own| own.id));
@@ -123,7 +122,7 @@ impl Streets {
         let name =
             self.name.clone().or(settlement.map(|own| own.name.text().into())).unwrap_or_default();
         let centre_m = self.center.or(settlement.map(|own| own.position_m));
-        let fields = [height, water.clone()];
+        let fields = [height, water.depth().clone()];
         let settled = Settled::found((plan, centre_m), name, &fields, roads, cx)?;
 
         let (town, graded, paved) = (&settled.town, settled.town.clone(), settled.town.clone());

@@ -12,6 +12,7 @@ node! {
     /// It holds densities only near the surface. Sealed hollows are filled, and rock that would float is taken away.
     /// Give it to `caves`, `arches` and `isosurface`. See docs/volumes.md.
     pub struct Solid("volume", Global(BOUNDED)) {
+        _land: Land,
         /// The ground.
         height: Field => unit("m"),
         /// The side of its cubic cells, which is adjusted to fit the world. Left out, it is a 256th of the volume's width.

@@ -28,7 +28,7 @@ node! {
         /// The ground with the deltas and all river beds, in metres.
         height: Field,
         /// The depth of water, in metres; 0 on dry land.
-        water: Field,
+        water: Water,
         /// The rivers and their distributaries. Each of those has the id of the one that it is `from`.
         rivers: Lines,
         /// The depth of new sediment, in metres.

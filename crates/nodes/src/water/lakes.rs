@@ -23,7 +23,7 @@ node! {
         /// The ground, in metres. It is banked up where finer detail would let a lake leak.
         height: Field,
         /// The depth of sea or lake, in metres; 0 on dry land.
-        water: Field,
+        water: Water,
         /// The depth of lakes alone, in metres.
         lake_depth: Field,
         /// 1 on the floor of a basin that has no outlet.

@@ -27,7 +27,7 @@ node! {
         /// The ground with the new beds and the oxbows cut into it, in metres.
         height: Field,
         /// The depth of water, in metres; 0 on dry land.
-        water: Field,
+        water: Water,
         /// The moved lines, with their ids and attributes.
         rivers: Lines,
         /// The middle line of each oxbow lake, with the id of its `river`.

@@ -28,7 +28,7 @@ node! {
         /// The ground with the beds cut into it, in metres.
         height: Field,
         /// The depth of sea or river, in metres; 0 on dry land.
-        water: Field,
+        water: Water,
         /// The lines, as those of `rivers`.
         rivers: Lines,
     }

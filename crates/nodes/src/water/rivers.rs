@@ -31,7 +31,7 @@ node! {
         /// The ground with the beds cut into it, in metres.
         height: Field,
         /// The depth of sea, lake or river, in metres; 0 on dry land.
-        water: Field,
+        water: Water,
         /// The lines, downstream, with `discharge_m3s` at their mouths and what they flow `into`.
         rivers: Lines,
     }

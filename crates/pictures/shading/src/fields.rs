@@ -9,6 +9,7 @@ use landwright_field::{Binary, Engine, Field};
 use landwright_graph::{Context, Overview};
 use landwright_terrain::surface;
 use landwright_water::Lines;
+use landwright_water::Water;
 
 /// Far smaller pictures of an endless world are shrunk from this size. Their own halos would span whole regions.
 const LEAST_ENDLESS_SIZE: usize = 32;
@@ -16,7 +17,7 @@ const LEAST_ENDLESS_SIZE: usize = 32;
 /// What relief and materials both show.
 pub struct Landscape {
     pub height: Field,
-    pub water: Field,
+    pub water: Water,
     pub snow: Field,
     /// Numbers in a legend.
     pub biomes: Field,
@@ -28,9 +29,13 @@ impl Landscape {
     /// Its shaded picture.
     pub fn relief(self, cx: &Context) -> [Field; 4] {
         let Self { height, water, snow, biomes, rivers, look } = self;
-        let channels = cx.local([height, water, snow, biomes], 1, move |grid, samples, engine| {
-            Ok(look.paint(grid, samples, strokes(rivers.as_ref(), grid, engine)?.as_ref()))
-        });
+        let channels = cx.local(
+            [height, water.depth().clone(), water.sea(), snow, biomes],
+            1,
+            move |grid, samples, engine| {
+                Ok(look.paint(grid, samples, strokes(rivers.as_ref(), grid, engine)?.as_ref()))
+            },
+        );
         if !cx.frame.is_endless {
             return channels;
         }
@@ -45,18 +50,19 @@ impl Landscape {
         [wear, deposit, flow, wide, fine]: [Field; 5],
         cx: &Context,
     ) -> [Field; COUNT] {
-        let [height, water, snow, biomes] =
-            [&self.height, &self.water, &self.snow, &self.biomes].map(Field::clone);
+        let [height, water, sea, snow, biomes] =
+            [&self.height, self.water.depth(), &self.water.sea(), &self.snow, &self.biomes]
+                .map(Field::clone);
         cx.local(
-            [height, water, snow, biomes, wear, deposit, flow, wide, fine],
+            [height, water, sea, snow, biomes, wear, deposit, flow, wide, fine],
             1,
             move |grid, samples, _| {
-                let [height_m, water_m, snow, biomes, wear_m, deposit_m, flow_m2, noises @ ..] =
+                let [height_m, water_m, sea, snow, biomes, wear_m, deposit_m, flow_m2, noises @ ..] =
                     samples;
                 Ok(rules.apply(
                     &GroundSamples {
                         height_m,
-                        water_m,
+                        water_m, sea,
                         snow,
                         biomes,
                         wear_m,
@@ -81,15 +87,16 @@ impl Landscape {
     /// The colour of the materials in some light.
     pub fn baked(self, shares: &[Field; COUNT], light: Field, cx: &Context) -> [Field; 4] {
         let Self { height, water, biomes, rivers, look, .. } = self;
-        let inputs = [&[height, water, biomes, light][..], shares].concat();
+        let inputs =
+            [&[height, water.depth().clone(), water.sea(), biomes, light][..], shares].concat();
         cx.local(
-            std::array::from_fn::<_, { 4 + COUNT }, _>(|input| inputs[input].clone()),
+            std::array::from_fn::<_, { 5 + COUNT }, _>(|input| inputs[input].clone()),
             1,
             move |grid, samples, engine| {
-                let [height, water, biomes, light, shares @ ..] = samples;
+                let [height, water, sea, biomes, light, shares @ ..] = samples;
                 Ok(look.bake(
                     grid,
-                    [height, water, biomes, light],
+                    [height, water, sea, biomes, light],
                     &shares,
                     strokes(rivers.as_ref(), grid, engine)?.as_ref(),
                 ))

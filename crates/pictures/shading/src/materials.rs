@@ -97,6 +97,8 @@ pub fn quantise(shares: Shares) -> [u8; COUNT] {
 pub struct GroundSamples<'a> {
     pub height_m: &'a Raster,
     pub water_m: &'a Raster,
+    /// 1 on it.
+    pub sea: &'a Raster,
     pub snow: &'a Raster,
     pub biomes: &'a Raster,
     pub wear_m: &'a Raster,
@@ -116,7 +118,8 @@ pub struct Rules {
     /// The rise for each metre at which half the ground is rock.
     pub rock_slope: f32,
     /// The height that sand reaches above the sea.
-    pub beach_m: f32,
+    /// `None` in a world without a sea.
+    pub beach_m: Option<f32>,
 }
 
 #[inline]
@@ -197,13 +200,15 @@ impl Rules {
         );
         lay(&mut shares, GRAVEL, edged(open * max(wash, sediment) * smoothstep(0.1, 0.5, steep)));
         lay(&mut shares, GRAVEL, edged(0.8 * open * smoothstep(0.65, 0.95, steep)));
-        let shore_m = self.beach_m * max(0.3, 1.0 + 0.6 * patches);
-        lay(
-            &mut shares,
-            SAND,
-            smoothstep(1.4 * shore_m, 0.6 * shore_m, z) * smoothstep(-2.0, -1.0, z),
-        );
-        if depth_m > 0.0 && z + depth_m < 0.02 {
+        if let Some(beach_m) = self.beach_m {
+            let shore_m = beach_m * max(0.3, 1.0 + 0.6 * patches);
+            lay(
+                &mut shares,
+                SAND,
+                smoothstep(1.4 * shore_m, 0.6 * shore_m, z) * smoothstep(-2.0, -1.0, z),
+            );
+        }
+        if read(site.sea) > 0.0 {
             lay(&mut shares, SAND, 1.0);
         } else {
             // A brook that is far narrower than the cell wets only a part of it.

@@ -82,10 +82,10 @@ impl Relief {
     pub fn paint(
         &self,
         grid: &Grid,
-        [heights, water, snow, biomes]: [&Raster; 4],
+        [heights, water, sea, snow, biomes]: [&Raster; 5],
         rivers: Option<&SegmentIndex>,
     ) -> Vec<Raster> {
-        self.paint_over(grid, [heights, water], rivers, |x, y, patch| {
+        self.paint_over(grid, [heights, water, sea], rivers, |x, y, patch| {
             let bare = self.bare(biomes, heights.at(x + 1, y + 1), x, y);
             self.covered(bare, patch.slope(), max(0.0, snow.at(x + 1, y + 1)))
         })
@@ -95,11 +95,11 @@ impl Relief {
     pub fn bake(
         &self,
         grid: &Grid,
-        [heights, water, biomes, sky]: [&Raster; 4],
+        [heights, water, sea, biomes, sky]: [&Raster; 5],
         shares: &[&Raster],
         rivers: Option<&SegmentIndex>,
     ) -> Vec<Raster> {
-        self.paint_over(grid, [heights, water], rivers, |x, y, _| {
+        self.paint_over(grid, [heights, water, sea], rivers, |x, y, _| {
             let bare = self.bare(biomes, heights.at(x + 1, y + 1), x, y);
             let shares: Shares = std::array::from_fn(|material| shares[material].at(x + 1, y + 1));
             // Plants take the country's own colour, and so does the ground where nothing is green.
@@ -119,7 +119,7 @@ impl Relief {
     fn paint_over(
         &self,
         grid: &Grid,
-        [heights, water]: [&Raster; 2],
+        [heights, water, sea]: [&Raster; 3],
         rivers: Option<&SegmentIndex>,
         ground: impl Fn(usize, usize, &Neighbourhood) -> (Colour, f32) + Sync,
     ) -> Vec<Raster> {
@@ -149,7 +149,12 @@ impl Relief {
                         let to_stroke = if is_open { FRINGE } else { to_stroke };
                         let patch = Neighbourhood::at(heights, pixel_m, x, y);
                         let ground = || ground(x, y, &patch);
-                        let colour = self.pixel(&patch, pixel_m, [z, depth_m, to_stroke], ground);
+                        let colour = self.pixel(
+                            &patch,
+                            pixel_m,
+                            [z, depth_m, sea.at(x + 1, y + 1), to_stroke],
+                            ground,
+                        );
                         [red[pixel], green[pixel], blue[pixel]] =
                             colour.map(|channel| clamp(channel, 0.0, 1.0));
                         opacity[pixel] = 1.0;
@@ -165,15 +170,13 @@ impl Relief {
         &self,
         patch: &Neighbourhood,
         pixel_m: f32,
-        [z, depth_m, to_stroke]: [f32; 3],
+        [z, depth_m, on_sea, to_stroke]: [f32; 4],
         ground: impl Fn() -> (Colour, f32),
     ) -> Colour {
         let gradient = patch.gradient().map(|rise| rise * self.exaggeration);
         let light = self.sun.light(gradient) / max(self.sun.light([0.0; 2]), 0.1);
         let land = || Self::lit(ground(), light);
-        // A lake in a closed hollow may lie below the sea's level.
-        if depth_m > 0.0 && (-0.5..0.02).contains(&(z + depth_m)) && z <= 0.0 && to_stroke >= FRINGE
-        {
+        if on_sea > 0.0 && depth_m > 0.0 && to_stroke >= FRINGE {
             let sea = ramp(&SEA, (depth_m / self.deep_m).sqrt())
                 .map(|channel| channel * lerp(1.0, light, 0.12));
             // The share of a shore pixel that lies above the water softens the coast.

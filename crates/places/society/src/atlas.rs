@@ -7,6 +7,7 @@ use landwright_climate::Classes;
 use landwright_core::{Grid, Raster, Result, Segment};
 use landwright_field::{Engine, Field, named};
 use landwright_graph::Context;
+use landwright_water::Water;
 use landwright_water::{Areas, Lines};
 use std::sync::Arc;
 
@@ -14,7 +15,7 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Country {
     pub height: Field,
-    pub water: Field,
+    pub water: Water,
     pub woods: Field,
     pub biomes: Classes,
     pub rivers: Lines,
@@ -35,14 +36,15 @@ impl Country {
         others: &[Field],
         engine: &Engine,
     ) -> Result<(Samples, Vec<Arc<Raster>>)> {
-        let rasters = engine
-            .sample_all(&[&[self.height.clone(), self.water.clone()], others].concat(), &grid)?;
-        let ([height_m, water_m], others) = named(&rasters);
+        let rasters = engine.sample_all(
+            &[&[self.height.clone(), self.water.depth().clone(), self.water.sea()], others]
+                .concat(),
+            &grid,
+        )?;
+        let (own, others) = named(&rasters);
+        let [height_m, water_m, sea] = own.clone();
         let rivers = self.rivers.near(&grid, 0.0, engine)?;
-        Ok((
-            Samples { grid, height_m: height_m.clone(), water_m: water_m.clone(), rivers },
-            others.into(),
-        ))
+        Ok((Samples { grid, height_m, water_m, sea, rivers }, others.into()))
     }
 
     /// `peaks_m` is as in [`Survey::new`].

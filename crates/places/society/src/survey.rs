@@ -33,6 +33,8 @@ pub struct Samples {
     pub grid: Grid,
     pub height_m: Arc<Raster>,
     pub water_m: Arc<Raster>,
+    /// 1 on it.
+    pub sea: Arc<Raster>,
     /// In the detail of that grid.
     pub rivers: Arc<Paths>,
 }
@@ -56,7 +58,7 @@ impl Samples {
             };
             match depth_m > 0.0 {
                 _ if z.is_nan() => SurfaceKind::Outside,
-                true if (z + depth_m).abs() < 0.02 => SurfaceKind::Sea,
+                true if self.sea.values[at] > 0.0 => SurfaceKind::Sea,
                 true if beds.values[at] == 0.0 || is_open() => SurfaceKind::Lake,
                 _ => SurfaceKind::Land,
             }

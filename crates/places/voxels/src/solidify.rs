@@ -174,6 +174,16 @@ impl Solidifying {
         let cover = self.cover(&grid, cx)?;
         let (ground, geology, (caves, arches)) =
             (ground.into(), geology.into(), Default::default());
-        Ok(Volume { grid, sunk: sunk as i64, tree, ground, geology, cover, caves, arches })
+        Ok(Volume {
+            grid,
+            sunk: sunk as i64,
+            has_sea: cx.frame.has_sea,
+            tree,
+            ground,
+            geology,
+            cover,
+            caves,
+            arches,
+        })
     }
 }

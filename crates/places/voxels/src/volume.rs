@@ -20,6 +20,8 @@ pub struct Volume {
     /// The layers below sea level, which may be negative.
     pub sunk: i64,
     pub tree: Tree,
+    /// Whether its world has one.
+    pub has_sea: bool,
     /// The height map that it was made from, in cells.
     pub ground: Arc<Raster>,
     pub geology: Arc<Geology>,
@@ -47,7 +49,7 @@ impl Volume {
     /// The height of the sea, if any ground lies under it.
     pub fn sea(&self) -> Option<f32> {
         let level = self.sunk as f32 - 0.5;
-        self.ground.values.iter().any(|&z| z < level).then_some(level)
+        (self.has_sea && self.ground.values.iter().any(|&z| z < level)).then_some(level)
     }
 
     /// East, north and up in the world.

@@ -48,6 +48,7 @@ fn land(seed: u64) -> Volume {
     let mut volume = Volume {
         grid: Grid::covering([SIDE as f64; 2], SIDE),
         sunk: 38,
+        has_sea: true,
         tree: sculpting.tree(128, QUIET).unwrap(),
         ground: Arc::new(ground),
         geology: geology.into(),

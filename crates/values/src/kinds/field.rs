@@ -6,6 +6,7 @@ use landwright_core::maths::{byte, clamp, lerp, max};
 use landwright_graph::{Type, Value};
 use landwright_shading::{Relief, Sun};
 use landwright_society::cells::quantile;
+use landwright_water::Water;
 
 impl Kind for Field {
     const NAME: &str = Type::FIELD;
@@ -65,8 +66,9 @@ fn spread(field: &Field, &Look { key, overview: grid, engine, .. }: &Look) -> Re
 
 fn relief(height: &Field, look: &Look) -> Result<Shown> {
     let Spread { range, slope } = spread(height, look)?;
-    let [ground, water] =
-        look.engine.sample([height, &look.frame.sea_depth(height)], &look.grid.padded(1))?;
+    let water = Water::of_depth(height, None, look.frame);
+    let [ground, depth, sea] =
+        look.engine.sample([height, water.depth(), &water.sea()], &look.grid.padded(1))?;
     let relief = Relief {
         range_m: range.map(|end| max(end, 0.0)),
         palette: Vec::new(),
@@ -76,11 +78,11 @@ fn relief(height: &Field, look: &Look) -> Result<Shown> {
         sun: Sun::new(315.0, 40.0),
     };
     let none = Raster::filled(ground.width, ground.height, 0.0);
-    Ok(look.channels(&relief.paint(look.grid, [&ground, &water, &none, &none], None)))
+    Ok(look.channels(&relief.paint(look.grid, [&ground, &depth, &sea, &none, &none], None)))
 }
 
 /// The head has the range that the ramp spans.
-fn ramped(field: &Field, look: &Look) -> Result<Shown> {
+pub fn ramped(field: &Field, look: &Look) -> Result<Shown> {
     let [raster] = look.engine.sample([field], look.grid)?;
     let [low, high] = spread(field, look)?.range;
     let pixel = |&value: &f32| {

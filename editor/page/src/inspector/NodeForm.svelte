@@ -32,6 +32,7 @@
   function sources(param: Param): string[] | undefined {
     if (!takesWire(param) || ["field", "any"].includes(param.type)) return undefined;
     const upstream = [...recipe.nodes.keys()].filter((from) => !recipe.needs(from, node));
+    if (param.type === "node") return upstream;
     return upstream.flatMap((from) =>
       recipe
         .outputs(from)

@@ -22,7 +22,9 @@ export function fitting(
 ): Pick<Param, "name" | "type" | "doc">[] {
   if (recipe.needs(from, to)) return [];
   const params = recipe.params(to).filter(takesWire);
-  if (to !== OUTPUTS) return params.filter(({ type }) => type === output.type || type === "any");
+  // An input that takes a whole node is wired from its first output.
+  const types = [output.type, "any", ...(recipe.outputs(from)[0].name === output.name ? ["node"] : [])];
+  if (to !== OUTPUTS) return params.filter(({ type }) => types.includes(type));
   if (!output.isWritable) return [];
   const taken = params.map(({ name }) => name);
   const own = freeName(recipe.outputs(from)[0].name === output.name ? from : output.name, taken);

@@ -14,8 +14,9 @@ use landwright_core::Result;
 use landwright_field::{Binary, Field};
 use landwright_graph::{Context, Regional};
 use landwright_landforms::Constraints;
+use landwright_water::Water;
 use landwright_water::{Areas, Lines, Supply};
-use stages::{Maps, SurfaceStage};
+use stages::{Maps, Seaside, SurfaceStage};
 use std::sync::Arc;
 
 /// The root's cells across the world, for heights that have no lattice of their own.
@@ -46,7 +47,7 @@ pub struct Amplification {
 /// The outputs of that node.
 pub struct Amplified {
     pub height: Field,
-    pub water: Field,
+    pub water: Water,
     pub wear: Field,
     pub deposit: Field,
     pub flow: Field,
@@ -114,6 +115,8 @@ impl Amplification {
             cx.stage(surface(true), coast.iter().cloned().collect());
         let [lake_depth, salt_pan] =
             if self.supply.has_lakes { [lake_depth, salt_pan] } else { [0.0.into(), 0.0.into()] };
+        let [seaside] = cx.stage(Seaside(base.clone()), vec![]);
+        let water = Water::new(&height, water, lake_depth.clone(), &seaside);
         let [bare] = cx.stage(surface(false), coast.into_iter().collect());
         let [wear, deposit, flow, soil] = cx.stage(Maps(base.clone()), vec![]);
         let (rivers, depth) = (self.rivers.unwrap_or(base.clone()), lake_depth.clone());

@@ -1,4 +1,4 @@
-//! The two stages of `amplify`: the surface with its water, and the maps for masks.
+//! The stages of `amplify`: the surface with its water, the reach of the sea, and the maps for masks.
 
 use super::base::Base;
 use crate::{Plane, fill_channels};
@@ -98,6 +98,23 @@ impl Stage for SurfaceStage {
 
     fn samples(&self) -> &[Field] {
         &self.base.roots.inputs
+    }
+}
+
+/// 1 wherever the sea can reach.
+pub struct Seaside(pub Arc<Base>);
+
+impl Stage for Seaside {
+    fn reach(&self, grid: &Grid) -> Grid {
+        *grid
+    }
+
+    fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
+        Ok(self.0.shown(grid, [Peaks], |grid| Ok([self.0.seaside(grid, engine)?]))?.into())
+    }
+
+    fn samples(&self) -> &[Field] {
+        &self.0.roots.inputs
     }
 }
 
