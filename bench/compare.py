@@ -22,7 +22,8 @@ from numpy.typing import NDArray
 Heights = NDArray[np.float32]
 
 HERE = Path(__file__).parent
-LANDWRIGHT = HERE.parent / "target/release/landwright"
+OURS, PEERS = HERE.parent / "target/release", HERE / "target/native/release"
+LANDWRIGHT = OURS / "landwright"
 
 # The stream-power workload: a square with fixed edges, from white noise.
 EXTENT_M, UPLIFT, ERODIBILITY, STEP_YEARS = 100_000, 1e-3, 2e-5, 20_000
@@ -33,8 +34,8 @@ def output_of(*command: object) -> str:
     return subprocess.run(words, check=True, capture_output=True, text=True).stdout
 
 
-def number_of(program: str, *arguments: object) -> float:
-    return float(output_of(HERE / "target" / program, *arguments))
+def number_of(program: Path, *arguments: object) -> float:
+    return float(output_of(program, *arguments))
 
 
 def row(work: str, ours: float, peer: float, unit: str, name: str, target: float) -> None:
@@ -74,11 +75,11 @@ def run_node(folder: Path, ground: Heights, cell_m: float, node: str) -> tuple[f
 
 def noise(_: Path) -> list[str]:
     def nanoseconds(program: str, name: str) -> float:
-        return float(output_of(HERE / "target" / program, name).split("\t")[1])
+        return float(output_of(program, name).split("\t")[1])
 
     for kind in ("Perlin on a grid", "Perlin at points", "Simplex"):
         for name in (f"{kind} 2D", f"{kind} 3D"):
-            programs = ("release/noise", "native/release/peer")
+            programs = (OURS / "noise", PEERS / "peer")
             ours, peer = best_in_turns(
                 *(partial(nanoseconds, p, name) for p in programs), rounds=12
             )
@@ -107,7 +108,7 @@ def flow(folder: Path) -> list[str]:
     )
     row("`drainage`, 2048²", ours, peer, "s", "topotoolbox", 10)
     filled = run_node(folder, ground, 30, 'op = "fill"')[1]
-    memory = float(output_of(HERE / "target/release/memory", folder / "ground.r32"))
+    memory = float(output_of(OURS / "memory", folder / "ground.r32"))
     return [
         f"`fill` raises {np.mean(filled > ground):.0%} of the cells, and differs from "
         f"topotoolbox in {np.count_nonzero(filled != dem.fillsinks().z)}.",
@@ -177,7 +178,7 @@ def ladder(folder: Path) -> list[str]:
 
     one, two, peer = best_in_turns(lambda: heights(1), lambda: heights(2), peer_step)
     row("`mountains`, 2048², with its files", one, peer, "s", "a fastscapelib step", 2)
-    chunks = output_of(HERE / "target/release/chunks").split()
+    chunks = output_of(OURS / "chunks").split()
     each_ns = [f"{heights(2, size) / size**2 * 1e9:.0f}" for size in (4096, 8192, 16384)]
     return [
         f"Two threads build `mountains` {one / two:.2f} times as fast as one.",
@@ -187,7 +188,7 @@ def ladder(folder: Path) -> list[str]:
 
 
 def classics(_: Path) -> list[str]:
-    turns = [output_of(HERE / "target/release/classics").split() for _ in range(3)]
+    turns = [output_of(OURS / "classics").split() for _ in range(3)]
     droplets, plain, mesh, triangles = np.array(turns, dtype=float).min(0)
     row("`droplet_erosion`, 1024²", droplets, plain, "s", "a plain scalar version", 3)
     row("`voronoi`, a million cells", mesh, triangles, "s", "its triangulation alone", 0.5)
@@ -218,14 +219,14 @@ def world(folder: Path) -> list[str]:
 def underground(folder: Path) -> list[str]:
     for kind in ("terrain", "caves"):
         ours, peer = best_in_turns(
-            *(partial(number_of, p, kind) for p in ("release/isosurface", "native/release/nets"))
+            *(partial(number_of, p, kind) for p in (OURS / "isosurface", PEERS / "nets"))
         )
         # Ours leaves out a chunk's outermost cubes.
         row(f"`isosurface`, {kind}", ours * (65 / 63) ** 3, peer, "ns", "fast-surface-nets", 1)
     costs, pairs = rooms_to_join()
     costs.tofile(folder / "costs")
     np.savetxt(folder / "pairs", [[512 * a + b, 512 * c + d] for a, b, c, d in pairs], "%d")
-    command = (HERE / "target/release/corridors", folder / "costs", folder / "pairs")
+    command = (OURS / "corridors", folder / "costs", folder / "pairs")
     finder = tcod.path.AStar(costs, diagonal=0)
     ours, peer = best_in_turns(
         lambda: float(output_of(*command).split()[0]),
@@ -244,7 +245,7 @@ def scatter(folder: Path) -> list[str]:
         'nodes.woods = { op = "scatter", height = 500, spacing = 4.5, clearings = 0,'
         ' species = ["beech"] }\n'
     )
-    peer = HERE / "target/native/release/poisson"
+    peer = PEERS / "poisson"
     ours, theirs = best_in_turns(
         lambda: seconds(lambda: build(folder, folder / "woods.toml", "--threads", 1)),
         lambda: float(output_of(peer).split()[0]),
@@ -268,7 +269,7 @@ def rooms_to_join() -> tuple[NDArray[np.uint8], list[tuple[int, ...]]]:
 
 
 def search(folder: Path) -> list[str]:
-    turns = [map(float, output_of(HERE / "target/release/trees").split()) for _ in range(3)]
+    turns = [map(float, output_of(OURS / "trees").split()) for _ in range(3)]
     fused, walked = map(min, zip(*turns, strict=True))
     row("A sample of a tree", fused, walked, "ns", "walking it", 5)
     evolved, goals = folder / "evolved.toml", folder / "goals.toml"
@@ -302,7 +303,7 @@ print(time.perf_counter() - start)"""
 
     for preset in ("island", "mountains"):
         ours, rust = best_in_turns(
-            partial(from_python, preset), partial(number_of, "release/layer", preset), rounds=15
+            partial(from_python, preset), partial(number_of, OURS / "layer", preset), rounds=15
         )
         row(f"A 1024² layer of `{preset}` from Python", ours, rust, "s", "from Rust", 0.95)
     return []

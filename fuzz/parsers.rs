@@ -1,7 +1,7 @@
 //! Gives any bytes to the parser that `PARSER` names, as a user's file would reach it.
-//! The result must be a world or an error about the input.
+//! The result must be a world or an error about the input. Without the fuzzer, it replays the files that are named.
 
-#![no_main]
+#![cfg_attr(fuzzing, no_main)]
 
 use landwright::{ErrorKind, Options, Recipe, Request, Result, World};
 use std::sync::LazyLock;
@@ -90,7 +90,7 @@ fn feed(parser: &str, choice: usize, bytes: &[u8]) -> Result<()> {
     }
 }
 
-libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
+fn check(bytes: &[u8]) {
     if let [choice, bytes @ ..] = bytes
         && let Err(error) = feed(&PARSER, usize::from(*choice), bytes)
     {
@@ -99,4 +99,12 @@ libfuzzer_sys::fuzz_target!(|bytes: &[u8]| {
             "{error}"
         );
     }
-});
+}
+
+#[cfg(fuzzing)]
+libfuzzer_sys::fuzz_target!(|bytes: &[u8]| check(bytes));
+
+#[cfg(not(fuzzing))]
+fn main() -> std::io::Result<()> {
+    std::env::args().skip(1).try_for_each(|path| std::fs::read(path).map(|bytes| check(&bytes)))
+}

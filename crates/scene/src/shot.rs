@@ -207,7 +207,7 @@ impl Shot {
             trees_m: setting
                 .plants
                 .as_ref()
-                .map_or(0.0, |plants| reach_m(&*plants.stands[0], 0, camera.pixel)),
+                .map_or(0.0, |plants| reach_m(&plants.stands[0], 0, camera.pixel)),
         };
         let terrain = setting.terrain(&rings, bounds_m, engine)?;
         camera.eye.z =

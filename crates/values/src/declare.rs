@@ -71,6 +71,7 @@ macro_rules! node {
         struct Outputs { $($output: $output_type),+ }
 
         pub fn spec() -> $crate::graph::NodeSpec {
+            use $crate::{Checks as _, Params as _};
             use $crate::graph::{Need, Outline, Port, Reach::*};
             let memory: &[fn(&Outline) -> Need] = &[$($memory,)? Need::usual];
             $crate::graph::NodeSpec {

@@ -10,6 +10,7 @@ mod fit;
 mod folder;
 mod generate;
 mod island;
+mod layers;
 mod saved;
 
 use landwright_core::Raster;

@@ -1,13 +1,11 @@
 //! The request never changes the world: nor do threads, vectors, fusing or the cache.
 
 use crate::example::{Built, SIZE, examples};
-use landwright::Options;
 use landwright_core::limits::MAX_OFFSET;
 use landwright_core::{Cpu, ErrorKind, Grid, Rect};
 use landwright_field::{Cache, Engine};
 use landwright_graph::Reach;
 use landwright_nodes::NODES;
-use rayon::ThreadPoolBuilder;
 use std::sync::Arc;
 
 /// Asks for parts of `block` first, so that none can be cut from a cached whole.
@@ -71,38 +69,40 @@ fn an_endless_world_is_exact_anywhere_or_names_the_alternative() {
     }
 }
 
+/// The three tests after it tell which of these made a difference.
 #[test]
-fn one_thread_equals_many() {
+fn the_plainest_way_equals_the_usual_one() {
     for example in examples() {
-        let [one, many] = [1, 5].map(|threads| {
-            let pool = ThreadPoolBuilder::new().num_threads(threads).build().unwrap();
-            let samples = pool.install(|| example.build(Engine::default()).whole());
-            (samples, example.paths(&Options::new().threads(threads)))
-        });
-        assert!(one == many, "{}", example.spec.op);
+        let plain = Engine { cpu: Cpu::scalar(), fuse: false, ..Engine::default() };
+        assert!(example.results(plain, 1) == *example.usual(), "{}", example.spec.op);
     }
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
+fn one_thread_equals_many() {
+    for example in examples() {
+        assert!(example.results(Engine::default(), 1) == *example.usual(), "{}", example.spec.op);
+    }
+}
+
+#[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn vector_equals_scalar() {
     for example in examples() {
-        let on = |name: &str, cpu: Cpu| {
-            let samples = example.build(Engine { cpu, ..Engine::default() }).whole();
-            (samples, example.paths(&Options::new().simd(name)))
-        };
-        let scalar = on("scalar", Cpu::scalar());
-        for (name, cpu) in Cpu::available().into_iter().filter(|(name, _)| *name != "scalar") {
-            assert!(on(name, cpu) == scalar, "{} with {name}", example.spec.op);
+        for (name, cpu) in Cpu::available() {
+            let results = example.results(Engine { cpu, ..Engine::default() }, 2);
+            assert!(results == *example.usual(), "{} with {name}", example.spec.op);
         }
     }
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn fused_equals_unfused() {
     for example in examples() {
-        let [fused, unfused] =
-            [true, false].map(|fuse| example.build(Engine { fuse, ..Engine::default() }).whole());
-        assert!(fused == unfused, "{}", example.spec.op);
+        let unfused = example.build(Engine { fuse: false, ..Engine::default() }).whole();
+        assert!(unfused == example.usual().samples, "{}", example.spec.op);
     }
 }
 
@@ -111,11 +111,20 @@ fn cached_equals_cold() {
     // The examples share node names, so one cache for all also shows that keys tell them apart.
     let shared = Engine::default();
     for example in examples() {
-        let cold =
-            example.build(Engine { cache: Arc::new(Cache::new(0)), ..shared.clone() }).whole();
+        let cold = &example.usual().samples;
         let first = example.build(shared.clone());
         first.sample(&first.grid(SIZE + 1));
-        assert!(first.whole() == cold, "{}, after other work", example.spec.op);
-        assert!(example.build(shared.clone()).whole() == cold, "{}, again", example.spec.op);
+        assert!(first.whole() == *cold, "{}, after other work", example.spec.op);
+        assert!(example.build(shared.clone()).whole() == *cold, "{}, again", example.spec.op);
+    }
+}
+
+#[test]
+#[ignore = "slow: scripts/check-all runs it"]
+fn no_cache_equals_the_usual_one() {
+    for example in examples() {
+        let uncached =
+            example.build(Engine { cache: Arc::new(Cache::new(0)), ..Engine::default() }).whole();
+        assert!(uncached == example.usual().samples, "{}", example.spec.op);
     }
 }

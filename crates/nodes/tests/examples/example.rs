@@ -1,20 +1,19 @@
 //! A node's example, ready to be built in any way.
 
-use landwright::{Options, Request, World};
+use landwright::{Request, World};
 use landwright_core::{Grid, Raster, Rect, Result};
 use landwright_field::Engine;
-use landwright_graph::{Evaluator, Graph, NodeSpec, Recipe};
+use landwright_graph::{Evaluator, Graph, NodeSpec, Output, Recipe};
 use landwright_nodes::{NODES, example_recipe};
-use landwright_values::{Described, Format, Storage};
+use landwright_values::{Described, Format, Storage, files_in_memory};
+use rayon::ThreadPoolBuilder;
 use std::fs;
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock, OnceLock};
 use tempfile::TempDir;
 use toml_edit::DocumentMut;
 
 /// More than two tiles across, and no multiple of a tile or a vector.
 pub const SIZE: usize = 150;
-
-const RECIPE: &str = "example.toml";
 
 /// Writes the `valley.tif` that the example of `import` names.
 const VALLEY: &str = r#"
@@ -54,7 +53,6 @@ impl Example {
             let world = World::new(&landwright::Recipe::parse(VALLEY).unwrap()).unwrap();
             world.write(&Request::new().size(200), &folder).unwrap();
         }
-        fs::write(folder.path().join(RECIPE), document.to_string()).unwrap();
         Self { spec, node, document, folder }
     }
 
@@ -76,23 +74,19 @@ impl Example {
         self.try_build(&[], engine).unwrap_or_else(|error| panic!("{error}"))
     }
 
-    /// The text of each output that is made of vectors, which have no samples.
-    pub fn paths(&self, options: &Options) -> Vec<String> {
-        let built = self.build(Engine::default());
-        let outputs = built.evaluator.graph().outputs.iter();
-        let write = |name: &str, extension: Format| {
-            let recipe = landwright::Recipe::open(self.folder.path().join(RECIPE)).unwrap();
-            let recipe = recipe.set(&format!("formats.{name}={extension}")).unwrap();
-            let (world, out) = (World::with_options(&recipe, options), TempDir::new().unwrap());
-            world.unwrap().write(&Request::new().size(SIZE).only([name]), &out).unwrap();
-            let bytes = fs::read(out.path().join(format!("{name}.{extension}"))).unwrap();
-            bytes.into_iter().map(char::from).collect()
-        };
-        outputs
-            .filter(|output| output.kind.about().storage() == Storage::Document)
-            .filter(|output| output.name.starts_with("own_"))
-            .map(|output| write(&output.name, output.kind.about().formats()[1][0]))
-            .collect()
+    /// What it gives in the usual way, which all tests share.
+    pub fn usual(&self) -> &'static Results {
+        static ALL: LazyLock<Vec<OnceLock<Results>>> =
+            LazyLock::new(|| NODES.iter().map(|_| OnceLock::new()).collect());
+        let index = NODES.iter().position(|spec| spec.op == self.spec.op).unwrap();
+        ALL[index].get_or_init(|| self.results(Engine::default(), 5))
+    }
+
+    pub fn results(&self, engine: Engine, threads: usize) -> Results {
+        ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
+            let built = self.build(engine);
+            Results { samples: built.whole(), files: built.files() }
+        })
     }
 }
 
@@ -107,7 +101,36 @@ pub struct Built {
     engine: Engine,
 }
 
+#[derive(PartialEq)]
+pub struct Results {
+    pub samples: Samples,
+    /// The first file of each of the node's outputs that has no samples.
+    pub files: Vec<(Format, Vec<u8>)>,
+}
+
 impl Built {
+    fn files(&self) -> Vec<(Format, Vec<u8>)> {
+        let (grid, place) =
+            (self.grid(SIZE), self.evaluator.frame().place.clone().unwrap_or_default());
+        let file = |output: &Output| {
+            let (value, format) = (
+                self.evaluator.value(output, &self.engine).unwrap(),
+                output.kind.about().formats()[1][0],
+            );
+            let [bytes] = files_in_memory(
+                (output.kind, &value),
+                (&output.name, [format]),
+                (&grid, &place),
+                &self.engine,
+            )
+            .unwrap();
+            (format, bytes)
+        };
+        let own =
+            self.evaluator.graph().outputs.iter().filter(|output| output.name.starts_with("own_"));
+        own.filter(|output| output.kind.about().storage() == Storage::Document).map(file).collect()
+    }
+
     pub fn grid(&self, size: usize) -> Grid {
         self.evaluator.frame().grid(size)
     }

@@ -1,61 +1,73 @@
 //! Each example shows something, and has the same bits as when it was recorded.
 
-use crate::example::examples;
+use crate::example::{Example, Results, examples};
 use crate::record::assert_recorded;
-use landwright::{Options, Recipe, Request, World};
-use landwright_field::Engine;
+use landwright::{Recipe, Request, World};
+use landwright_core::Raster;
+use landwright_values::Format;
+use std::collections::BTreeSet;
 use std::path::Path;
+use std::sync::Arc;
 
 const FOLDER: &str = concat!(env!("CARGO_MANIFEST_DIR"), "/tests/examples");
+
+/// Whether a file is sound for its format, and holds something.
+fn has_content(format: Format, bytes: &[u8]) -> bool {
+    let text = String::from_utf8_lossy(bytes);
+    let json = |bytes| serde_json::from_slice::<serde_json::Value>(bytes).unwrap();
+    let is_filled = |list: &serde_json::Value| list.as_array().is_some_and(|list| !list.is_empty());
+    match format {
+        Format::Geojson => is_filled(&json(bytes)["features"][0]["geometry"]["coordinates"]),
+        Format::Json => is_filled(&json(bytes)["hexes"]),
+        Format::Tmj => is_filled(&json(bytes)["layers"][0]["data"]),
+        Format::Glb => {
+            let length = u32::from_le_bytes(bytes[12..16].try_into().unwrap());
+            json(&bytes[20..][..length as usize])["accessors"][0]["count"].as_u64() >= Some(3)
+        }
+        Format::Png => {
+            let mut reader = png::Decoder::new(std::io::Cursor::new(bytes)).read_info().unwrap();
+            let mut pixels = vec![0; reader.output_buffer_size().unwrap()];
+            reader.next_frame(&mut pixels).unwrap();
+            BTreeSet::from_iter(pixels).len() > 8
+        }
+        Format::Svg => text.contains("<path") && text.trim_end().ends_with("</svg>"),
+        Format::Csv => {
+            text.lines().count() > 10 && text.lines().all(|row| row.split(',').count() >= 7)
+        }
+        Format::Toml => World::new(&Recipe::parse(&text).unwrap()).unwrap().outputs() == ["height"],
+        Format::Txt => text.len() > 200 && BTreeSet::from_iter(text.chars()).len() > 4,
+        other => panic!("no check for {other}"),
+    }
+}
 
 #[test]
 fn each_example_is_finite_and_not_blank() {
     for example in examples() {
-        let (op, samples) = (example.spec.op, example.build(Engine::default()).whole());
+        let (op, Results { samples, files }) = (example.spec.op, example.usual());
         assert!(samples.values().all(f32::is_finite), "{op}");
-        assert!(
-            samples
-                .0
-                .iter()
-                .take(1)
-                .all(|first| first.range().is_some_and(|(low, high)| low < high)),
-            "{op}"
-        );
-        assert!(
-            example.paths(&Options::new()).iter().all(|text| [
-                "LineString",
-                "Polygon",
-                "<path",
-                "POSITION",
-                "Point",
-                "capital",
-                "tilelayer",
-                "IDAT",
-                "species,model",
-                "F[+",
-                "[outputs]",
-                "<svg",
-                " -> ",
-                ". "
-            ]
-            .iter()
-            .any(|shape| text.contains(shape))),
-            "{op}"
-        );
+        let is_varied = |first: &Arc<Raster>| first.range().is_some_and(|(low, high)| low < high);
+        assert!(samples.0.first().map_or(!files.is_empty(), is_varied), "{op}");
+        for (format, bytes) in files {
+            assert!(has_content(*format, bytes), "{op}: its {format}");
+        }
     }
 }
 
 #[test]
 fn each_hash_is_the_recorded_one() {
-    let mut lines = Vec::new();
-    for example in examples() {
-        let samples = example.build(Engine::default()).whole();
+    let line = |example: Example| {
+        let Results { samples, files } = example.usual();
         let mut bytes: Vec<u8> = samples.values().flat_map(f32::to_le_bytes).collect();
-        bytes.extend(example.paths(&Options::new()).concat().bytes());
-        let hash = blake3::hash(&bytes).to_hex();
-        lines.push(format!("{} {}", example.spec.op, &hash[..32]));
-    }
-    assert_recorded(&Path::new(FOLDER).join("hashes.txt"), &lines);
+        // The record has each byte of a file as the character of that number.
+        bytes.extend(
+            String::from_iter(
+                files.iter().flat_map(|(_, file)| file).map(|&byte| char::from(byte)),
+            )
+            .bytes(),
+        );
+        format!("{} {}", example.spec.op, &blake3::hash(&bytes).to_hex()[..32])
+    };
+    assert_recorded(&Path::new(FOLDER).join("hashes.txt"), &Vec::from_iter(examples().map(line)));
 }
 
 /// Cells from 204.8 m down to 0.1 m, around the source of a river.
