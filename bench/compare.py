@@ -74,7 +74,7 @@ def run_node(folder: Path, ground: Heights, cell_m: float, node: str) -> tuple[f
 
 
 def noise(_: Path) -> list[str]:
-    def nanoseconds(program: str, name: str) -> float:
+    def nanoseconds(program: Path, name: str) -> float:
         return float(output_of(program, name).split("\t")[1])
 
     for kind in ("Perlin on a grid", "Perlin at points", "Simplex"):

@@ -17,7 +17,8 @@ export default defineConfig({
     launchOptions: { executablePath, args },
   },
   projects: [
-    { name: "tests", testDir: "tests" },
+    { name: "tests", testDir: "tests", grepInvert: /@slow/ },
+    { name: "slow", testDir: "tests", grep: /@slow/ },
     { name: "checks", testDir: "checks", timeout: 1_200_000 },
   ],
 });

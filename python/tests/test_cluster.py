@@ -51,6 +51,7 @@ def test_workers_need_no_file_and_a_rerun_makes_only_what_is_missing(client, tmp
         cluster.build(world, out, tile=100, scheduler=client)
 
 
+@pytest.mark.slow
 def test_geotiff_tiles_lie_in_their_places(client, tmp_path):
     world = World("endless", size=256, window=(-70, -30, 100, 90))
     cluster.build(

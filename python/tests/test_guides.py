@@ -50,6 +50,7 @@ def test_unreal(follow):
     assert len({row.split(",")[0] for row in rows}) >= 4
 
 
+@pytest.mark.slow
 def test_tabletop(follow):
     folder = follow(
         "guides/tabletop.md", {"--only map": "--size 256 --set formats.map=svg --only map"}
@@ -78,6 +79,7 @@ def test_scene(follow, tmp_path):
     assert b"spruce" in (folder / "gltf/terrain.glb").read_bytes()
 
 
+@pytest.mark.slow
 def test_studio(follow):
     folder = follow("guides/studio.md", {"32768, 2048": "256, 128", "size=512": "size=64"})
     assert len(list(folder.glob("world.zarr/*/c/*/*"))) == 8

@@ -121,6 +121,7 @@ def test_a_world_survives_pickling_and_a_fork():
     assert child.exitcode == 0
 
 
+@pytest.mark.slow
 def test_the_command_and_the_stubs_are_those_of_the_library():
     def run(*arguments):
         return subprocess.run(

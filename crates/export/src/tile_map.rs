@@ -1,5 +1,6 @@
 //! A map that a node has made in Tiled's JSON: cut to a window, and written as Tiled's XML.
 
+use landwright_cartography::escaped;
 use landwright_core::Rect;
 use serde_json::{Value, json};
 
@@ -42,17 +43,11 @@ pub fn crop(map: &mut Value, rect: Rect) {
     }
 }
 
-fn escaped(text: &str) -> String {
-    let marks = [('&', "&amp;"), ('<', "&lt;"), ('>', "&gt;"), ('"', "&quot;")];
-    let text = text.replace(char::is_control, " ");
-    marks.iter().fold(text, |text, (mark, entity)| text.replace(*mark, entity))
-}
-
 /// The plain values of `facts` become attributes, but for those that are `skipped`.
 fn element(name: &str, facts: &Value, skipped: &[&str], body: &str) -> String {
     let attribute = |(key, value): (&String, &Value)| {
         let text = match value {
-            Value::String(text) => escaped(text),
+            Value::String(text) => escaped(&text.replace(char::is_control, " ")),
             Value::Number(number) => number.to_string(),
             Value::Bool(flag) => u8::from(*flag).to_string(),
             _ => return None,

@@ -64,16 +64,3 @@ fn signed_degrees(text: &[u8], [positive, negative]: [u8; 2]) -> Option<i32> {
     })?;
     (side == positive).then_some(degrees).or((side == negative).then_some(-degrees))
 }
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_name_gives_the_south_west_corner() {
-        assert_eq!(south_west("N42E001.SRTMGL1.hgt"), Some([1.0, 42.0]));
-        assert_eq!(south_west("tiles\\copy of s09w078 (1).hgt"), Some([-78.0, -9.0]));
-        assert_eq!(south_west("N42E001/andorra.hgt"), None);
-        assert_eq!(south_west("N95E001.hgt"), None);
-    }
-}

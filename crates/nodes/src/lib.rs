@@ -2,13 +2,42 @@
 
 /// An example that starts from noise called `hills`, of a wavelength and an amplitude.
 macro_rules! on_hills {
-    ($wavelength:literal $amplitude:literal $rest:literal) => {
+    ($span:literal $rise:literal $rest:literal) => {
         concat!(
             "[nodes.hills]\nop = \"simplex\"\nwavelength = ",
-            $wavelength,
+            $span,
             "\namplitude = ",
-            $amplitude,
+            $rise,
             "\n",
+            $rest
+        )
+    };
+}
+
+/// An example that starts from the regions `coast` and their mask `land`.
+macro_rules! on_a_coast {
+    ($rest:literal) => {
+        concat!(
+            r#"
+        [nodes.cells]
+        op = "automaton"
+        chance = "0.7 - hypot(x - 4096, y - 4096) / 14000"
+        cell_size = 256
+
+        [nodes.blocks]
+        op = "contours"
+        input = "cells"
+        level = 0.5
+
+        [nodes.coast]
+        op = "roughen"
+        regions = "blocks"
+        detail = 20
+
+        [nodes.land]
+        op = "rasterize"
+        regions = "coast"
+        "#,
             $rest
         )
     };
@@ -42,98 +71,29 @@ use std::sync::LazyLock;
 
 /// Every node, in the order of the reference.
 pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
-    vec![
-        import::spec(),
-        noise::white_noise::spec(),
-        noise::value_noise::spec(),
-        noise::perlin::spec(),
-        noise::simplex::spec(),
-        noise::cellular::spec(),
-        noise::diamond_square::spec(),
-        noise::automaton::spec(),
-        shaping::expr::spec(),
-        shaping::warp::spec(),
-        shaping::transform::spec(),
-        shaping::curve::spec(),
-        shaping::terrace::spec(),
-        shaping::mask::spec(),
-        shaping::blend::spec(),
-        shaping::blur::spec(),
-        shaping::normalize::spec(),
-        shaping::distance::spec(),
-        shaping::stamp::spec(),
-        shaping::plates::spec(),
-        search::terrain_agents::spec(),
-        search::evolve_terrain::spec(),
-        search::rts_map::spec(),
-        vectors::draw::spec(),
-        vectors::contours::spec(),
-        vectors::roughen::spec(),
-        vectors::voronoi::spec(),
-        vectors::rasterize::spec(),
-        surface::slope::spec(),
-        surface::aspect::spec(),
-        surface::curvature::spec(),
-        water::fill::spec(),
-        water::drainage::spec(),
-        water::stream_power::spec(),
-        erosion::flux::spec(),
-        erosion::droplet::spec(),
-        erosion::thermal::spec(),
-        erosion::strata::spec(),
-        erosion::coastal::spec(),
-        erosion::dunes::spec(),
-        water::lakes::spec(),
-        water::rivers::spec(),
-        water::river_from::spec(),
-        water::meander::spec(),
-        water::delta::spec(),
-        amplify::spec(),
-        climate::weather::spec(),
-        climate::snow::spec(),
-        climate::biomes::spec(),
-        climate::paint::spec(),
-        atlas::settlements::spec(),
-        atlas::realms::spec(),
-        atlas::roads::spec(),
-        atlas::sites::spec(),
-        atlas::names::spec(),
-        atlas::markov_text::spec(),
-        atlas::gazetteer::spec(),
-        atlas::hexes::spec(),
-        atlas::paper_map::spec(),
-        levels::level::spec(),
-        levels::bsp::spec(),
-        levels::tunnels::spec(),
-        levels::drunkard::spec(),
-        levels::ant::spec(),
-        levels::pieces::spec(),
-        levels::dilate::spec(),
-        levels::grow_regions::spec(),
-        levels::connect::spec(),
-        levels::locks::spec(),
-        volumes::volume::spec(),
-        volumes::caves::spec(),
-        volumes::arches::spec(),
-        volumes::isosurface::spec(),
-        volumes::volume_view::spec(),
-        plants::lsystem::spec(),
-        plants::plant::spec(),
-        plants::scatter::spec(),
-        towns::streets::spec(),
-        towns::buildings::spec(),
-        towns::town_plan::spec(),
-        pictures::hillshade::spec(),
-        pictures::colorize::spec(),
-        pictures::relief::spec(),
-        pictures::globe::spec(),
-        pictures::render::spec(),
-        pictures::svg::spec(),
-        engines::splat::spec(),
-        engines::normals::spec(),
-        engines::mesh::spec(),
-        landwright_graph::recipe_spec(),
-    ]
+    macro_rules! specs {
+        ($($folder:ident: $($file:ident)+;)+) => { vec![$($($folder::$file::spec(),)+)+ landwright_graph::recipe_spec()] };
+    }
+    specs! {
+        self: import;
+        noise: white_noise value_noise perlin simplex cellular diamond_square automaton;
+        shaping: expr warp transform curve terrace mask blend blur normalize distance stamp plates;
+        search: terrain_agents evolve_terrain rts_map;
+        vectors: draw contours roughen voronoi rasterize;
+        surface: slope aspect curvature;
+        water: fill drainage stream_power;
+        erosion: flux droplet thermal strata coastal dunes;
+        water: lakes rivers river_from meander delta;
+        self: amplify;
+        climate: weather snow biomes paint;
+        atlas: settlements realms roads sites names markov_text gazetteer hexes paper_map;
+        levels: level bsp tunnels drunkard ant pieces dilate grow_regions connect locks;
+        volumes: volume caves arches isosurface volume_view;
+        plants: lsystem plant scatter;
+        towns: streets buildings town_plan;
+        pictures: hillshade colorize relief globe render svg;
+        engines: splat normals mesh;
+    }
 });
 
 /// A node's example as a whole recipe.

@@ -8,7 +8,7 @@ nodes.ground = { op = "expr", expr = "900 + ridges - 500 * cos(y / 400)" }
 outputs.height = "ground"
 `;
 
-test("in a valley, culling saves triangles and changes no pixel, and there are no cracks", async ({
+test("in a valley, culling saves triangles and changes no pixel, and there are no cracks @slow", async ({
   editor,
 }) => {
   await editor.openText(RIDGES);

@@ -146,11 +146,11 @@ test("requests past the limits are refused", async ({ editor, page }) => {
       });
     const typed = (bytes: number) => ({ call: "change", changes: [{ do: "text", text: "#".repeat(bytes) }] });
     const window = { size: 4096, x: 0, y: 0, width: 1025, height: 1 };
-    return [
-      await ask({ call: "picture", stamp: "", window }),
-      await ask(typed(5 << 20)),
-      await ask(typed(17 << 20)),
-    ];
+    // A view is cancelled until the world is first built.
+    let picture;
+    do picture = await ask({ call: "picture", stamp: "", window });
+    while (picture === "cancelled");
+    return [picture, await ask(typed(5 << 20)), await ask(typed(17 << 20))];
   });
   expect(answers).toEqual([expect.stringContaining("limits"), expect.stringContaining("4 MiB"), "closed"]);
   await expect(editor.button("Undo")).toBeDisabled();

@@ -11,7 +11,7 @@ function files(folder: string) {
   );
 }
 
-test("from a preset to an export that equals the command line's", async ({ editor, page }) => {
+test("from a preset to an export that equals the command line's @slow", async ({ editor, page }) => {
   await editor.open();
   await editor.button("Atlas").click();
   await editor.button("Seed 2").click();
@@ -189,7 +189,7 @@ test("tiles that are dropped together are one land", async ({ editor, page }) =>
   await expect(page.getByTestId("readout")).toContainText("height 200");
 });
 
-test("a town and a label go where they are dragged", async ({ editor, page }) => {
+test("a town and a label go where they are dragged @slow", async ({ editor, page }) => {
   await editor.open("atlas");
   const town = page.locator(".town circle.dot").first();
   const [[x, y], [centreX, centreY]] = [await middle(town), await middle(editor.view())];

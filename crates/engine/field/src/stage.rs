@@ -7,8 +7,10 @@ use std::sync::Arc;
 /// Computes channels of samples on any grid, from its inputs on a grid of its choosing.
 /// A sample must not depend on the rectangle that it is asked for in.
 pub trait Stage: Send + Sync {
-    /// The grid on which the inputs are needed: usually `grid` with a halo.
-    fn reach(&self, grid: &Grid) -> Grid;
+    /// The grid on which the inputs are needed: `grid`, with any halo.
+    fn reach(&self, grid: &Grid) -> Grid {
+        *grid
+    }
 
     /// Refuses a grid that is past its limits, before any stage has run.
     fn check(&self, _: &Grid) -> Result<()> {
@@ -52,10 +54,6 @@ pub(crate) struct Bound {
 pub(crate) struct Barrier;
 
 impl Stage for Barrier {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
     fn run(&self, _: &Grid, inputs: &[Arc<Raster>], _: &Engine) -> Result<Vec<Raster>> {
         Ok(vec![Raster::clone(&inputs[0])])
     }

@@ -33,7 +33,8 @@ impl GeoTiff {
         Self::plan(grid, place, true)
     }
 
-    fn plan(grid: &Grid, place: &Place, is_big: bool) -> io::Result<Self> {
+    /// A BigTIFF or a classic one, whatever its size.
+    pub fn plan(grid: &Grid, place: &Place, is_big: bool) -> io::Result<Self> {
         let corner = [grid.rect.x, grid.rect.y].map(|at| at as f64 - 0.5);
         let mut plan = Self {
             tiles: Tiles::new(grid.rect.width, grid.rect.height),
@@ -59,7 +60,7 @@ impl GeoTiff {
         out.write_all(&head)
     }
 
-    fn write(&self, mut out: impl Write + Seek, raster: &Raster) -> io::Result<()> {
+    pub fn write(&self, mut out: impl Write + Seek, raster: &Raster) -> io::Result<()> {
         self.write_head(&mut out, raster.values.iter().fold(false, |any, v| any | v.is_nan()))?;
         self.tiles.write(&mut out, Rect::sized(raster.width, raster.height), &raster.values)?;
         out.flush()
@@ -131,23 +132,4 @@ pub fn write_geotiff(
     place: &Place,
 ) -> io::Result<()> {
     GeoTiff::new(grid, place)?.write(out, raster)
-}
-
-#[cfg(test)]
-mod tests {
-    use super::*;
-
-    #[test]
-    fn a_bigtiff_reads_back_like_a_classic_one() {
-        let grid = Grid::covering([300.0, 70.0], 300);
-        let raster = Raster::from_fn(300, 70, |x, y| x as f32 - 0.001 * y as f32);
-        let [classic, big] = [(false, 42u16), (true, 43)].map(|(is_big, version)| {
-            let (plan, mut file) = (GeoTiff::plan(&grid, &Place::default(), is_big), Vec::new());
-            plan.unwrap().write(Cursor::new(&mut file), &raster).unwrap();
-            assert_eq!(file[2..4], version.to_ne_bytes());
-            crate::Source::held("a.tif", file).read(&Default::default()).unwrap()
-        });
-        assert_eq!(big.samples, raster);
-        assert_eq!(big.georeference.unwrap(), classic.georeference.unwrap());
-    }
 }

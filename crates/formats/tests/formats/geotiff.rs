@@ -2,7 +2,10 @@
 
 use crate::support::{Field, HEIGHT, Tiff, WIDTH, assert_refused, heights, read};
 use landwright_core::Crs;
-use landwright_formats::{Elevation, Georeference, System, Vertical};
+use landwright_core::Grid;
+use landwright_core::Place;
+use landwright_core::Raster;
+use landwright_formats::{Elevation, GeoTiff, Georeference, Source, System, Vertical};
 
 const UTM: [[u16; 2]; 2] = [[1024, 1], [3072, 32611]];
 const US_FOOT_M: f64 = 1200.0 / 3937.0;
@@ -145,4 +148,18 @@ fn a_header_that_lies_is_refused() {
         refused(compression, &[(256, 1 << 20)], "limit");
     }
     refused(7, &[], "JPEG");
+}
+
+#[test]
+fn a_bigtiff_reads_back_like_a_classic_one() {
+    let grid = Grid::covering([300.0, 70.0], 300);
+    let raster = Raster::from_fn(300, 70, |x, y| x as f32 - 0.001 * y as f32);
+    let [classic, big] = [(false, 42u16), (true, 43)].map(|(is_big, version)| {
+        let (plan, mut file) = (GeoTiff::plan(&grid, &Place::default(), is_big), Vec::new());
+        plan.unwrap().write(std::io::Cursor::new(&mut file), &raster).unwrap();
+        assert_eq!(file[2..4], version.to_ne_bytes());
+        Source::held("a.tif", file).read(&Default::default()).unwrap()
+    });
+    assert_eq!(big.samples, raster);
+    assert_eq!(big.georeference.unwrap(), classic.georeference.unwrap());
 }

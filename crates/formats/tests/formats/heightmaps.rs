@@ -130,3 +130,12 @@ fn an_exr_gives_its_height_channel() {
         &["Y or R"],
     );
 }
+
+#[test]
+fn an_srtm_tile_lies_where_its_name_says() {
+    let place = |name| read(name, &hgt()).unwrap().georeference.ok();
+    assert_eq!(place("N42E001.SRTMGL1.hgt"), place("N42E001.hgt"));
+    assert_eq!(place("tiles\\copy of s09w078 (1).hgt"), place("S09W078.hgt"));
+    assert_ne!(place("S09W078.hgt"), place("N09E078.hgt"));
+    assert_eq!(["N42E001/andorra.hgt", "N95E001.hgt"].map(place), [None, None]);
+}

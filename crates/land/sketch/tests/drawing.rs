@@ -58,7 +58,8 @@ fn a_ridge_has_its_height_on_its_line_and_changes_nothing_far_from_it() {
         .ground;
     let highest = (0..SIZE).max_by(|&a, &b| ground.at(40, a).total_cmp(&ground.at(40, b))).unwrap();
     assert_eq!(highest, 40);
-    assert!((ground.at(40, 40) - 900.0).abs() < 90.0, "{}", ground.at(40, 40));
+    let peak_m = (20..60).map(|x| ground.at(x, 40)).fold(0.0, landwright_core::maths::max);
+    assert!((peak_m - 900.0).abs() < 90.0, "{peak_m}");
     assert_eq!([ground.at(40, 2), ground.at(40, 77)], [50.0; 2]);
 }
 

@@ -1,15 +1,15 @@
 //! `ant`: Langton's ant (Langton 1986).
 
-use super::{BOUNDED, Canvas, Digging};
+use super::{Canvas, Digging};
 use crate::prelude::*;
 use landwright_levels::ant::{self, Turn};
 
-node! {
+level_node! {
     /// Langton's ant: on each tile it turns by that one's colour, gives it the next colour, and steps on.
     ///
     /// Rock has the first colour, and all the others are floor. The first ant starts in the middle facing north, and
     /// the rest by chance. An ant that meets the outer wall comes back at the other side.
-    pub struct Ant("ant", Global(BOUNDED)) {
+    pub struct Ant("ant") {
         canvas: Canvas,
         /// A turn for each colour: `L`, `R`, `N` for none and `U` for back; in 3D also `A` to ascend and `D` to dive.
         rule: String = "RL",
@@ -19,11 +19,6 @@ node! {
         ants: usize = 1 => usual(1, 12) hard(1, 100_000),
         digging: Digging,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = 80

@@ -1,14 +1,14 @@
 //! `bsp`: rooms in a binary space partition.
 
-use super::{BOUNDED, Canvas, Corridors, Digging};
+use super::{Canvas, Corridors, Digging};
 use crate::prelude::*;
 use landwright_levels::bsp::{Bsp, LEAST_PART};
 
-node! {
+level_node! {
     /// Splits a level in two again and again, puts a room in each part, and joins the halves by corridors.
     ///
     /// It stops at whichever of `depth`, `rooms` and `min_size` comes first. With none, parts are at least 9 tiles wide.
-    pub struct Partition("bsp", Global(BOUNDED)) {
+    pub struct Partition("bsp") {
         canvas: Canvas,
         /// The most times that any part is split.
         depth: Option<usize> => usual(3, 8) hard(0, 1_000_000),
@@ -21,11 +21,6 @@ node! {
         corridors: Corridors,
         digging: Digging,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]

@@ -1,14 +1,14 @@
 //! `connect`: joins every pocket.
 
-use super::{BOUNDED, Digging};
+use super::Digging;
 use crate::prelude::*;
 use landwright_levels::connect::Connect;
 
-node! {
+level_node! {
     /// Joins every pocket of each floor by the shortest tunnels, so that steps across the sides of tiles reach them all.
     ///
     /// It digs outside its mask only where there is no other way.
-    pub struct Joining("connect", Global(BOUNDED)) {
+    pub struct Joining("connect") {
         /// The level to join up.
         level: Levels,
         /// Pockets with fewer tiles are filled instead.
@@ -19,11 +19,6 @@ node! {
         width: usize = 1 => unit("tiles") usual(1, 3) hard(1, 16),
         digging: Digging,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]

@@ -1,12 +1,12 @@
 //! `dilate`: widens or narrows what is open.
 
-use super::{BOUNDED, Digging};
+use super::Digging;
 use crate::prelude::*;
 use landwright_levels::dilate::Dilate;
 
-node! {
+level_node! {
     /// Widens a level's floor by a tile in each step, or narrows it. With a `chance` under 1, walls crumble into caves.
-    pub struct Dilation("dilate", Global(BOUNDED)) {
+    pub struct Dilation("dilate") {
         /// The level to change.
         level: Levels,
         /// How many times it spreads.
@@ -19,11 +19,6 @@ node! {
         erode: bool = false,
         digging: Digging,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]

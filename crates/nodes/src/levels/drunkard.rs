@@ -1,12 +1,12 @@
 //! `drunkard`: tunnels from random walks.
 
-use super::{BOUNDED, Canvas, Digging};
+use super::{Canvas, Digging};
 use crate::prelude::*;
 use landwright_levels::drunkard::Drunkard;
 
-node! {
+level_node! {
     /// Digs by random walks, each from the wall of an earlier one, until a share of the level is open.
-    pub struct Walks("drunkard", Global(BOUNDED)) {
+    pub struct Walks("drunkard") {
         canvas: Canvas,
         /// The share of the tiles that is to be open.
         cover: f64 = 0.35 => usual(0.15, 0.6) hard(0, 1),
@@ -16,11 +16,6 @@ node! {
         straight: f64 = 0.3 => usual(0, 0.9) hard(0, 1),
         digging: Digging,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]

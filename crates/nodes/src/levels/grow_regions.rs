@@ -1,15 +1,15 @@
 //! `grow_regions`: classes that spread over a level.
 
-use super::{BOUNDED, Canvas, Digging};
+use super::{Canvas, Digging};
 use crate::prelude::*;
 use landwright_levels::legend;
 use landwright_levels::regions::{Growth, Over};
 
-node! {
+level_node! {
     /// Spreads regions such as water, moss or ore from seeds, under limits on their area and their neighbours.
     ///
     /// Each tile has at most one class. For classes with different limits, chain one node for each.
-    pub struct Regions("grow_regions", Global(BOUNDED)) {
+    pub struct Regions("grow_regions") {
         canvas: Canvas,
         /// Their names. Those with colours of their own are water, lava, moss, rubble, sand, ice, mud, fungus and ore.
         classes: Vec<String> = ["water", "moss"],
@@ -30,11 +30,6 @@ node! {
         dig: bool = false,
         digging: Digging,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]

@@ -1,15 +1,15 @@
 //! `level`: a level from a field, or from two levels and a mask.
 
-use super::{BOUNDED, Canvas, over_half};
+use super::{Canvas, over_half};
 use crate::prelude::*;
 use landwright_levels::Tile;
 
-node! {
+level_node! {
     /// Opens a level's tiles wherever a field passes a threshold, which turns noise into caverns, or mixes two levels.
     ///
     /// On each floor or layer, the formula's `z` is the height of that one: 0 for the first, and a tile less for
     /// each below it. So a noise with `z = "z"` gives caverns in 3D. See docs/levels.md.
-    pub struct FromField("level", Global(BOUNDED)) {
+    pub struct FromField("level") {
         canvas: Canvas,
         /// Tiles are open where this is over `threshold`, and rock elsewhere.
         open: Option<Field>,
@@ -20,11 +20,6 @@ node! {
         /// Only tiles where this is ½ or more may change.
         mask: Field = 1 => hard(0, 1),
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]

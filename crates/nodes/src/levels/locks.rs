@@ -1,17 +1,16 @@
 //! `locks`: the way in, the way out, and what stands between.
 
-use super::BOUNDED;
 use crate::prelude::*;
 use landwright_core::hash::Dice;
 use landwright_levels::Kind;
 use landwright_levels::locks::Quest;
 
-node! {
+level_node! {
     /// Places the entrance, the exit, stairs, doors, locks, keys and treasure. The level can always be won.
     ///
     /// A lock stands where every way to what lies behind it narrows to one tile, and its key lies before it. No order of
     /// spending keys can strand a player, even in a game where any key opens any lock. It comes last in a chain.
-    pub struct Locks("locks", Global(BOUNDED)) {
+    pub struct Locks("locks") {
         /// A level with floors, each in one piece.
         level: Levels,
         /// The most locked doors. A level with few narrow places gets fewer.
@@ -26,11 +25,6 @@ node! {
         title: Option<String> => one_line(),
         salt: Seed,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [24, 36]

@@ -1,5 +1,21 @@
 //! Nodes that dig levels of tiles, and the parameters that they share.
 
+/// Declares a node that gives a level.
+macro_rules! level_node {
+    ($(#[doc = $doc:literal])* pub struct $name:ident($op:literal) $fields:tt example $example:expr) => {
+        node! {
+            $(#[doc = $doc])*
+            pub struct $name($op, Global("a level has outer walls; leave `endless` out, and set `tiles` under [world]")) $fields
+            outputs {
+                /// The level.
+                level: Levels,
+            }
+            memory { memory::level }
+            example $example
+        }
+    };
+}
+
 pub mod ant;
 pub mod bsp;
 pub mod connect;
@@ -15,9 +31,6 @@ use crate::prelude::*;
 use landwright_levels::rooms::Works;
 use landwright_levels::world::{blank, over_half};
 use landwright_levels::{Level, Space};
-
-/// What an endless world can do instead.
-const BOUNDED: &str = "a level has outer walls; leave `endless` out, and set `tiles` under [world]";
 
 params! {
     /// The level that a method starts from.

@@ -1,17 +1,17 @@
 //! `pieces`: a level from the user's own rooms.
 
-use super::{BOUNDED, Canvas, Digging};
+use super::{Canvas, Digging};
 use crate::prelude::*;
 use landwright_formats::{Blueprint, read_blueprints};
 use landwright_levels::pieces::Pieces;
 use landwright_society::language::decode;
 
-node! {
+level_node! {
     /// Puts a level together from your own rooms, door to door. Doors that lead nowhere are walled up.
     ///
     /// In text, `#` is wall, `.` is floor and `+` is a door. A digit is a door that matches only the same digit, and a
     /// line of words names the rooms below it. A Tiled map has a layer `floor`, and layers `doors`, `doors 1` and so on.
-    pub struct Assembly("pieces", Global(BOUNDED)) {
+    pub struct Assembly("pieces") {
         canvas: Canvas,
         /// A file of rooms: text, `.tmj` or `.tmx`.
         path: Option<Arc<InputFile>>,
@@ -23,11 +23,6 @@ node! {
         turn: bool = true,
         digging: Digging,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]

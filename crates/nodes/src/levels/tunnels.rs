@@ -1,14 +1,14 @@
 //! `tunnels`: rooms dug from solid rock, and corridors that branch and loop.
 
-use super::{BOUNDED, Canvas, Corridors, Digging};
+use super::{Canvas, Corridors, Digging};
 use crate::prelude::*;
 use landwright_levels::tunnels::Tunnels;
 
-node! {
+level_node! {
     /// Digs rooms from solid rock, and routes corridors between neighbours by the least cost.
     ///
     /// Open floor is cheaper than rock, so a new corridor joins an old one where it can, which makes branches.
-    pub struct Tunnelling("tunnels", Global(BOUNDED)) {
+    pub struct Tunnelling("tunnels") {
         canvas: Canvas,
         /// The number of rooms on each floor. It is an error if they do not fit. Left out, `cover` decides.
         rooms: Option<usize> => usual(5, 60) hard(1, 10_000_000),
@@ -23,11 +23,6 @@ node! {
         corridors: Corridors,
         digging: Digging,
     }
-    outputs {
-        /// The level.
-        level: Levels,
-    }
-    memory { memory::level }
     example r#"
         [world]
         tiles = [48, 36]

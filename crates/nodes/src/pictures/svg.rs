@@ -26,26 +26,7 @@ node! {
         /// The picture.
         svg: Svg,
     }
-    example r#"
-        [nodes.cells]
-        op = "automaton"
-        chance = "0.7 - hypot(x - 4096, y - 4096) / 14000"
-        cell_size = 256
-
-        [nodes.blocks]
-        op = "contours"
-        input = "cells"
-        level = 0.5
-
-        [nodes.coast]
-        op = "roughen"
-        regions = "blocks"
-        detail = 20
-
-        [nodes.land]
-        op = "rasterize"
-        regions = "coast"
-
+    example on_a_coast!(r#"
         [nodes.chart]
         op = "svg"
         regions = "coast"
@@ -53,7 +34,7 @@ node! {
         [outputs]
         land = "land"
         chart = "chart"
-    "#
+    "#)
 }
 
 impl VectorPicture {

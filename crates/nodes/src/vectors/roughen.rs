@@ -36,30 +36,11 @@ node! {
         /// The lines, or if none were given, the polygons' rings.
         paths: Lines,
     }
-    example r#"
-        [nodes.cells]
-        op = "automaton"
-        chance = "0.7 - hypot(x - 4096, y - 4096) / 14000"
-        cell_size = 256
-
-        [nodes.blocks]
-        op = "contours"
-        input = "cells"
-        level = 0.5
-
-        [nodes.coast]
-        op = "roughen"
-        regions = "blocks"
-        detail = 20
-
-        [nodes.land]
-        op = "rasterize"
-        regions = "coast"
-
+    example on_a_coast!(r#"
         [outputs]
         land = "land"
         coast = "coast"
-    "#
+    "#)
 }
 
 impl Roughen {

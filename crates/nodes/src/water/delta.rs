@@ -56,9 +56,7 @@ node! {
 
         [nodes.picture]
         op = "relief"
-        height = "mouth"
-        water = "mouth.water"
-        rivers = "mouth"
+        land = "mouth"
 
         [outputs]
         preview = "picture"

@@ -55,9 +55,7 @@ node! {
 
         [nodes.picture]
         op = "relief"
-        height = "winding"
-        water = "winding.water"
-        rivers = "winding"
+        land = "winding"
 
         [outputs]
         preview = "picture"

@@ -43,9 +43,7 @@ node! {
 
         [nodes.picture]
         op = "relief"
-        height = "brook"
-        water = "brook.water"
-        rivers = "brook"
+        land = "brook"
 
         [outputs]
         preview = "picture"

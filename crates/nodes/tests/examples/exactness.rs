@@ -44,6 +44,7 @@ fn a_window_equals_the_crop() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn an_endless_world_is_exact_anywhere_or_names_the_alternative() {
     let needs_no_whole = |op: &str| {
         NODES.iter().any(|spec| spec.op == op && matches!(spec.reach, Reach::Point | Reach::Local))
@@ -107,6 +108,7 @@ fn fused_equals_unfused() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn cached_equals_cold() {
     // The examples share node names, so one cache for all also shows that keys tell them apart.
     let shared = Engine::default();

@@ -31,13 +31,18 @@ pub struct Example {
     folder: TempDir,
 }
 
+/// All, or that of the op which `LANDWRIGHT_OP` names.
 pub fn examples() -> impl Iterator<Item = Example> {
-    NODES.iter().map(Example::new)
+    let wanted = std::env::var("LANDWRIGHT_OP").ok();
+    NODES
+        .iter()
+        .filter(move |spec| wanted.as_ref().is_none_or(|op| op == spec.op))
+        .map(Example::new)
 }
 
 impl Example {
     /// Every output of the node is added to the recipe's, so that none escapes the suite.
-    fn new(spec: &'static NodeSpec) -> Self {
+    pub fn new(spec: &'static NodeSpec) -> Self {
         let mut document: DocumentMut = example_recipe(spec).parse().unwrap();
         let node = nodes(&document).find(|(_, op)| *op == spec.op);
         let node = node.unwrap_or_else(|| panic!("{}: its example does not use it", spec.op)).0;
@@ -85,7 +90,9 @@ impl Example {
     pub fn results(&self, engine: Engine, threads: usize) -> Results {
         ThreadPoolBuilder::new().num_threads(threads).build().unwrap().install(|| {
             let built = self.build(engine);
-            Results { samples: built.whole(), files: built.files() }
+            let (samples, files) = (built.whole(), built.files("own_"));
+            let is_unseen = samples.0.is_empty() && files.is_empty();
+            Results { samples, files, views: if is_unseen { built.files("") } else { Vec::new() } }
         })
     }
 }
@@ -106,10 +113,12 @@ pub struct Results {
     pub samples: Samples,
     /// The first file of each of the node's outputs that has no samples.
     pub files: Vec<(Format, Vec<u8>)>,
+    /// If the node shows nothing itself, the files of what the example makes of it.
+    pub views: Vec<(Format, Vec<u8>)>,
 }
 
 impl Built {
-    fn files(&self) -> Vec<(Format, Vec<u8>)> {
+    fn files(&self, prefix: &str) -> Vec<(Format, Vec<u8>)> {
         let (grid, place) =
             (self.grid(SIZE), self.evaluator.frame().place.clone().unwrap_or_default());
         let file = |output: &Output| {
@@ -127,7 +136,7 @@ impl Built {
             (format, bytes)
         };
         let own =
-            self.evaluator.graph().outputs.iter().filter(|output| output.name.starts_with("own_"));
+            self.evaluator.graph().outputs.iter().filter(|output| output.name.starts_with(prefix));
         own.filter(|output| output.kind.about().storage() == Storage::Document).map(file).collect()
     }
 

@@ -95,6 +95,7 @@ fn each_parameter_past_its_limits_is_refused_by_name() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn the_smallest_largest_and_thinnest_worlds_give_a_result_or_an_error() {
     let (least, most) = EXTENT_M;
     let cases = [([least; 2], 9), ([most; 2], 9), ([most, least], 9), ([8192.0; 2], 1)]

@@ -4,6 +4,7 @@ use crate::example::{Example, Results, examples};
 use crate::record::assert_recorded;
 use landwright::{Recipe, Request, World};
 use landwright_core::Raster;
+use landwright_nodes::NODES;
 use landwright_values::Format;
 use std::collections::BTreeSet;
 use std::path::Path;
@@ -43,11 +44,11 @@ fn has_content(format: Format, bytes: &[u8]) -> bool {
 #[test]
 fn each_example_is_finite_and_not_blank() {
     for example in examples() {
-        let (op, Results { samples, files }) = (example.spec.op, example.usual());
+        let (op, Results { samples, files, views }) = (example.spec.op, example.usual());
         assert!(samples.values().all(f32::is_finite), "{op}");
         let is_varied = |first: &Arc<Raster>| first.range().is_some_and(|(low, high)| low < high);
-        assert!(samples.0.first().map_or(!files.is_empty(), is_varied), "{op}");
-        for (format, bytes) in files {
+        assert!(samples.0.first().map_or(files.len() + views.len() > 0, is_varied), "{op}");
+        for (format, bytes) in files.iter().chain(views) {
             assert!(has_content(*format, bytes), "{op}: its {format}");
         }
     }
@@ -56,7 +57,7 @@ fn each_example_is_finite_and_not_blank() {
 #[test]
 fn each_hash_is_the_recorded_one() {
     let line = |example: Example| {
-        let Results { samples, files } = example.usual();
+        let Results { samples, files, .. } = example.usual();
         let mut bytes: Vec<u8> = samples.values().flat_map(f32::to_le_bytes).collect();
         // The record has each byte of a file as the character of that number.
         bytes.extend(
@@ -67,7 +68,10 @@ fn each_hash_is_the_recorded_one() {
         );
         format!("{} {}", example.spec.op, &blake3::hash(&bytes).to_hex()[..32])
     };
-    assert_recorded(&Path::new(FOLDER).join("hashes.txt"), &Vec::from_iter(examples().map(line)));
+    assert_recorded(
+        &Path::new(FOLDER).join("hashes.txt"),
+        &Vec::from_iter(NODES.iter().map(Example::new).map(line)),
+    );
 }
 
 /// Cells from 204.8 m down to 0.1 m, around the source of a river.

@@ -34,6 +34,7 @@ fn longest_accepted(links: &[&str]) -> usize {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn the_longest_chain_builds_and_a_longer_one_is_refused() {
     // Each leaves `y` as it is.
     let kinds: [&[&str]; 5] = [

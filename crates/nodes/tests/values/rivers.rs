@@ -155,6 +155,7 @@ fn wandering(seed: u64, meanders: bool) -> World {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn meanders_and_deltas_keep_rivers_apart_and_in_their_valleys() {
     for meanders in [true, false] {
         let world = wandering(1, meanders);

@@ -33,6 +33,7 @@ fn length(world: &World, name: &str) -> f64 {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn each_agents_setting_raises_its_own_measure() {
     let land = |world: &World| values(world, "height").iter().filter(|&&z| z > 0.0).count() as f64;
     let beach = |world: &World| {

@@ -23,3 +23,4 @@ pub mod town;
 pub use fonts::{Fonts, OwnFont};
 pub use overlay::Inks;
 pub use print::{MOST_PIXELS, Picture};
+pub use svg::escaped;

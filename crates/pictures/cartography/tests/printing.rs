@@ -13,7 +13,7 @@ fn card(colour: [u8; 3], caption: &str) -> Card {
 #[test]
 fn a_caption_stays_text() {
     let (caption, fonts) = ("<script>a & \"b\"</script>", Fonts::new(Style::Political, None));
-    let svg = card([0; 3], caption).alone(&fonts).svg();
+    let svg = contact::sheet(&[card([0; 3], caption)], [1, 1], &fonts).svg();
     let document = roxmltree::Document::parse(&svg).unwrap();
     assert!(document.descendants().all(|node| !node.has_tag_name("script")));
     assert!(document.descendants().any(|node| node.text() == Some(caption)));
@@ -25,7 +25,7 @@ fn a_sheet_shows_its_cards_in_order_at_any_zoom() {
         ([[200, 0, 0], [0, 200, 0], [0, 0, 200]], Fonts::new(Style::Political, None));
     let sheet = contact::sheet(&colours.map(|colour| card(colour, "")), [3, 1], &fonts);
     for zoom in [0.5, 1.0] {
-        let (width, pixels) = read_colours("a.png", &sheet.png(zoom).unwrap(), usize::MAX).unwrap();
+        let (width, pixels) = read_colours("a.png", &sheet.png(zoom).unwrap(), 1 << 20).unwrap();
         assert!((width as f64 - zoom * sheet.longer()).abs() <= 1.0);
         let middle = &pixels[pixels.len() / width / 2 * width..];
         assert_eq!(

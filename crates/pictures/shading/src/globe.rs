@@ -82,10 +82,6 @@ impl Ball {
 }
 
 impl Stage for Ball {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
     fn samples(&self) -> &[Field] {
         &self.channels
     }

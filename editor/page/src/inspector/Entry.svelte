@@ -28,6 +28,7 @@
     usual: null,
     limits: null,
     choices: null,
+    takesWire: false,
     ...given,
   });
   const keys = $derived([...owner, param.name]);

@@ -86,10 +86,6 @@ impl RegionalRasters {
 }
 
 impl Stage for RegionalRasters {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
     fn check(&self, grid: &Grid) -> Result<()> {
         self.0.check(self.source(grid).rect.padded(OVERLAP))
     }

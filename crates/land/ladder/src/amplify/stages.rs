@@ -50,10 +50,6 @@ pub struct SurfaceStage {
 }
 
 impl Stage for SurfaceStage {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
     fn check(&self, grid: &Grid) -> Result<()> {
         self.base.check(grid)
     }
@@ -105,10 +101,6 @@ impl Stage for SurfaceStage {
 pub struct Seaside(pub Arc<Base>);
 
 impl Stage for Seaside {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         Ok(self.0.shown(grid, [Peaks], |grid| Ok([self.0.seaside(grid, engine)?]))?.into())
     }
@@ -122,10 +114,6 @@ impl Stage for Seaside {
 pub struct Maps(pub Arc<Base>);
 
 impl Stage for Maps {
-    fn reach(&self, grid: &Grid) -> Grid {
-        *grid
-    }
-
     fn check(&self, grid: &Grid) -> Result<()> {
         self.0.check(grid)
     }

@@ -116,6 +116,7 @@ fn hexes_hold_every_town_and_their_roads_join_neighbours() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn every_capital_is_labelled_in_every_style() {
     for (seed, style) in (1..).zip(["fantasy", "engraved", "political"]) {
         let country = country(seed, &[&format!("map.style={style}"), "map.text_size=2"]);

@@ -77,6 +77,7 @@ fn the_bits_of_stored_recipes_change_only_on_purpose() {
 }
 
 #[test]
+#[ignore = "slow: scripts/check-all runs it"]
 fn each_edit_of_a_stored_atlas_applies() {
     let world = open("edited_atlas");
     let [towns, realms, roads, sites] =
