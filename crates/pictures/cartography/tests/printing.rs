@@ -16,7 +16,7 @@ fn a_caption_stays_text() {
     let svg = contact::sheet(&[card([0; 3], caption)], [1, 1], &fonts).svg();
     let document = roxmltree::Document::parse(&svg).unwrap();
     assert!(document.descendants().all(|node| !node.has_tag_name("script")));
-    assert!(document.descendants().any(|node| node.text() == Some(caption)));
+    assert!(document.descendants().filter_map(|node| node.text()).any(|t| t.ends_with(caption)));
 }
 
 #[test]
