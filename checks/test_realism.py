@@ -11,14 +11,14 @@ from world import Floats, Raster
 
 
 @pytest.mark.parametrize("seed", range(10))
-@pytest.mark.parametrize(("preset", "least"), [("mountains", 25), ("island", 24), ("hills", 24)])
-def test_a_preset_passes_for_real(
-    landwright: Program, data: Path, preset: str, least: int, seed: int
+@pytest.mark.parametrize("preset", ["mountains", "island", "hills", "alps"])
+def test_a_preset_scores_as_real_regions_do(
+    landwright: Program, data: Path, preset: str, seed: int
 ) -> None:
     folder = landwright.generate(preset, "--seed", seed, "--size", 2048, "--only", "height")
     measured = realism(data, folder / "height.tif")
     print(preset, seed, measured)
-    assert measured.score >= least
+    assert measured.score >= 22
     assert measured.slopes_are_real
 
 

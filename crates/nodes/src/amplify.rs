@@ -4,6 +4,7 @@ use crate::prelude::*;
 use crate::water::Losses;
 use landwright_core::limits::MAX_SIDE;
 use landwright_ladder::{Amplification, Amplified};
+use landwright_terrain::spits::Drift;
 use landwright_values::memory::simulation;
 
 node! {
@@ -31,6 +32,10 @@ node! {
         hardness: Field = 0.5 => hard(0, 1),
         /// More makes rounder hills with fewer gullies, and deeper soil.
         softness: Field = 1 => usual(0.3, 3) hard(0.05, 10),
+        /// Multiplies how fast gullies cut. Near 0.2 the ground is knobbly, as ice leaves it, and at 0 it stays smooth.
+        gullying: Field = 1 => usual(0.2, 1.5) hard(0, 2),
+        /// The rock, from `geology` or `strata`. Its beds make ledges, and its kinds vary `hardness`, `softness` and `gullying`.
+        strata: Option<Bedding>,
         /// It cuts gullies, and feeds the rivers and lakes.
         rain: Field = 1000 => unit("mm/yr") usual(200, 3000) hard(10, 20_000),
         losses: Losses,
@@ -40,6 +45,12 @@ node! {
         bedding: Field = 0 => hard(0, 1),
         /// Multiplies the sediment that floors large valleys with plains, terraces and fans.
         valley_floors: Field = 0 => usual(0, 2) hard(0, 10),
+        /// Multiplies the slope of the great fans of gravel that spread from the foot of steep country. 0 makes none.
+        fans: f32 = 0 => usual(0, 1.5) hard(0, 3),
+        /// The share of a bay's mouth that a spit of sand closes, where the sea is shallow.
+        spits: f32 = 0 => usual(0, 0.7) hard(0, 0.9),
+        /// Where the waves mostly come from, clockwise from north. Spits grow away from that.
+        wave_direction: f32 = 270 => unit("°") hard(0, 360),
         /// The area that must drain to a place for a river to start there. Left out, it is 60 of the
         /// root's cells, or a two-thousandth of a bounded world if that is more.
         catchment: Option<f64> => unit("m²") usual(1e5, 1e8) hard(1, 1e15),
@@ -90,8 +101,8 @@ node! {
             return Need { sample_bytes: 16.0, ..simulation(node, cells, [116.0, 40.0]) };
         }
         let is_plain = node.number("weathering") == Some(0.0) && node.number("lakes") == Some(0.0);
-        let peak = if is_plain { 272.0 } else { 452.0 };
-        let need = memory::simulation(node, memory::lattice(node, Some(256.0)), [peak, 72.0]);
+        let peak = if is_plain { 330.0 } else { 545.0 };
+        let need = memory::simulation(node, memory::lattice(node, Some(256.0)), [peak, 88.0]);
         // Its detail has no lattice, but a drawn coast has.
         Need { hands_on_cells: node.source("drawing").is_some(), sample_bytes: 36.0, ..need }
     } }
@@ -121,20 +132,20 @@ node! {
 
 impl Amplify {
     fn build(self, cx: &Context) -> Result<Amplified> {
-        let ground = [
-            self.steepness,
-            self.hardness,
-            self.softness,
-            &self.rain / 1000.0,
-            self.bedding,
-            self.valley_floors,
-        ];
         let amplification = Amplification {
             height: self.height,
             resolution: self.resolution,
             freedom: self.freedom,
             weathering: self.weathering,
-            ground,
+            steepness: self.steepness,
+            hardness: self.hardness,
+            softness: self.softness,
+            gullying: self.gullying,
+            bedding: self.bedding,
+            valley_floors: self.valley_floors,
+            strata: self.strata,
+            fans: self.fans,
+            drift: Drift { share: self.spits, from_degrees: self.wave_direction },
             supply: self.losses.from(self.rain, self.lakes),
             catchment_m2: self.catchment,
             width_factor: self.width_factor,

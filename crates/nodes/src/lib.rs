@@ -82,7 +82,7 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         vectors: draw contours roughen voronoi rasterize;
         surface: slope aspect curvature;
         water: fill drainage stream_power;
-        erosion: flux droplet thermal strata coastal dunes;
+        erosion: flux droplet thermal strata geology glaciers coastal dunes;
         water: lakes rivers river_from meander delta;
         self: amplify;
         climate: weather snow biomes paint;

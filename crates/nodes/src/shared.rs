@@ -57,7 +57,7 @@ impl OwnCells {
 params! {
     /// What erosion cuts into.
     pub struct Rock {
-        /// Beds of hard and soft rock, from `strata`.
+        /// Beds of hard and soft rock, from `geology` or `strata`.
         strata: Option<Bedding>,
     }
 }

@@ -142,8 +142,10 @@ const ERODED: &str = r#"world.extent = 6000
     [nodes]
     hills = { op = "simplex", wavelength = 4000, amplitude = 500 }
     site = { op = "mask", radius = 400 }
+    rock = { op = "geology", size = 2000 }
     [nodes.ground]
     op = "amplify"
+    strata = "rock"
     height = "hills + 150"
     resolution = 24
     freedom = 1

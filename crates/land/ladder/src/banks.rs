@@ -35,6 +35,21 @@ pub fn pin<P: Planar>(lattice: &Lattice, rivers: &[Segment], [z, area, pinned]: 
     pinned.mark(Keep::Greatest, cells.iter().map(|(cell, _)| (*cell, 1.0)));
 }
 
+/// Ground that lies this far under a river is the bed of a lake, which the river's end must not raise as a pillar.
+fn lake_depth_m(lattice: &Lattice) -> f32 {
+    8.0 + 0.3 * lattice.spacing_m as f32
+}
+
+/// Frees the pinned cells that stand over the bed of a lake, as gaps between the lines.
+pub fn unpin_in_lakes<P: Planar>(lattice: &Lattice, ground_m: &P, z: &mut P, pinned: &mut P) {
+    let deep_m = lake_depth_m(lattice);
+    let kept = each([z, ground_m, pinned], |[z, ground, pinned]| {
+        (z - ground).gt(deep_m).select(0.0, pinned)
+    });
+    *z = each([z, pinned, &kept], |[z, pinned, kept]| kept.lt(pinned).select(f32::INFINITY, z));
+    *pinned = kept;
+}
+
 /// A pinned line leaves a groove. It is filled wholly within the first of these, in cells, and fades by the second.
 const GROOVE_CELLS: [f32; 2] = [1.5, 3.0];
 
@@ -62,8 +77,10 @@ const REACH_CELLS: f32 = 3.0;
 /// Brings the plain to the top of the banks beside each river, and the rock below that.
 pub fn level<P: Planar>(lattice: &Lattice, rivers: &[Segment], plain: &mut P, rock: &mut P) {
     let [distance, top_m] = nearest(lattice, rivers, plain.rect()).map(|plane| plain.adopt(plane));
-    *plain = each([plain, &distance, &top_m], |[plain, cells, top]| {
-        real::lerp(plain, top, smoothstep(REACH_CELLS, 0.5, cells))
+    let deep_m = lake_depth_m(lattice);
+    *plain = each([plain, &distance, &top_m, rock], |[plain, cells, top, rock]| {
+        let ashore = smoothstep(deep_m, 0.7 * deep_m, top - rock.max(plain));
+        real::lerp(plain, top, smoothstep(REACH_CELLS, 0.5, cells) * ashore)
     });
     *rock = each([rock, &distance, &top_m], |[rock, cells, top]| {
         real::lerp(rock, rock.min(top), smoothstep(1.5, 0.3, cells))

@@ -1,5 +1,6 @@
 //! Builds a window: works out what it needs of each rung, then climbs from the root, tile by tile.
 
+use crate::fabric::{Fabric, Resolved};
 use crate::hold::Hold;
 use crate::land::LandPlanes;
 use crate::on_device::Remote;
@@ -17,7 +18,7 @@ const MOST_RUNGS: u32 = 24;
 const BLOCK: f64 = 2304.0;
 
 /// More than all the halos along a side of a block, for which a device must have room.
-const HALOS: f64 = 144.0;
+const HALOS: f64 = 168.0;
 
 /// What a ladder stands on.
 pub trait RootSource: Sync {
@@ -39,6 +40,7 @@ pub struct Ladder<'a> {
     /// The root's.
     pub lattice: Lattice,
     pub style: Style,
+    pub fabric: &'a Fabric,
     pub cpu: Cpu,
     pub device: Option<&'a Device>,
 }
@@ -157,6 +159,7 @@ impl Ladder<'_> {
                 canvas,
                 rivers: SegmentIndex::of_segments(rivers),
                 hold,
+                rock: self.fabric.resolved(&rung),
                 done: at,
             })
         });
@@ -197,6 +200,7 @@ struct Step {
     canvas: Grid,
     rivers: SegmentIndex,
     hold: Option<Hold>,
+    rock: Resolved,
     /// The share of the request's work that lies before it.
     done: f32,
 }
@@ -212,7 +216,7 @@ impl Step {
         let canvas = self.canvas.with_rect(self.rung.canvas(part));
         let rivers: Vec<Segment> = self.rivers.near(&canvas, self.rung.river_margin_m()).collect();
         let hold = self.hold.as_ref().map(|hold| hold.map(|plane| bring(&plane.crop(canvas.rect))));
-        self.rung.ascend(parent, part, &rivers, hold.as_ref())
+        self.rung.ascend(parent, part, &rivers, (hold.as_ref(), &self.rock))
     }
 }
 

@@ -1,7 +1,6 @@
-//! Local erosion: stream power against uplift, with soil creep.
+//! Local erosion, by any [`Law`], that keeps the rule of drainage.
 //!
-//! A cell tends to the slope steepness / √(area + soak), with areas counted in cells. Water is
-//! shared among lower neighbours by the fourth power of the slope (Holmgren 1994), and moves on by
+//! Water is shared among lower neighbours by the fourth power of the slope (Holmgren 1994), and moves on by
 //! one cell a step.
 
 use crate::descent::{NEARNESS, headroom, receiver};
@@ -12,33 +11,41 @@ use landwright_core::real::{Lanes, Real};
 /// The cells that one step reaches.
 pub const STEP_REACH: usize = 2;
 
-/// The terms of the law in each cell.
-pub struct Erosion<'a, P> {
+/// What a law knows of a cell. Lengths are in metres for each cell.
+pub struct Site<T> {
+    /// In cells of the usual rain.
+    pub area: Real<T>,
+    pub drop_m: Real<T>,
+    pub laplacian_m: Real<T>,
+}
+
+pub trait Law: Copy {
+    /// The change of height in one step, given the law's own terms there.
+    fn change_m<T: Lanes>(self, site: Site<T>, terms: [Real<T>; 4]) -> Real<T>;
+}
+
+/// A law with its terms in each cell.
+pub struct Erosion<'a, P, L> {
     pub guard: Guard,
-    /// The share of its way to the steady slope that a hilltop goes in one step. 0 holds a cell.
-    pub rate: &'a P,
-    /// The rise in one step: the steepness, times the rate and the cell's width.
-    pub uplift_m: &'a P,
-    /// The area that gathers before water cuts.
-    pub soak: &'a P,
-    pub creep: &'a P,
+    pub law: L,
+    pub terms: [&'a P; 4],
     /// What a cell adds to the area.
     pub rain: &'a P,
     /// No cell is worn below this, and one that lies below it silts up.
     pub floor_m: &'a P,
 }
 
-impl<P: Planar> Erosion<'_, P> {
+impl<P: Planar, L: Law> Erosion<'_, P, L> {
     /// `rim` cells around the planes are rubbish already, and no work is spent on their rows.
     pub fn run(&self, z: &mut P, area: &mut P, steps: usize, rim: usize) {
-        let Self { guard, rate, uplift_m, soak, creep, rain, floor_m } = *self;
+        let Self { guard, law, terms: [a, b, c, d], rain, floor_m } = *self;
         let (mut ways, mut next) = ([(); 3].map(|()| z.blank(z.rect(), 0.0)), z.clone());
         for step in 0..steps {
             let rim = rim + STEP_REACH * step;
-            P::sweep(&RootInputs(guard), [z, area], rim + 1, ways.each_mut());
+            P::sweep(&WaysDown(guard), [z, area], rim + 1, ways.each_mut());
             let [share, slope, receiver_m] = &ways;
-            let planes = [z, share, slope, receiver_m, rate, uplift_m, soak, creep, rain, floor_m];
-            P::sweep(&Step(guard), planes, rim + 2, [&mut next, area]);
+            let planes = [z, share, slope, receiver_m, rain, floor_m, a, b, c, d];
+            P::sweep(&Step(guard, law), planes, rim + 2, [&mut next, area]);
             std::mem::swap(z, &mut next);
         }
     }
@@ -46,9 +53,9 @@ impl<P: Planar> Erosion<'_, P> {
 
 /// From the heights and the areas, what each cell knows of its way down: its area over the sum of its
 /// slopes' fourth powers, its slope in metres for each cell, and its receiver's height.
-struct RootInputs(Guard);
+struct WaysDown(Guard);
 
-impl Stencil<2, 3> for RootInputs {
+impl Stencil<2, 3> for WaysDown {
     #[inline(always)]
     fn at<T: Lanes>(&self, [z, area]: [impl Near<T>; 2]) -> [Real<T>; 3] {
         let (here, heights, sea_m) = (z.here(), z.around(), self.0.sea_m);
@@ -66,12 +73,12 @@ impl Stencil<2, 3> for RootInputs {
 }
 
 /// The next heights and areas. Falls and rises take at most half of any drop, so that together they cannot close it.
-struct Step(Guard);
+struct Step<L>(Guard, L);
 
-impl Stencil<10, 2> for Step {
+impl<L: Law> Stencil<10, 2> for Step<L> {
     #[inline(always)]
     fn at<T: Lanes>(&self, planes: [impl Near<T>; 10]) -> [Real<T>; 2] {
-        let [z, share, slope, receiver_m, rate, uplift_m, soak, creep, rain, floor_m] = planes;
+        let [z, share, slope, receiver_m, rain, floor_m, a, b, c, d] = planes;
         let (here, heights, shares) = (z.here(), z.around(), share.around());
         let [mut inflow, mut rises] = [[here.like(0.0); 2]; 2];
         for k in 0..8 {
@@ -81,14 +88,14 @@ impl Stencil<10, 2> for Step {
             rises[k / 4] = rises[k / 4] + rise;
         }
         let area = rain.here() + (inflow[0] + inflow[1] * 0.25);
-        let laplacian = rises[0] * (2.0 / 3.0) + rises[1] * (1.0 / 6.0);
-        let power = rate.here() * (area + soak.here()).sqrt();
-        let change = uplift_m.here() - power * slope.here() + laplacian * creep.here();
+        let laplacian_m = rises[0] * (2.0 / 3.0) + rises[1] * (1.0 / 6.0);
+        let site = Site { area, drop_m: slope.here(), laplacian_m };
+        let change = self.1.change_m(site, [a.here(), b.here(), c.here(), d.here()]);
 
         let (least, drop) = (self.0.least_drop(here), here - receiver_m.here());
         let most_rise = ((headroom(here, &heights, &receiver_m.around()) - least) * 0.5).max(0.0);
         let most_fall = ((least - drop) * 0.5).min(0.0);
-        let change = (change / (power * 2.0 + 1.0)).max(floor_m.here() - here);
+        let change = change.max(floor_m.here() - here);
         [drop.gt(0.0).select(here + change.max(most_fall).min(most_rise), here), area]
     }
 }
@@ -96,6 +103,16 @@ impl Stencil<10, 2> for Step {
 /// The slope down from each cell, as erosion measures it. Reaches 1.
 pub fn downhill_slope<P: Planar>(guard: &Guard, z: &P) -> P {
     let mut ways = [(); 3].map(|()| z.blank(z.rect(), 0.0));
-    P::sweep(&RootInputs(*guard), [z, z], 1, ways.each_mut());
+    P::sweep(&WaysDown(*guard), [z, z], 1, ways.each_mut());
     each([&ways[1]], |[drop]| drop / guard.cell_m)
+}
+
+/// The plain is the floor, except under a river or held ground.
+pub fn floor<P: Planar>(plain_m: &P, pinned: &P) -> P {
+    each([plain_m, pinned], |[plain, pinned]| pinned.gt(0.0).select(f32::MIN, plain))
+}
+
+/// How much each cell counts in a mean of the slopes: little on the plain and under the sea.
+pub fn weight<P: Planar>(guard: &Guard, rock_m: &P, plain_m: &P) -> P {
+    each([rock_m, plain_m], |[rock, plain]| rock.gt(plain.max(guard.sea_m)).select(1.0, 0.05))
 }

@@ -5,14 +5,12 @@ use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
 use crate::rock::{bareness, stratified};
 use crate::rung::Rung;
+use crate::scale::Scale;
 use landwright_core::maths;
 use landwright_core::real::{Real, Scalar, clamp, lerp, max, min, smoothstep};
 
 /// The cells that either function reaches.
 pub const REACH: usize = 1 + ROUND_REACH;
-
-/// The share of the way to a blur that the last rung goes.
-const SOFTENING: f32 = 0.27;
 
 /// How far waves have cut into the hardest headland, if the root's cells are wider than that.
 const RETREAT_M: f32 = 170.0;
@@ -31,8 +29,12 @@ pub fn heights<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
         return z;
     }
     // Lines of single cells are the finest thing on a rung, and would look dotted.
-    let target = each([&z, &z.blurred(1), &land.pinned], |[z, smooth, pinned]| {
-        pinned.gt(0.0).select(z, lerp(z, smooth, SOFTENING))
+    let Scale { softening, is_dissected, .. } = rung.scale;
+    // So would a river whose banks were raised around it.
+    let banks = if is_dissected { land.pinned.blurred(1) } else { land.pinned.clone() };
+    let target = each([&z, &z.blurred(1), &land.pinned, &banks], |[z, smooth, pinned, bank]| {
+        let soft = lerp(z, smooth, softening);
+        pinned.gt(0.0).select(z, lerp(soft, min(z, soft), min(4.0 * bank, 1.0)))
     });
     rung.guard.approach(&mut z, &target, 1);
     if land.ground.strata.may_be_positive() {

@@ -8,6 +8,7 @@ use crate::descent::{headroom, least, receiver};
 use crate::planar::{Near, Planar, Stencil, each};
 use landwright_core::Cpu;
 use landwright_core::real::{Lanes, Real};
+use std::f32::consts::SQRT_2;
 
 /// The cells that one round of [`Guard::approach`] reaches.
 pub const ROUND_REACH: usize = 3;
@@ -44,6 +45,15 @@ impl Guard {
         }
     }
 
+    /// Lowers each cell that stands more than `most_m` above a neighbour. Reaches `passes` cells.
+    pub fn slump<P: Planar>(&self, z: &mut P, most_m: &P, passes: usize) {
+        let mut next = z.clone();
+        for _ in 0..passes {
+            P::sweep(&Slump(*self), [z, most_m], 1, [&mut next]);
+            std::mem::swap(z, &mut next);
+        }
+    }
+
     /// Brings each cell where `z` is infinite down to `target`, or to just above its lowest
     /// neighbour. Reaches `passes` cells, and fills gaps twice as wide.
     pub fn fill_between<P: Planar>(&self, z: &mut P, target: &P, passes: usize) {
@@ -66,6 +76,19 @@ impl Stencil<3, 1> for Descend {
         [drawn
             .lt(f32::INFINITY)
             .select(drawn, target.here().max(low + self.0.least_drop(low) * 4.0))]
+    }
+}
+
+struct Slump(Guard);
+
+impl Stencil<2, 1> for Slump {
+    #[inline(always)]
+    fn at<T: Lanes>(&self, [z, most]: [impl Near<T>; 2]) -> [Real<T>; 1] {
+        let (here, around) = (z.here(), z.around());
+        let side = least(&around[..4]).max(self.0.sea_m);
+        let corner = least(&around[4..]).max(self.0.sea_m);
+        let most = most.here() + self.0.least_drop(here);
+        [here.min((side + most).min(corner + most * SQRT_2))]
     }
 }
 

@@ -10,6 +10,9 @@ use landwright_core::real::{Bits, Real};
 use landwright_core::{Rect, hash};
 use landwright_terrain::flow::STEPS;
 
+/// The cells that a filter takes at once.
+const BAND: usize = 8192;
+
 #[inline(always)]
 fn reals<const N: usize>(values: [f32; N]) -> [Real<f32>; N] {
     let mut reals = [Real(0.0); N];
@@ -73,6 +76,23 @@ impl Planar for Plane {
             of(reals(row)).0
         });
         out.values[end..].copy_from_slice(&z[end..]);
+        out
+    }
+
+    /// Band by band, so that what lies between the two passes stays in the cache.
+    #[inline]
+    fn filtered(&self, of: impl Fn([Real<f32>; 3]) -> Real<f32> + Copy) -> Self {
+        let (z, width, of) = (&self.values, self.rect.width, |row| of(reals(row)).0);
+        let (mut out, rim) = (Self::scratch(self.rect), (width + 1).min(z.len()));
+        let (end, mut between) = ((z.len() - rim).max(rim), workspace::buffer(BAND + 2 * width));
+        out.values[..rim].copy_from_slice(&z[..rim]);
+        for (first, band) in (0..).step_by(BAND).zip(out.values[rim..end].chunks_mut(BAND)) {
+            let (z, between) = (&z[first..], &mut between[..band.len() + 2 * width]);
+            combine([z, &z[1..], &z[2..]], between, of);
+            combine([between, &between[width..], &between[2 * width..]], band, of);
+        }
+        out.values[end..].copy_from_slice(&z[end..]);
+        workspace::recycle(between);
         out
     }
 
@@ -171,6 +191,13 @@ impl Planar for Plane {
             }
         }
         lines
+    }
+
+    fn looked_up(&self, table: &[f32]) -> Self {
+        each_value([self], |[place]| {
+            let index = (place as usize).min(table.len() - 2);
+            table[index] + (table[index + 1] - table[index]) * (place - index as f32)
+        })
     }
 
     fn may_be_positive(&self) -> bool {

@@ -2,6 +2,7 @@
 
 use crate::planar::Planar;
 use crate::plane::Plane;
+use landwright_core::real::{Real, Scalar};
 
 /// Declares a struct of planes on one rectangle, which can also be treated as a list.
 macro_rules! planes {
@@ -50,6 +51,13 @@ planes! {
         strata,
         /// Multiplies the width and the sediment of large valleys.
         valley_floors,
+        /// Multiplies how fast gullies cut. At 0 the ground stays smooth, and near 0.2 it is knobbly.
+        gullying,
+        /// From 0 to 1: how strongly joints steer them.
+        jointing,
+        /// As in [`Strata`](landwright_terrain::rock::Strata).
+        bed_base_m,
+        bed_contrast,
     }
 }
 
@@ -74,6 +82,12 @@ planes! {
         root_m,
     }
     ground: Ground
+}
+
+/// How far the rock shows at all, given its gullying. Under ice it does not.
+#[inline(always)]
+pub fn exposure<T: Scalar>(gullying: Real<T>) -> Real<T> {
+    (gullying * 10.0).min(1.0)
 }
 
 impl LandPlanes {

@@ -179,6 +179,16 @@ impl Planar for Remote {
         [heights.unkeyed(Keep::Least), areas.unkeyed(Keep::Greatest)]
     }
 
+    fn looked_up(&self, table: &[f32]) -> Self {
+        let table = self.device.upload(table);
+        self.made(self.rect, |cell| {
+            let place = cell.load(&self.buffer);
+            let index = place.truncated();
+            let [low, high] = [index, index + 1].map(|index| load(&table, index));
+            low + (high - low) * (place - index.counted())
+        })
+    }
+
     fn may_be_positive(&self) -> bool {
         true
     }

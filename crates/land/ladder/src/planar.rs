@@ -93,6 +93,9 @@ pub trait Planar: Clone {
     /// The heights and areas along the lines. Other cells are infinitely high, with no area.
     fn draw(lines: &Lines<Self>, canvas: Rect) -> [Self; 2];
 
+    /// Each value as a place in `table`, which is interpolated. They lie from 0 to short of its last index.
+    fn looked_up(&self, table: &[f32]) -> Self;
+
     /// False only if no cell is.
     fn may_be_positive(&self) -> bool;
 

@@ -1,13 +1,26 @@
 //! Bare rock: steps, ledges and beds, with scree and smooth soil between them.
 
-use crate::land::LandPlanes;
+use crate::land::{LandPlanes, exposure};
 use crate::planar::{Planar, each};
+use crate::plane::below;
 use crate::rung::{Draw, Rung};
+use crate::scale::Scale;
 use landwright_core::maths;
 use landwright_core::real::{Real, Scalar, lerp, max, min, smoothstep};
 
 /// The thickness of the beds that a rung adds to bare rock, in cells.
 const BED_CELLS: f32 = 2.5;
+
+/// Level ground has the outcrops of this slope. Their height varies by this deviation from patch to patch.
+const LEVEL_OUTCROPS: f32 = 0.35;
+const OUTCROP_PATCHES: f32 = 0.3;
+
+/// Ground without gullies loses this share of them, and its crests gain so many times their own height in a blur.
+const POLISH: f32 = 0.35;
+const SHATTERING: f32 = 13.0;
+
+/// On wide cells, every crest rises and falls by this share of that height, in summits and saddles.
+const SADDLES: f32 = 0.45;
 
 /// For strata: the thickness of the great beds and of the ledges within them, and how far each shows.
 const STRATA: [(f32, f32); 2] = [(230.0, 0.62), (46.0, 0.42)];
@@ -18,18 +31,45 @@ pub fn bareness<T: Scalar>(slope: Real<T>, hardness: Real<T>) -> Real<T> {
     smoothstep(0.0, 0.2, slope - (1.05 - 0.5 * hardness))
 }
 
-/// The change that makes steps of hard, steep rock, and smooths the ground between. Reaches 3.
-pub fn steps<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
-    let (cell_m, z) = (rung.guard.cell_m, &land.height_m);
-    // Wider cells would make terraces of whole hillsides.
-    let shown = maths::smoothstep(28.0, 12.0, cell_m);
-    if shown == 0.0 {
-        return z.blank(z.rect(), 0.0);
+/// The change that bare rock makes to eroded land. Reaches 3.
+pub fn relief<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
+    match rung.scale {
+        Scale { is_dissected: false, .. } => land.height_m.blank(land.rect(), 0.0),
+        // Cells this wide would make terraces of whole hillsides.
+        Scale { outcrops, .. } if outcrops > 0.0 => self::outcrops(rung, land),
+        _ => steps(rung, land),
     }
+}
+
+/// Roughens the ground in patches, and most of all the crests that stood above ice.
+fn outcrops<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
+    let (cell_m, z, depth) = (rung.guard.cell_m, &land.height_m, rung.scale.outcrops);
+    let saddles = SADDLES * maths::smoothstep(30.0, 90.0, cell_m);
+    let noise = z.noise(rung.seed(Draw::Outcrop), 1);
+    let patches =
+        z.blank(below(z.rect()).padded(2), 0.0).noise(rung.seed(Draw::Beds), 3).doubled(z.rect());
+    let planes = [z, &z.blurred(2), &z.slope(cell_m), &noise, &patches, &land.ground.gullying];
+    each(planes, |[z, smooth, slope, noise, patch, gullying]| {
+        let dry = max(1.0 - gullying, 0.0);
+        let flanks = cell_m * (LEVEL_OUTCROPS + min(slope, 1.2)) * (1.0 - POLISH * dry);
+        let crests = max(z - smooth, 0.0) * (saddles + depth * SHATTERING * dry);
+        noise
+            * (depth * flanks + crests)
+            * max(1.0 + OUTCROP_PATCHES * patch, 0.1)
+            * exposure(gullying)
+    })
+}
+
+/// Makes steps of hard, steep rock, and smooths the ground between.
+fn steps<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
+    let (cell_m, z) = (rung.guard.cell_m, &land.height_m);
+    let shown = maths::smoothstep(28.0, 12.0, cell_m);
     let noise = z.noise(rung.seed(Draw::Outcrop), 2);
-    let planes = [&z.slope(cell_m).blurred(1), &land.ground.hardness, &noise];
-    let bare =
-        each(planes, |[slope, hardness, noise]| shown * bareness(slope + 0.04 * noise, hardness));
+    let planes =
+        [&z.slope(cell_m).blurred(1), &land.ground.hardness, &noise, &land.ground.gullying];
+    let bare = each(planes, |[slope, hardness, noise, gullying]| {
+        shown * bareness(slope + 0.04 * noise, hardness) * exposure(gullying)
+    });
     let (bed_m, salt) = (BED_CELLS * cell_m, rung.seed(Draw::Beds) as u32);
     let crags = each([z, &bare, &noise], |[z, bare, noise]| {
         bare * bed_m * (0.25 * beds(z / bed_m + 0.15 * noise, salt) + 0.06 * noise * bare)

@@ -1,12 +1,14 @@
 //! One rung: the parent's land on cells half as wide, with the detail of that scale.
 
+use crate::fabric::Resolved;
 use crate::guard::{Guard, ROUND_REACH};
 use crate::hold::Hold;
 use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
 use crate::plane::{above, below};
+use crate::root::HIGHEST_M;
 use crate::scale::Scale;
-use crate::{erode, links, refine, rock, sediment, wear};
+use crate::{dissect, erode, links, refine, rock, sediment, wear};
 use landwright_core::maths::lerp;
 use landwright_core::real::{max, min, smoothstep};
 use landwright_core::{Cpu, Lattice, Rect, Segment, hash};
@@ -14,15 +16,15 @@ use landwright_core::{Cpu, Lattice, Rect, Segment, hash};
 /// The rounds that move the eroded land to its last shape.
 const ROUNDS: usize = 2;
 
-/// The cells that [`Rung::last_shape`] reaches. [`drift`] reaches furthest.
-const SHAPE_REACH: usize = 5;
+/// The cells that [`Rung::last_shape`] reaches. [`Rung::drift`] reaches furthest.
+const SHAPE_REACH: usize = 7;
 
-/// The share of the drift from the parent that is undone even with full freedom. Without it,
-/// ridges would climb a little on every rung.
-const LEAST_RESTRAINT: f32 = 0.1;
+/// No wall is steeper than the first of these, plus the second times the slope of the ground around it.
+const SLOT_WALL: (f32, f32) = (0.45, 1.1);
+const SLUMPS: usize = 2;
 
-/// The depth of the notch of a stream that is too small to be a river, over the cell's width.
-const RILL_DEPTH: f32 = 0.05;
+/// The cells that [`Rung::open_slots`] reaches.
+const SLOT_REACH: usize = 1 + SLUMPS;
 
 /// What holds for a whole ladder.
 #[derive(Clone, Copy, Debug)]
@@ -46,6 +48,8 @@ pub enum Draw {
     Beds,
     Outcrop,
     Floors,
+    Joints,
+    Ribs,
 }
 
 /// One level of the ladder. Level 0 is the root.
@@ -74,7 +78,9 @@ impl Rung {
     /// The cells to work on, so that those of `rect` come out right. Its bounds are even.
     pub fn canvas(&self, rect: Rect) -> Rect {
         let erosion = self.scale.steps * erode::STEP_REACH;
-        above(below(rect.padded(refine::REACH + erosion + SHAPE_REACH + ROUNDS * ROUND_REACH)))
+        above(below(
+            rect.padded(refine::REACH + erosion + SHAPE_REACH + ROUNDS * ROUND_REACH + SLOT_REACH),
+        ))
     }
 
     /// The cells of the rung below that `rect` depends on.
@@ -93,24 +99,47 @@ impl Rung {
         parent: &LandPlanes<P>,
         rect: Rect,
         rivers: &[Segment],
-        hold: Option<&Hold<P>>,
+        (hold, rock): (Option<&Hold<P>>, &Resolved),
     ) -> LandPlanes<P> {
         let (canvas, support) = (self.canvas(rect), self.support(rect));
         let parent = parent.map(&|plane| plane.crop(support));
-        let mut land = refine::refine(self, &parent, canvas, rivers, hold);
-        wear::rung(self, &parent, &mut land);
-        let target = self.last_shape(&land, &parent.height_m);
+        let ground = parent.ground.map(&|plane| plane.doubled(canvas));
+        let grain = rock.under(self, &ground);
+        let (mut land, shift_m) = refine::refine(self, &parent, (ground, &grain), rivers, hold);
+        if self.scale.is_dissected {
+            dissect::rung(self, &parent, &mut land, &grain);
+            self.open_slots(&mut land);
+        } else {
+            wear::rung(self, &parent, &mut land);
+        }
+        let target = self.last_shape(&land, &self.aim(&parent.height_m, &shift_m));
         self.guard.approach(&mut land.height_m, &target, ROUNDS);
         let mut land = land.map(&|plane| plane.crop(rect));
         sediment::settle(self.guard.cell_m, &mut land);
         land
     }
 
+    /// A stream that cuts through a spur is left in a slot, whose walls fall in.
+    fn open_slots<P: Planar>(&self, land: &mut LandPlanes<P>) {
+        let cell_m = self.guard.cell_m;
+        let most_m =
+            each([&land.height_m.blurred(1).slope(cell_m), &land.pinned], |[slope, pinned]| {
+                pinned.gt(0.0).select(HIGHEST_M, cell_m * (SLOT_WALL.0 + SLOT_WALL.1 * slope))
+            });
+        self.guard.slump(&mut land.height_m, &most_m, SLUMPS);
+    }
+
+    /// What the land should shrink back to: its parent, moved as far as freedom lets the rock shift.
+    fn aim<P: Planar>(&self, parent_m: &P, shift_m: &P) -> P {
+        let (shift_m, share) = (shift_m.halved(), self.style.freedom);
+        each([&parent_m.crop(shift_m.rect()), &shift_m], |[z, shift]| z + shift * share)
+    }
+
     /// The eroded land with its rock steps and rills, and less some of its drift.
-    fn last_shape<P: Planar>(&self, land: &LandPlanes<P>, parent_m: &P) -> P {
-        let steps = rock::steps(self, land);
-        let drift = drift(land, parent_m, lerp(1.0, LEAST_RESTRAINT, self.style.freedom));
-        let rill_m = RILL_DEPTH * self.guard.cell_m.min(40.0);
+    fn last_shape<P: Planar>(&self, land: &LandPlanes<P>, aim_m: &P) -> P {
+        let steps = rock::relief(self, land);
+        let drift = self.drift(land, aim_m);
+        let rill_m = self.scale.rill * self.guard.cell_m.min(40.0);
         let LandPlanes { height_m, rock_m, plain_m, pinned, area, .. } = land;
         let planes = [height_m, rock_m, plain_m, pinned, &steps, &drift, area];
         each(planes, |[z, rock, plain, pinned, step, drift, area]| {
@@ -119,11 +148,17 @@ impl Rung {
             pinned.gt(0.0).select(z, notched)
         })
     }
-}
 
-/// A share of how far the land has moved from its parent, at the parent's scale. Reaches 5.
-fn drift<P: Planar>(land: &LandPlanes<P>, parent_m: &P, share: f32) -> P {
-    let halved = land.height_m.halved();
-    let drift = each([&halved, &parent_m.crop(halved.rect())], |[z, parent]| (z - parent) * share);
-    drift.crop(halved.rect().padded(2)).doubled_sharply(land.rect())
+    /// The share that is to be undone of how far the land has moved from its aim, at the parent's scale.
+    fn drift<P: Planar>(&self, land: &LandPlanes<P>, aim_m: &P) -> P {
+        let (halved, freedom) = (land.height_m.halved(), self.style.freedom);
+        let share = lerp(1.0, self.scale.restraint, freedom);
+        let mut drift = each([&halved, aim_m], |[z, aim]| (z - aim) * share);
+        if self.scale.is_dissected {
+            // To undo it cell by cell brings back the parent's grid.
+            drift =
+                each([&drift, &drift.blurred(1)], |[own, smooth]| own + (smooth - own) * freedom);
+        }
+        drift.crop(halved.rect().padded(2)).doubled_sharply(land.rect())
+    }
 }

@@ -1,37 +1,88 @@
 //! How hard the land is worked at each size of cell.
 
+/// Rungs with cells this wide or narrower are [dissected](crate::dissect), and wider ones [worn](crate::wear).
+const DISSECTED_M: f32 = 120.0;
+
 /// The constants of one rung.
 #[derive(Clone, Copy)]
 pub struct Scale {
+    pub is_dissected: bool,
     /// Steps of erosion.
     pub steps: usize,
     /// The share of its way to the steady slope that a hilltop goes in one step.
     pub rate: f32,
+    /// The steady slope, over the one that is measured on the parent.
+    pub gain: f32,
     /// The share of its Laplacian that creep adds to a cell in one step.
     pub creep: f32,
-    /// The deviation of the noise in the rock, over the drop across a cell.
-    pub roughness: f32,
-    /// The deviation of the noise in the steepness.
-    pub patchiness: f32,
+    /// The deviation of the lumps in the rock, over the drop across a cell.
+    pub lumps: f32,
+    /// The same for the ribs that run down its slopes, and for the clefts along its joints.
+    pub ribs: f32,
+    pub clefts: f32,
+    /// The same for the outcrops that are added after erosion. Rungs without them get rock steps.
+    pub outcrops: f32,
+    /// The same for the swells whose broad part outlasts the erosion.
+    pub swells: f32,
     /// The deviation of the nodes' shifts, in parent cells.
     pub wander: f32,
+    /// The share of the drift from the parent that is undone even with full freedom. Without it,
+    /// ridges would climb a little on every rung.
+    pub restraint: f32,
+    /// The depth of the notch of a stream that is too small to be a river, over the cell's width.
+    pub rill: f32,
+    /// The share of the way to a blur that the last rung goes.
+    pub softening: f32,
 }
 
-/// The least cell width in metres, then the fields of [`Scale`]. The first four rows are fitted to
-/// the statistics of real elevation data at 30 m and 90 m. The last two are set by eye.
-const SCALES: [(f32, usize, [f32; 5]); 6] = [
-    (170.0, 10, [0.085, 0.03, 0.36, 0.17, 0.38]),
-    (85.0, 8, [0.07, 0.035, 0.36, 0.17, 0.38]),
-    (42.0, 8, [0.04, 0.015, 0.34, 0.13, 0.38]),
-    (21.0, 6, [0.028, 0.009, 0.23, 0.13, 0.38]),
-    (5.0, 5, [0.022, 0.03, 0.16, 0.09, 0.24]),
-    (0.0, 3, [0.012, 0.08, 0.09, 0.09, 0.18]),
+/// The width in metres that a row's cells exceed, then the fields of [`Scale`]. The rows for 120, 60 and 30 m
+/// start from a fit by which real land, shrunk to 240 m and amplified, gets its texture back. Blind comparisons
+/// decided the rest. Stored worlds depend on the first two rows.
+#[rustfmt::skip]
+const SCALES: [(f32, usize, [f32; 12]); 7] = [
+    //                    steps rate   gain  creep  lumps ribs  clefts outcrops swells wander restraint rill softening
+    (170f32.next_down(), 10, [0.085, 1.2,  0.03,  0.36, 0.0,  0.0,  0.0,   0.0,  0.38, 0.1,  0.05, 0.27]),
+    (DISSECTED_M,        8,  [0.07,  1.2,  0.035, 0.36, 0.0,  0.0,  0.0,   0.0,  0.38, 0.1,  0.05, 0.27]),
+    (85.0,               8,  [0.18,  1.25, 0.06,  0.03, 0.25, 0.25, 0.015, 0.42, 0.38, 0.6,  0.0,  0.3]),
+    (42.0,               7,  [0.16,  1.33, 0.08,  0.04, 0.47, 0.25, 0.045, 0.42, 0.38, 0.6,  0.0,  0.35]),
+    (21.0,               5,  [0.08,  1.12, 0.06,  0.06, 0.52, 0.25, 0.085, 0.3,  0.3,  0.6,  0.0,  0.4]),
+    (5.0,                5,  [0.14,  1.12, 0.14,  0.06, 0.4,  0.12, 0.0,   0.16, 0.24, 0.92, 0.05, 0.35]),
+    (0.0,                3,  [0.05,  1.02, 0.12,  0.09, 0.15, 0.0,  0.0,   0.09, 0.18, 0.2,  0.05, 0.27]),
 ];
 
 impl Scale {
     pub fn of(cell_m: f32) -> Self {
-        let row = SCALES.iter().take_while(|row| cell_m < row.0).count();
-        let (_, steps, [rate, creep, roughness, patchiness, wander]) = SCALES[row];
-        Self { steps, rate, creep, roughness, patchiness, wander }
+        let (_, steps, row) = SCALES[SCALES.iter().take_while(|row| cell_m <= row.0).count()];
+        let [
+            rate,
+            gain,
+            creep,
+            lumps,
+            ribs,
+            clefts,
+            outcrops,
+            swells,
+            wander,
+            restraint,
+            rill,
+            softening,
+        ] = row;
+        let is_dissected = cell_m <= DISSECTED_M;
+        Self {
+            is_dissected,
+            steps,
+            rate,
+            gain,
+            creep,
+            lumps,
+            ribs,
+            clefts,
+            outcrops,
+            swells,
+            wander,
+            restraint,
+            rill,
+            softening,
+        }
     }
 }

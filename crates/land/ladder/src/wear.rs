@@ -1,24 +1,36 @@
-//! Sets the terms of the erosion law from the land itself.
+//! Wears the root and the wide rungs, by stream power against uplift, with soil creep.
 //!
-//! The steepness is measured, not given: it is that at which the land would on average neither
+//! A cell tends to the slope steepness / √(area + soak), with areas counted in cells. The steepness is measured, not given: it is that at which the land would on average neither
 //! rise nor wear. So any root brings its own, and plains stay plains beside crags.
 
-use crate::erode::{Erosion, downhill_slope};
+use crate::erode::{Erosion, Law, Site, downhill_slope, floor, weight};
 use crate::guard::Guard;
 use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
 use crate::refine;
 use crate::rung::{Draw, Rung};
+use crate::scale::Scale;
 use landwright_core::maths;
-use landwright_core::real::{Real, Scalar, clamp, max, min};
+use landwright_core::real::{Lanes, Real, Scalar, clamp, max, min};
 
 /// On ground of the usual softness, water runs about this far before it cuts.
 const HILLSLOPE_M: f32 = 33.0;
 
-/// A rung aims above the measured steepness, which makes slopes convex and valleys sharp.
-/// Weathering aims just below it.
-const RUNG_GAIN: f32 = 1.2;
+/// Weathering aims just below the measured steepness.
 const ROOT_GAIN: f32 = 0.94;
+
+/// The deviation of the noise in a rung's steepness.
+const PATCHINESS: f32 = 0.17;
+
+/// The least width of a root's cells in metres, then the rate, the creep and the patchiness of its weathering.
+const WEATHERING: [(f32, [f32; 3]); 6] = [
+    (170.0, [0.085, 0.03, 0.17]),
+    (85.0, [0.07, 0.035, 0.17]),
+    (42.0, [0.04, 0.015, 0.13]),
+    (21.0, [0.028, 0.009, 0.13]),
+    (5.0, [0.022, 0.03, 0.09]),
+    (0.0, [0.012, 0.08, 0.09]),
+];
 
 /// Above this steepness the rate falls, or long even slopes would be cut into slots.
 const BRISKEST: f32 = 1.6;
@@ -26,13 +38,26 @@ const BRISKEST: f32 = 1.6;
 /// A river wears the ground beside it out to √area over this.
 const WIDENING: f32 = 15.0;
 
+#[derive(Clone, Copy)]
+struct StreamPower;
+
+impl Law for StreamPower {
+    #[inline(always)]
+    fn change_m<T: Lanes>(self, site: Site<T>, terms: [Real<T>; 4]) -> Real<T> {
+        let [rate, uplift_m, soak, creep] = terms;
+        let power = rate * (site.area + soak).sqrt();
+        (uplift_m - power * site.drop_m + site.laplacian_m * creep) / (power * 2.0 + 1.0)
+    }
+}
+
 /// Erodes a refined rung. Of the parent, it reaches 5.
 pub fn rung<P: Planar>(rung: &Rung, parent: &LandPlanes<P>, land: &mut LandPlanes<P>) {
     let below = Guard { cell_m: 2.0 * rung.guard.cell_m, ..rung.guard };
     let measured = measure_steepness(&below, parent).doubled(land.rect());
     // Areas in cells are four times as great here.
     let steepness = each([&measured], |[steepness]| 2.0 * steepness);
-    erode(rung, land, (&steepness, RUNG_GAIN), rung.scale.steps, refine::REACH);
+    let Scale { steps, rate, gain, creep, .. } = rung.scale;
+    erode(rung, land, &steepness, [gain, rate, creep, PATCHINESS], (steps, refine::REACH));
 }
 
 /// The cells that [`root`] reaches, besides those of its steps.
@@ -40,21 +65,24 @@ pub const ROOT_REACH: usize = 4;
 
 /// Erodes a root on its own cells.
 pub fn root<P: Planar>(rung: &Rung, land: &mut LandPlanes<P>, steps: usize) {
-    erode(rung, land, (&measure_steepness(&rung.guard, land), ROOT_GAIN), steps, ROOT_REACH);
+    let row = WEATHERING.iter().take_while(|row| rung.guard.cell_m < row.0).count();
+    let [rate, creep, patchiness] = WEATHERING[row].1;
+    let steepness = measure_steepness(&rung.guard, land);
+    erode(rung, land, &steepness, [ROOT_GAIN, rate, creep, patchiness], (steps, ROOT_REACH));
 }
 
 fn erode<P: Planar>(
     rung: &Rung,
     land: &mut LandPlanes<P>,
-    (steepness, gain): (&P, f32),
-    steps: usize,
-    rim: usize,
+    steepness: &P,
+    [gain, rate, creep, patchiness]: [f32; 4],
+    (steps, rim): (usize, usize),
 ) {
-    let (scale, cell_m) = (rung.scale, rung.guard.cell_m);
+    let cell_m = rung.guard.cell_m;
     let LandPlanes { height_m, rock_m, plain_m, area, pinned, ground, .. } = land;
     let noise = height_m.noise(rung.seed(Draw::Steepness), 1);
     let steepness =
-        each([steepness, &noise], |[mean, noise]| mean * max(0.2, 1.0 + scale.patchiness * noise));
+        each([steepness, &noise], |[mean, noise]| mean * max(0.2, 1.0 + patchiness * noise));
     let planes =
         [&steepness, &ground.softness, &ground.hardness, &widening(area, &ground.valley_floors)];
     let soak = each(planes, |[steepness, softness, hardness, widening]| {
@@ -63,30 +91,22 @@ fn erode<P: Planar>(
     });
     // A hillslope of many cells has a high steepness at any slope.
     let briskest = BRISKEST * maths::max(1.0, 0.7 * hillslope(Real(1.0), cell_m).0.sqrt());
-    let rate = each([pinned, rock_m, plain_m, &steepness], |[pinned, rock, plain, steepness]| {
-        let rate = scale.rate / max(1.0, steepness / briskest);
+    let planes = [&*pinned, rock_m, plain_m, &steepness, &ground.gullying];
+    let rate = each(planes, |[pinned, rock, plain, steepness, gullying]| {
+        let rate = rate * min(gullying, 1.0) / max(1.0, steepness / briskest);
         (pinned.le(0.0) & rock.gt(plain)).select(rate, 0.0)
     });
     // Creep heals the lines drawn across a plain. On wide cells it would blur the plain's edge.
     let healing = maths::lerp(0.08, 0.02, maths::smoothstep(10.0, 30.0, cell_m));
     let creep = each([pinned, &rate, &ground.softness], |[pinned, rate, softness]| {
-        pinned.gt(0.0).select(0.0, rate.gt(0.0).select(min(scale.creep * softness, 0.2), healing))
+        pinned.gt(0.0).select(0.0, rate.gt(0.0).select(min(creep * softness, 0.2), healing))
     });
-    let floor_m = each([plain_m, pinned], |[plain, pinned]| pinned.gt(0.0).select(f32::MIN, plain));
     let uplift_m = each([&steepness, &rate, &ground.steepness], |[steepness, rate, factor]| {
         gain * factor * cell_m * steepness * rate
     });
-    let (guard, rain) = (rung.guard, &ground.rain);
-    Erosion {
-        guard,
-        rate: &rate,
-        uplift_m: &uplift_m,
-        soak: &soak,
-        creep: &creep,
-        rain,
-        floor_m: &floor_m,
-    }
-    .run(height_m, area, steps, rim);
+    let (terms, floor_m) = ([&rate, &uplift_m, &soak, &creep], &floor(plain_m, pinned));
+    Erosion { guard: rung.guard, law: StreamPower, terms, rain: &ground.rain, floor_m }
+        .run(height_m, area, steps, rim);
 }
 
 /// The area that a large river lends to the cells beside it, since it wanders over them. Reaches 2.
@@ -115,9 +135,7 @@ pub fn hillslope<T: Scalar>(softness: Real<T>, cell_m: f32) -> Real<T> {
 /// The local mean slope, over the mean that a steepness of 1 would give. Reaches 4.
 fn measure_steepness<P: Planar>(guard: &Guard, land: &LandPlanes<P>) -> P {
     let (ground, slope) = (&land.ground, downhill_slope(guard, &land.height_m));
-    let weight = each([&land.rock_m, &land.plain_m], |[rock, plain]| {
-        rock.gt(max(plain, guard.sea_m)).select(1.0, 0.05)
-    });
+    let weight = weight(guard, &land.rock_m, &land.plain_m);
     let unbounded = each([&slope, &ground.hardness, &weight], |[slope, hardness, weight]| {
         let share = clamp(slope / steepest_slope(hardness), 0.0, 0.9);
         weight * min(slope, 2.0) / (1.0 - share * share).sqrt()

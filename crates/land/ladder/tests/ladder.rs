@@ -2,9 +2,10 @@
 
 use landwright_core::{Cpu, Grid, Raster, Rect, Result, Segment, hash};
 use landwright_ladder::{
-    Ground, Hold, Ladder, LandPlanes, Planar, Plane, RootInputs, RootSource, Style,
+    Fabric, Ground, Hold, Ladder, LandPlanes, Planar, Plane, RootInputs, RootSource, Style,
 };
 use landwright_terrain::lakes::Budget;
+use landwright_terrain::rock::Sequence;
 
 const ROOT: usize = 24;
 const EXTENT_M: [f64; 2] = [4800.0; 2];
@@ -39,7 +40,7 @@ fn root_heights(seed: u64) -> Raster {
 impl Slope {
     fn new(seed: u64, freedom: f32) -> Self {
         let (grid, rain) = (Grid::covering(EXTENT_M, ROOT), [600.0; ROOT * ROOT]);
-        let mut ground = [1.0, 0.5, 1.0, 1.0, 0.0, 0.0].into_iter();
+        let mut ground = [1.0, 0.5, 1.0, 1.0, 0.0, 0.0, 1.0, 0.5, 0.0, 0.7].into_iter();
         let inputs = RootInputs {
             grid,
             height_m: &root_heights(seed),
@@ -57,6 +58,7 @@ impl Slope {
             steering: None,
             horizon: None,
             weathering: 0,
+            fans: 0.0,
             deepest_hollow_m: 1000.0,
             catchment_m2: 1e12,
             width_factor: 1.0,
@@ -67,8 +69,9 @@ impl Slope {
 
     fn heights(&self, grid: &Grid) -> Raster {
         let lattice = Grid::covering(EXTENT_M, ROOT).lattice;
+        let fabric = &Fabric { beds: Some((Sequence::new(1).into(), 60.0)), azimuth_degrees: 30.0 };
         let ladder =
-            Ladder { source: self, lattice, style: self.1, cpu: Cpu::best(), device: None };
+            Ladder { source: self, lattice, style: self.1, fabric, cpu: Cpu::best(), device: None };
         ladder.heights(grid).unwrap().into_raster()
     }
 }

@@ -1,9 +1,13 @@
 //! Beds of rock, as the fields that a simulation samples.
 
+use crate::Lithology;
 use landwright_core::Raster;
 use landwright_field::{Curve, Field, Unary, named};
 use landwright_terrain::rock::{BEDS, Sequence, Strata};
 use std::sync::Arc;
+
+/// How much more red, green and blue a bed has for being harder. Soft ones hold more iron and clay.
+const PALING: [f32; 3] = [0.25, 0.42, 0.5];
 
 /// Beds of rock, anywhere.
 #[derive(Clone)]
@@ -13,23 +17,47 @@ pub struct Bedding {
     /// As in [`Strata`].
     pub base_m: Field,
     pub contrast: Field,
+    /// The way that they tilt down, clockwise from north.
+    pub azimuth_degrees: f32,
+    pub lithology: Lithology,
 }
 
 /// `fields`, and then those of any beds.
 pub fn with_bedding<const N: usize>(fields: [Field; N], bedding: Option<&Bedding>) -> Vec<Field> {
-    let own = bedding.into_iter().flat_map(|beds| [beds.base_m.clone(), beds.contrast.clone()]);
+    let own = bedding
+        .into_iter()
+        .flat_map(|beds| [&beds.base_m, &beds.contrast, &beds.lithology.strength])
+        .cloned();
     fields.into_iter().chain(own).collect()
 }
 
 impl Bedding {
     /// From the samples of the fields that [`with_bedding`] has added.
     pub fn on(&self, samples: &[Arc<Raster>]) -> Strata {
-        let [base_m, contrast] = named(samples).0.clone();
-        Strata { sequence: self.sequence.clone(), thickness_m: self.thickness_m, base_m, contrast }
+        let [base_m, contrast, strength] = named(samples).0.clone();
+        Strata {
+            sequence: self.sequence.clone(),
+            thickness_m: self.thickness_m,
+            base_m,
+            contrast,
+            strength,
+        }
     }
 
     /// From 0 to 1, of the rock at a height.
     pub fn hardness(&self, height: Field) -> Field {
+        (self.bed(height) + &self.lithology.strength).clamp(0.0, 1.0)
+    }
+
+    /// The share by which the rock at a height has more red, green and blue than grey rock. Hard beds are the paler.
+    pub fn tint(&self, height: Field) -> [Field; 3] {
+        let bed = self.bed(height);
+        [0, 1, 2]
+            .map(|channel| &self.lithology.tint[channel] * (&bed * PALING[channel] + 1.0) - 1.0)
+    }
+
+    /// How much harder the bed at a height is than the mean.
+    fn bed(&self, height: Field) -> Field {
         let last = (self.sequence.samples().len() - 1) as f32;
         let points = self
             .sequence
@@ -39,6 +67,6 @@ impl Bedding {
             .map(|(index, &value)| [index as f32 / last, value]);
         let curve = Curve::new(points.collect(), false).expect("the points rise");
         let turns = (height - &self.base_m) / (self.thickness_m * BEDS as f32);
-        (&turns - turns.unary(Unary::Floor)).through(curve) * &self.contrast + 0.5
+        (&turns - turns.unary(Unary::Floor)).through(curve) * &self.contrast
     }
 }

@@ -2,7 +2,7 @@
 //!
 //! Hardness runs from 0 to 1, and ½ is ordinary rock.
 
-use landwright_core::maths::{clamp, lerp};
+use landwright_core::maths::{clamp, lerp, max};
 use landwright_core::{Raster, hash};
 use std::sync::Arc;
 
@@ -85,6 +85,8 @@ pub struct Strata {
     pub base_m: Arc<Raster>,
     /// From 0 to 1: how far the beds differ.
     pub contrast: Arc<Raster>,
+    /// The hardness about which they differ.
+    pub strength: Arc<Raster>,
 }
 
 impl Strata {
@@ -92,6 +94,9 @@ impl Strata {
     #[inline]
     pub fn hardness(&self, cell: usize, z: f32) -> f32 {
         let beds = (z - self.base_m.values[cell]) / self.thickness_m;
-        0.5 + landwright_core::maths::max(0.0, self.contrast.values[cell]) * self.sequence.at(beds)
+        let own = max(0.0, self.contrast.values[cell]) * self.sequence.at(beds);
+        // Unknown rock is ordinary.
+        let strength = self.strength.values[cell];
+        clamp(if strength.is_nan() { 0.5 } else { strength } + own, 0.0, 1.0)
     }
 }

@@ -19,6 +19,7 @@ pub struct Wandering {
     pub valley_m: f32,
     pub wavelength: f64,
     pub steps: usize,
+    pub least_width_m: f64,
     pub seed: u64,
 }
 
@@ -74,14 +75,18 @@ struct Channels {
 
 impl PathSource for Channels {
     fn near(&self, window: &Grid, margin_m: f64, engine: &Engine) -> Result<Arc<Paths>> {
-        let Plains { grid, law: Wandering { valley_m, wavelength, steps, seed }, .. } =
-            *self.plains;
+        let Plains {
+            grid,
+            law: Wandering { valley_m, wavelength, steps, least_width_m, seed },
+            ..
+        } = *self.plains;
         let law = Meandering {
             ground_m: &|point| self.plains.ground.within(&grid, point),
             freedom: &|point| self.plains.freedom.within(&grid, point),
             valley_m,
             wavelength,
             steps,
+            least_width_m,
             seed,
         };
         let report = |done| engine.report(&self.plains.name, done);

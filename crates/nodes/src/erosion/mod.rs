@@ -4,5 +4,7 @@ pub mod coastal;
 pub mod droplet;
 pub mod dunes;
 pub mod flux;
+pub mod geology;
+pub mod glaciers;
 pub mod strata;
 pub mod thermal;

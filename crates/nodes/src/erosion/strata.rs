@@ -1,18 +1,14 @@
 //! `strata`: tilted and folded beds of hard and soft rock.
 
 use crate::prelude::*;
-use landwright_noise::{Basis, Noise};
-use landwright_terrain::rock::Sequence;
-
-/// Folds are this many times as long as they are wide.
-const FOLD_LENGTH: f64 = 3.0;
+use landwright_landforms::geology::Folding;
 
 node! {
     /// Tilted and folded beds of hard and soft rock, which steer erosion.
     ///
-    /// Give it as `strata` to `stream_power`, `flux_erosion`, `droplet_erosion` or `thermal_erosion`: they
+    /// Give it as `strata` to `stream_power`, `amplify` or a node of erosion: they
     /// meet each bed as they cut down to it. The hardest wears 9 times slower than ordinary rock, and the
-    /// softest 9 times faster. `amplify` takes the output `hardness`.
+    /// softest 9 times faster. For several kinds of rock, and faults, use `geology`.
     pub struct Strata("strata", Point) {
         /// The mean thickness of a bed.
         thickness: f32 = 60 => unit("m") usual(5, 300) hard(0.01, 1e5),
@@ -61,23 +57,17 @@ node! {
 
 impl Strata {
     fn build(self, cx: &Context) -> Result<Outputs> {
-        // In this frame the beds dip toward the north.
-        let frame = |scale| Affine::placing([0.0; 2], cx.frame.centre_m(), scale, -self.azimuth);
-        let tilt_m = Field::position(1).transformed(frame([1.0; 2]))
-            * libm::tan(self.dip.to_radians()) as f32;
-        let folds = Field::noise(
-            Noise::fbm(Basis::Simplex, hash::derive(self.salt.0, 0), self.wavelength, 3),
-            vec![],
-        );
-        let base_m =
-            self.offset - tilt_m + folds.transformed(frame([FOLD_LENGTH, 1.0])) * self.fold;
-        let sequence = Arc::new(Sequence::new(hash::derive(self.salt.0, 1)));
-        let strata = Bedding {
-            sequence,
+        let folding = Folding {
             thickness_m: self.thickness,
-            base_m,
             contrast: self.contrast * self.masked.mask,
+            dip_degrees: self.dip,
+            azimuth_degrees: self.azimuth,
+            fold_m: self.fold,
+            wavelength_m: self.wavelength,
+            offset_m: self.offset,
+            seed: self.salt.0,
         };
+        let strata = folding.beds(cx);
         Ok(Outputs { hardness: strata.hardness(self.height), strata })
     }
 }

@@ -16,7 +16,7 @@ node! {
         /// The picture. It is clear outside the data.
         image: Image,
     }
-    memory { |node| Need::passing(node, 12.0) }
+    memory { |node| Need::passing(node, 24.0) }
     example on_hills!(4000 400 r#"
         [nodes.picture]
         op = "relief"

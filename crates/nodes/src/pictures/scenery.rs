@@ -17,6 +17,8 @@ params! {
         range: Option<[f64; 2]> => unit("m"),
         /// Biomes to take the land's colours from, in place of its height.
         biomes: Option<Classes>,
+        /// The rock to take the colours of bare ground from: `geology` or `strata`.
+        strata: Option<Bedding>,
         /// The cover of snow from 0 to 1, in place of `snow_line`.
         snow: Option<Field> => hard(0, 1),
         /// The height above which snow lies.
@@ -58,6 +60,10 @@ impl Scenery {
             water: self.water.on(&self.height, cx.frame),
             snow: self.snow.clone().unwrap_or_else(snow),
             biomes: self.biomes.as_ref().map_or(0.0.into(), |biomes| biomes.index.clone()),
+            tint: self
+                .strata
+                .as_ref()
+                .map_or([0.0; 3].map(Field::from), |rock| rock.tint(self.height.clone())),
             rivers: self.rivers.clone(),
             look,
         })

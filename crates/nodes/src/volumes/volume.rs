@@ -33,7 +33,7 @@ node! {
         density: Option<Field> => unit("m"),
         /// The most that `density` counts for, which is how space further from the ground is known to be empty.
         reach: f32 = 6 => unit("m") usual(1, 30) hard(0, 1e5),
-        /// The beds of its rock, from `strata`. Left out, they are level, and about 6 cells thick.
+        /// The beds of its rock, from `geology` or `strata`. Left out, they are level, and about 6 cells thick.
         strata: Option<Bedding>,
         /// The colours of the rock, by its hardness from 0 to 1.
         colors: Vec<(f64, [u8; 4])> = [[0.1, "#96593c"], [0.35, "#b57c55"], [0.65, "#c9a47c"], [0.9, "#dccbad"]],

@@ -20,6 +20,8 @@ node! {
         wavelength: f64 = 12 => unit("widths") usual(8, 16) hard(8, 40),
         /// The age of the bends. The first loops are cut off after about 350.
         steps: usize = 550 => usual(250, 1500) hard(0, 10_000),
+        /// A narrower river stays as it is, which saves most of the time in a large world.
+        min_width: f64 = 0 => unit("m") usual(0, 200) hard(0, 1e6),
         masked: Masked,
         salt: Seed,
     }
@@ -64,8 +66,18 @@ node! {
 
 impl Meander {
     fn build(self, cx: &Context) -> Result<Outputs> {
-        let Self { rivers, under, valley_height: valley_m, wavelength, steps, masked, salt } = self;
-        let wandering = Wandering { valley_m, wavelength, steps, seed: salt.0 };
+        let Self {
+            rivers,
+            under,
+            valley_height: valley_m,
+            wavelength,
+            steps,
+            min_width,
+            masked,
+            salt,
+        } = self;
+        let wandering =
+            Wandering { valley_m, wavelength, steps, least_width_m: min_width, seed: salt.0 };
         let (Watered { height, water, rivers, .. }, oxbows) =
             wandering.apply(&rivers, &masked.mask, &under.valleys(cx), cx)?;
         Ok(Outputs { height, water, rivers, oxbows })

@@ -10,6 +10,7 @@ mod drawing_files;
 mod edges;
 mod endless;
 mod formulas;
+mod geology;
 mod land;
 mod lowlands;
 mod materials;

@@ -21,6 +21,8 @@ pub struct Landscape {
     pub snow: Field,
     /// Numbers in a legend.
     pub biomes: Field,
+    /// The share by which rock has more red, green and blue than grey rock.
+    pub tint: [Field; 3],
     pub rivers: Option<Lines>,
     pub look: Relief,
 }
@@ -28,9 +30,9 @@ pub struct Landscape {
 impl Landscape {
     /// Its shaded picture.
     pub fn relief(self, cx: &Context) -> [Field; 4] {
-        let Self { height, water, snow, biomes, rivers, look } = self;
+        let Self { height, water, snow, biomes, tint: [red, green, blue], rivers, look } = self;
         let channels = cx.local(
-            [height, water.depth().clone(), water.sea(), snow, biomes],
+            [height, water.depth().clone(), water.sea(), snow, biomes, red, green, blue],
             1,
             move |grid, samples, engine| {
                 Ok(look.paint(grid, samples, strokes(rivers.as_ref(), grid, engine)?.as_ref()))
@@ -86,17 +88,18 @@ impl Landscape {
 
     /// The colour of the materials in some light.
     pub fn baked(self, shares: &[Field; COUNT], light: Field, cx: &Context) -> [Field; 4] {
-        let Self { height, water, biomes, rivers, look, .. } = self;
+        let Self { height, water, biomes, tint, rivers, look, .. } = self;
         let inputs =
-            [&[height, water.depth().clone(), water.sea(), biomes, light][..], shares].concat();
+            [&[height, water.depth().clone(), water.sea(), biomes, light][..], &tint, shares]
+                .concat();
         cx.local(
-            std::array::from_fn::<_, { 5 + COUNT }, _>(|input| inputs[input].clone()),
+            std::array::from_fn::<_, { 8 + COUNT }, _>(|input| inputs[input].clone()),
             1,
             move |grid, samples, engine| {
-                let [height, water, sea, biomes, light, shares @ ..] = samples;
+                let [height, water, sea, biomes, light, red, green, blue, shares @ ..] = samples;
                 Ok(look.bake(
                     grid,
-                    [height, water, sea, biomes, light],
+                    [height, water, sea, biomes, light, red, green, blue],
                     &shares,
                     strokes(rivers.as_ref(), grid, engine)?.as_ref(),
                 ))

@@ -1,7 +1,7 @@
 //! Shaded, coloured relief with water, after the Swiss manner: warm light, cool shadow (Imhof 1982).
 
 use crate::Sun;
-use crate::materials::{MATERIALS, Shares};
+use crate::materials::{self, MATERIALS, Shares};
 use crate::strokes::{self, FRINGE};
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Grid, Raster, Rect, SegmentIndex};
@@ -55,6 +55,15 @@ fn mix(a: Colour, b: Colour, share: f32) -> Colour {
     [lerp(a[0], b[0], share), lerp(a[1], b[1], share), lerp(a[2], b[2], share)]
 }
 
+/// Unknown rock has no tint.
+#[inline]
+fn tinted(colour: Colour, tint: Colour, share: f32) -> Colour {
+    [0, 1, 2].map(|channel| {
+        let tint = if tint[channel].is_nan() { 0.0 } else { tint[channel] };
+        colour[channel] * (1.0 + share * tint)
+    })
+}
+
 #[inline]
 fn ramp(colours: &[Colour], share: f32) -> Colour {
     let position = clamp(share, 0.0, 0.9999) * (colours.len() - 1) as f32;
@@ -82,12 +91,16 @@ impl Relief {
     pub fn paint(
         &self,
         grid: &Grid,
-        [heights, water, sea, snow, biomes]: [&Raster; 5],
+        [heights, water, sea, snow, biomes, tint @ ..]: [&Raster; 8],
         rivers: Option<&SegmentIndex>,
     ) -> Vec<Raster> {
         self.paint_over(grid, [heights, water, sea], rivers, |x, y, patch| {
             let bare = self.bare(biomes, heights.at(x + 1, y + 1), x, y);
-            self.covered(bare, patch.slope(), max(0.0, snow.at(x + 1, y + 1)))
+            self.covered(
+                [bare, tint.map(|channel| channel.at(x + 1, y + 1))],
+                patch.slope(),
+                max(0.0, snow.at(x + 1, y + 1)),
+            )
         })
     }
 
@@ -95,7 +108,7 @@ impl Relief {
     pub fn bake(
         &self,
         grid: &Grid,
-        [heights, water, sea, biomes, sky]: [&Raster; 5],
+        [heights, water, sea, biomes, sky, tint @ ..]: [&Raster; 8],
         shares: &[&Raster],
         rivers: Option<&SegmentIndex>,
     ) -> Vec<Raster> {
@@ -109,6 +122,10 @@ impl Relief {
                 let own = mix(material.colour, bare, lerp(green, dry, barren));
                 [0, 1, 2].map(|channel| sum[channel] + share * own[channel])
             });
+            let stony = shares[materials::ROCK]
+                + shares[materials::GRAVEL]
+                + barren * shares[materials::DIRT];
+            let colour = tinted(colour, tint.map(|channel| channel.at(x + 1, y + 1)), stony);
             // Colours are about the roots of light.
             let light = sky.at(x + 1, y + 1).sqrt();
             (colour.map(|channel| channel * light), shares[MATERIALS.len() - 1])
@@ -236,8 +253,14 @@ impl Relief {
 
     /// With rock on steep ground, and snow on the rest. Also gives the share of snow.
     #[inline]
-    fn covered(&self, ground: Colour, slope: f32, snow: f32) -> (Colour, f32) {
-        let ground = mix(ground, ROCK, 0.8 * (1.0 - self.dryness) * smoothstep(0.45, 1.0, slope));
+    fn covered(&self, [ground, tint]: [Colour; 2], slope: f32, snow: f32) -> (Colour, f32) {
+        let steep = smoothstep(0.45, 1.0, slope);
+        let ground = mix(ground, ROCK, 0.8 * (1.0 - self.dryness) * steep);
+        let ground = tinted(
+            ground,
+            tint,
+            lerp(0.8 * steep, 0.55 * smoothstep(-0.1, 0.4, slope), self.dryness),
+        );
         let snow = snow * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));
         (mix(ground, SNOW, snow), snow)
     }

@@ -5,7 +5,7 @@ use crate::{BRICK, Geology, Topsoil, Volume};
 use landwright_core::{Grid, Point, Raster, Rect, Result, hash};
 use landwright_field::Field;
 use landwright_graph::Context;
-use landwright_landforms::Bedding;
+use landwright_landforms::{Bedding, Lithology};
 use landwright_terrain::rock::Sequence;
 use std::sync::Arc;
 
@@ -84,6 +84,8 @@ impl Solidifying {
             thickness_m: USUAL_BED * grid.spacing_m() as f32,
             base_m: 0.0.into(),
             contrast: 0.7.into(),
+            azimuth_degrees: 0.0,
+            lithology: Lithology::ordinary(),
         };
         let beds = self.strata.clone().unwrap_or_else(own);
         let [base_m, contrast] = cx.engine.sample([&beds.base_m, &beds.contrast], grid)?;

@@ -78,7 +78,11 @@ fn relief(height: &Field, look: &Look) -> Result<Shown> {
         sun: Sun::new(315.0, 40.0),
     };
     let none = Raster::filled(ground.width, ground.height, 0.0);
-    Ok(look.channels(&relief.paint(look.grid, [&ground, &depth, &sea, &none, &none], None)))
+    Ok(look.channels(&relief.paint(
+        look.grid,
+        [&ground, &depth, &sea, &none, &none, &none, &none, &none],
+        None,
+    )))
 }
 
 /// The head has the range that the ramp spans.

@@ -2,7 +2,7 @@
 
 use super::long_rivers;
 use super::preparation::{OVERLAP, Preparation, RegionRoot, pieces};
-use crate::{Hold, Ladder, LandPlanes, Plane, Profile, RootSource, Style};
+use crate::{Fabric, Hold, Ladder, LandPlanes, Plane, Profile, RootSource, Style};
 use landwright_core::{
     Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, SegmentIndex, Vertex,
 };
@@ -28,6 +28,7 @@ pub struct Base {
     pub roots: Regional<Preparation>,
     pub overview: Overview,
     style: Style,
+    fabric: Fabric,
     lines: Option<Lines>,
     /// The share and the height.
     hold: Option<[Field; 2]>,
@@ -37,14 +38,22 @@ pub struct Base {
 impl Base {
     pub fn new(
         roots: Regional<Preparation>,
-        style: Style,
+        (style, fabric): (Style, Fabric),
         lines: Option<Lines>,
         hold: Option<[Field; 2]>,
         cx: &Context,
     ) -> Self {
         let has_sea = roots.whole.as_ref().map_or(style.has_sea, |whole| whole.has_sea);
         let overview = super::shrunk::overview(cx.frame, roots.grid);
-        Self { roots, overview, style: Style { has_sea, ..style }, lines, hold, name: cx.name() }
+        Self {
+            roots,
+            overview,
+            style: Style { has_sea, ..style },
+            fabric,
+            lines,
+            hold,
+            name: cx.name(),
+        }
     }
 
     /// The planes that `show` makes of the ladder on `grid`.
@@ -59,6 +68,7 @@ impl Base {
             source,
             lattice,
             style,
+            fabric: &self.fabric,
             cpu: engine.cpu,
             device: engine.device.as_ref(),
         };

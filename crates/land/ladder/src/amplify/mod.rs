@@ -10,10 +10,12 @@ mod stages;
 
 use crate::amplify::base::Base;
 use crate::amplify::preparation::Preparation;
-use landwright_core::Result;
+use crate::{Fabric, Ground};
+use landwright_core::{Result, hash};
 use landwright_field::{Binary, Field};
 use landwright_graph::{Context, Regional};
-use landwright_landforms::Constraints;
+use landwright_landforms::{Bedding, Constraints, Lithology};
+use landwright_terrain::spits::Drift;
 use landwright_water::Water;
 use landwright_water::{Areas, Lines, Supply};
 use stages::{Maps, Seaside, SurfaceStage};
@@ -30,8 +32,15 @@ pub struct Amplification {
     pub resolution: Option<usize>,
     pub freedom: f32,
     pub weathering: usize,
-    /// In the order of [`Ground`](crate::land::Ground).
-    pub ground: [Field; 6],
+    pub steepness: Field,
+    pub hardness: Field,
+    pub softness: Field,
+    pub gullying: Field,
+    pub bedding: Field,
+    pub valley_floors: Field,
+    pub strata: Option<Bedding>,
+    pub drift: Drift,
+    pub fans: f32,
     pub supply: Supply,
     pub catchment_m2: Option<f64>,
     pub width_factor: f32,
@@ -60,6 +69,35 @@ pub struct Amplified {
 }
 
 impl Amplification {
+    /// The user's fields, with what the rock makes of them.
+    fn rock(&self) -> (Ground<Field>, Fabric) {
+        let beds = self.strata.as_ref();
+        let kinds = beds.map_or_else(Lithology::ordinary, |beds| beds.lithology.clone());
+        let ground = Ground {
+            steepness: self.steepness.clone(),
+            hardness: match beds {
+                Some(_) => (&self.hardness + kinds.cragginess - 0.5).clamp(0.0, 1.0),
+                None => self.hardness.clone(),
+            },
+            softness: &self.softness * kinds.softness,
+            rain: &self.supply.rain / 1000.0,
+            strata: self.bedding.clone(),
+            valley_floors: self.valley_floors.clone(),
+            // Ice leaves all rock much alike.
+            gullying: &self.gullying
+                * Field::from(1.0).mix(&kinds.gullying, &self.gullying.min(1.0)),
+            jointing: kinds.jointing,
+            bed_base_m: beds.map_or(0.0.into(), |beds| beds.base_m.clone()),
+            bed_contrast: beds.map_or(0.0.into(), |beds| beds.contrast.clone()),
+        };
+        let fabric = Fabric {
+            beds: beds.map(|beds| (beds.sequence.clone(), beds.thickness_m)),
+            azimuth_degrees: beds
+                .map_or_else(|| 180.0 * hash::unit(self.seed), |beds| beds.azimuth_degrees),
+        };
+        (ground, fabric)
+    }
+
     pub fn build(mut self, cx: &Context) -> Result<Amplified> {
         if cx.frame.sphere().is_some() {
             return self.on_planet(cx);
@@ -75,9 +113,10 @@ impl Amplification {
             if self.fixed.as_constant() == Some(0.0) { &self.fixed } else { &self.height };
         let hold = is_held
             .then(|| [self.fixed.max(&self.level_mask), is_level.select(&self.level, fixed_m)]);
+        let (ground, fabric) = self.rock();
         let inputs = [self.height]
             .into_iter()
-            .chain(self.ground)
+            .chain(ground.into_planes())
             .chain(self.supply.fields())
             .chain(hold.iter().flatten().cloned());
 
@@ -102,10 +141,12 @@ impl Amplification {
             steering,
             seepage_m: self.supply.seepage_m,
             has_lakes: self.supply.has_lakes,
+            drift: self.drift,
+            fans: self.fans,
         };
         let style = preparation.style();
         let roots = Regional::new(cx, grid, inputs.collect(), preparation)?;
-        let base = Arc::new(Base::new(roots, style, self.rivers.clone(), hold, cx));
+        let base = Arc::new(Base::new(roots, (style, fabric), self.rivers.clone(), hold, cx));
         let surface = |has_beds| SurfaceStage {
             base: base.clone(),
             has_beds,

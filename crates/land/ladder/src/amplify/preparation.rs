@@ -11,12 +11,16 @@ use landwright_landforms::SHORE_MARGIN;
 use landwright_terrain::flow::{Horizon, Steering};
 use landwright_terrain::lakes::{Shores, Zones};
 use landwright_terrain::sea;
+use landwright_terrain::spits::Drift;
 use landwright_water::{Lines, budget};
 use serde::{Deserialize, Serialize};
 use std::sync::Arc;
 
 /// What little the roots of two regions differ by fades over this many cells on each side of their border.
 pub const OVERLAP: usize = 8;
+
+/// The height of a spit.
+const SPIT_M: f32 = 3.0;
 
 /// Makes roots. Its inputs are the heights, the [`Ground`], the water's [`budget`], and perhaps a [`Hold`].
 pub struct Preparation {
@@ -33,6 +37,8 @@ pub struct Preparation {
     pub steering: Option<Steering>,
     pub seepage_m: f32,
     pub has_lakes: bool,
+    pub drift: Drift,
+    pub fans: f32,
 }
 
 /// The root of a region, or of a whole world.
@@ -79,7 +85,7 @@ impl Solver for Preparation {
         engine: &Engine,
     ) -> Result<RegionRoot> {
         let (([height_m], rest), rect) = (named(inputs), grid.rect);
-        let (ground, rest) = named::<6>(rest);
+        let (ground, rest) = named::<10>(rest);
         let (supply, held) = named::<3>(rest);
         let hold = held.first_chunk().map(|[share, held_m]| Hold::new(rect, share, held_m));
         // Held ground can let the sea in, or keep it out.
@@ -91,24 +97,39 @@ impl Solver for Preparation {
         {
             *is_sea |= is_drawn & (z <= 0.0);
         }
+        let spits = self.drift.spits(height_m, &is_sea, grid.spacing_m() as f32);
+        let barred_m = (!spits.is_empty()).then(|| {
+            let mut barred_m = Raster::clone(height_m);
+            for &cell in &spits {
+                (barred_m.values[cell], is_sea[cell]) = (SPIT_M, false);
+            }
+            barred_m
+        });
+        let height_m = barred_m.as_ref().unwrap_or(height_m);
         let has_sea = self.has_sea && (region.is_some() || is_sea.contains(&true));
         // A field that is unknown somewhere takes a harmless value there.
         let mut fields =
             ground.iter().map(|raster| Plane { rect, values: raster.known_or(0.5).values });
         let mut next = || fields.next().expect("an input for each plane");
+        let mut ground = Ground::from_planes(&mut next);
+        for &cell in &spits {
+            // Waves cut no cliff into sand.
+            ground.hardness.values[cell] = 0.0;
+        }
         let lines =
             self.lines.as_ref().map(|lines| pieces(lines, grid, 0.0, engine)).transpose()?;
         let survey = RootInputs {
             grid: *grid,
             height_m,
             is_sea: &is_sea,
-            ground: Ground::from_planes(&mut next),
+            ground,
             budget: budget(supply, self.seepage_m, self.has_lakes),
             hold,
             lines: lines.as_deref(),
             steering: self.steering.as_ref(),
             horizon: region.map(|_| Horizon(rect)),
             weathering: self.weathering,
+            fans: self.fans,
             deepest_hollow_m: self.deepest_hollow_m,
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,

@@ -80,7 +80,7 @@ impl RootInputs<'_> {
     }
 
     /// Held ground is never raised, or its river would run above it.
-    fn is_held(&self, cell: usize) -> bool {
+    pub(super) fn is_held(&self, cell: usize) -> bool {
         self.hold.as_ref().is_some_and(|hold| hold.is_whole(cell))
     }
 

@@ -24,6 +24,9 @@ const PLAIN_SLOPE: f32 = 0.03;
 const SHELF_SLOPE: f32 = 0.012;
 const SHELF_M: f32 = 4000.0;
 
+/// Past its edge, a fan falls at this slope.
+const FAN_EDGE: f32 = 0.05;
+
 /// The shore is felt this many cells away.
 const SHORE_CELLS: f32 = 16.0;
 
@@ -36,12 +39,12 @@ pub struct Floors {
 }
 
 impl RootInputs<'_> {
-    /// Lowers `z` to the rock or the plain.
+    /// Lowers `z` to the rock or the plain. It holds so much of the gravel of fans already.
     pub(super) fn lay_floors(
         &self,
         z: &mut Plane,
         drainage: &Drainage,
-        area: &Plane,
+        (area, gravel_m): (&Plane, &Plane),
         apron: &Apron,
     ) -> Floors {
         let (rect, cell_m, inland_m) = (z.rect, self.cell_m(), self.inland());
@@ -79,6 +82,18 @@ impl RootInputs<'_> {
         });
         let rock_m =
             each_value([z, &sunk_m, &smooth(&sunk_m)], |[z, own, smooth]| z - max(own, smooth));
+        let (mut rock_m, mut plain_m) = (rock_m, plain_m);
+        if self.fans > 0.0 {
+            // Beside a fan, its surface runs on under the rock.
+            let top_m =
+                each_value([z, gravel_m], |[z, gravel]| if gravel > 0.0 { z } else { -HIGHEST_M });
+            let beside_m =
+                apron.spread(&top_m, 0.0).filtered(|[a, b, c]| b.max(a.max(c))).crop(rect);
+            plain_m = each_value([&plain_m, &top_m, &beside_m, z], |[plain, top, beside, z]| {
+                max(plain, if top == z { z } else { min(beside, z - 1.0) - FAN_EDGE * cell_m })
+            });
+            rock_m = each_value([&rock_m, gravel_m], |[rock, gravel]| rock - gravel);
+        }
         *z = each_value([&rock_m, &plain_m], |[rock, plain]| max(rock, plain));
         self.tilt(&mut z.values, drainage);
         Floors { rock_m, plain_m, terrace_m, inland_m }

@@ -3,6 +3,7 @@
 
 mod apron;
 mod drain;
+mod fans;
 mod floors;
 mod lowlands;
 
@@ -49,6 +50,8 @@ pub struct RootInputs<'a> {
     pub horizon: Option<Horizon>,
     /// Steps of erosion on the root itself.
     pub weathering: usize,
+    /// Multiplies the slope of alluvial fans. 0 makes none.
+    pub fans: f32,
     /// Water ends in a hollow deeper than this.
     pub deepest_hollow_m: f32,
     /// The area that starts a river, and what multiplies their width.
@@ -98,6 +101,13 @@ impl RootInputs<'_> {
             z = worn;
             drainage = self.drain(&rung, &mut z);
         }
+        let mut gravel_m = Plane::filled(rect, 0.0);
+        if self.fans > 0.0 {
+            let fans_m = self.fans(&z, &drainage);
+            gravel_m = each_value([&fans_m, &z], |[fan, z]| max(0.0, fan - z));
+            z = each_value([&z, &fans_m], |[z, fan]| max(z, fan));
+            drainage = self.drain(&rung, &mut z);
+        }
         let mut area = self.area(&drainage);
         if self.budget.has_lakes {
             // The valley below a lake carries all that drains to that.
@@ -105,7 +115,7 @@ impl RootInputs<'_> {
             area = each_value([&area, &through], |[own, through]| max(own, through));
         }
         let Floors { rock_m, plain_m, terrace_m, inland_m } =
-            self.lay_floors(&mut z, &drainage, &area, &apron);
+            self.lay_floors(&mut z, &drainage, (&area, &gravel_m), &apron);
         let water = self.water(&z, &drainage);
         let rivers = if self.lines.is_none() { self.rivers(&z, &water) } else { Paths::default() };
         let shores = water.shores(&self.grid);

@@ -5,12 +5,14 @@ mod diamond_square;
 mod erosion;
 mod filters;
 mod flow;
+mod glaciers;
 mod lakes;
 mod lattices;
 mod meanders;
 mod mouths;
 mod plain_droplets;
 mod rivers;
+mod spits;
 mod stream_power;
 mod wind_and_waves;
 

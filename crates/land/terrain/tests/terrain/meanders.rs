@@ -27,8 +27,15 @@ fn trunk(slope: f64) -> Path {
 }
 
 fn meander(rivers: Vec<Path>, ground_m: Lookup, steps: usize, seed: u64) -> [Paths; 2] {
-    let law =
-        Meandering { ground_m, freedom: &|_| 1.0, valley_m: 6.0, wavelength: 11.0, steps, seed };
+    let law = Meandering {
+        ground_m,
+        freedom: &|_| 1.0,
+        valley_m: 6.0,
+        wavelength: 11.0,
+        steps,
+        least_width_m: 0.0,
+        seed,
+    };
     Meanders::new(Paths(rivers))
         .near(&law, (&Grid::covering([1e4; 2], 1000), 0.0), |_| Ok(()))
         .unwrap()
@@ -107,6 +114,7 @@ fn a_reach_moves_only_once_it_is_seen_on_cells_that_can_show_its_bends() {
         valley_m: 6.0,
         wavelength: 11.0,
         steps: 100,
+        least_width_m: 0.0,
         seed: 1,
     };
     let meanders = Meanders::new(Paths(vec![trunk(0.001)]));

@@ -36,6 +36,8 @@ pub struct Meandering<'a> {
     /// In widths.
     pub wavelength: f64,
     pub steps: usize,
+    /// A narrower reach stays as it is.
+    pub least_width_m: f64,
     pub seed: u64,
 }
 
@@ -127,7 +129,10 @@ impl Meanders {
     ) -> Result<[Paths; 2]> {
         let is_near = |reach: &Reach| reach.is_near(law, grid, margin_m);
         let moves = |reach: &Reach| {
-            reach.is_gentle && law.wavelength * reach.widest_m >= grid.spacing_m() && is_near(reach)
+            reach.is_gentle
+                && reach.widest_m >= law.least_width_m
+                && law.wavelength * reach.widest_m >= grid.spacing_m()
+                && is_near(reach)
         };
         let all = self.rivers.0.iter().zip(&self.reaches);
         let near = Vec::from_iter(all.filter(|(_, reaches)| reaches.iter().any(is_near)));
