@@ -13,6 +13,7 @@ from program import Program
 from world import Raster, World, wandering_island
 
 PRESETS = [
+    *("alps", "fjords", "badlands", "volcano"),
     *("island", "mountains", "hills", "canyon", "archipelago", "continent", "valley", "endless"),
     *("polygons", "sketch", "desert", "planet", "atlas", "forest", "agents"),
 ]

@@ -37,15 +37,15 @@ const HELD_GAIN: f32 = 0.15;
 const MOST_CREEP: f32 = 0.16;
 
 /// Below this mean slope, and fully below that one, ground gets valley sides that are so much steeper than its mean.
-const LOWLAND: ([f32; 2], f32) = ([0.4, 0.08], 0.3);
+const LOWLAND: ([f32; 2], f32) = ([0.4, 0.08], 0.22);
 
 /// The slope that landslides allow to the softest rock, and what the hardest adds.
 const THRESHOLD: (f32, f32) = (1.2, 0.7);
 
 /// The deviation of the rock's strength from cell to cell, how much a joint weakens it, and how much a hard bed strengthens it.
-const GRIT: f32 = 0.2;
+const GRIT: f32 = 0.15;
 const JOINT_WEAKNESS: f32 = 0.31;
-const BED_STRENGTH: f32 = 1.6;
+const BED_STRENGTH: f32 = 1.2;
 
 #[derive(Clone, Copy)]
 struct Rebuilding;

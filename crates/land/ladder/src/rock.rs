@@ -20,7 +20,7 @@ const POLISH: f32 = 0.35;
 const SHATTERING: f32 = 13.0;
 
 /// On wide cells, every crest rises and falls by this share of that height, in summits and saddles.
-const SADDLES: f32 = 0.45;
+const SADDLES: f32 = 0.25;
 
 /// For strata: the thickness of the great beds and of the ledges within them, and how far each shows.
 const STRATA: [(f32, f32); 2] = [(230.0, 0.62), (46.0, 0.42)];

@@ -98,10 +98,10 @@ fn direction(vector: [f64; 2]) -> [f64; 2] {
     vector.map(|part| part / (length(vector) + f64::MIN_POSITIVE))
 }
 
-/// Cuts off the places where the bends of one reach, which starts at the vertex `start`, have curled over each other.
-fn cut_curls(line: &mut Vec<Vertex>, start: usize) {
+/// Cuts off the places where bends have curled over each other, unless a vertex there `is_needed`.
+fn cut_curls(line: &mut Vec<Vertex>, is_needed: impl Fn(&Vertex) -> bool) {
     let piece = |line: &[Vertex], at: usize| [line[at].position_m, line[at + 1].position_m];
-    let mut first = start;
+    let mut first = 0;
     while first + 3 < line.len() {
         let [from, to] = piece(line, first);
         // A line comes back only once it has turned against this piece.
@@ -111,8 +111,10 @@ fn cut_curls(line: &mut Vec<Vertex>, start: usize) {
         };
         let mut later = (first + 1..(line.len() - 1).min(first + LONGEST_CURL)).skip_while(onward);
         match later.find(|&at| at > first + 1 && crossing([from, to], piece(line, at)).is_some()) {
-            Some(last) => drop(line.drain(first + 1..=last)),
-            None => first += 1,
+            Some(last) if !line[first + 1..=last].iter().any(&is_needed) => {
+                drop(line.drain(first + 1..=last))
+            }
+            _ => first += 1,
         }
     }
 }
@@ -154,10 +156,13 @@ impl Courses {
         let mut vertices = vec![line[first]];
         for index in first + 1..line.len() {
             let ends = [index - 1, index].map(|index| knot(line, index));
-            let start = vertices.len() - 1;
             self.split(ends, view, &mut |segment| vertices.push(segment.to));
-            cut_curls(&mut vertices, start);
         }
+        cut_curls(&mut vertices, |vertex| {
+            let ends =
+                self.paths.0.iter().flat_map(|path| [path.vertices.first(), path.vertices.last()]);
+            ends.flatten().any(|end| end.position_m == vertex.position_m)
+        });
         vertices
     }
 

@@ -8,7 +8,7 @@ use std::collections::HashMap;
 
 /// A trough is cut this share of the ice's thickness below the valley's floor, and a cirque that much more.
 const DEEPENING: f32 = 0.7;
-const CIRQUE: f32 = 1.4;
+const CIRQUE: f32 = 1.15;
 
 /// A cirque is so much wider than its glacier. It forms where the noise passes these.
 const CIRQUE_WIDENING: f32 = 0.55;
