@@ -14,6 +14,9 @@ const CIRQUE: f32 = 1.15;
 const CIRQUE_WIDENING: f32 = 0.55;
 const CIRQUE_SITES: [f32; 2] = [-0.1, 0.25];
 
+/// It keeps this share of the relief that it replaces, or its tarn would be a circle.
+const INHERITED: f32 = 0.22;
+
 /// The slope of a trough's wall at the edge of the ice, and the steepest that it gets above that.
 const WALL_SLOPES: [f32; 2] = [1.0, 1.35];
 
@@ -109,7 +112,9 @@ pub fn carve(field: &Icefield, depth: impl Fn(usize, f32) -> f32, ragged: &[f32]
         let moraine_m = if stretch.is_melting { MORAINE.0 * half_width_m } else { 0.0 };
         stretch.around(field, REACH[0], |cell, out| {
             let z = before.values[cell];
-            let trough_m = floor_m + half_width_m * side(out * (1.0 + RAGGEDNESS * ragged[cell]));
+            let trough_m = floor_m
+                + cirque * INHERITED * (z - bed_m)
+                + half_width_m * side(out * (1.0 + RAGGEDNESS * ragged[cell]));
             let cut_m =
                 lerp(z, trough_m, smoothstep(REACH[0], REACH[1], out) * min(4.0 * depth, 1.0));
             if cut_m < height_m.values[cell] {
