@@ -17,7 +17,7 @@ use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
-/// Makes land that passes for real, from a seed and a recipe or from an elevation file.
+/// Makes eroded land with its rivers, from a seed and a recipe or from an elevation file.
 #[derive(Parser)]
 #[command(name = "landwright", version)]
 struct Cli {
