@@ -14,11 +14,11 @@ ROCKS = ("granite", "basalt", "sandstone", "limestone", "schist", "shale")
 
 
 def section_powers(world: World, least_m3s: float = 1.0, reach_m: float = 900) -> list[float]:
-    """b in rise = a × distanceᵇ, for each side of a large river that climbs 100 m or more."""
+    """The power of the distance that fits the rise, on each high side of a large river."""
     ground, powers = world.ground, []
     out = np.arange(2 * CELL_M, reach_m + 1, CELL_M)
-    for river in world.rivers.values():
-        line = river.points[len(river.points) // 3 :] if river.discharge_m3s > least_m3s else []
+    for river in (river for river in world.rivers.values() if river.discharge_m3s > least_m3s):
+        line = river.points[len(river.points) // 3 :]
         for before, here, after in zip(line[::40], line[20::40], line[40::40], strict=False):
             east, north = (after - before)[:2] / np.hypot(*(after - before)[:2])
             for side in (1, -1):
