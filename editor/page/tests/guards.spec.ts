@@ -141,19 +141,16 @@ test("requests past the limits are refused", async ({ editor, page }) => {
         socket.onclose = () => resolve("closed");
         socket.onmessage = async ({ data }) => {
           const text = await data.slice(4).text();
-          if (!text.startsWith('{"id"')) return;
-          resolve(JSON.parse(text).fault?.message);
-          socket.close();
+          if (text.startsWith('{"id"')) resolve(JSON.parse(text).fault?.message);
         };
       });
     const typed = (bytes: number) => ({ call: "change", changes: [{ do: "text", text: "#".repeat(bytes) }] });
     const window = { size: 4096, x: 0, y: 0, width: 1025, height: 1 };
-    // A view is cancelled until the world is first built.
-    let picture;
-    while ((picture = await ask({ call: "picture", stamp: "", window })) === "cancelled") {
-      await new Promise((resolve) => setTimeout(resolve, 200));
-    }
-    return [picture, await ask(typed(5 << 20)), await ask(typed(17 << 20))];
+    return [
+      await ask({ call: "picture", stamp: "", window }),
+      await ask(typed(5 << 20)),
+      await ask(typed(17 << 20)),
+    ];
   });
   expect(answers).toEqual([expect.stringContaining("limits"), expect.stringContaining("4 MiB"), "closed"]);
   await expect(editor.button("Undo")).toBeDisabled();

@@ -18,9 +18,10 @@ pub fn show(
     wanted: &[View],
     engine: &Engine,
 ) -> Result<Shown> {
+    let grid = &window.grid(model)?;
     let (layer, outputs) = (model.layer(stamp)?, &model.evaluator.graph().outputs);
     let look = Look {
-        grid: &window.grid(model)?,
+        grid,
         frame: model.evaluator.frame(),
         engine,
         key: Key::default().with(stamp),

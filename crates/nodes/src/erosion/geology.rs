@@ -89,11 +89,8 @@ impl Rocks {
         let shares =
             [self.granite, self.basalt, self.sandstone, self.limestone, self.schist, self.shale];
         if shares.iter().all(|share| share.as_constant() == Some(0.0)) {
-            return Err(cx.invalid(
-                "granite",
-                "there is no rock",
-                "give at least one kind a number above 0",
-            ));
+            let help = "give at least one kind a number above 0";
+            return Err(cx.invalid("granite", "there is no rock", help));
         }
         let folding = Folding {
             thickness_m: self.thickness,

@@ -61,36 +61,21 @@ node! {
 
 impl Solid {
     fn build(self, cx: &Context) -> Result<Arc<Volume>> {
-        let Self {
-            height,
-            depth,
-            overhang,
-            lump_height,
-            wavelength,
-            density,
-            reach,
-            strata,
-            colors,
-            ..
-        } = self;
-        let (materials, seed) = (self.materials.map(|materials| materials.0), self.salt.0);
+        let columns = columns_for(self.center, self.extent, self.cell_size, cx)?;
         let solidifying = Solidifying {
-            height,
-            depth,
-            overhang,
-            lump_height,
-            wavelength,
-            density,
-            reach,
-            strata,
-            colors,
-            materials,
-            seed,
+            height: self.height,
+            depth: self.depth,
+            overhang: self.overhang,
+            lump_height: self.lump_height,
+            wavelength: self.wavelength,
+            density: self.density,
+            reach: self.reach,
+            strata: self.strata,
+            colors: self.colors,
+            materials: self.materials.map(|materials| materials.0),
+            seed: self.salt.0,
         };
-        Ok(finished(
-            solidifying.build(columns_for(self.center, self.extent, self.cell_size, cx)?, cx)?,
-            cx,
-        ))
+        Ok(finished(solidifying.build(columns, cx)?, cx))
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
