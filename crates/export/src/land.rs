@@ -186,13 +186,17 @@ impl Exportable<'_> {
         self.get("settlements")
     }
 
-    /// Their shares, and then the baked red, green and blue.
-    pub fn materials(&self) -> Result<Vec<Field>> {
-        Ok(self.get::<Materials>("materials")?.expect("heights imply materials").0)
+    /// Their forest floor lies under any trees.
+    pub fn materials(&self) -> Result<Materials> {
+        let mut materials: Materials = self.get("materials")?.expect("heights imply materials");
+        if let Some(cover) = self.plants()?.as_ref().and_then(Plants::tree_cover) {
+            materials.follow_trees(cover);
+        }
+        Ok(materials)
     }
 
     pub(crate) fn colour(&self) -> Result<Vec<Field>> {
-        Ok(self.materials()?.split_off(landwright_shading::materials::COUNT))
+        Ok(self.materials()?.colour().into())
     }
 
     /// The red, green and blue of the preview, or else the baked colour.

@@ -4,7 +4,8 @@ use crate::session::Session;
 use landwright_core::maths::byte;
 use landwright_core::{Raster, Rect, Result};
 use landwright_field::{Cache, Field, StretchedGrid};
-use landwright_shading::materials::{COUNT, quantise};
+use landwright_shading::Materials;
+use landwright_shading::materials::quantise;
 use landwright_shading::normals::Convention;
 use rayon::prelude::*;
 use std::ops::Range;
@@ -15,9 +16,9 @@ const BLOCK: usize = 1024;
 
 /// What is wanted of a tile besides its heights.
 #[derive(Clone, Copy)]
-pub struct Wanted {
+pub struct Wanted<'a> {
     pub normals: Option<Convention>,
-    pub materials: bool,
+    pub materials: Option<&'a Materials>,
 }
 
 /// In rows from north to south. What was not wanted is empty.
@@ -25,8 +26,9 @@ pub struct Texels {
     pub width: usize,
     pub heights_m: Vec<f32>,
     pub normals: Vec<[u8; 3]>,
-    /// They add up to 255.
-    pub weights: Vec<[u8; COUNT]>,
+    /// Those of each sample's layers, which add up to 255.
+    weights: Vec<u8>,
+    layers: usize,
     pub colours: Vec<[u8; 3]>,
     /// Whether a cave breaks the ground. It comes with the materials, if the recipe has `holes`.
     pub holes: Vec<bool>,
@@ -52,11 +54,23 @@ impl Block {
 
     /// Sets its own part of a tile's items, by their column and row in the block.
     pub fn fill<T: Send>(&self, items: &mut [T], item: impl Fn(usize, usize) -> T + Sync) {
-        let rows =
-            items.par_chunks_mut(self.tile_width).skip(self.rect.y as usize).take(self.rect.height);
+        self.fill_runs(items, 1, |x, y, own| own[0] = item(x, y));
+    }
+
+    /// The same, where each sample has a run of items.
+    fn fill_runs<T: Send>(
+        &self,
+        items: &mut [T],
+        run: usize,
+        set: impl Fn(usize, usize, &mut [T]) + Sync,
+    ) {
+        let rows = items
+            .par_chunks_mut(run * self.tile_width)
+            .skip(self.rect.y as usize)
+            .take(self.rect.height);
         rows.enumerate().for_each(|(y, row)| {
-            let own = &mut row[self.rect.x as usize..][..self.rect.width];
-            own.iter_mut().enumerate().for_each(|(x, own)| *own = item(x, y));
+            let own = row.chunks_mut(run).skip(self.rect.x as usize).take(self.rect.width);
+            own.enumerate().for_each(|(x, own)| set(x, y, own));
         });
     }
 }
@@ -91,23 +105,24 @@ impl Texels {
         session: &Session,
         sheet: &StretchedGrid,
         tile: Rect,
-        wanted: Wanted,
+        wanted: Wanted<'_>,
     ) -> Result<Self> {
         let count = |is_wanted: bool| if is_wanted { tile.area() } else { 0 };
-        let holes = if wanted.materials { session.land.holes()? } else { None };
+        let holes = if wanted.materials.is_some() { session.land.holes()? } else { None };
+        let layers = wanted.materials.map_or(0, |materials| materials.layers.len());
         let mut texels = Self {
             holes: vec![false; count(holes.is_some())],
             width: tile.width,
             heights_m: vec![0.0; tile.area()],
             normals: vec![[0; 3]; count(wanted.normals.is_some())],
-            weights: vec![[0; COUNT]; count(wanted.materials)],
-            colours: vec![[0; 3]; count(wanted.materials)],
+            weights: vec![0; layers * tile.area()],
+            layers,
+            colours: vec![[0; 3]; count(layers > 0)],
         };
         let mut fields = vec![session.land.height()?];
         let steps_m = sheet.steps_m().map(|step_m| step_m as f32);
-        if wanted.materials {
-            fields.extend(session.land.materials()?);
-        }
+        fields
+            .extend(wanted.materials.iter().flat_map(|own| [own.colour(), own.shares()].concat()));
         fields.extend(holes);
         each_block(session, (sheet, tile), &fields, |block| {
             block.fill(&mut texels.holes, |x, y| block.at(fields.len() - 1, x, y) >= 0.5);
@@ -123,12 +138,25 @@ impl Texels {
                     .map(byte)
                 });
             }
-            block.fill(&mut texels.weights, |x, y| {
-                quantise(std::array::from_fn(|index| block.at(1 + index, x, y)))
+            block.fill_runs(&mut texels.weights, layers.max(1), |x, y, weights| {
+                quantise(|layer| block.at(4 + layer, x, y), weights)
             });
-            block.fill(&mut texels.colours, |x, y| block.colour(1 + COUNT, x, y));
+            block.fill(&mut texels.colours, |x, y| block.colour(1, x, y));
         })?;
         Ok(texels)
+    }
+
+    /// Those of one sample.
+    pub fn weights(&self, sample: usize) -> &[u8] {
+        &self.weights[sample * self.layers..][..self.layers]
+    }
+
+    /// A picture of some layers' weights, from the `first`. Those past the last are 0.
+    pub fn weight_map<const N: usize>(&self, first: usize) -> Vec<[u8; N]> {
+        let pixel = |own: &[u8]| {
+            std::array::from_fn(|channel| own.get(first + channel).copied().unwrap_or(0))
+        };
+        self.weights.chunks(self.layers).map(pixel).collect()
     }
 
     /// Repeats its last row, as holes, until it has this many. It then has a map of holes in any case.
@@ -143,7 +171,7 @@ impl Texels {
         self.holes.resize(area, true);
         repeat(&mut self.heights_m, self.width, area);
         repeat(&mut self.normals, self.width, area);
-        repeat(&mut self.weights, self.width, area);
+        repeat(&mut self.weights, self.layers * self.width, self.layers * area);
         repeat(&mut self.colours, self.width, area);
     }
 }

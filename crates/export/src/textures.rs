@@ -7,15 +7,19 @@ use landwright_field::Engine;
 use landwright_graph::{Evaluator, Graph, NodeSpec, Recipe};
 use landwright_shading::materials::{MATERIALS, Material};
 use landwright_shading::normals::Convention;
+use landwright_shading::{Layer, MOST_LAYERS, Materials};
 use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
 
 params! {
-    /// The materials' own textures.
+    /// The layers, and their textures.
     pub struct Textured {
         /// Pixels along their sides, or 0 for none.
         texture_size: usize = 512 => usual(256, 2048) hard(0, 4096),
+        /// The most layers. Those for scree, road, river bed and kinds of rock give way to the eight, and your own always stay.
+        /// Left out, it is 8 for Unity, whose HDRP takes no more, and 32 for the others.
+        layers: Option<usize> => hard(1, MOST_LAYERS as u32),
     }
 }
 
@@ -68,20 +72,61 @@ impl Packing {
     }
 }
 
-fn file(material: &Material, kind: &str) -> String {
-    format!("materials/{}_{kind}.png", material.name)
+fn file(layer: &str, kind: &str) -> String {
+    format!("materials/{layer}_{kind}.png")
+}
+
+/// The slope of a user's texture for each unit of brightness between neighbouring pixels, at 512 a side.
+const RELIEF: f32 = 2.0;
+
+/// A layer's own picture with a relief from its brightness, or else its base's texture in its colour.
+fn texels(layer: &Layer, bases: &[Vec<Texel>]) -> Vec<Texel> {
+    let (base, size) = (&bases[layer.base], bases[layer.base].len().isqrt());
+    let Some(texture) = &layer.texture else {
+        let usual = MATERIALS[layer.base].colour;
+        let recoloured = |(channel, own): (usize, u8)| match layer.colour.get(channel) {
+            Some(part) => byte(f32::from(own) / 255.0 * (part / usual[channel])),
+            None => own,
+        };
+        return base
+            .iter()
+            .map(|texel| std::array::from_fn(|channel| recoloured((channel, texel[channel]))))
+            .collect();
+    };
+    let colours =
+        Vec::from_iter((0..size * size).map(|at| texture.shrunk(size, [at % size, at / size])));
+    let height = |x: usize, y: usize| colours[y % size * size + x % size].iter().sum::<f32>() / 3.0;
+    let texel = |at: usize| {
+        let (x, y, [red, green, blue]) = (at % size + size, at / size + size, colours[at]);
+        let rises = [height(x + 1, y) - height(x - 1, y), height(x, y - 1) - height(x, y + 1)];
+        let [east, north, up] =
+            Convention::OpenGl.colour(rises.map(|rise| rise * RELIEF * size as f32 / 512.0));
+        [red, green, blue, height(x, y), east, north, up].map(byte)
+    };
+    (0..size * size).map(texel).collect()
+}
+
+/// The names of the layers that a recipe can have without naming them.
+pub fn usual_layers() -> impl Iterator<Item = &'static str> {
+    let kinds = ["scree", "road", "river_bed"]
+        .into_iter()
+        .chain(landwright_landforms::ROCKS.iter().map(|rock| rock.name));
+    MATERIALS.iter().map(|material| material.name).chain(kinds)
 }
 
 impl Textured {
     pub fn files(&self, packing: Packing) -> impl Iterator<Item = String> {
         let kinds = if self.texture_size > 0 { packing.kinds() } else { &[] };
-        MATERIALS
-            .iter()
-            .flat_map(move |material| kinds.iter().map(move |kind| file(material, kind)))
+        usual_layers().flat_map(move |layer| kinds.iter().map(move |kind| file(layer, kind)))
+    }
+
+    /// The recipe's, for a target that has room for so many.
+    pub fn materials(&self, session: &Session, room: usize) -> Result<Materials> {
+        Ok(session.land.materials()?.within(self.layers.unwrap_or(room)))
     }
 
     /// Returns what the manifest says of each material.
-    pub fn write(&self, session: &Session, packing: Packing) -> Result<Value> {
+    pub fn write(&self, session: &Session, layers: &[Layer], packing: Packing) -> Result<Value> {
         let size = self.texture_size;
         let textures = if size > 0 {
             material_textures(
@@ -92,24 +137,25 @@ impl Textured {
         } else {
             Vec::new()
         };
-        let material = |(index, material): (usize, &Material)| {
+        let material = |material: &Layer| {
             let mut facts = json!({ "name": material.name, "tile_m": material.tile_m, "roughness": (f64::from(material.roughness) * 100.0).round() / 100.0 });
-            if let Some(texels) = textures.get(index) {
-                facts["textures"] = write_files(session, material, texels, packing)?;
+            if size > 0 {
+                facts["textures"] =
+                    write_files(session, material, &texels(material, &textures), packing)?;
             }
             session.advance(0).map(|()| facts)
         };
-        MATERIALS.par_iter().enumerate().map(material).collect::<Result<Vec<_>>>().map(Value::from)
+        layers.par_iter().map(material).collect::<Result<Vec<_>>>().map(Value::from)
     }
 }
 
 fn write_files(
     session: &Session,
-    material: &Material,
+    material: &Layer,
     texels: &[Texel],
     packing: Packing,
 ) -> Result<Value> {
-    let (size, path) = (texels.len().isqrt(), |kind: &str| file(material, kind));
+    let (size, path) = (texels.len().isqrt(), |kind: &str| file(&material.name, kind));
     match packing {
         Packing::Apart(convention) => {
             let green =
@@ -131,8 +177,8 @@ fn write_files(
 }
 
 /// The materials in their order, for a README.
-pub fn listed() -> String {
+pub fn listed(layers: &[Layer]) -> String {
     let entries =
-        MATERIALS.iter().map(|material| format!("{} ({} m)", material.name, material.tile_m));
+        layers.iter().map(|material| format!("{} ({} m)", material.name, material.tile_m));
     entries.collect::<Vec<_>>().join(", ")
 }

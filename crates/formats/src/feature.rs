@@ -47,6 +47,8 @@ pub struct Feature {
     /// Heights at even steps from its first point to its last, if they vary. They replace `height_m`.
     pub profile_m: Vec<f32>,
     pub width_m: Option<f32>,
+    /// The angle of the walls of a river's gorge.
+    pub wall_degrees: Option<f32>,
     /// Whether a program drew it, so that it is left out, and not refused, if it cannot hold.
     pub is_optional: bool,
     pub at: Location,
@@ -82,6 +84,7 @@ impl Feature {
             height_m: None,
             profile_m: Vec::new(),
             width_m: None,
+            wall_degrees: None,
             is_optional: false,
             at,
         }

@@ -86,6 +86,8 @@ node! {
         flow: Field,
         /// The depth of soil, in metres; 0 on bare rock.
         soil: Field,
+        /// From 0 to 1: the loose stones below cliffs.
+        scree: Field,
         /// The outlines of the lakes, with the level and the balance of each.
         lakes: Areas,
         /// The depth of lakes alone, in metres.

@@ -5,7 +5,7 @@ use glam::DVec2;
 use landwright_core::maths::{max, smoothstep};
 use landwright_core::{Grid, Raster, Rect, Result};
 use landwright_field::Engine;
-use landwright_shading::materials::{COUNT, FOREST, GRASS};
+use landwright_shading::materials::{COUNT, FOREST};
 use landwright_tracer::{Ring, Samples, Terrain};
 use std::sync::Arc;
 
@@ -73,31 +73,26 @@ impl SceneContents {
     }
 
     fn samples(&self, grid: &Grid, rings: &Rings, engine: &Engine) -> Result<Samples> {
-        let cover = self.plants.as_ref().map_or(&self.materials[FOREST], |plants| &plants.cover);
+        let shares = self.materials.basic_shares();
+        let cover = self.plants.as_ref().map_or(&shares[FOREST], |plants| &plants.cover);
         let mut rasters = engine.sample_all(
             &[
-                &self.materials[..COUNT],
+                &shares[..],
                 &[self.height.clone(), self.water.depth().clone(), cover.clone()],
+                self.materials.albedo(),
             ]
             .concat(),
             grid,
         )?;
         let [mut height_m, water_m, cover] =
             [COUNT, COUNT + 1, COUNT + 2].map(|at| rasters[at].clone());
+        let colours = [3, 4, 5].map(|at| rasters[COUNT + at].clone());
         let (width, height) = (grid.rect.width, grid.rect.height);
         let each = |value: &(dyn Fn(usize, usize) -> f32 + Sync)| {
             Arc::new(Raster::from_fn(width, height, value))
         };
         let place = |x: usize, y: usize| DVec2::from(grid.position_of(x, y));
         rasters.truncate(COUNT);
-        if self.plants.is_some() {
-            // The forest's floor lies where the trees are.
-            let green = |x: usize, y: usize| rasters[GRASS].at(x, y) + rasters[FOREST].at(x, y);
-            (rasters[GRASS], rasters[FOREST]) = (
-                each(&|x, y| green(x, y) * (1.0 - cover.at(x, y))),
-                each(&|x, y| green(x, y) * cover.at(x, y)),
-            );
-        }
         let works = self.town.as_ref().map_or_else(
             || [(); 2].map(|()| Raster::filled(width, height, 0.0)),
             |settled| settled.town.surfaces(grid),
@@ -128,7 +123,7 @@ impl SceneContents {
                 }
             });
         }
-        Ok(Samples { height_m, water_m, covers: rasters })
+        Ok(Samples { height_m, water_m, covers: rasters, colours })
     }
 
     pub(crate) fn terrain(

@@ -3,10 +3,13 @@
 use landwright_field::Field;
 use landwright_flora::Plants;
 use landwright_graph::Frame;
+use landwright_shading::Materials;
 use landwright_towns::Settled;
 use landwright_voxels::Volume;
 use landwright_water::Water;
 use std::sync::Arc;
+
+mod foreground;
 mod ground;
 mod props;
 mod shot;
@@ -18,8 +21,7 @@ pub struct SceneContents {
     pub frame: Frame,
     pub height: Field,
     pub water: Water,
-    /// Their shares come first.
-    pub materials: Vec<Field>,
+    pub materials: Materials,
     pub plants: Option<Plants>,
     pub town: Option<Settled>,
     pub volume: Option<Arc<Volume>>,

@@ -1,7 +1,7 @@
 //! Gathers the plants, buildings and rock that a camera can see.
 
 use crate::SceneContents;
-use glam::{DVec2, Vec2, Vec3};
+use glam::{DVec2, Quat, Vec2, Vec3};
 use landwright_core::maths::smoothstep;
 use landwright_core::{Point, Result, hash};
 use landwright_field::Engine;
@@ -15,7 +15,7 @@ use rayon::prelude::*;
 use std::collections::BTreeMap;
 
 /// The heights in pixels below which a plant has less detail.
-const COARSER: [f32; 2] = [70.0, 22.0];
+pub const COARSER: [f32; 2] = [70.0, 22.0];
 
 /// How far a storey is drawn: until a crown is a few pixels wide, or there are about half a million.
 pub fn reach_m(stand: &Stand, storey: usize, pixel: f32) -> f32 {
@@ -45,7 +45,12 @@ fn rock(volume: &Volume, origin_m: DVec2, engine: &Engine, owner: &str) -> Resul
 }
 
 pub fn once(solid: usize, at: Vec3) -> Placement {
-    Placement { solid: solid as u32, at, facing: Vec2::X, scale: 1.0, tint: Vec3::ONE }
+    Placement { solid: solid as u32, at, facing: Vec2::X, tilt: None, scale: 1.0, tint: Vec3::ONE }
+}
+
+/// What turns an upright thing toward `up`.
+pub fn tilt(up: Vec3) -> Option<Quat> {
+    (up != Vec3::Z).then(|| Quat::from_rotation_arc(Vec3::Z, up))
 }
 
 pub struct View<'a> {
@@ -53,6 +58,8 @@ pub struct View<'a> {
     pub bounds_m: [DVec2; 2],
     pub camera: &'a Camera,
     pub terrain: &'a Terrain,
+    /// Multiplies the grass, the stones and the fallen wood near the camera.
+    pub foreground: f32,
 }
 
 impl View<'_> {
@@ -81,7 +88,14 @@ impl View<'_> {
         is_drawn.then(|| {
             (
                 [storey, plant.species.into(), plant.form.into(), level],
-                Placement { solid: 0, at, facing: bearing(plant.turn), scale: plant.scale, tint },
+                Placement {
+                    solid: 0,
+                    at,
+                    facing: bearing(plant.turn),
+                    tilt: tilt(plant.up()),
+                    scale: plant.scale,
+                    tint,
+                },
             )
         })
     }
@@ -142,6 +156,7 @@ impl SceneContents {
             placements.push(once(models.len(), at.extend(0.0)));
             models.push(model);
         }
+        self.add_foreground(view, &mut models, &mut placements);
         let stands = self.plants.as_ref().map_or(&[][..], |plants| &plants.stands);
         let mut kinds = BTreeMap::<Kind, usize>::new();
         for (storey, stand) in stands.iter().enumerate() {

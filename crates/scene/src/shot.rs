@@ -9,6 +9,7 @@ use landwright_field::Engine;
 use landwright_formats::png_of;
 use landwright_graph::{Frame, check_room};
 use landwright_models::{Model, bearing};
+use landwright_shading::materials::{GRASS, MATERIALS};
 use landwright_tracer::{
     Air, COVERS, Camera, Overview, Quality, Ring, Samples, Scene, Solid, Solids, Subject, Terrain,
     Weather,
@@ -38,6 +39,14 @@ params! {
         eye_height: Option<f32> => unit("m") usual(2, 3000) hard(0.2, 1e6),
         /// The place on the ground that it looks at. Left out, it is the town, the volume or the window.
         target: Option<[f64; 2]> => unit("m") hard(-1e12, 1e12),
+        /// How far above that place it looks.
+        target_height: f32 = 0 => unit("m") usual(0, 100) hard(-1e5, 1e5),
+        /// The way that it looks, clockwise from north, in place of toward its subject.
+        heading: Option<f32> => unit("°") hard(0, 360),
+        /// How far it looks up. Left out, it is level with a `heading`, and otherwise suits the subject.
+        pitch: Option<f32> => unit("°") usual(-30, 30) hard(-90, 90),
+        /// Multiplies the grass, stones and fallen wood around a camera that is near the ground.
+        foreground: f32 = 1 => hard(0, 2),
         /// Each number gives another chosen view.
         view: usize = 0 => usual(0, 20) hard(0, 1e9),
         /// The view's width.
@@ -174,7 +183,12 @@ impl Shot {
             || (self.eye_height.is_some() && matches!(subject, Subject::Place(..)))
         {
             eye = at.extend(top(at) + height_m);
-            ahead = (top(Vec2::ZERO) * Vec3::Z - eye).normalize_or(ahead);
+            ahead = ((top(Vec2::ZERO) + self.target_height) * Vec3::Z - eye).normalize_or(ahead);
+        }
+        if self.heading.is_some() || self.pitch.is_some() {
+            let heading = self.heading.unwrap_or(libm::atan2f(ahead.x, ahead.y).to_degrees());
+            // Straight up or down, the picture's top would be lost.
+            ahead = toward(heading, self.pitch.unwrap_or(0.0).clamp(-89.9, 89.9));
         }
         Ok((
             self.eye.map_or(middle + at.as_dvec2(), Into::into),
@@ -201,7 +215,7 @@ impl Shot {
             // A wide or a steep view needs the land beside and behind it too.
             lead: ahead.truncate().as_dvec2()
                 * if self.field_of_view > 65.0 || ahead.z < -0.6 { 0.25 } else { 0.42 },
-            finest_m: f64::from(7.0 * height_m * camera.pixel).max(0.5),
+            finest_m: f64::from(7.0 * height_m * camera.pixel).max(0.25),
             is_hollow: true,
             side: (self.pixels * 2 / 5).clamp(64, 1024) * 2,
             trees_m: setting
@@ -215,7 +229,13 @@ impl Shot {
                 + height_m;
         engine.timed(owner, || {
             let solids = setting.solids(
-                &View { origin_m, bounds_m, camera: &camera, terrain: &terrain },
+                &View {
+                    origin_m,
+                    bounds_m,
+                    camera: &camera,
+                    terrain: &terrain,
+                    foreground: self.foreground,
+                },
                 engine,
                 owner,
             )?;
@@ -277,6 +297,7 @@ pub fn portrait(model: &Model, engine: &Engine, owner: &str) -> Result<Vec<u8>> 
             height_m: even(0.0),
             water_m: even(0.0),
             covers: (0..COVERS).map(|cover| even(f32::from(cover == 0))).collect(),
+            colours: MATERIALS[GRASS].colour.map(even),
         },
     );
     ring.grain_m = 0.01 * high.z;

@@ -21,7 +21,8 @@ const TEXTURE_SIZE: usize = 256;
 pub fn ground(model: &Model, stamp: &str, window: &Window, engine: &Engine) -> Result<Shown> {
     model.ground_stamp().filter(|own| own == stamp).ok_or_else(Error::cancelled)?;
     let (land, grid) = (model.land(engine), window.grid(model)?.padded(2));
-    let fields = [vec![land.height()?, land.water()?.depth().clone()], land.materials()?].concat();
+    let fields =
+        [vec![land.height()?, land.water()?.depth().clone()], land.materials()?.basic()].concat();
     let rasters = engine.sample_all(&fields, &grid)?;
     let (width, height, cell_m) = (grid.rect.width, grid.rect.height, grid.spacing_m() as f32);
     // What lies outside an import's data is level, at 0.

@@ -32,9 +32,11 @@ impl VoxelRelief {
     pub fn sample(session: &Session, grid: &Grid, exaggeration: f32) -> Result<Self> {
         let (sheet, land, high_m) =
             (StretchedGrid::of(*grid), session.land, grid.spacing_m() / f64::from(exaggeration));
-        let fields =
-            [&[land.height()?, land.water()?.depth().clone()], &land.materials()?[..COUNT]]
-                .concat();
+        let fields = [
+            &[land.height()?, land.water()?.depth().clone()][..],
+            &land.materials()?.basic_shares()[..],
+        ]
+        .concat();
         let mut columns = vec![Column::default(); grid.rect.area()];
         each_block(session, (&sheet, sheet.rect()), &fields, |block| {
             block.fill(&mut columns, |x, y| {

@@ -75,7 +75,7 @@ fn write_plants(
         )
     };
     session.write(LIST, |out| {
-        piped(out, |write| {
+        piped(out, plants, |write| {
             planting.stream(&session.engine, make, |(rows, storey, batch)| {
                 for (index, (species, _)) in (0..).zip(&plants.stands[storey].ecosystem.species) {
                     let new = || Tally {
@@ -100,7 +100,9 @@ fn write_plants(
             [(255 * u64::from(count)).div_ceil(most.into()) as u8]
         })?;
         let mut files = Vec::new();
-        for form in (0..forms.len()).filter(|&form| forms[form] > 0) {
+        for form in
+            (0..forms.len()).filter(|&form| forms[form] > 0 && species.traits.asset.is_none())
+        {
             let own = species.form_name(form);
             let mut parts: Vec<Part> = (0..LEVELS)
                 .map(|level| Part {

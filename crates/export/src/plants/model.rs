@@ -2,7 +2,7 @@
 
 use crate::Exportable;
 use crate::session::Session;
-use glam::{DVec2, Vec3};
+use glam::{DVec2, Quat, Vec3};
 use landwright_core::{Error, Grid, Point, Result};
 use landwright_field::{Engine, StretchedGrid};
 use landwright_flora::{LEVELS, Plant, Planting, Plants};
@@ -119,7 +119,11 @@ impl Planted {
         )?;
         mesh.into_iter().for_each(|mesh| settle(&mut all, mesh));
         let mut kinds = BTreeMap::<[usize; 3], Copies>::new();
-        for (storey, Plant { position_m: [x, y], species, form, turn, scale, .. }, ground_m) in all
+        for (
+            storey,
+            plant @ Plant { position_m: [x, y], species, form, turn, scale, .. },
+            ground_m,
+        ) in all
         {
             let copies = kinds.entry([storey, species.into(), form.into()]).or_default();
             let half = bearing(0.5 * turn);
@@ -128,7 +132,9 @@ impl Planted {
                 ground_m,
                 (origin_m[1] - y) as f32,
             ]);
-            copies.rotations.push([0.0, half.y, 0.0, half.x]);
+            let [east, north, up] = plant.up().to_array();
+            let tilt = Quat::from_rotation_arc(Vec3::Y, Vec3::new(east, up, -north));
+            copies.rotations.push((tilt * Quat::from_xyzw(0.0, half.y, 0.0, half.x)).into());
             copies.scales.push([scale; 3]);
         }
         let own = |([storey, species, form], copies): ([usize; 3], Copies)| {

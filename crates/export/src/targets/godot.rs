@@ -21,8 +21,8 @@ use landwright_field::StretchedGrid;
 use landwright_formats::model::axes::{Axes, GLTF, fitting_scale};
 use landwright_formats::{copy_from, stream_exr};
 use landwright_graph::Frame;
-use landwright_shading::materials::{COUNT, MATERIALS};
 use landwright_shading::normals::Convention;
+use landwright_shading::{Layer, MOST_LAYERS, Materials};
 use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -104,22 +104,26 @@ impl Settings for Godot {
 }
 
 /// The two greatest materials, and the second's share of both.
-fn control(weights: [u8; COUNT]) -> u32 {
-    let mut order: [usize; COUNT] = std::array::from_fn(|material| material);
-    order.sort_by_key(|&material| std::cmp::Reverse(weights[material]));
-    let [first, second] = [order[0], order[1]].map(|material| u32::from(weights[material]));
+fn control(weights: &[u8]) -> u32 {
+    let greatest = |but: usize| {
+        (0..weights.len()).rev().filter(|&layer| layer != but).max_by_key(|&layer| weights[layer])
+    };
+    let base = greatest(usize::MAX).unwrap_or(0);
+    let order = [base, greatest(base).unwrap_or(base)];
+    let [first, second] =
+        [weights[base], if order[1] == base { 0 } else { weights[order[1]] }].map(u32::from);
     let overlay = if second == 0 { order[0] } else { order[1] };
     let blend = (255 * second + (first + second) / 2) / (first + second);
     (order[0] as u32) << 27 | (overlay as u32) << 22 | blend << 14
 }
 
 /// What multiplies the materials' own colours to give the baked one, as far as it can.
-fn tint(weights: [u8; COUNT], colour: [u8; 3]) -> [u8; 4] {
+fn tint(layers: &[Layer], weights: &[u8], colour: [u8; 3]) -> [u8; 4] {
     let [red, green, blue] = [0, 1, 2].map(|channel| {
-        let own = MATERIALS
+        let own = layers
             .iter()
             .zip(weights)
-            .map(|(material, weight)| material.colour[channel] * f32::from(weight));
+            .map(|(material, &weight)| material.colour[channel] * f32::from(weight));
         f32::from(colour[channel]) / own.sum::<f32>()
     });
     let greatest = max(max(1.0, red), max(green, blue));
@@ -139,7 +143,7 @@ impl Terrain {
     fn write_tile(
         &self,
         session: &Session,
-        sheet: &StretchedGrid,
+        (sheet, materials): (&StretchedGrid, &Materials),
         (place, rect): ([usize; 2], Rect),
     ) -> Result<()> {
         let known = rect.intersection(&sheet.rect());
@@ -147,7 +151,7 @@ impl Terrain {
             session,
             sheet,
             known,
-            Wanted { normals: Some(Convention::OpenGl), materials: true },
+            Wanted { normals: Some(Convention::OpenGl), materials: Some(materials) },
         )?;
         let lowest_m =
             texels.heights_m.iter().copied().filter(|z| !z.is_nan()).reduce(min).unwrap_or(0.0);
@@ -174,14 +178,14 @@ impl Terrain {
                 || at / rect.width >= known.height
                 || texels.heights_m[from].is_nan()
                 || texels.holes.get(from) == Some(&true);
-            f32::from_bits(control(texels.weights[from]) | if is_hole { HOLE } else { 0 })
+            f32::from_bits(control(texels.weights(from)) | if is_hole { HOLE } else { 0 })
         })?;
         png("color", &|from| with_alpha(texels.colours[from], NEUTRAL))?;
-        png("tint", &|from| tint(texels.weights[from], texels.colours[from]))?;
+        png("tint", &|from| tint(&materials.layers, texels.weights(from), texels.colours[from]))?;
         png("normal", &|from| with_alpha(texels.normals[from], u8::MAX))
     }
 
-    fn notes(&self, scale: f64) -> Vec<String> {
+    fn notes(&self, scale: f64, layers: &[Layer]) -> Vec<String> {
         let scaled = (scale != 1.0).then(|| {
             format!(
                 "The land is scaled by {scale} all over, since Vertex Spacing runs from {} to {}.",
@@ -195,7 +199,7 @@ impl Terrain {
             "Set the region size before you import, and the spacing afterwards, on each Terrain3D that shows this data. \
              Only then does it lie under its water and its plants. Add texture assets in this order, from id 0; the length is \
              the width that each shows: {}. Their textures are in materials/, already packed.",
-            textures::listed()
+            textures::listed(layers)
         );
         let rest = [
             "The colour map multiplies the textures. With them, import tint in place of color, which is the whole baked colour.",
@@ -236,8 +240,9 @@ impl Job for Terrain {
         // The importer counts metres in some releases and samples in others. At a spacing of 1 they agree.
         let corner = |rect: Rect| [rect.x - origin[0] as i64, rect.y - origin[1] as i64];
         let (tiles, mut listed, mut scripted) = (tiling.tiles(false), Vec::new(), Vec::new());
+        let materials = textured.materials(session, MOST_LAYERS)?;
         for &(place @ [column, row], rect) in &tiles {
-            self.write_tile(session, &sheet, (place, rect))?;
+            self.write_tile(session, (&sheet, &materials), (place, rect))?;
             let [x, z] = corner(rect);
             listed.push(json!({ "x": column, "z": row, "height": self.file("height", place, "exr"), "position": [x as f64 * spacing, z as f64 * spacing], "import_position": [x, z] }));
             scripted.push(json!([format!("{column}_{row}"), x, z]));
@@ -287,7 +292,7 @@ impl Job for Terrain {
                 "import_scale": scale,
                 "normal_convention": "opengl",
                 "tiles": Value::from(listed),
-                "materials": textured.write(session, Packing::Terrain3d)?,
+                "materials": textured.write(session, &materials.layers, Packing::Terrain3d)?,
                 "places": write_places(session, grid, &axes)?,
                 "standing": plants::write_standing(session, (sheet, sheet.corners_m()), [axes, axes])?,
                 "caves": solids::write_caves(session, grid, ("caves.glb", axes))?,
@@ -295,7 +300,7 @@ impl Job for Terrain {
             }),
             dialog,
             values,
-            notes: self.notes(scale),
+            notes: self.notes(scale, &materials.layers),
         })
     }
 }

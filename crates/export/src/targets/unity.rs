@@ -19,6 +19,7 @@ use landwright_field::StretchedGrid;
 use landwright_formats::model::axes::{Axes, OBJ_FOR_UNITY, UNITY, fitting_scale};
 use landwright_graph::Frame;
 use landwright_shading::normals::Convention;
+use landwright_shading::{Layer, MOST_LAYERS, Materials};
 use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -34,6 +35,10 @@ const SIZES: Sizes = Sizes {
 /// The most that Unity's inspector takes for a terrain's width and length, and for its height.
 const WIDEST: f64 = 100_000.0;
 const HIGHEST: f64 = 10_000.0;
+
+/// The layers of a terrain in HDRP, and those in one control map.
+const ROOM: usize = 8;
+const CHANNELS: usize = 4;
 
 const PACKING: Packing = Packing::Apart(Convention::OpenGl);
 
@@ -79,12 +84,16 @@ impl Terrain {
     }
 
     /// A control map has one sample fewer than the heights, and its outer samples lie on the same edges.
-    fn write_cover(&self, session: &Session) -> Result<()> {
+    fn write_cover(&self, session: &Session, materials: &Materials) -> Result<()> {
         let tiling = Tiling { cells: self.tiling.cells.map(|cells| cells - 1), ..self.tiling };
         let sheet = StretchedGrid::spanning(self.view.bounds_m(), tiling.all_cells());
         for (place, rect) in tiling.tiles(true) {
-            let texels =
-                Texels::sample(session, &sheet, rect, Wanted { normals: None, materials: true })?;
+            let texels = Texels::sample(
+                session,
+                &sheet,
+                rect,
+                Wanted { normals: None, materials: Some(materials) },
+            )?;
             if !texels.holes.is_empty() {
                 session.png(
                     &self.file("holes", place, "png"),
@@ -93,8 +102,9 @@ impl Terrain {
                     |is_hole| [if is_hole { 0 } else { u8::MAX }],
                 )?;
             }
-            (0..3).into_par_iter().try_for_each(|map| match map {
-                2 => session.png(
+            let maps = materials.layers.len().div_ceil(CHANNELS);
+            (0..=maps).into_par_iter().try_for_each(|map| match map {
+                _ if map == maps => session.png(
                     &self.file("color", place, "png"),
                     rect.width,
                     &texels.colours,
@@ -103,25 +113,25 @@ impl Terrain {
                 _ => session.png(
                     &self.file(&format!("splat{map}"), place, "png"),
                     rect.width,
-                    &texels.weights,
-                    |weights| weights.as_chunks::<4>().0[map],
+                    &texels.weight_map::<CHANNELS>(CHANNELS * map),
+                    |pixel| pixel,
                 ),
             })?;
         }
         Ok(())
     }
 
-    fn notes(&self, scale: f64) -> Vec<String> {
+    fn notes(&self, scale: f64, layers: &[Layer]) -> Vec<String> {
         let shrunk = (scale < 1.0).then(|| format!("The land is shrunk to 1 : {} all over, since a terrain is at most {WIDEST} wide and {HIGHEST} high.", 1.0 / scale));
         let tiles = self.tiling.is_set.then(|| format!(
             "There are {} by {} tiles, named NAME_X_Z from the south-west, which share their edges. The size is that of one. \
              Each one's position is in manifest.json.", self.tiling.count[0], self.tiling.count[1]));
         let layers = format!(
             "Add terrain layers in this order, with these tiling sizes: {}. Their textures are in materials/. \
-             splat0 holds the first four and splat1 the rest, in R, G, B and A. Import both with sRGB and Alpha Is \
+             splat0 holds the first four, splat1 the next, and so on, in R, G, B and A. Import them with sRGB and Alpha Is \
              Transparency off, Read/Write on, no compression and a Max Size of at least {}, and apply them with the \
              Terrain Toolbox.",
-            textures::listed(),
+            textures::listed(layers),
             self.tiling.cells[0]
         );
         let rest = [
@@ -141,9 +151,12 @@ impl Job for Terrain {
     }
 
     fn files(&self, sources: &Sources) -> Vec<String> {
-        let pictures = ["normal", "color", "splat0", "splat1"].into_iter();
-        let pictures = pictures.chain(sources.get("holes").map(|_| "holes"));
-        let layers: Vec<_> = pictures.map(|it| (it, "png")).chain([("height", "raw")]).collect();
+        let pictures = ["normal", "color"].into_iter().chain(sources.get("holes").map(|_| "holes"));
+        let pictures = pictures
+            .map(String::from)
+            .chain((0..MOST_LAYERS / CHANNELS).map(|map| format!("splat{map}")));
+        let layers: Vec<_> =
+            pictures.map(|it| (it, "png")).chain([("height".into(), "raw")]).collect();
         (self.tiling.tiles(true).into_iter())
             .flat_map(|(place, _)| layers.iter().map(move |(it, kind)| self.file(it, place, kind)))
             .chain(self.settings.textured.files(PACKING))
@@ -160,7 +173,7 @@ impl Job for Terrain {
                 session,
                 &sheet,
                 rect,
-                Wanted { normals: Some(Convention::OpenGl), materials: false },
+                Wanted { normals: Some(Convention::OpenGl), materials: None },
             )?;
             waiting.put(session, number, &texels.heights_m, rect.width)?;
             session.png(
@@ -170,7 +183,8 @@ impl Job for Terrain {
                 |pixel| pixel,
             )?;
         }
-        self.write_cover(session)?;
+        let materials = settings.textured.materials(session, ROOM)?;
+        self.write_cover(session, &materials)?;
 
         let ((range, cut), side) = (waiting.scale(&settings.ranged), tiling.cells[0] + 1);
         let [width_m, length_m] = sheet.steps_m().map(|step_m| step_m * tiling.cells[0] as f64);
@@ -190,7 +204,10 @@ impl Job for Terrain {
                 })
             })?;
             let [x, z] = self.indices(place);
-            let splat = ["splat0", "splat1"].map(|map| self.file(map, place, "png"));
+            let splat = Vec::from_iter(
+                (0..materials.layers.len().div_ceil(CHANNELS))
+                    .map(|map| self.file(&format!("splat{map}"), place, "png")),
+            );
             listed.push(json!({ "x": x, "z": z, "height": name, "splat": splat, "position": [x as f64 * size[0], range.low_m * scale, z as f64 * size[2]] }));
         }
         let water = WaterBodies::find(session, view, view.bounds_m())?;
@@ -205,7 +222,7 @@ impl Job for Terrain {
                 "position": [0.0, range.low_m * scale, 0.0],
                 "normal_convention": "opengl",
                 "tiles": Value::from(listed),
-                "materials": settings.textured.write(session, PACKING)?,
+                "materials": settings.textured.write(session, &materials.layers, PACKING)?,
                 "places": write_places(session, view, &axes)?,
                 "standing": plants::write_standing(session, (sheet, view.bounds_m()), [axes, Axes { toward: OBJ_FOR_UNITY, ..axes }])?,
                 "caves": solids::write_caves(session, view, ("caves.obj", Axes { toward: OBJ_FOR_UNITY, ..axes }))?,
@@ -222,7 +239,7 @@ impl Job for Terrain {
                 "Transform > Position" => typed(&[0.0, range.low_m * scale, 0.0]),
                 "Control Texture Resolution" => side - 1,
             ],
-            notes: cut.into_iter().chain(self.notes(scale)).collect(),
+            notes: cut.into_iter().chain(self.notes(scale, &materials.layers)).collect(),
         })
     }
 }

@@ -19,8 +19,8 @@ use landwright_field::StretchedGrid;
 use landwright_formats::model::axes::{Axes, GLTF, UNREAL};
 use landwright_formats::{copy_from, stream_png_levels};
 use landwright_graph::Frame;
-use landwright_shading::materials::MATERIALS;
 use landwright_shading::normals::Convention;
+use landwright_shading::{Layer, MOST_LAYERS};
 use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
@@ -141,10 +141,15 @@ impl Landscape {
         }
     }
 
-    fn write_cover(&self, session: &Session, place: [usize; 2], texels: &Texels) -> Result<()> {
-        MATERIALS.par_iter().enumerate().try_for_each(|(index, material)| {
+    fn write_cover(
+        &self,
+        session: &Session,
+        place: [usize; 2],
+        (texels, layers): (&Texels, &[Layer]),
+    ) -> Result<()> {
+        layers.par_iter().enumerate().try_for_each(|(index, material)| {
             let name = self.file(&format!("weight_{}", material.name), place);
-            session.png(&name, texels.width, &texels.weights, |weights| [weights[index]])
+            session.png(&name, texels.width, &texels.weight_map::<1>(index), |pixel| pixel)
         })?;
         if !texels.holes.is_empty() {
             session.png(&self.file("holes", place), texels.width, &texels.holes, |is_hole| {
@@ -158,7 +163,7 @@ impl Landscape {
         )
     }
 
-    fn notes(&self) -> Vec<String> {
+    fn notes(&self, layers: &[Layer]) -> Vec<String> {
         let tiles = match (self.tiling.is_set, self.settings.overlap) {
             (false, _) => None,
             (true, true) => Some(
@@ -174,7 +179,7 @@ impl Landscape {
         let layers = format!(
             "Give the landscape material one weight-blended layer for each of {}, and import weight_NAME into it. \
              Their textures are in materials/; the length after each name is the width that they show.",
-            textures::listed()
+            textures::listed(layers)
         );
         let maps =
             "color is the baked colour, and normal a DirectX normal map of the whole terrain.";
@@ -200,7 +205,7 @@ impl Job for Landscape {
     fn files(&self, sources: &Sources) -> Vec<String> {
         let holes = (self.is_padded() || sources.get("holes").is_some()).then_some("holes");
         let maps = ["height", "color", "normal"].into_iter().chain(holes).map(String::from);
-        let weights = MATERIALS.iter().map(|material| format!("weight_{}", material.name));
+        let weights = textures::usual_layers().map(|name| format!("weight_{name}"));
         let layers: Vec<String> = maps.chain(weights).collect();
         (self.tiling.tiles(true).into_iter())
             .flat_map(|(place, _)| layers.iter().map(move |layer| self.file(layer, place)))
@@ -211,7 +216,8 @@ impl Job for Landscape {
 
     fn write(&self, session: &Session) -> Result<Account> {
         let Self { settings, view, tiling, quads, sections, .. } = self;
-        let mut waiting = Waiting::default();
+        let (mut waiting, materials) =
+            (Waiting::default(), settings.textured.materials(session, MOST_LAYERS)?);
         let &Self { origin_m, sheet, land_m, land_rows, shift_m, .. } = self;
         let tiles = tiling.tiles(settings.overlap || !tiling.is_set);
         for (number, &(place, rect)) in tiles.iter().enumerate() {
@@ -219,13 +225,13 @@ impl Job for Landscape {
                 session,
                 &sheet,
                 rect.intersection(&Rect::sized(sheet.rect().width, land_rows)),
-                Wanted { normals: Some(Convention::DirectX), materials: true },
+                Wanted { normals: Some(Convention::DirectX), materials: Some(&materials) },
             )?;
             if self.is_padded() {
                 texels.pad(rect.height);
             }
             waiting.put(session, number, &texels.heights_m, rect.width)?;
-            self.write_cover(session, place, &texels)?;
+            self.write_cover(session, place, (&texels, &materials.layers))?;
         }
         let (scale, cut) = waiting.scale(&settings.ranged);
         let axes = Axes { toward: UNREAL, origin_m, units_per_metre: 100.0 };
@@ -272,7 +278,7 @@ impl Job for Landscape {
                 "location": middle_cm,
                 "normal_convention": "directx",
                 "tiles": Value::from(listed),
-                "materials": settings.textured.write(session, PACKING)?,
+                "materials": settings.textured.write(session, &materials.layers, PACKING)?,
                 "places": write_places(session, view, &axes)?,
                 "standing": plants::write_standing(session, (sheet, land_m), [axes, Axes { toward: GLTF, units_per_metre: 1.0, ..axes }])?,
                 "caves": solids::write_caves(session, view, ("caves.glb", Axes { toward: GLTF, units_per_metre: 1.0, ..axes }))?,
@@ -288,7 +294,7 @@ impl Job for Landscape {
                 "Number of Components" => format!("{} x {}", columns / (quads * sections), rows / (quads * sections)),
                 "Overall Resolution" => format!("{} x {}", columns + 1, rows + 1),
             ],
-            notes: cut.into_iter().chain(self.notes()).collect(),
+            notes: cut.into_iter().chain(self.notes(&materials.layers)).collect(),
         })
     }
 }

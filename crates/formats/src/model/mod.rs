@@ -3,10 +3,12 @@
 pub mod axes;
 mod glb;
 mod obj;
+mod read;
 mod stl;
 
 pub use glb::write_glb;
 pub use obj::{write_mtl, write_obj};
+pub use read::read_gltf;
 pub use stl::write_stl;
 
 /// A named mesh of one finish, in the file's own axes.

@@ -6,6 +6,7 @@ use crate::plane::{Plane, index_in};
 use landwright_core::maths::{self, clamp, lerp, max, min};
 use landwright_core::real::{self, smoothstep};
 use landwright_core::{Grid, Lattice, Raster, Rect, Segment, SegmentIndex, Vertex};
+use landwright_terrain::rivers;
 
 /// The area that a river of its natural width drains, under the usual rain.
 fn drained_m2(width_m: f32) -> f32 {
@@ -15,7 +16,7 @@ fn drained_m2(width_m: f32) -> f32 {
 
 /// The height of a flood plain above its river. It fades at the sea.
 fn bank_m(vertex: &Vertex) -> f32 {
-    (0.3 + 0.25 * vertex.width_m.sqrt()) * clamp(vertex.height_m.abs(), 0.0, 1.0)
+    rivers::bank_m(vertex.width_m) * clamp(vertex.height_m.abs(), 0.0, 1.0)
 }
 
 /// Lowers the cells of the rivers to their level, and marks them.

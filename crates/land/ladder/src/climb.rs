@@ -6,9 +6,9 @@ use crate::land::LandPlanes;
 use crate::on_device::Remote;
 use crate::planar::{Planar, each};
 use crate::plane::Plane;
-use crate::rung::{Rung, Style};
+use crate::rung::{Rung, Storey, Style};
 use crate::tiles::{split, tiled};
-use crate::{FINEST_M, finish, resize};
+use crate::{FINEST_M, close, finish, resize};
 use landwright_core::{Cpu, Error, Grid, Lattice, Rect, Result, Segment, SegmentIndex};
 use landwright_device::Device;
 
@@ -53,10 +53,20 @@ enum Wanted {
 }
 
 impl Wanted {
-    fn of<P: Planar>(self, rung: &Rung, land: &LandPlanes<P>) -> Vec<P> {
+    fn of<P: Planar>(self, rung: &Rung, storey: &Storey<P>) -> Vec<P> {
         match self {
-            Self::Heights => vec![unsigned_zeros(&finish::heights(rung, land))],
-            Self::Maps => finish::maps(rung, land).into(),
+            Self::Heights => {
+                let brooks = storey
+                    .cover
+                    .iter()
+                    .filter(|_| close::has_brooks(rung))
+                    .map(|cover| cover.brook.clone());
+                [unsigned_zeros(&finish::heights(rung, &storey.land))]
+                    .into_iter()
+                    .chain(brooks)
+                    .collect()
+            }
+            Self::Maps => finish::maps(rung, storey).into(),
         }
     }
 }
@@ -67,15 +77,26 @@ type Span = (f32, f32);
 impl Ladder<'_> {
     /// The ground on `grid`. Its rivers lie at the level of their water, with no bed.
     pub fn heights(&self, grid: &Grid) -> Result<Plane> {
-        let rung = self.rung_for(grid);
-        let resize = |planes: &[Plane], grid: &Grid| {
-            vec![unsigned_zeros(&resize::heights(rung.guard, &planes[0], grid, &rung.lattice))]
-        };
-        let z = self.build(grid, Wanted::Heights, &resize)?.swap_remove(0);
-        Ok(self.source.hold(grid)?.map(|hold| hold.impose(&z)).unwrap_or(z))
+        Ok(self.surface(grid)?.swap_remove(0))
     }
 
-    /// Wear and deposit in metres, the drained area in square metres, and soil in metres.
+    /// The same, and then, if its cells can show them, a plane that is 1 in the middle of a brook.
+    pub fn surface(&self, grid: &Grid) -> Result<Vec<Plane>> {
+        let rung = self.rung_for(grid);
+        let resize = |planes: &[Plane], grid: &Grid| {
+            let z = unsigned_zeros(&resize::heights(rung.guard, &planes[0], grid, &rung.lattice));
+            let brooks =
+                planes[1..].iter().map(|plane| resize::smoothly(plane, grid, &rung.lattice));
+            [z].into_iter().chain(brooks).collect()
+        };
+        let mut planes = self.build(grid, Wanted::Heights, &resize)?;
+        if let Some(hold) = self.source.hold(grid)? {
+            planes[0] = hold.impose(&planes[0]);
+        }
+        Ok(planes)
+    }
+
+    /// Wear and deposit in metres, the drained area in square metres, soil in metres, and the share of scree.
     pub fn maps(&self, grid: &Grid) -> Result<Vec<Plane>> {
         let rung = self.rung_for(grid);
         let resize = |planes: &[Plane], grid: &Grid| {
@@ -83,7 +104,13 @@ impl Ladder<'_> {
                 each([&resize::smoothly(plane, grid, &rung.lattice)], |[value]| value.max(0.0))
             };
             let flow = resize::greatest(&planes[2], grid, &rung.lattice);
-            vec![smooth(&planes[0]), smooth(&planes[1]), flow, smooth(&planes[3])]
+            vec![
+                smooth(&planes[0]),
+                smooth(&planes[1]),
+                flow,
+                smooth(&planes[3]),
+                smooth(&planes[4]),
+            ]
         };
         self.build(grid, Wanted::Maps, &resize)
     }
@@ -163,16 +190,18 @@ impl Ladder<'_> {
                 done: at,
             })
         });
-        let (mut land, last) = (self.source.root(rects[0])?, self.rung(top));
+        let (land, last) = (self.source.root(rects[0])?, self.rung(top));
         if let Some(device) = self.device.filter(|_| top > 0) {
             let upload = |plane: &Plane| Remote::new(device, plane);
-            let land = steps.try_fold(land.map(&upload), |land, step: Result<Step>| {
+            let root = Storey { land: land.map(&upload), cover: None };
+            let land = steps.try_fold(root, |land, step: Result<Step>| {
                 let step = step?;
                 self.source.progress(step.done)?;
                 Ok::<_, Error>(step.ascend(&land, step.rect, upload))
             })?;
             return wanted.of(&last, &land).iter().map(|plane| plane.crop(rect).read()).collect();
         }
+        let mut land = Storey { land, cover: None };
         for step in steps {
             let step = step?;
             let ascend = |tile| {
@@ -183,13 +212,11 @@ impl Ladder<'_> {
                     Ok(wanted.of(&last, &ascend(tile.padded(finish::REACH))?))
                 });
             }
-            land = LandPlanes::of_planes(tiled(self.cpu, step.rect, |tile| {
+            land = Storey::of_planes(tiled(self.cpu, step.rect, |tile| {
                 Ok(ascend(tile)?.into_planes())
             })?);
         }
-        tiled(self.cpu, rect, |tile| {
-            Ok(wanted.of(&last, &land.map(&|plane| plane.crop(tile.padded(finish::REACH)))))
-        })
+        tiled(self.cpu, rect, |tile| Ok(wanted.of(&last, &land.crop(tile.padded(finish::REACH)))))
     }
 }
 
@@ -209,10 +236,10 @@ impl Step {
     /// The land of a part of its rectangle. `bring` takes a plane to where the land lies.
     fn ascend<P: Planar>(
         &self,
-        parent: &LandPlanes<P>,
+        parent: &Storey<P>,
         part: Rect,
         bring: impl Fn(&Plane) -> P,
-    ) -> LandPlanes<P> {
+    ) -> Storey<P> {
         let canvas = self.canvas.with_rect(self.rung.canvas(part));
         let rivers: Vec<Segment> = self.rivers.near(&canvas, self.rung.river_margin_m()).collect();
         let hold = self.hold.as_ref().map(|hold| hold.map(|plane| bring(&plane.crop(canvas.rect))));

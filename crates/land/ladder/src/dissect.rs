@@ -4,7 +4,7 @@
 //! crests. The contest of the two spaces the valleys evenly (Perron and others 2009). That slope is measured on the
 //! parent, so lowland is dissected as finely as mountains are, and stays low.
 
-use crate::erode::{Erosion, Law, Site, downhill_slope, floor, weight};
+use crate::erode::{Erosion, Law, Site, downhill_slope, floor, healing, weight};
 use crate::fabric::Grain;
 use crate::guard::Guard;
 use crate::land::{LandPlanes, exposure};
@@ -94,8 +94,7 @@ pub fn rung<P: Planar>(
             let share = exposure(gullying) * min(DRY_RATE + (1.0 - DRY_RATE) * gullying, 1.1);
             (pinned.le(0.0) & rock.gt(plain)).select(scale.rate * share, 0.0)
         });
-    // Creep heals the lines drawn across a plain. On wide cells it would blur the plain's edge.
-    let healing = maths::lerp(0.08, 0.02, maths::smoothstep(10.0, 30.0, cell_m));
+    let healing = healing(cell_m);
     let creep = each(
         [pinned, &rate, &ground.softness, &ground.gullying],
         |[pinned, rate, softness, gullying]| {

@@ -6,6 +6,7 @@
 use crate::descent::{NEARNESS, headroom, receiver};
 use crate::guard::Guard;
 use crate::planar::{Near, Planar, Stencil, each};
+use landwright_core::maths;
 use landwright_core::real::{Lanes, Real};
 
 /// The cells that one step reaches.
@@ -115,4 +116,9 @@ pub fn floor<P: Planar>(plain_m: &P, pinned: &P) -> P {
 /// How much each cell counts in a mean of the slopes: little on the plain and under the sea.
 pub fn weight<P: Planar>(guard: &Guard, rock_m: &P, plain_m: &P) -> P {
     each([rock_m, plain_m], |[rock, plain]| rock.gt(plain.max(guard.sea_m)).select(1.0, 0.05))
+}
+
+/// The creep that heals the lines drawn across a plain. On wide cells it would blur the plain's edge.
+pub fn healing(cell_m: f32) -> f32 {
+    maths::lerp(0.08, 0.02, maths::smoothstep(10.0, 30.0, cell_m))
 }

@@ -3,21 +3,24 @@
 use crate::land::Ground;
 use crate::planar::{Keep, Planar, each};
 use crate::plane::index_in;
+use crate::ribs::ribs;
 use crate::rung::{Draw, Rung};
-use landwright_core::{Rect, hash};
+use crate::spots::spots;
+use landwright_core::Rect;
+use landwright_core::hash::Dice;
 use landwright_terrain::rock::{BEDS, Sequence};
 use std::sync::Arc;
 
-/// Each square of this many cells a side holds the middles of two joints.
-const SQUARE: i64 = 16;
+/// Each square of this many cells a side holds the middle of a joint.
+const SQUARE: i64 = 11;
 
 /// Half the length of a joint, in cells: at least, and at most.
-const HALF_LENGTH: [f32; 2] = [6.0, 26.0];
+const HALF_LENGTH: [f64; 2] = [6.0, 26.0];
 
 /// The share of the joints that follow the strike. The others cross it at this angle, and all stray by that one.
-const ALONG_STRIKE: f32 = 0.6;
+const ALONG_STRIKE: f64 = 0.6;
 const CROSSING_DEGREES: f32 = 72.0;
-const STRAY_DEGREES: f32 = 9.0;
+const STRAY_DEGREES: f64 = 9.0;
 
 /// A rung adds what is left of the beds between these blurs, in its cells' widths. Thicker ones show in its parent.
 const BED_BLURS: [f32; 2] = [0.6, 3.0];
@@ -42,9 +45,11 @@ pub struct Resolved {
 pub struct Grain<'a, P> {
     /// Noise of deviation 1.
     pub lumps: P,
+    /// Noise that is drawn out down the slope, or 0 on a rung without ribs.
+    pub ribs: P,
     /// About 1 along a strong joint, and 0 between them.
     pub joints: P,
-    rock: &'a Resolved,
+    pub rock: &'a Resolved,
 }
 
 impl Fabric {
@@ -61,46 +66,42 @@ impl Fabric {
 }
 
 impl Resolved {
-    /// Its joints reach 1.
-    pub fn under<P: Planar>(&self, rung: &Rung, ground: &Ground<P>) -> Grain<'_, P> {
+    /// `parent_m` is the surface of the rung below. It reaches as far as [`ribs`].
+    pub fn under<P: Planar>(&self, rung: &Rung, parent_m: &P, ground: &Ground<P>) -> Grain<'_, P> {
         let mut joints = ground.jointing.blank(ground.jointing.rect(), 0.0);
-        if rung.scale.clefts > 0.0 {
+        let mut ribs = joints.clone();
+        if rung.scale.is_dissected {
+            ribs = self::ribs(rung, &parent_m.doubled(ribs.rect()));
             joints.mark(
                 Keep::Greatest,
                 self.joints(rung.seed(Draw::Joints), joints.rect()).into_iter(),
             );
             joints = each([&joints.blurred(1), &ground.jointing], |[joint, share]| joint * share);
         }
-        Grain { lumps: joints.noise(rung.seed(Draw::Rock), 2), joints, rock: self }
+        Grain { lumps: joints.noise(rung.seed(Draw::Rock), 2), ribs, joints, rock: self }
+    }
+
+    /// The way of a random joint, east and south.
+    pub fn joint_heading(&self, dice: &mut Dice) -> [f32; 2] {
+        let crossing = if dice.roll() < ALONG_STRIKE { 0.0 } else { CROSSING_DEGREES };
+        let stray = dice.within(-STRAY_DEGREES, STRAY_DEGREES) as f32;
+        let (sine, cosine) = libm::sincosf((self.azimuth_degrees + crossing + stray).to_radians());
+        [cosine, sine]
     }
 
     /// The cells along the joints, each with its weakness. That fades toward the ends.
     fn joints(&self, seed: u64, rect: Rect) -> Vec<(usize, f32)> {
-        let (wide, mut marks) = (rect.padded(HALF_LENGTH[1] as usize + 1), Vec::new());
-        let squares = |cells: std::ops::Range<i64>| {
-            cells.start.div_euclid(SQUARE)..=cells.end.div_euclid(SQUARE)
-        };
-        for (x, y) in
-            squares(wide.rows()).flat_map(|y| squares(wide.columns()).map(move |x| (x, y)))
-        {
-            for joint in 0..2 {
-                let place = [x as u64, y as u64, joint].into_iter().fold(seed, hash::derive);
-                let [set, stray, length, east, south, depth] =
-                    [0, 1, 2, 3, 4, 5].map(|draw| hash::unit(hash::derive(place, draw)));
-                let crossing = if set < ALONG_STRIKE { 0.0 } else { CROSSING_DEGREES };
-                let degrees = self.azimuth_degrees + crossing + STRAY_DEGREES * (2.0 * stray - 1.0);
-                let (sine, cosine) = libm::sincosf(degrees.to_radians());
-                let half = HALF_LENGTH[0] + (HALF_LENGTH[1] - HALF_LENGTH[0]) * length;
-                for step in -(half as i32)..=half as i32 {
-                    let along = |square: i64, middle: f32, part: f32| {
-                        square * SQUARE
-                            + (middle * SQUARE as f32 + step as f32 * part).floor() as i64
-                    };
-                    let out = step as f32 / half;
-                    let weakness = 2.0 * (depth * depth + 0.2) * (1.0 - out * out);
-                    let cell = index_in(&rect, [along(x, east, cosine), along(y, south, sine)]);
-                    marks.extend(cell.map(|cell| (cell, weakness)));
-                }
+        let mut marks = Vec::new();
+        for (middle, mut dice) in spots(seed, rect, SQUARE, HALF_LENGTH[1] as usize) {
+            let heading = self.joint_heading(&mut dice);
+            let half = dice.within(HALF_LENGTH[0], HALF_LENGTH[1]) as f32;
+            let depth = dice.roll() as f32;
+            for step in -(half as i32)..=half as i32 {
+                let at =
+                    [0, 1].map(|axis| middle[axis] + (step as f32 * heading[axis]).round() as i64);
+                let out = step as f32 / half;
+                let weakness = 2.0 * (depth * depth + 0.2) * (1.0 - out * out);
+                marks.extend(index_in(&rect, at).map(|cell| (cell, weakness)));
             }
         }
         marks

@@ -3,8 +3,8 @@
 use crate::guard::ROUND_REACH;
 use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
-use crate::rock::{bareness, stratified};
-use crate::rung::Rung;
+use crate::rock::{shedding, stratified};
+use crate::rung::{Rung, Storey};
 use crate::scale::Scale;
 use landwright_core::maths;
 use landwright_core::real::{Real, Scalar, clamp, lerp, max, min, smoothstep};
@@ -19,8 +19,13 @@ const CLIFF_SLOPE: f32 = 2.5;
 const CLIFFS: [f32; 2] = [0.3, 0.5];
 /// The rock platform under the waves falls at this slope, to this depth.
 const PLATFORM: (f32, f32) = (0.04, 5.0);
+/// Fallen rock lies this far out from the foot of a cliff, at that slope.
+const RUBBLE: (f32, f32) = (9.0, 0.5);
 /// The ridge that waves heap at the back of a beach.
 const BERM_M: f32 = 1.4;
+
+/// Narrower hollows gather little soil.
+const HOLLOW_M: f32 = 4.0;
 
 /// The surface. No rung above sees these changes, so a cliff is as sharp as the cells allow.
 pub fn heights<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
@@ -37,9 +42,7 @@ pub fn heights<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
         pinned.gt(0.0).select(z, lerp(soft, min(z, soft), min(4.0 * bank, 1.0)))
     });
     rung.guard.approach(&mut z, &target, 1);
-    if land.ground.strata.may_be_positive() {
-        z = stratified(rung, land, &z);
-    }
+    z = stratified(rung, land, &z);
     if rung.style.has_sea { with_coast(rung, land, &z) } else { z }
 }
 
@@ -55,12 +58,17 @@ fn with_coast<P: Planar>(rung: &Rung, land: &LandPlanes<P>, z: &P) -> P {
 pub struct Waves {
     freedom: f32,
     retreat_m: f32,
+    rubble_m: f32,
 }
 
 impl Waves {
     pub fn of(rung: &Rung) -> Self {
         let root_cell_m = rung.guard.cell_m * (1u32 << rung.level) as f32;
-        Self { freedom: rung.style.freedom, retreat_m: maths::min(RETREAT_M, 0.75 * root_cell_m) }
+        Self {
+            freedom: rung.style.freedom,
+            retreat_m: maths::min(RETREAT_M, 0.75 * root_cell_m),
+            rubble_m: if rung.scale.is_close { RUBBLE.0 } else { 0.0 },
+        }
     }
 
     /// Whether even the hardest ground gets a cliff.
@@ -71,26 +79,40 @@ impl Waves {
     /// Heaps a berm behind beaches, and cuts hard ground back to a cliff.
     #[inline(always)]
     pub fn leave<T: Scalar>(self, z: Real<T>, inland: Real<T>, hardness: Real<T>) -> Real<T> {
-        let Self { freedom, retreat_m } = self;
+        let Self { freedom, retreat_m, rubble_m } = self;
         let beach = z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(12.0, 0.0, z.abs());
         let behind = inland - retreat_m * (2.0 * hardness - 0.6);
         let ceiling = max(CLIFF_SLOPE * behind, max(PLATFORM.0 * behind, -PLATFORM.1));
+        let ceiling = max(ceiling, RUBBLE.1 * (behind + rubble_m));
         min(beach, lerp(beach, ceiling, smoothstep(CLIFFS[0], CLIFFS[1], hardness * freedom)))
     }
 }
 
-/// Wear, deposit, flow and soil.
-pub fn maps<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> [P; 4] {
+/// Wear, deposit, flow, soil and scree.
+pub fn maps<P: Planar>(rung: &Rung, Storey { land, cover }: &Storey<P>) -> [P; 5] {
     let (cell_m, ground, z) = (rung.guard.cell_m, &land.ground, &land.height_m);
     let wear = each([z, &land.root_m], |[z, root]| max(0.0, root - z));
     let deposit = each([z, &land.rock_m], |[z, rock]| max(0.0, z - rock));
     let flow = each([&land.area], |[area]| area * cell_m * cell_m);
-    let planes = [&z.slope(cell_m), z, &z.blurred(2), &deposit, &ground.softness, &ground.hardness];
+    let (slope, smooth_m) = (z.slope(cell_m), z.blurred(2));
+    let [bare, scree] = match cover {
+        Some(cover) => [cover.bare(), cover.scree.clone()],
+        // A wide cell holds both rock and soil, and its hollows hold the scree.
+        None => {
+            let excess =
+                each([&slope, &ground.hardness], |[slope, hardness]| shedding(slope, hardness));
+            let scree = each([&excess, z, &smooth_m], |[excess, z, smooth]| {
+                smoothstep(-0.25, 0.0, excess) * smoothstep(0.0, 0.1 * cell_m, smooth - z)
+            });
+            [each([&excess], |[excess]| smoothstep(-0.1, 0.1, excess)), scree]
+        }
+    };
+    let planes = [&slope, z, &smooth_m, &deposit, &ground.softness, &bare, &scree];
     // Soil is thin on steep and convex ground, and gathers in hollows (Heimsath et al. 1997).
-    let soil = each(planes, |[slope, z, smooth, deposit, softness, hardness]| {
-        let hollow = clamp(1.0 + 6.0 * (smooth - z) / cell_m, 0.3, 2.0);
+    let soil = each(planes, |[slope, z, smooth, deposit, softness, bare, scree]| {
+        let hollow = clamp(1.0 + 6.0 * (smooth - z) / cell_m.max(HOLLOW_M), 0.3, 2.0);
         let on_rock = hollow * softness.sqrt() / (1.0 + 3.0 * slope * slope);
-        (on_rock + min(deposit, 3.0)) * (1.0 - bareness(slope, hardness))
+        (on_rock + min(deposit, 3.0)) * (1.0 - bare) * (1.0 - 0.9 * scree)
     });
-    [wear, deposit, flow, soil]
+    [wear, deposit, flow, soil, scree]
 }

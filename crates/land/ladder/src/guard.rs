@@ -37,10 +37,19 @@ impl Guard {
 
     /// Moves `z` toward `target`. The sea's floor goes there at once, but stays under water.
     pub fn approach<P: Planar>(&self, z: &mut P, target: &P, rounds: usize) {
+        self.rounds(&FindReceivers, z, target, rounds);
+    }
+
+    /// The same, but water goes round the cells that are to rise most, so that a boulder can stand in its way.
+    pub fn heap<P: Planar>(&self, z: &mut P, target: &P, rounds: usize) {
+        self.rounds(&FindWaysRound(*self), z, target, rounds);
+    }
+
+    fn rounds<P: Planar>(&self, ways: &impl Stencil<2, 1>, z: &mut P, target: &P, rounds: usize) {
         let (mut lowered, mut receivers) = (z.clone(), z.clone());
         for _ in 0..rounds {
             P::sweep(&Lower(*self), [z, target], 1, [&mut lowered]);
-            P::sweep(&FindReceivers, [&lowered], 1, [&mut receivers]);
+            P::sweep(ways, [&lowered, target], 1, [&mut receivers]);
             P::sweep(&Raise(*self), [&lowered, &receivers, target], 1, [z]);
         }
     }
@@ -106,10 +115,28 @@ impl Stencil<2, 1> for Lower {
 
 struct FindReceivers;
 
-impl Stencil<1, 1> for FindReceivers {
+impl Stencil<2, 1> for FindReceivers {
     #[inline(always)]
-    fn at<T: Lanes>(&self, [z]: [impl Near<T>; 1]) -> [Real<T>; 1] {
+    fn at<T: Lanes>(&self, [z, _]: [impl Near<T>; 2]) -> [Real<T>; 1] {
         [receiver(z.here(), &z.around())]
+    }
+}
+
+/// Of each cell's lower neighbours, the height of the one whose target is lowest.
+struct FindWaysRound(Guard);
+
+impl Stencil<2, 1> for FindWaysRound {
+    #[inline(always)]
+    fn at<T: Lanes>(&self, [z, target]: [impl Near<T>; 2]) -> [Real<T>; 1] {
+        let (here, heights, targets) = (z.here(), z.around(), target.around());
+        let limit = here - self.0.least_drop(here);
+        let (mut chosen, mut lowest) = (receiver(here, &heights), here.like(f32::MAX));
+        for k in 0..8 {
+            let is_better = heights[k].lt(limit) & targets[k].lt(lowest);
+            chosen = is_better.select(heights[k], chosen);
+            lowest = is_better.select(targets[k], lowest);
+        }
+        [chosen]
     }
 }
 

@@ -1,4 +1,4 @@
-//! What one rung hands to the next.
+//! The planes of a rung's land.
 
 use crate::planar::Planar;
 use crate::plane::Plane;
@@ -15,6 +15,7 @@ macro_rules! planes {
         }
 
         impl<P> $name<P> {
+            #[allow(dead_code, reason = "not every struct of planes is read as a list")]
             pub fn planes(&self) -> Vec<&P> {
                 [$(&self.$field),*].into_iter()$(.chain(self.$inner.planes()))?.collect()
             }
@@ -35,6 +36,8 @@ macro_rules! planes {
         }
     };
 }
+
+pub(crate) use planes;
 
 planes! {
     /// What the land is made of, as the user's fields say. It varies no faster than the root.

@@ -10,6 +10,7 @@
 mod amplify;
 mod banks;
 mod climb;
+mod close;
 mod course;
 mod descent;
 mod dissect;
@@ -32,6 +33,7 @@ mod root;
 mod rung;
 mod scale;
 mod sediment;
+mod spots;
 mod tiles;
 mod vector;
 mod wear;

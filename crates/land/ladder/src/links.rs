@@ -28,6 +28,10 @@ pub const GAP: usize = 2;
 /// The pull of a channel's node toward the middle of its neighbours on that channel.
 const STRAIGHTENING: f32 = 0.7;
 
+/// On a close rung, only channels of so many cells' area wander freely. Other ground has that share, or it would look hammered.
+const CHANNEL_CELLS: f32 = 150.0;
+const SLOPE_PLAY: f32 = 0.15;
+
 /// Slopes are compared with random factors within 1 ± this, or lines on a smooth slope follow the grid.
 pub const JITTER: f32 = 0.45;
 
@@ -85,10 +89,18 @@ impl<'a, P: Planar> Nodes<'a, P> {
         let mut pull = [(); 2].map(|()| z.blank(rect, 0.0));
         P::sweep(&ChooseWays, [z, &low, &high], 1, [&mut ways]);
         P::sweep(&Straighten, [&parent.area, &ways], 1, pull.each_mut());
+        let mut play = each([&near_pins], |[near_pins]| smoothstep(0.5, 0.0, near_pins));
+        if rung.scale.is_close {
+            let channels =
+                each([&parent.area], |[area]| smoothstep(0.5 * CHANNEL_CELLS, CHANNEL_CELLS, area));
+            play = each([&play, &channels.blurred(2)], |[play, near]| {
+                play * (SLOPE_PLAY + (1.0 - SLOPE_PLAY) * smoothstep(0.0, 0.3, near))
+            });
+        }
         let shift = [0, 1].map(|axis| {
             let noise = z.noise(hash::derive(seed, axis as u64), 2);
-            each([&noise, &pull[axis], &near_pins, z], |[noise, pull, near_pins, z]| {
-                let shift = noise * wander * smoothstep(0.5, 0.0, near_pins) + pull;
+            each([&noise, &pull[axis], &play, z], |[noise, pull, play, z]| {
+                let shift = noise * wander * play + pull;
                 z.gt(sea_m).select(clamp(shift, -GREATEST_SHIFT, GREATEST_SHIFT), 0.0)
             })
         });

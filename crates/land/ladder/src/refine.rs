@@ -26,9 +26,6 @@ const SHARPENING: f32 = 0.12;
 const KNOBS: (f32, f32, f32) = (0.07, 1.5, 0.3);
 const DRY_RIBS: f32 = 0.65;
 
-/// On wider cells the ribs are broader, since the rungs above add the narrow ones.
-const BROAD_RIBS_M: f32 = 42.0;
-
 /// On the rungs of these widths, the rare peaks of the shore's noise are left standing as stacks:
 /// those above so many deviations, each deviation as if it lay so much further inland.
 const STACK_CELLS_M: std::ops::Range<f32> = 10.0..40.0;
@@ -59,7 +56,7 @@ pub fn refine<P: Planar>(
 
     let nodes = Nodes::new(rung, parent, rivers);
     let (mut rock_m, shift_m) = rock(rung, &parent.rock_m, &nodes, (&ground, grain));
-    let mut plain_m = sediment::refine(cell_m, parent, &terrace_m, &grain.lumps);
+    let mut plain_m = sediment::refine(rung, parent, &terrace_m, grain);
     banks::level(lattice, rivers, &mut plain_m, &mut rock_m);
     let mut target = each([&rock_m, &plain_m], |[rock, plain]| max(rock, plain));
 
@@ -124,18 +121,23 @@ fn rock<P: Planar>(
     let knobs = KNOBS.0 * maths::smoothstep(4.0, 24.0, cell_m);
     let sharp = each([parent_m, &parent_m.blurred(1)], |[z, blunt]| z + SHARPENING * (z - blunt))
         .doubled_sharply(canvas);
-    let (rock_m, ribs) = (
-        nodes.warp(&sharp),
-        ribs::ribs(&sharp, rung.seed(Draw::Ribs), if cell_m > BROAD_RIBS_M { 2 } else { 1 }),
-    );
+    let rock_m = nodes.warp(&sharp);
     let (Ground { hardness, gullying, .. }, slope) = (ground, slope(&rock_m));
     let planes = [&rock_m, &sharp, &slope, &grain.lumps, hardness, gullying];
     let shift_m = each(planes, |[z, still, slope, lump, hardness, gullying]| {
         let swell = scale.swells * (0.75 + 0.5 * hardness) * min(gullying, 1.0);
         z - still + lump * swell * cell_m * min(slope, 1.0)
     });
-    let planes =
-        [&rock_m, &slope, &grain.lumps, &ribs, &grain.joints, hardness, gullying, &ground.softness];
+    let planes = [
+        &rock_m,
+        &slope,
+        &grain.lumps,
+        &grain.ribs,
+        &grain.joints,
+        hardness,
+        gullying,
+        &ground.softness,
+    ];
     let rock_m = each(planes, |[z, slope, lump, rib, joint, hardness, gullying, softness]| {
         // Soil buries the ribs that are narrower than a hillslope.
         let buried = softness * (HILLSLOPE_M / cell_m);

@@ -1,6 +1,7 @@
 //! Noise that is drawn out down the slope, from which spurs and gullies grow.
 
 use crate::planar::{Near, Planar, Stencil, each};
+use crate::rung::{Draw, Rung};
 use landwright_core::real::{Lanes, Real};
 
 const PASSES: usize = 6;
@@ -11,21 +12,29 @@ pub const REACH: usize = 1 + PASSES;
 /// The share of its second derivative along the slope that a pass adds. Past a half, it would grow.
 const COMBING: f32 = 0.45;
 
+/// On wider cells the ribs are broader, since the rungs above add the narrow ones.
+const BROAD_M: f32 = 42.0;
+
 /// Its deviation is about 0.6.
-pub fn ribs<P: Planar>(z: &P, seed: u64, grain: usize) -> P {
+pub fn ribs<P: Planar>(rung: &Rung, z: &P) -> P {
     let [east, south] = [0, 1].map(|axis| z.along(axis, |[a, _, c]| c - a));
     let heading = [&east, &south].map(|other| {
         each([&east, &south, other], |[east, south, other]| {
             east * other / (east * east + south * south + 1e-9)
         })
     });
-    let mut noise = z.noise(seed, grain);
-    let mut next = noise.clone();
-    for pass in 0..PASSES {
-        P::sweep(&Comb, [&noise, &heading[0], &heading[1]], 2 + pass, [&mut next]);
-        std::mem::swap(&mut noise, &mut next);
+    let noise = z.noise(rung.seed(Draw::Ribs), if rung.guard.cell_m > BROAD_M { 2 } else { 1 });
+    combed(noise, &heading, PASSES)
+}
+
+/// `plane` blurred along a direction, which is given as [`Comb`] takes it. Reaches `passes`, and 1 at least is rubbish already.
+pub fn combed<P: Planar>(mut plane: P, [xx, xy]: &[P; 2], passes: usize) -> P {
+    let mut next = plane.clone();
+    for pass in 0..passes {
+        P::sweep(&Comb, [&plane, xx, xy], 2 + pass, [&mut next]);
+        std::mem::swap(&mut plane, &mut next);
     }
-    noise
+    plane
 }
 
 /// Blurs along a direction, which is given as the square of its cosine, and that times its tangent.

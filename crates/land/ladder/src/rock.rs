@@ -1,15 +1,11 @@
-//! Bare rock: steps, ledges and beds, with scree and smooth soil between them.
+//! Bare rock as it shows from afar: outcrops, and level beds.
 
 use crate::land::{LandPlanes, exposure};
 use crate::planar::{Planar, each};
 use crate::plane::below;
 use crate::rung::{Draw, Rung};
-use crate::scale::Scale;
 use landwright_core::maths;
 use landwright_core::real::{Real, Scalar, lerp, max, min, smoothstep};
-
-/// The thickness of the beds that a rung adds to bare rock, in cells.
-const BED_CELLS: f32 = 2.5;
 
 /// Level ground has the outcrops of this slope. Their height varies by this deviation from patch to patch.
 const LEVEL_OUTCROPS: f32 = 0.35;
@@ -25,24 +21,14 @@ const SADDLES: f32 = 0.25;
 /// For strata: the thickness of the great beds and of the ledges within them, and how far each shows.
 const STRATA: [(f32, f32); 2] = [(230.0, 0.62), (46.0, 0.42)];
 
-/// From 0 under soil to 1 where rock stands bare. The hardest sheds its soil at about 30°.
+/// By how much a slope is too steep for soil. The hardest rock sheds it at about 33°.
 #[inline]
-pub fn bareness<T: Scalar>(slope: Real<T>, hardness: Real<T>) -> Real<T> {
-    smoothstep(0.0, 0.2, slope - (1.05 - 0.5 * hardness))
+pub fn shedding<T: Scalar>(slope: Real<T>, hardness: Real<T>) -> Real<T> {
+    slope - (1.15 - 0.5 * hardness)
 }
 
-/// The change that bare rock makes to eroded land. Reaches 3.
-pub fn relief<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
-    match rung.scale {
-        Scale { is_dissected: false, .. } => land.height_m.blank(land.rect(), 0.0),
-        // Cells this wide would make terraces of whole hillsides.
-        Scale { outcrops, .. } if outcrops > 0.0 => self::outcrops(rung, land),
-        _ => steps(rung, land),
-    }
-}
-
-/// Roughens the ground in patches, and most of all the crests that stood above ice.
-fn outcrops<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
+/// Roughens the ground of a wide rung in patches, and most of all the crests that stood above ice. Reaches 3.
+pub fn outcrops<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
     let (cell_m, z, depth) = (rung.guard.cell_m, &land.height_m, rung.scale.outcrops);
     let saddles = SADDLES * maths::smoothstep(30.0, 90.0, cell_m);
     let noise = z.noise(rung.seed(Draw::Outcrop), 1);
@@ -60,30 +46,12 @@ fn outcrops<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
     })
 }
 
-/// Makes steps of hard, steep rock, and smooths the ground between.
-fn steps<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
-    let (cell_m, z) = (rung.guard.cell_m, &land.height_m);
-    let shown = maths::smoothstep(28.0, 12.0, cell_m);
-    let noise = z.noise(rung.seed(Draw::Outcrop), 2);
-    let planes =
-        [&z.slope(cell_m).blurred(1), &land.ground.hardness, &noise, &land.ground.gullying];
-    let bare = each(planes, |[slope, hardness, noise, gullying]| {
-        shown * bareness(slope + 0.04 * noise, hardness) * exposure(gullying)
-    });
-    let (bed_m, salt) = (BED_CELLS * cell_m, rung.seed(Draw::Beds) as u32);
-    let crags = each([z, &bare, &noise], |[z, bare, noise]| {
-        bare * bed_m * (0.25 * beds(z / bed_m + 0.15 * noise, salt) + 0.06 * noise * bare)
-    });
-    each([z, &z.blurred(2), &bare, &bare.blurred(1), &crags], |[z, smooth, bare, near, crag]| {
-        // Stones from the rock above fill the hollow at its foot, and soil rounds off bumps.
-        let scree = smoothstep(0.0, 0.25, near - bare) * max(smooth - z, 0.0);
-        crag + scree + 0.6 * shown * (1.0 - near) * min(smooth - z, 0.0)
-    })
-}
-
 /// Steepens the hard bed of each pair and flattens the soft one. Heights keep their order, and so
 /// water its way. Near the plain nothing changes, so that rivers stay in their beds.
 pub fn stratified<P: Planar>(rung: &Rung, land: &LandPlanes<P>, z: &P) -> P {
+    if !land.ground.strata.may_be_positive() {
+        return z.clone();
+    }
     let (cell_m, salt) = (rung.guard.cell_m, rung.style.seed as u32);
     let strata = STRATA
         .map(|(bed_m, shown)| (bed_m, shown * maths::smoothstep(bed_m, 0.25 * bed_m, cell_m)));
@@ -101,7 +69,7 @@ pub fn stratified<P: Planar>(rung: &Rung, land: &LandPlanes<P>, z: &P) -> P {
 
 /// Smooth noise within ±1 along the height, counted in beds.
 #[inline]
-fn beds<T: Scalar>(height: Real<T>, salt: u32) -> Real<T> {
+pub fn beds<T: Scalar>(height: Real<T>, salt: u32) -> Real<T> {
     let truncated = height.truncated();
     let bed =
         truncated.counted().gt(height).select((truncated - 1).real(), truncated.real()).bits();

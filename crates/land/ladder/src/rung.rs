@@ -1,11 +1,12 @@
 //! One rung: the parent's land on cells half as wide, with the detail of that scale.
 
+use crate::close::{self, Cover};
 use crate::fabric::Resolved;
 use crate::guard::{Guard, ROUND_REACH};
 use crate::hold::Hold;
 use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
-use crate::plane::{above, below};
+use crate::plane::{Plane, above, below};
 use crate::root::HIGHEST_M;
 use crate::scale::Scale;
 use crate::{dissect, erode, links, refine, rock, sediment, wear};
@@ -16,8 +17,8 @@ use landwright_core::{Cpu, Lattice, Rect, Segment, hash};
 /// The rounds that move the eroded land to its last shape.
 const ROUNDS: usize = 2;
 
-/// The cells that [`Rung::last_shape`] reaches. [`Rung::drift`] reaches furthest.
-const SHAPE_REACH: usize = 7;
+/// The cells that [`Rung::drift`] reaches.
+const DRIFT_REACH: usize = 7;
 
 /// No wall is steeper than the first of these, plus the second times the slope of the ground around it.
 const SLOT_WALL: (f32, f32) = (0.45, 1.1);
@@ -50,6 +51,40 @@ pub enum Draw {
     Floors,
     Joints,
     Ribs,
+    Patches,
+    Blocks,
+    Slumps,
+    Stones,
+}
+
+/// What one rung hands to the next.
+pub struct Storey<P = Plane> {
+    pub land: LandPlanes<P>,
+    /// On a close rung.
+    pub cover: Option<Cover<P>>,
+}
+
+impl<P: Planar> Storey<P> {
+    pub fn crop(&self, rect: Rect) -> Self {
+        let crop = |plane: &P| plane.crop(rect);
+        Self {
+            land: self.land.map(&crop),
+            cover: self.cover.as_ref().map(|cover| cover.map(&crop)),
+        }
+    }
+
+    pub fn into_planes(self) -> Vec<P> {
+        let cover = self.cover.into_iter().flat_map(Cover::into_planes);
+        self.land.into_planes().into_iter().chain(cover).collect()
+    }
+
+    pub fn of_planes(planes: Vec<P>) -> Self {
+        let mut planes = planes.into_iter();
+        let land = LandPlanes::from_planes(&mut || planes.next().expect("a plane for each field"));
+        let has_cover = planes.len() > 0;
+        let mut next = || planes.next().expect("a plane for each field");
+        Self { land, cover: has_cover.then(|| Cover::from_planes(&mut next)) }
+    }
 }
 
 /// One level of the ladder. Level 0 is the root.
@@ -78,8 +113,9 @@ impl Rung {
     /// The cells to work on, so that those of `rect` come out right. Its bounds are even.
     pub fn canvas(&self, rect: Rect) -> Rect {
         let erosion = self.scale.steps * erode::STEP_REACH;
+        let shape = if self.scale.is_close { close::REACH.max(DRIFT_REACH) } else { DRIFT_REACH };
         above(below(
-            rect.padded(refine::REACH + erosion + SHAPE_REACH + ROUNDS * ROUND_REACH + SLOT_REACH),
+            rect.padded(refine::REACH + erosion + shape + ROUNDS * ROUND_REACH + SLOT_REACH),
         ))
     }
 
@@ -96,27 +132,40 @@ impl Rung {
     /// The land of `rect`. `parent` covers its support, and `hold` its canvas.
     pub fn ascend<P: Planar>(
         &self,
-        parent: &LandPlanes<P>,
+        parent: &Storey<P>,
         rect: Rect,
         rivers: &[Segment],
         (hold, rock): (Option<&Hold<P>>, &Resolved),
-    ) -> LandPlanes<P> {
-        let (canvas, support) = (self.canvas(rect), self.support(rect));
-        let parent = parent.map(&|plane| plane.crop(support));
+    ) -> Storey<P> {
+        let canvas = self.canvas(rect);
+        let Storey { land: parent, cover } = parent.crop(self.support(rect));
         let ground = parent.ground.map(&|plane| plane.doubled(canvas));
-        let grain = rock.under(self, &ground);
+        let grain = rock.under(self, &parent.height_m, &ground);
         let (mut land, shift_m) = refine::refine(self, &parent, (ground, &grain), rivers, hold);
+        let mut cover = self
+            .scale
+            .is_close
+            .then(|| Cover::refined(self, (&parent, cover.as_ref()), &land, &grain));
         if self.scale.is_dissected {
             dissect::rung(self, &parent, &mut land, &grain);
-            self.open_slots(&mut land);
         } else {
             wear::rung(self, &parent, &mut land);
         }
-        let target = self.last_shape(&land, &self.aim(&parent.height_m, &shift_m));
-        self.guard.approach(&mut land.height_m, &target, ROUNDS);
-        let mut land = land.map(&|plane| plane.crop(rect));
-        sediment::settle(self.guard.cell_m, &mut land);
-        land
+        if self.scale.is_dissected && !self.scale.is_close {
+            self.open_slots(&mut land);
+        }
+        let drift_m = self.drift(&land, &self.aim(&parent.height_m, &shift_m));
+        if let Some(cover) = &mut cover {
+            let target =
+                self.close_shape(&land, &close::shape(self, &land, &grain, cover), &drift_m);
+            self.guard.heap(&mut land.height_m, &target, ROUNDS);
+        } else {
+            let target = self.wide_shape(&land, &drift_m);
+            self.guard.approach(&mut land.height_m, &target, ROUNDS);
+        }
+        let mut storey = Storey { land, cover }.crop(rect);
+        sediment::settle(self.guard.cell_m, &mut storey.land);
+        storey
     }
 
     /// A stream that cuts through a spur is left in a slot, whose walls fall in.
@@ -135,13 +184,28 @@ impl Rung {
         each([&parent_m.crop(shift_m.rect()), &shift_m], |[z, shift]| z + shift * share)
     }
 
-    /// The eroded land with its rock steps and rills, and less some of its drift.
-    fn last_shape<P: Planar>(&self, land: &LandPlanes<P>, aim_m: &P) -> P {
-        let steps = rock::relief(self, land);
-        let drift = self.drift(land, aim_m);
+    /// The eroded land with the change of its close forms, and less some of its drift.
+    fn close_shape<P: Planar>(&self, land: &LandPlanes<P>, forms_m: &P, drift_m: &P) -> P {
+        let LandPlanes { height_m, rock_m, plain_m, pinned, .. } = land;
+        each(
+            [height_m, rock_m, plain_m, pinned, forms_m, drift_m],
+            |[z, rock, plain, pinned, form, drift]| {
+                let free = rock.gt(plain).select(max(z - drift, min(z, plain)), z);
+                pinned.gt(0.0).select(z, free + form)
+            },
+        )
+    }
+
+    /// The eroded land with its outcrops and rills, and less some of its drift.
+    fn wide_shape<P: Planar>(&self, land: &LandPlanes<P>, drift_m: &P) -> P {
+        let steps = if self.scale.is_dissected {
+            rock::outcrops(self, land)
+        } else {
+            drift_m.blank(land.rect(), 0.0)
+        };
         let rill_m = self.scale.rill * self.guard.cell_m.min(40.0);
         let LandPlanes { height_m, rock_m, plain_m, pinned, area, .. } = land;
-        let planes = [height_m, rock_m, plain_m, pinned, &steps, &drift, area];
+        let planes = [height_m, rock_m, plain_m, pinned, &steps, drift_m, area];
         each(planes, |[z, rock, plain, pinned, step, drift, area]| {
             let free = rock.gt(plain).select(max(z + step - drift, min(z, plain)), z);
             let notched = free - rill_m * smoothstep(100.0, 1500.0, area);

@@ -3,10 +3,14 @@
 /// Rungs with cells this wide or narrower are [dissected](crate::dissect), and wider ones [worn](crate::wear).
 const DISSECTED_M: f32 = 120.0;
 
+/// Those with cells this wide or narrower also get the forms that show from [close](crate::close) by.
+const CLOSE_M: f32 = 21.0;
+
 /// The constants of one rung.
 #[derive(Clone, Copy)]
 pub struct Scale {
     pub is_dissected: bool,
+    pub is_close: bool,
     /// Steps of erosion.
     pub steps: usize,
     /// The share of its way to the steady slope that a hilltop goes in one step.
@@ -20,7 +24,7 @@ pub struct Scale {
     /// The same for the ribs that run down its slopes, and for the clefts along its joints.
     pub ribs: f32,
     pub clefts: f32,
-    /// The same for the outcrops that are added after erosion. Rungs without them get rock steps.
+    /// The same for the outcrops that are added after erosion.
     pub outcrops: f32,
     /// The same for the swells whose broad part outlasts the erosion.
     pub swells: f32,
@@ -35,41 +39,33 @@ pub struct Scale {
     pub softening: f32,
 }
 
-/// The width in metres that a row's cells exceed, then the fields of [`Scale`]. The rows for 120, 60 and 30 m
+/// The width in metres that its cells exceed, then the fields of [`Scale`].
+type Row = (f32, usize, [f32; 3], [f32; 5], [f32; 4]);
+
+/// The rows for 120, 60 and 30 m
 /// start from a fit by which real land, shrunk to 240 m and amplified, gets its texture back. Blind comparisons
 /// decided the rest. Stored worlds depend on the first two rows.
 #[rustfmt::skip]
-const SCALES: [(f32, usize, [f32; 12]); 7] = [
-    //                    steps rate   gain  creep  lumps ribs  clefts outcrops swells wander restraint rill softening
-    (170f32.next_down(), 10, [0.085, 1.2,  0.03,  0.36, 0.0,  0.0,  0.0,   0.0,  0.38, 0.1,  0.05, 0.27]),
-    (DISSECTED_M,        8,  [0.07,  1.2,  0.035, 0.36, 0.0,  0.0,  0.0,   0.0,  0.38, 0.1,  0.05, 0.27]),
-    (85.0,               8,  [0.18,  1.25, 0.06,  0.03, 0.25, 0.15, 0.015, 0.0,  0.38, 0.6,  0.0,  0.3]),
-    (42.0,               7,  [0.16,  1.33, 0.08,  0.04, 0.47, 0.2,  0.045, 0.3,  0.35, 0.5,  0.0,  0.35]),
-    (21.0,               5,  [0.08,  1.12, 0.06,  0.06, 0.52, 0.2,  0.085, 0.2,  0.22, 0.55, 0.0,  0.4]),
-    (5.0,                5,  [0.14,  1.12, 0.14,  0.06, 0.4,  0.12, 0.0,   0.16, 0.24, 0.92, 0.05, 0.35]),
-    (0.0,                3,  [0.05,  1.02, 0.12,  0.09, 0.15, 0.0,  0.0,   0.09, 0.18, 0.2,  0.05, 0.27]),
+const SCALES: [Row; 8] = [
+    //                steps  rate   gain  creep    lumps ribs  clefts outcrops swells wander restraint rill softening
+    (170f32.next_down(), 10, [0.085, 1.2,  0.03],  [0.36, 0.0,  0.0,  0.0,   0.0],  [0.38, 0.1,  0.05, 0.27]),
+    (DISSECTED_M,        8,  [0.07,  1.2,  0.035], [0.36, 0.0,  0.0,  0.0,   0.0],  [0.38, 0.1,  0.05, 0.27]),
+    (85.0,               8,  [0.18,  1.25, 0.06],  [0.03, 0.25, 0.15, 0.015, 0.0],  [0.38, 0.6,  0.0,  0.3]),
+    (42.0,               7,  [0.16,  1.33, 0.08],  [0.04, 0.47, 0.2,  0.045, 0.3],  [0.35, 0.5,  0.0,  0.35]),
+    (CLOSE_M,            5,  [0.08,  1.12, 0.06],  [0.06, 0.52, 0.2,  0.085, 0.2],  [0.22, 0.55, 0.0,  0.4]),
+    (10.5,               5,  [0.12,  1.05, 0.14],  [0.02, 0.3,  0.05, 0.0,   0.0],  [0.3,  0.9,  0.0,  0.3]),
+    (5.0,                4,  [0.12,  1.05, 0.12],  [0.02, 0.25, 0.03, 0.0,   0.0],  [0.3,  0.9,  0.0,  0.25]),
+    (0.0,                3,  [0.08,  1.0,  0.08],  [0.02, 0.2,  0.01, 0.0,   0.0],  [0.3,  0.5,  0.0,  0.15]),
 ];
 
 impl Scale {
     pub fn of(cell_m: f32) -> Self {
-        let (_, steps, row) = SCALES[SCALES.iter().take_while(|row| cell_m <= row.0).count()];
-        let [
-            rate,
-            gain,
-            creep,
-            lumps,
-            ribs,
-            clefts,
-            outcrops,
-            swells,
-            wander,
-            restraint,
-            rill,
-            softening,
-        ] = row;
-        let is_dissected = cell_m <= DISSECTED_M;
+        let (_, steps, [rate, gain, creep], noises, [wander, restraint, rill, softening]) =
+            SCALES[SCALES.iter().take_while(|row| cell_m <= row.0).count()];
+        let [lumps, ribs, clefts, outcrops, swells] = noises;
         Self {
-            is_dissected,
+            is_dissected: cell_m <= DISSECTED_M,
+            is_close: cell_m <= CLOSE_M,
             steps,
             rate,
             gain,

@@ -1,8 +1,10 @@
 //! The plain: flood plains, terraces, fans and the scree at the foot of the rock.
 
 use crate::WIDEST_M;
+use crate::fabric::Grain;
 use crate::land::LandPlanes;
 use crate::planar::{Cell, Planar, each};
+use crate::rung::Rung;
 use landwright_core::maths;
 use landwright_core::real::{clamp, max, min, smoothstep};
 
@@ -17,9 +19,19 @@ const FAN_CELLS: f32 = 3.5;
 /// The slope of a small fan. Large ones are gentler.
 const FAN_SLOPE: f32 = 0.14;
 
-/// The parent's plain on the cells of `terrace_m`, with new fans and hummocks.
-/// It reaches 5 parent cells, and 1 of its own.
-pub fn refine<P: Planar>(cell_m: f32, parent: &LandPlanes<P>, terrace_m: &P, noise: &P) -> P {
+/// The depth of the washes that run down a fan, in cells' drop. Ground that has them keeps that share of its hummocks.
+const WASHES: f32 = 0.7;
+const WASHED_HUMMOCKS: f32 = 0.5;
+
+/// The parent's plain on the cells of `terrace_m`, with new fans, washes and hummocks.
+/// It reaches 5 parent cells, and as far as the grain.
+pub fn refine<P: Planar>(
+    rung: &Rung,
+    parent: &LandPlanes<P>,
+    terrace_m: &P,
+    grain: &Grain<P>,
+) -> P {
+    let cell_m = rung.guard.cell_m;
     let (parent_m, slope) = (2.0 * cell_m, parent.height_m.slope(2.0 * cell_m));
     // Terraces are cut anew, so that their edges stay sharp.
     let parts = [
@@ -28,11 +40,16 @@ pub fn refine<P: Planar>(cell_m: f32, parent: &LandPlanes<P>, terrace_m: &P, noi
         &terraces(parent_m, &parent.terrace_m),
     ];
     let uncut = each(parts, |[plain, fan, cut]| plain + fan - cut).doubled(terrace_m.rect());
-    let planes = [&uncut, &terraces(cell_m, terrace_m), noise, &uncut.slope(cell_m)];
-    each(planes, |[plain, cut, noise, slope]| {
+    let planes =
+        [&uncut, &terraces(cell_m, terrace_m), &grain.lumps, &grain.ribs, &uncut.slope(cell_m)];
+    let hummocks = if rung.scale.is_dissected { WASHED_HUMMOCKS } else { 1.0 };
+    each(planes, |[plain, cut, lump, rib, slope]| {
         let hummock_m = cell_m.min(40.0) * (0.006 + 0.12 * min(slope, 0.3));
+        let wash_m = WASHES * cell_m * min(slope, 0.2);
         // Waves keep a beach smooth.
-        plain + cut + noise * hummock_m * smoothstep(0.5, 3.0, plain.abs())
+        plain
+            + cut
+            + (lump * hummock_m * hummocks + rib * wash_m) * smoothstep(0.5, 3.0, plain.abs())
     })
 }
 

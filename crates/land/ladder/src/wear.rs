@@ -3,7 +3,7 @@
 //! A cell tends to the slope steepness / √(area + soak), with areas counted in cells. The steepness is measured, not given: it is that at which the land would on average neither
 //! rise nor wear. So any root brings its own, and plains stay plains beside crags.
 
-use crate::erode::{Erosion, Law, Site, downhill_slope, floor, weight};
+use crate::erode::{Erosion, Law, Site, downhill_slope, floor, healing, weight};
 use crate::guard::Guard;
 use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
@@ -96,8 +96,7 @@ fn erode<P: Planar>(
         let rate = rate * min(gullying, 1.0) / max(1.0, steepness / briskest);
         (pinned.le(0.0) & rock.gt(plain)).select(rate, 0.0)
     });
-    // Creep heals the lines drawn across a plain. On wide cells it would blur the plain's edge.
-    let healing = maths::lerp(0.08, 0.02, maths::smoothstep(10.0, 30.0, cell_m));
+    let healing = healing(cell_m);
     let creep = each([pinned, &rate, &ground.softness], |[pinned, rate, softness]| {
         pinned.gt(0.0).select(0.0, rate.gt(0.0).select(min(creep * softness, 0.2), healing))
     });

@@ -20,6 +20,8 @@ pub struct Bedding {
     /// The way that they tilt down, clockwise from north.
     pub azimuth_degrees: f32,
     pub lithology: Lithology,
+    /// The share of each of some [`ROCKS`](crate::ROCKS).
+    pub kinds: Vec<(usize, Field)>,
 }
 
 /// `fields`, and then those of any beds.

@@ -2,14 +2,13 @@
 
 use crate::{Bedding, with_bedding};
 use landwright_core::{Grid, Lattice, Raster, Result};
-use landwright_field::{Engine, Field, named, resample};
+use landwright_field::{Affine, Engine, Field, named, resample};
 use landwright_graph::{Context, RegionalRasters};
 use landwright_terrain::diamond_square::DiamondSquare;
 use landwright_terrain::dunes::{Desert, Wind};
 use landwright_terrain::surface::{self, Neighbourhood};
 use landwright_terrain::thermal::Thermal;
 use landwright_terrain::{blur, sea};
-use std::sync::Arc;
 
 /// A blur wider than this many samples runs on a coarser lattice, which bounds its halo.
 const WIDEST_SIGMA: f64 = 16.0;
@@ -100,7 +99,7 @@ pub fn blown(
     fields: [Field; 4],
     wind: Wind,
     has_sea: bool,
-) -> Result<[Field; 2]> {
+) -> Result<[Field; 3]> {
     let name = cx.name();
     let blow = move |grid: &Grid, is_region, inputs: &[_], engine: &Engine| {
         let ([rock_m, sand_m, dryness, wear_m], _) = named(inputs);
@@ -111,7 +110,28 @@ pub fn blown(
             *dryness *= f32::from(!is_sea && !rock_m.is_nan());
         }
         let desert = Desert { rect: grid.rect, rock_m, sand_m, dryness: &dryness, wear_m };
-        Ok(wind.blow(&desert, |done| engine.report(&name, done))?.map(Arc::new).into())
+        let [sand_m, wear_m] = wind.blow(&desert, |done| engine.report(&name, done))?;
+        Ok(vec![sand_m.into(), wear_m.into(), rock_m.clone()])
     };
     Ok(RegionalRasters::new(cx, grid, fields.into(), blow)?.fields(cx))
+}
+
+/// Sand with sharp crests and feet between its cells. Each place takes the nearer of the two straight slopes that reach
+/// it from upwind and from downwind, where both lie on one side of it (after Harten and others 1987).
+pub fn with_brinks(sand: &Field, from_degrees: f32, cell_m: f64) -> Field {
+    /// The slopes are measured between these many cells away.
+    const CELLS: [f64; 2] = [1.0, 1.8];
+    let (east, north) = libm::sincos(f64::from(from_degrees).to_radians());
+    let [upwind, downwind] = [1.0, -1.0].map(|sign| {
+        let [near, far] = CELLS.map(|cells| {
+            sand.transformed(Affine::placing(
+                [east, north].map(|part| part * sign * cells * cell_m),
+                [0.0; 2],
+                [1.0; 2],
+                0.0,
+            ))
+        });
+        &near + (&near - far) * (CELLS[0] / (CELLS[1] - CELLS[0])) as f32 - sand
+    });
+    (sand + upwind.min(&downwind).max(0.0) + upwind.max(&downwind).min(0.0)).max(0.0)
 }

@@ -58,6 +58,7 @@ impl Folding {
             contrast: self.contrast.clone(),
             azimuth_degrees: self.azimuth_degrees as f32,
             lithology: Lithology::ordinary(),
+            kinds: Vec::new(),
         }
     }
 }
@@ -84,8 +85,9 @@ impl Geology {
     pub fn build(&self, cx: &Context) -> Bedrock {
         let weights = self.weights(cx);
         let total = weights.iter().fold(Field::from(0.0), |sum, (_, weight)| sum + weight);
+        let kinds = Vec::from_iter(weights.iter().map(|(kind, weight)| (*kind, weight / &total)));
         let shares =
-            Vec::from_iter(weights.iter().map(|(kind, weight)| (&ROCKS[*kind], weight / &total)));
+            Vec::from_iter(kinds.iter().map(|(kind, share)| (&ROCKS[*kind], share.clone())));
         let (mut lithology, contrast) = Lithology::mixed(&shares);
         let (mut kind, mut greatest) = (Field::from(0.0), Field::from(-1.0));
         for (index, weight) in &weights {
@@ -101,7 +103,7 @@ impl Geology {
         let beds = self.folding.beds(cx);
         let (base_m, contrast) =
             (&beds.base_m + &blocks * &self.throw_m, &beds.contrast * contrast);
-        Bedrock { strata: Bedding { base_m, contrast, lithology, ..beds }, kind, blocks }
+        Bedrock { strata: Bedding { base_m, contrast, lithology, kinds, ..beds }, kind, blocks }
     }
 
     /// Each kind that occurs, with a weight that is far the greatest within its own bodies.

@@ -27,7 +27,7 @@ pub use margin::DrawingArea;
 pub use shape::{Drawn, check, draw};
 pub use sites::FlatSite;
 
-use landwright_core::Point;
+use landwright_core::{Grid, Point, Raster};
 
 /// Features that have been checked against each other and against the ground.
 #[derive(Default)]
@@ -37,6 +37,19 @@ pub struct Drawing {
     /// Each comes after the one that it flows into.
     rivers: Vec<courses::Course>,
     pub sites: Vec<FlatSite>,
+    pub slots: Option<Slots>,
+}
+
+/// The gorges that are narrower than a root's cells can hold, on the drawing's own cells.
+pub struct Slots {
+    pub grid: Grid,
+    /// How far they have lowered each cell.
+    pub depth_m: Raster,
+    /// The slope of the nearest one's walls, and the distance to it.
+    pub slope: Raster,
+    pub distance_m: Raster,
+    /// The furthest that a wall's top lies from its river.
+    pub reach_m: f32,
 }
 
 impl Drawing {

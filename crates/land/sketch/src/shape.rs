@@ -9,7 +9,7 @@ use crate::lines::{
     Hand, {self},
 };
 use crate::strokes::{Stroke, Touch};
-use crate::{Drawing, DrawingArea, FlatSite};
+use crate::{Drawing, DrawingArea, FlatSite, Slots};
 use landwright_core::maths::{lerp, max, min, smoothstep};
 use landwright_core::{Cpu, Grid, Raster, Result};
 use landwright_formats::{Feature, FeatureKind};
@@ -17,7 +17,7 @@ use landwright_geometry::line::Pieces;
 use landwright_terrain::Topology;
 use rayon::prelude::*;
 
-/// The sides of a river's gorge rise at this slope.
+/// The sides of a river's gorge rise at this slope, unless it names an angle.
 const GORGE_SLOPE: f32 = 0.8;
 
 /// A drawing and what it made, on one lattice.
@@ -36,6 +36,11 @@ fn of_kind(features: &[Feature], kind: FeatureKind) -> Vec<&Feature> {
 
 /// Finds the faults that do not depend on the ground. Gives the coast and the sites.
 pub fn check(features: &mut Vec<Feature>, hand: &Hand, grid: &Grid) -> Result<Drawing> {
+    if let Some(feature) =
+        features.iter().find(|own| own.wall_degrees.is_some() && own.kind != FeatureKind::River)
+    {
+        return Err(feature.refused("has a `wall_angle`, which only a river takes", "leave it out"));
+    }
     lines::prepare(features, grid, hand)?;
     let coast = Coast::new(&of_kind(features, FeatureKind::Coast))?;
     let sites = FlatSite::all(&of_kind(features, FeatureKind::Site), grid.spacing_m())?;
@@ -96,8 +101,9 @@ pub fn draw(
     drawing.rivers = setting.network(&of(FeatureKind::River))?;
     let guides = Guides::new(&drawing, grid, &mut ground, |_| is_sea);
     let uncut = ground.clone();
-    let to_rivers_m = cut_gorges(&guides, grid, &mut ground);
+    let (to_rivers_m, slopes) = cut_gorges(&guides, &of(FeatureKind::River), grid, &mut ground);
     guides.impose(&mut ground.values);
+    drawing.slots = slots(grid, [&uncut, &ground], &to_rivers_m, slopes);
 
     for stroke in &mut strokes {
         let target = |&point| {
@@ -124,19 +130,65 @@ pub fn draw(
     Ok(Drawn { drawing: Drawing { strokes, ..drawing }, ground, ridges, free })
 }
 
-/// Lowers the ground on both sides of each river to a slope. Returns each cell's distance from the nearest.
-fn cut_gorges(guides: &Guides, grid: &Grid, ground: &mut Raster) -> Vec<f32> {
+/// Lowers the ground on both sides of each river to a slope. Returns each cell's distance from the nearest, and that one's slope.
+fn cut_gorges(
+    guides: &Guides,
+    rivers: &[&Feature],
+    grid: &Grid,
+    ground: &mut Raster,
+) -> (Vec<f32>, Vec<f32>) {
     guides.steering.carve(&mut ground.values, grid.spacing_m(), Some(&guides.is_sea));
-    let links = || guides.steering.channels.iter().flat_map(|channel| channel.cells.windows(2));
-    let levels_m: Vec<f32> = links().map(|pair| ground.values[pair[0].0]).collect();
-    if levels_m.is_empty() {
-        return vec![f32::INFINITY; grid.cells()];
+    let (mut links, mut walls) = (Vec::new(), Vec::new());
+    for channel in &guides.steering.channels {
+        let degrees = rivers
+            .iter()
+            .find(|river| river.name == channel.name)
+            .and_then(|river| river.wall_degrees);
+        let slope = degrees.map_or(GORGE_SLOPE, |degrees| libm::tanf(degrees.to_radians()));
+        links.extend(channel.cells.windows(2).map(|pair| [pair[0].1, pair[1].1]));
+        walls.extend(channel.cells.windows(2).map(|pair| (ground.values[pair[0].0], slope)));
     }
-    let pieces = Pieces::new(links().map(|pair| [pair[0].1, pair[1].1]));
+    if links.is_empty() {
+        return (vec![f32::INFINITY; grid.cells()], Vec::new());
+    }
+    let pieces = Pieces::new(links.into_iter());
     let cut = |(cell, z): (usize, &mut f32)| {
         let nearest = pieces.nearest(grid.position_m(cell));
-        *z = min(*z, levels_m[nearest.piece] + GORGE_SLOPE * nearest.distance as f32);
-        nearest.distance as f32
+        let (level_m, slope) = walls[nearest.piece];
+        *z = min(*z, level_m + slope * nearest.distance as f32);
+        (nearest.distance as f32, slope)
     };
-    ground.values.par_iter_mut().enumerate().map(cut).collect()
+    ground.values.par_iter_mut().enumerate().map(cut).unzip()
+}
+
+/// `None` if no gorge is steeper than the usual one.
+fn slots(
+    grid: &Grid,
+    [uncut, ground]: [&Raster; 2],
+    distances_m: &[f32],
+    slopes: Vec<f32>,
+) -> Option<Slots> {
+    /// Where another river is the nearest, a slot is as good as this far.
+    const FAR_M: f32 = 1e6;
+    let is_slot = |cell: usize| slopes[cell] > GORGE_SLOPE;
+    (0..slopes.len()).any(is_slot).then(|| {
+        let raster = |value: &dyn Fn(usize) -> f32| {
+            Raster::new(ground.width, ground.height, (0..slopes.len()).map(value).collect())
+        };
+        let depth_m = raster(&|cell| {
+            if is_slot(cell) { max(0.0, uncut.values[cell] - ground.values[cell]) } else { 0.0 }
+        });
+        Slots {
+            grid: *grid,
+            reach_m: depth_m
+                .values
+                .iter()
+                .zip(&slopes)
+                .map(|(depth_m, slope)| depth_m / slope)
+                .fold(0.0, max),
+            depth_m,
+            slope: raster(&|cell| slopes[cell]),
+            distance_m: raster(&|cell| if is_slot(cell) { distances_m[cell] } else { FAR_M }),
+        }
+    })
 }

@@ -26,12 +26,14 @@ macro_rules! example {
     };
 }
 
+mod carriageway;
 pub mod gazetteer;
 pub mod hexes;
 pub mod markov_text;
 pub mod names;
 pub mod paper_map;
 pub mod realms;
+pub mod road;
 pub mod roads;
 pub mod settlements;
 pub mod sites;

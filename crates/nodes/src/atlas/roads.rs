@@ -1,19 +1,29 @@
 //! `roads`: least-cost roads and sea lanes, and the ground graded under them.
 
 use super::BOUNDED;
+use super::carriageway::Carriageway;
 use crate::prelude::*;
-use landwright_society::roads::{Building, Earthworks};
+use landwright_society::roads::{Building, Engineer, RoadGround};
+
+/// Hairpins are laid out on cells of this width, or wider ones if there would be more than so many across the world.
+/// Where those are wider than the last figure, they could not show one, and the survey's own serve.
+const CELL_M: f64 = 4.0;
+const MOST_ACROSS: f64 = 2048.0;
+const WIDEST_CELL_M: f64 = 45.0;
 
 node! {
     /// Joins all the settlements of each landmass by roads, and ports by sea lanes.
     ///
     /// Each takes the cheapest way, which winds up steep ground, keeps to passes, and shares the trunks and
-    /// bridges of those before it. Highways join capitals, roads join towns, and tracks join villages.
+    /// bridges of those before it. Highways join capitals, roads join towns, and tracks join villages. See docs/roads.md.
     pub struct Roads("roads", Global(BOUNDED)) {
         /// From `settlements`, or a later stage.
         atlas: Arc<Atlas>,
         /// The rise for each metre that doubles a road's cost. Less makes roads wind more.
         grade: f32 = 0.035 => usual(0.02, 0.15) hard(0.001, 10),
+        carriageway: Carriageway,
+        /// That of a road. A highway is 1.6 times as wide, and a track 0.6 times.
+        width: f32 = 5 => unit("m") usual(3, 10) hard(0.5, 100),
         /// The cost of a road that is there, over that of a new one. Less makes more trunks.
         reuse: f32 = 0.45 => usual(0.3, 0.8) hard(0.05, 1),
         /// Two neighbours get a road of their own if the way round costs this many times as much.
@@ -50,13 +60,28 @@ impl Roads {
         let luck = cx.own_noise((self.salt.0, 0), 14.0 * atlas.survey.cells.spacing_m(), 2, 0.6)
             * 0.4
             + 1.45;
-        let [hindrance] = cx.engine.sample([&(luck * self.hindrance)], &atlas.survey.cells.0)?;
+        let cells = atlas.survey.cells.0;
+        let [hindrance, asked] =
+            cx.engine.sample([&(luck * &self.hindrance), &self.hindrance], &cells)?;
+        let finer = (MOST_ACROSS / cells.rect.width.max(cells.rect.height) as f64)
+            .min(cells.spacing_m() / CELL_M);
+        let fine = cells.finer(1 << (finer as usize).max(2).ilog2());
+        let ground = if fine == atlas.survey.fine.grid || fine.spacing_m() > WIDEST_CELL_M {
+            RoadGround::new(&atlas.survey.fine)
+        } else {
+            RoadGround::new(&atlas.country.sample(fine, &[], cx.engine)?.0)
+        };
         let building = Building {
             grade: self.grade,
             reuse: self.reuse,
             detour: self.detour,
             has_sea_lanes: self.sea_lanes,
             hindrance: &hindrance,
+            engineer: Engineer {
+                ground: &ground,
+                standard: self.carriageway.standard(self.width),
+                hindrance: &|at| landwright_core::maths::max(1.0, asked.within(&cells, at)),
+            },
         };
         let notes = building.build(
             &atlas.survey,
@@ -66,12 +91,9 @@ impl Roads {
         )?;
         cx.notes(notes);
         let roads = atlas.society.road_lines();
-        let works = Earthworks::new(&atlas.society.stretches);
         cx.holds(3 * roads.bytes());
-        let fields = [atlas.country.height.clone(), atlas.country.water.depth().clone()];
-        let [height] = cx.local(fields, 0, move |grid, [ground, water], _| {
-            Ok([works.graded(grid, ground, water)])
-        });
+        let land = (&atlas.country.height, &atlas.country.water);
+        let height = self.carriageway.graded(land, atlas.road_segments(), cx);
         Ok(Outputs { atlas: atlas.into(), roads: fixed_lines(roads), height })
     }
 }

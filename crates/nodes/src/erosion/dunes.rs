@@ -1,7 +1,7 @@
 //! `dunes`: wind on dry land (after Werner 1995).
 
 use crate::prelude::*;
-use landwright_landforms::filters::blown;
+use landwright_landforms::filters::{blown, with_brinks};
 use landwright_terrain::dunes::Wind;
 
 /// Sand moves freely under the first rain, and not at all under the second.
@@ -9,6 +9,9 @@ const RAIN_MM: [f32; 2] = [150.0, 350.0];
 
 /// The cells that it can simulate: a step takes a dozen passes over them.
 const MOST_CELLS: usize = 4096 * 4096;
+
+/// Sand this deep hides all in the rock that is finer than its own cells.
+const BURYING_M: f32 = 1.0;
 
 node! {
     /// Wind moves loose sand into dunes, and wears bare rock into ridges along its way.
@@ -92,7 +95,11 @@ impl Dunes {
         let inputs =
             [self.height.clone(), self.sand.unwrap_or((0.5 * cell_m).into()), dryness, wear];
         let wind = Wind { from_degrees: self.wind, steps: self.steps, cell_m, seed: self.salt.0 };
-        let [sand, wear] = blown(cx, grid, inputs, wind, self.sea && cx.frame.has_sea)?;
-        Ok(Outputs { height: self.height + &sand - &wear, sand, wear })
+        let [sand, wear, rock] = blown(cx, grid, inputs, wind, self.sea && cx.frame.has_sea)?;
+        let (sharp, hidden) =
+            (with_brinks(&sand, self.wind, grid.spacing_m()), sand.smoothstep(0.0, BURYING_M));
+        let fine = self.height.mix(&rock, &hidden) + &sharp - &wear;
+        let height = fine.or_coarser(grid.spacing_m(), &(self.height + &sand - &wear));
+        Ok(Outputs { height, sand: sand.or_finer(&sharp), wear })
     }
 }

@@ -8,6 +8,8 @@ node! {
     /// Shaded, coloured relief with water: the preview.
     pub struct Relief("relief", Local) {
         scenery: Scenery,
+        /// From `splat` or `material`: it then has their colours, as renders and exports do.
+        materials: Option<Materials>,
         /// Multiplies slopes for the shading. Left out, it is chosen so that gentle country shows too.
         exaggeration: Option<f32> => usual(1, 5) hard(0, 1000),
         light: Light,
@@ -29,6 +31,10 @@ node! {
 
 impl Relief {
     fn build(self, cx: &Context) -> Result<Image> {
-        Ok(Image(self.scenery.landscape(self.exaggeration, self.light.sun(), cx)?.relief(cx)))
+        Ok(Image(
+            self.scenery
+                .landscape(self.exaggeration, self.light.sun(), cx)?
+                .relief(self.materials.as_ref(), cx),
+        ))
     }
 }

@@ -93,9 +93,13 @@ node! {
 impl Render {
     fn build(self, cx: &Context) -> Result<Picture> {
         self.shot.suits(cx.frame)?;
-        let Self { height, water, materials, plants, town, volume, shot, salt, .. } = self;
+        let Self { height, water, mut materials, plants, town, volume, shot, salt, .. } = self;
         let water = water.on(&height, cx.frame);
-        let (frame, materials, owner) = (cx.frame.clone(), materials.0, cx.name());
+        plants
+            .iter()
+            .filter_map(Plants::tree_cover)
+            .for_each(|cover| materials.follow_trees(cover));
+        let (frame, owner) = (cx.frame.clone(), cx.name());
         let setting =
             SceneContents { frame, height, water, materials, plants, town, volume, seed: salt.0 };
         Ok(Picture(Arc::new(move |grid, engine| Ok(shot.take(&setting, grid, engine, &owner)?.0))))

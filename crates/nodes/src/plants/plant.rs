@@ -1,7 +1,9 @@
 //! `plant`: one species, to look at or to scatter.
 
 use crate::prelude::*;
-use landwright_flora::{Flora, Needs, Species, Traits, built_in};
+use landwright_flora::{Flora, MOST_TRIANGLES, Needs, Species, Traits, built_in};
+use landwright_formats::model::read_gltf;
+use landwright_models::Model;
 use landwright_scene::portrait;
 
 node! {
@@ -9,12 +11,16 @@ node! {
     ///
     /// What is left out is that of the built-in species. Give it to `scatter` as `flora`. See docs/plants.md.
     pub struct Plant("plant", Local) {
-        /// One of spruce, pine, oak, beech, birch, willow, poplar, acacia, palm, cactus, hazel, juniper, fern, grass, flowers, reed and rock.
+        /// One of spruce, pine, oak, beech, birch, willow, poplar, acacia, palm, cactus, hazel, juniper, fern, grass, flowers, reed, rock and log.
         species: String = "oak",
         /// An earlier `plant`, whose species this one joins.
         flora: Option<Flora>,
         /// A shape of your own, from `lsystem`. It is scaled to the height.
         model: Option<ModelFile>,
+        /// A model of your own, as `.glb` or as `.gltf` with its data embedded. It keeps its size unless you set `height`.
+        path: Option<Arc<InputFile>>,
+        /// What your engine calls the model, such as `/Game/Trees/SM_Oak`. Lists then name that, and no model is written.
+        asset: Option<String>,
         /// How many different ones there are of each age.
         variants: usize = 3 => usual(1, 5) hard(1, 16),
         /// That of an old one.
@@ -96,8 +102,42 @@ impl Plant {
             variants: self.variants,
             ..usual
         };
-        let Some(ModelFile { model, .. }) = &self.model else { return Ok(traits) };
-        traits.with_model(model, self.spread, cx)
+        let read = |_: &str, bytes: &[u8]| {
+            read_gltf(bytes, MOST_TRIANGLES).map(|part| Arc::new(Model::of_part(&part)))
+        };
+        let file = self.path.as_ref().map(|file| file.read(read)).transpose()?;
+        if file.is_some() && self.model.is_some() {
+            return Err(cx.invalid(
+                "path",
+                "this plant has both a `path` and a `model`",
+                "leave one out",
+            ));
+        }
+        let own_m = file.as_ref().map_or(traits.height_m, |model| model.bounds()[1].z);
+        let traits = Traits {
+            height_m: self.height.unwrap_or(own_m),
+            asset: self.asset(own_m, cx)?,
+            ..traits
+        };
+        match file.as_ref().or(self.model.as_ref().map(|file| &file.model)) {
+            Some(model) => traits.with_model(model, self.spread, cx),
+            None => Ok(traits),
+        }
+    }
+
+    /// It goes into a CSV file as it is.
+    fn asset(&self, height_m: f32, cx: &Context) -> Result<Option<(String, f32)>> {
+        let Some(name) = self.asset.as_deref().map(str::trim) else { return Ok(None) };
+        let is_special = |letter: char| letter.is_control() || ",;\"".contains(letter);
+        if name.is_empty() || name.contains(is_special) || name.starts_with(['=', '+', '-', '@']) {
+            let help = "write its path in the engine, with no comma, semicolon or double quote, and not starting with = + - or @";
+            return Err(cx.invalid(
+                "asset",
+                format!("`{}` cannot name an asset", name.escape_debug()),
+                help,
+            ));
+        }
+        Ok(Some((name.into(), height_m)))
     }
 
     fn build(self, cx: &Context) -> Result<Outputs> {

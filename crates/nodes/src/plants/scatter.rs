@@ -32,6 +32,12 @@ node! {
         clearings: f32 = 0.35 => hard(0, 1),
         /// The width of stands and clearings.
         stand_size: f64 = 400 => unit("m") usual(30, 2000) hard(0.1, 1e7),
+        /// From 0, where plants are spread evenly, to 1, where they stand only in clumps.
+        clumping: f32 = 0 => hard(0, 1),
+        /// The width of a clump. Left out, it is five times the spacing.
+        clump_size: Option<f64> => unit("m") usual(2, 50) hard(0.1, 1e6),
+        /// From 0, where they stand upright, to 1, where they stand square on the ground, as stones and logs do.
+        tilt: f32 = 0 => hard(0, 1),
         /// The year's mean temperature. Left out, it is 13 °C at sea level, and falls with height.
         temperature: Option<Field> => unit("°C"),
         /// The year's rain.
@@ -87,6 +93,7 @@ impl Scatter {
             species: self.species(cx)?,
             spacing_m: self.spacing,
             clearings: self.clearings,
+            tilt: self.tilt,
             seed: self.salt.0,
         };
         let mut stands = self.under.as_ref().map(|above| above.stands.clone()).unwrap_or_default();
@@ -103,6 +110,13 @@ impl Scatter {
             .map(|(own, _)| noise(hash::salted(1, &own.traits.name), 0.7 * self.stand_size, 2));
         let water = self.water.on(&self.height, cx.frame).depth().clone();
         let warmth = self.temperature.unwrap_or_else(|| self.height.max(0.0) * -0.0065 + 13.0);
+        let clumps =
+            noise(1, 2.0 * self.clump_size.unwrap_or(5.0 * self.spacing), 2).smoothstep(0.05, 0.3);
+        let density = if self.clumping > 0.0 {
+            self.density * Field::from(1.0).mix(&clumps, &self.clumping.into())
+        } else {
+            self.density
+        };
         let fields = [
             self.height.clone(),
             water,
@@ -110,7 +124,7 @@ impl Scatter {
             self.rain,
             self.soil,
             self.light,
-            self.density,
+            density,
             noise(0, self.stand_size, 5),
         ]
         .into_iter()

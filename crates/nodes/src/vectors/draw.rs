@@ -16,7 +16,7 @@ node! {
     pub struct Draw("draw", Global("use `stamp` and `mask`, which shape any place")) {
         /// The ground to draw on.
         height: Field = 0 => unit("m"),
-        /// Each has a `kind`, `points` in metres, and perhaps a `height` and a `width`.
+        /// Each has a `kind`, `points` in metres, and perhaps a `height` and a `width`. A river may have a `wall_angle`, in degrees.
         features: Option<Vec<Feature>>,
         /// More features: GeoJSON, or an SVG, a painting or Azgaar's full JSON export, which are stretched over the
         /// world. Azgaar's heights are added to the ground.

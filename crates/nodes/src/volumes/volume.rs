@@ -72,7 +72,7 @@ impl Solid {
             reach: self.reach,
             strata: self.strata,
             colors: self.colors,
-            materials: self.materials.map(|materials| materials.0),
+            materials: self.materials.map(|materials| materials.basic()),
             seed: self.salt.0,
         };
         Ok(finished(solidifying.build(columns, cx)?, cx))

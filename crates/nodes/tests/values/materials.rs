@@ -53,7 +53,7 @@ fn shares_add_up_to_one_and_bytes_to_255() {
         let shares: [f32; 8] = std::array::from_fn(|index| {
             (hash::unit(hash::derive(seed, index as u64)) - 0.4).max(1e-9)
         });
-        let (bytes, total) = (quantise(shares).map(f32::from), shares.iter().sum::<f32>());
+        let (bytes, total) = (quantised(shares).map(f32::from), shares.iter().sum::<f32>());
         assert!(
             bytes.iter().sum::<f32>() == 255.0
                 && bytes
@@ -62,11 +62,17 @@ fn shares_add_up_to_one_and_bytes_to_255() {
                     .all(|(byte, share)| (byte - 255.0 * share / total).abs() <= 4.0)
         );
     }
-    assert_eq!(quantise([f32::NAN; 8]), [255, 0, 0, 0, 0, 0, 0, 0]);
+    assert_eq!(quantised([f32::NAN; 8]), [255, 0, 0, 0, 0, 0, 0, 0]);
 }
 
 #[test]
 fn the_floor_of_a_cone_sees_the_sky_above_its_walls() {
     let sky = |sign: &str| share(&format!("height = '{sign}hypot(x - 505, y - 505)'"), "sky");
     assert!((sky("") - (1.0 - 0.5f32.sqrt())).abs() < 1e-4 && sky("-") == 1.0);
+}
+
+fn quantised(shares: [f32; 8]) -> [u8; 8] {
+    let mut bytes = [0; 8];
+    quantise(|layer| shares[layer], &mut bytes);
+    bytes
 }

@@ -1,11 +1,13 @@
 //! Relief and materials as fields.
 
-use crate::materials::{COUNT, FOREST, GroundSamples, Rules, Shares, covers};
-use crate::{Relief, STROKE_REACH, occlusion};
+use crate::materials::{
+    COUNT, FOREST, GroundSamples, MATERIALS, ROCK, Rules, SNOW, Shares, covers,
+};
+use crate::{Materials, Relief, STROKE_REACH, occlusion, traces};
 use landwright_climate::{Classes, biomes};
 use landwright_core::maths::{clamp, max, min};
 use landwright_core::{Class, Grid, Result, SegmentIndex};
-use landwright_field::{Binary, Engine, Field};
+use landwright_field::{Binary, Engine, Field, Unary};
 use landwright_graph::{Context, Overview};
 use landwright_terrain::surface;
 use landwright_water::Lines;
@@ -13,6 +15,8 @@ use landwright_water::Water;
 
 /// Far smaller pictures of an endless world are shrunk from this size. Their own halos would span whole regions.
 const LEAST_ENDLESS_SIZE: usize = 32;
+
+const WIDEST_ROAD_M: f64 = 100.0;
 
 /// What relief and materials both show.
 pub struct Landscape {
@@ -28,16 +32,12 @@ pub struct Landscape {
 }
 
 impl Landscape {
-    /// Its shaded picture.
-    pub fn relief(self, cx: &Context) -> [Field; 4] {
-        let Self { height, water, snow, biomes, tint: [red, green, blue], rivers, look } = self;
-        let channels = cx.local(
-            [height, water.depth().clone(), water.sea(), snow, biomes, red, green, blue],
-            1,
-            move |grid, samples, engine| {
-                Ok(look.paint(grid, samples, strokes(rivers.as_ref(), grid, engine)?.as_ref()))
-            },
-        );
+    /// Its shaded picture, in the colours of any materials.
+    pub fn relief(self, materials: Option<&Materials>, cx: &Context) -> [Field; 4] {
+        let channels = match materials {
+            Some(own) => self.painted_in(own.albedo(), &own.basic_shares()[SNOW], cx),
+            None => self.painted(cx),
+        };
         if !cx.frame.is_endless {
             return channels;
         }
@@ -45,31 +45,82 @@ impl Landscape {
         Overview::new(cx.frame, least, least.spacing_m()).means_of(channels, cx)
     }
 
-    /// The share of each material, given also the wear, the deposit, the flow and two noises.
+    fn painted(self, cx: &Context) -> [Field; 4] {
+        let Self { height, water, snow, biomes, tint: [red, green, blue], rivers, look } = self;
+        let inputs = [height, water.depth().clone(), water.sea(), snow, biomes, red, green, blue];
+        cx.local(inputs, 1, move |grid, samples, engine| {
+            Ok(look.paint(grid, samples, strokes(rivers.as_ref(), grid, engine)?.as_ref()))
+        })
+    }
+
+    fn painted_in(self, colour: &[Field], snow: &Field, cx: &Context) -> [Field; 4] {
+        let Self { height, water, rivers, look, .. } = self;
+        let inputs =
+            [&height, water.depth(), &water.sea(), snow, &colour[0], &colour[1], &colour[2]];
+        cx.local(inputs.map(Field::clone), 1, move |grid, samples, engine| {
+            Ok(look.paint_in(grid, samples, strokes(rivers.as_ref(), grid, engine)?.as_ref()))
+        })
+    }
+
+    /// The share of each place that is the bed of one of its rivers.
+    pub fn river_beds(&self, cx: &Context) -> Option<Field> {
+        let rivers = self.rivers.clone()?;
+        let [beds] = cx.local([self.height.clone()], 0, move |grid, [height_m], engine| {
+            let rivers = SegmentIndex::new(&*rivers.near(grid, grid.spacing_m(), engine)?);
+            Ok([traces::river_beds(&rivers, grid, height_m)])
+        });
+        Some(beds * (Field::from(1.0) - self.water.sea()))
+    }
+
+    /// The share of each place that is the surface of a road.
+    pub fn road_surfaces(&self, roads: Lines, cx: &Context) -> Field {
+        let [surfaces] = cx.local([], 0, move |grid, [], engine| {
+            let roads =
+                SegmentIndex::new(&*roads.near(grid, WIDEST_ROAD_M + grid.spacing_m(), engine)?);
+            Ok([traces::road_surfaces(&roads, grid)])
+        });
+        surfaces * self.water.depth().smoothstep(0.3, 0.1)
+    }
+
+    /// The share of each material, given also the wear, the deposit, the flow, the scree, the soil and two noises.
     pub fn shares(
         &self,
         rules: Rules,
-        [wear, deposit, flow, wide, fine]: [Field; 5],
+        [wear, deposit, flow, scree, soil, wide, fine]: [Field; 7],
         cx: &Context,
     ) -> [Field; COUNT] {
         let [height, water, sea, snow, biomes] =
             [&self.height, self.water.depth(), &self.water.sea(), &self.snow, &self.biomes]
                 .map(Field::clone);
         cx.local(
-            [height, water, sea, snow, biomes, wear, deposit, flow, wide, fine],
+            [height, water, sea, snow, biomes, wear, deposit, flow, scree, soil, wide, fine],
             1,
             move |grid, samples, _| {
-                let [height_m, water_m, sea, snow, biomes, wear_m, deposit_m, flow_m2, noises @ ..] =
-                    samples;
+                let [
+                    height_m,
+                    water_m,
+                    sea,
+                    snow,
+                    biomes,
+                    wear_m,
+                    deposit_m,
+                    flow_m2,
+                    scree,
+                    soil_m,
+                    noises @ ..,
+                ] = samples;
                 Ok(rules.apply(
                     &GroundSamples {
                         height_m,
-                        water_m, sea,
+                        water_m,
+                        sea,
                         snow,
                         biomes,
                         wear_m,
                         deposit_m,
                         flow_m2,
+                        scree,
+                        soil_m,
                         noises,
                     },
                     grid.spacing_m() as f32,
@@ -86,25 +137,36 @@ impl Landscape {
         sky
     }
 
-    /// The colour of the materials in some light.
-    pub fn baked(self, shares: &[Field; COUNT], light: Field, cx: &Context) -> [Field; 4] {
-        let Self { height, water, biomes, tint, rivers, look, .. } = self;
+    /// Gives `materials` their colours, in some light.
+    pub fn bake(self, materials: &mut Materials, light: &Field, cx: &Context) -> [Field; 4] {
+        let (shares, look) = (materials.basic_shares(), self.look.clone());
         let inputs =
-            [&[height, water.depth().clone(), water.sea(), biomes, light][..], &tint, shares]
-                .concat();
-        cx.local(
-            std::array::from_fn::<_, { 8 + COUNT }, _>(|input| inputs[input].clone()),
-            1,
-            move |grid, samples, engine| {
-                let [height, water, sea, biomes, light, red, green, blue, shares @ ..] = samples;
-                Ok(look.bake(
-                    grid,
-                    [height, water, sea, biomes, light, red, green, blue],
-                    &shares,
-                    strokes(rivers.as_ref(), grid, engine)?.as_ref(),
-                ))
-            },
-        )
+            [&[self.height.clone(), self.biomes.clone()][..], &self.tint, &shares].concat();
+        let inputs = std::array::from_fn::<_, { 5 + COUNT }, _>(|input| inputs[input].clone());
+        let mut albedo: [Field; 3] =
+            cx.local(inputs, 1, move |_, [height, biomes, red, green, blue, shares @ ..], _| {
+                Ok(look.albedo([height, biomes, red, green, blue], &shares))
+            });
+        // Each kind of rock has its tint already.
+        for (layer, share) in materials
+            .layers
+            .iter()
+            .zip(materials.shares())
+            .skip(COUNT)
+            .filter(|(layer, _)| layer.base != ROCK)
+        {
+            for (channel, albedo) in albedo.iter_mut().enumerate() {
+                *albedo = &*albedo
+                    + share * (layer.colour[channel] - MATERIALS[layer.base].colour[channel]);
+            }
+        }
+        // Colours are about the roots of light.
+        let light = light.unary(Unary::Sqrt);
+        let dry = self.water.depth().binary(Binary::LessOrEqual, 0.0);
+        let colour =
+            self.painted_in(&albedo.each_ref().map(|albedo| albedo * &light), &shares[SNOW], cx);
+        materials.bake(&colour, &albedo, light * dry);
+        colour
     }
 }
 

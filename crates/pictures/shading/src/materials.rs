@@ -9,7 +9,7 @@ use rayon::prelude::*;
 /// Eight fill two RGBA maps, which is the most that every engine takes.
 pub const COUNT: usize = 8;
 
-/// Something that an engine paints its terrain with.
+/// A built-in layer.
 pub struct Material {
     pub name: &'static str,
     pub colour: Colour,
@@ -37,7 +37,7 @@ pub const MATERIALS: [Material; COUNT] = [
     material("dirt", 0x9a8160, [0.3, 0.75], 0.9, 3.0),
     material("sand", 0xdbc99b, [0.0, 0.8], 0.8, 3.0),
     material("gravel", 0xa59c8e, [0.15, 0.55], 0.85, 2.0),
-    material("rock", 0x8f867b, [0.1, 0.5], 0.75, 8.0),
+    material("rock", 0x8f867b, [0.1, 0.85], 0.75, 8.0),
     material("mud", 0x75694f, [0.4, 0.3], 0.45, 3.0),
     material("snow", 0xf4f6f8, [0.0, 0.0], 0.55, 4.0),
 ];
@@ -45,11 +45,11 @@ pub const MATERIALS: [Material; COUNT] = [
 pub const GRASS: usize = 0;
 pub const FOREST: usize = 1;
 pub const DIRT: usize = 2;
-const SAND: usize = 3;
+pub const SAND: usize = 3;
 pub const GRAVEL: usize = 4;
 pub const ROCK: usize = 5;
 const MUD: usize = 6;
-const SNOW: usize = 7;
+pub const SNOW: usize = 7;
 
 /// One for each material. They add up to 1.
 pub type Shares = [f32; COUNT];
@@ -82,15 +82,17 @@ pub fn covers() -> impl Iterator<Item = (&'static str, Shares)> {
 
 /// Whole shares that add up to 255. What rounding leaves over goes to the greatest.
 #[inline]
-pub fn quantise(shares: Shares) -> [u8; COUNT] {
-    let shares = shares.map(|share| max(0.0, share));
-    let scale = 255.0 / max(shares.iter().sum(), 1e-20);
-    let mut bytes = shares.map(|share| (share * scale + 0.5) as u8);
-    let greatest =
-        (1..COUNT).fold(0, |best, index| if bytes[index] > bytes[best] { index } else { best });
+pub fn quantise(share: impl Fn(usize) -> f32, bytes: &mut [u8]) {
+    let share = |layer: usize| max(0.0, share(layer));
+    let scale = 255.0 / max((0..bytes.len()).map(share).sum(), 1e-20);
+    bytes
+        .iter_mut()
+        .enumerate()
+        .for_each(|(layer, byte)| *byte = (share(layer) * scale + 0.5) as u8);
+    let greatest = (1..bytes.len())
+        .fold(0, |best, layer| if bytes[layer] > bytes[best] { layer } else { best });
     bytes[greatest] = 0;
     bytes[greatest] = u8::MAX - bytes.iter().sum::<u8>();
-    bytes
 }
 
 /// What the rules read. Each raster has a halo of one sample.
@@ -104,6 +106,9 @@ pub struct GroundSamples<'a> {
     pub wear_m: &'a Raster,
     pub deposit_m: &'a Raster,
     pub flow_m2: &'a Raster,
+    pub scree: &'a Raster,
+    /// The depth of soil, or NaN if it is not known.
+    pub soil_m: &'a Raster,
     /// Noises of about ±1, for patches of plants and for the edges of stone.
     pub noises: [&'a Raster; 2],
 }
@@ -121,6 +126,12 @@ pub struct Rules {
     /// `None` in a world without a sea.
     pub beach_m: Option<f32>,
 }
+
+/// How far the patches on the finest cells have sharp edges.
+const CRISPEST: f32 = 0.85;
+
+/// Rock shows through thinner soil.
+const BARE_M: f32 = 0.12;
 
 #[inline]
 fn lay(shares: &mut Shares, material: usize, share: f32) {
@@ -170,7 +181,7 @@ impl Rules {
             self.by_biome(site.biomes, x, y).unwrap_or_else(|| self.by_height(z, patches));
 
         // A wide cell holds a mixture, where narrow ones show patches with edges.
-        let crisp = 0.85 * smoothstep(40.0, 8.0, cell_m);
+        let crisp = CRISPEST * smoothstep(40.0, 8.0, cell_m);
         let edged = |share: f32| {
             lerp(share, smoothstep(0.38, 0.62, share + 1.6 * grit * share * (1.0 - share)), crisp)
         };
@@ -217,10 +228,16 @@ impl Rules {
         lay(&mut shares, MUD, smoothstep(4.0, 40.0, depth_m));
         // Soil creeps off crests and into hollows.
         let convex = clamp(patch.curvatures().iter().sum::<f32>() * cell_m, -0.25, 0.25);
+        let by_slope = edged(smoothstep(0.85, 1.15, steep + 0.6 * convex * clamp(steep, 0.0, 1.0)));
+        let (soil_m, scree) = (read(site.soil_m), max(0.0, read(site.scree)));
+        // Fine cells show where the soil truly ends. Cliffs that were cut after it formed have none.
+        let by_soil =
+            max(smoothstep(BARE_M, 0.0, soil_m) * (1.0 - scree), smoothstep(1.2, 1.6, steep));
+        lay(&mut shares, GRAVEL, edged(scree * lerp(open, 1.0, crisp)));
         lay(
             &mut shares,
             ROCK,
-            edged(smoothstep(0.85, 1.15, steep + 0.6 * convex * clamp(steep, 0.0, 1.0))),
+            if soil_m.is_nan() { by_slope } else { lerp(by_slope, by_soil, crisp / CRISPEST) },
         );
         let snow = clamp(read(site.snow), 0.0, 1.0) * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));
         lay(&mut shares, SNOW, if depth_m > 0.0 { 0.0 } else { snow });

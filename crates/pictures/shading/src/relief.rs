@@ -72,6 +72,7 @@ fn ramp(colours: &[Colour], share: f32) -> Colour {
 }
 
 /// The look of a relief picture.
+#[derive(Clone)]
 pub struct Relief {
     /// The heights of the lowest and the highest land.
     pub range_m: [f32; 2],
@@ -104,15 +105,15 @@ impl Relief {
         })
     }
 
-    /// As [`Self::paint`], in the colours of materials, darkened where `sky` is hidden.
-    pub fn bake(
+    /// The ground's own red, green and blue, from the shares of the materials. The rasters have a halo of one sample.
+    pub fn albedo(
         &self,
-        grid: &Grid,
-        [heights, water, sea, biomes, sky, tint @ ..]: [&Raster; 8],
+        [heights, biomes, tint @ ..]: [&Raster; 5],
         shares: &[&Raster],
-        rivers: Option<&SegmentIndex>,
     ) -> Vec<Raster> {
-        self.paint_over(grid, [heights, water, sea], rivers, |x, y, _| {
+        let (width, height) = (heights.width - 2, heights.height - 2);
+        let colour = |cell: usize| {
+            let (x, y) = (cell % width, cell / width);
             let bare = self.bare(biomes, heights.at(x + 1, y + 1), x, y);
             let shares: Shares = std::array::from_fn(|material| shares[material].at(x + 1, y + 1));
             // Plants take the country's own colour, and so does the ground where nothing is green.
@@ -125,10 +126,23 @@ impl Relief {
             let stony = shares[materials::ROCK]
                 + shares[materials::GRAVEL]
                 + barren * shares[materials::DIRT];
-            let colour = tinted(colour, tint.map(|channel| channel.at(x + 1, y + 1)), stony);
-            // Colours are about the roots of light.
-            let light = sky.at(x + 1, y + 1).sqrt();
-            (colour.map(|channel| channel * light), shares[MATERIALS.len() - 1])
+            tinted(colour, tint.map(|channel| channel.at(x + 1, y + 1)), stony)
+        };
+        let colours: Vec<Colour> = (0..width * height).into_par_iter().map(colour).collect();
+        (0..3)
+            .map(|channel| Raster::from_fn(width, height, |x, y| colours[y * width + x][channel]))
+            .collect()
+    }
+
+    /// As [`Self::paint`], in given colours.
+    pub fn paint_in(
+        &self,
+        grid: &Grid,
+        [heights, water, sea, snow, colour @ ..]: [&Raster; 7],
+        rivers: Option<&SegmentIndex>,
+    ) -> Vec<Raster> {
+        self.paint_over(grid, [heights, water, sea], rivers, |x, y, _| {
+            (colour.map(|channel| channel.at(x + 1, y + 1)), snow.at(x + 1, y + 1))
         })
     }
 

@@ -19,7 +19,7 @@ pub use air::{Air, Weather};
 pub use camera::Camera;
 pub use film::Quality;
 pub use solids::{Placement, Solid, Solids};
-pub use terrain::{COVERS, Ring, Samples, Terrain};
+pub use terrain::{COVERS, GroundPatch, Ring, Samples, Terrain};
 pub use viewpoint::{Overview, Subject};
 
 use glam::Vec3;

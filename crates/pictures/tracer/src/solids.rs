@@ -2,7 +2,7 @@
 
 use crate::Ray;
 use crate::tree::Tree;
-use glam::{Vec2, Vec3, Vec4};
+use glam::{Quat, Vec2, Vec3, Vec4};
 use landwright_models::{Model, Paint, Stuff};
 
 /// A vector of each of four triangles.
@@ -87,8 +87,10 @@ pub struct Placement {
     pub at: Vec3,
     /// Where its own east points.
     pub facing: Vec2,
+    /// What then turns it off the upright.
+    pub tilt: Option<Quat>,
     pub scale: f32,
-    /// Multiplies the colour of its leaves.
+    /// Multiplies the colour of its leaves or its rock.
     pub tint: Vec3,
 }
 
@@ -97,6 +99,7 @@ impl Placement {
     #[inline]
     fn local(&self, ray: &Ray) -> Ray {
         let back = |vector: Vec3| {
+            let vector = self.tilt.map_or(vector, |tilt| tilt.conjugate() * vector);
             (self.facing * Vec2::new(1.0, -1.0)).rotate(vector.truncate()).extend(vector.z)
                 * self.scale.recip()
         };
@@ -121,7 +124,9 @@ impl Solids {
     pub fn new(solids: Vec<Solid>, placements: &[Placement]) -> Self {
         let bounds = |own: &Placement| {
             let Solid { bounds: [low, high], radius, .. } = &solids[own.solid as usize];
-            [Vec2::splat(-radius).extend(low.z), Vec2::splat(*radius).extend(high.z)]
+            let sine = own.tilt.map_or(0.0, |tilt| (tilt * Vec3::Z).truncate().length());
+            let (radius, more) = (radius + sine * high.z.max(-low.z), sine * radius);
+            [Vec2::splat(-radius).extend(low.z - more), Vec2::splat(radius).extend(high.z + more)]
                 .map(|corner| own.at + own.scale * corner)
         };
         Self {
@@ -169,13 +174,15 @@ impl Solids {
         let of = |values: &[Vec3]| corners.map(|corner| values[corner as usize]);
         let mixed = |[a, b, c]: [Vec3; 3]| a + shares.x * (b - a) + shares.y * (c - a);
         let turned = |vector: Vec3| {
-            own.facing.rotate(vector.truncate()).extend(vector.z).normalize_or(Vec3::Z)
+            let upright =
+                own.facing.rotate(vector.truncate()).extend(vector.z).normalize_or(Vec3::Z);
+            own.tilt.map_or(upright, |tilt| tilt * upright)
         };
         let [a, b, c] = of(&model.positions);
         let (flat, normal) = (turned((b - a).cross(c - a)), turned(mixed(of(&model.normals))));
         let flat = flat * -flat.dot(ray.way).signum();
-        let colour =
-            mixed(of(&model.colours)) * if stuff == Stuff::Leaf { own.tint } else { Vec3::ONE };
+        let colour = mixed(of(&model.colours))
+            * if matches!(stuff, Stuff::Leaf | Stuff::Rock) { own.tint } else { Vec3::ONE };
         Some(Touch {
             far,
             flat,

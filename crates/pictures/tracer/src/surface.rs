@@ -6,25 +6,28 @@ use crate::solids::Touch;
 use crate::terrain::{COVERS, GroundPatch};
 use glam::{Vec2, Vec3};
 use landwright_core::maths::smoothstep;
-use landwright_models::Stuff;
+use landwright_models::{Stuff, linear};
 
-/// Each cover's linear colour, and how strongly it is mottled and dented.
-const GROUNDS: [(Vec3, f32, f32); COVERS] = [
-    (Vec3::new(0.135, 0.185, 0.055), 0.16, 0.15),
-    (Vec3::new(0.075, 0.085, 0.032), 0.3, 0.3),
-    (Vec3::new(0.24, 0.175, 0.105), 0.18, 0.2),
-    (Vec3::new(0.5, 0.41, 0.26), 0.06, 0.06),
-    (Vec3::new(0.27, 0.245, 0.205), 0.25, 0.35),
-    (Vec3::new(0.235, 0.21, 0.185), 0.3, 0.75),
-    (Vec3::new(0.13, 0.11, 0.07), 0.15, 0.1),
-    (Vec3::new(0.86, 0.88, 0.9), 0.02, 0.1),
+/// For each material: the share of its mapped colour that it gives back in true light, and how strongly it is mottled and dented.
+const MATERIALS: [(f32, f32, f32); 8] = [
+    (0.47, 0.16, 0.15),
+    (0.45, 0.3, 0.3),
+    (0.75, 0.18, 0.2),
+    (0.7, 0.06, 0.06),
+    (0.72, 0.25, 0.35),
+    (0.8, 0.3, 0.75),
+    (0.73, 0.15, 0.1),
+    (0.95, 0.02, 0.1),
+];
+
+/// The same for the covers that lie over those, with their linear colours.
+const OVERLAYS: [(Vec3, f32, f32); COVERS - MATERIALS.len()] = [
     (Vec3::new(0.3, 0.265, 0.21), 0.14, 0.08),
     (Vec3::new(0.2, 0.165, 0.1), 0.22, 0.1),
     (Vec3::new(0.04, 0.066, 0.026), 0.4, 0.9),
 ];
 const GRASS: usize = 0;
 const ROCK: usize = 5;
-const MATERIALS: usize = 8;
 
 /// The light that deep water gives back, and how fast water takes each colour, for each metre.
 const DEEP: Vec3 = Vec3::new(0.005, 0.028, 0.045);
@@ -70,8 +73,13 @@ impl Surface {
         let mottle = layered(spread, [(12.0 * width).max(20.0), 1.5 * width], 0.85, 0);
         let broad = layered(level, [1200.0, (3.0 * width).max(20.0)], 0.7, 1);
         let (mut colour, mut bumps, mut total) = (Vec3::ZERO, 0.0, 1e-6);
+        let albedo = Vec3::from(linear(patch.colour.into()));
+        let grounds = MATERIALS
+            .iter()
+            .map(|&(gain, mottling, dents)| (gain * albedo, mottling, dents))
+            .chain(OVERLAYS);
         for (cover, (&share, (mut own, mottling, dents))) in
-            patch.covers.iter().zip(GROUNDS).enumerate().filter(|(_, (share, _))| **share > 0.0)
+            patch.covers.iter().zip(grounds).enumerate().filter(|(_, (share, _))| **share > 0.0)
         {
             own *= 1.0 + mottling * (mottle + 0.5 * broad);
             if cover == GRASS {
@@ -79,7 +87,7 @@ impl Surface {
             } else if cover == ROCK {
                 own *= 1.0 + 0.22 * flat(Vec2::new(at.z / 6.0 + 2.0 * broad, mottle), 2);
             }
-            if cover < MATERIALS {
+            if cover < MATERIALS.len() {
                 (colour, bumps, total) =
                     (colour + share * own, bumps + share * dents, total + share);
             } else {

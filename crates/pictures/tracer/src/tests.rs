@@ -35,6 +35,7 @@ fn terrain(relief: f64) -> Terrain {
                 height_m: Arc::new(Raster::from_fn(122, 122, height)),
                 water_m: even(0.0),
                 covers: (0..COVERS).map(|cover| even(f32::from(cover == 3))).collect(),
+                colours: [0.86, 0.79, 0.61].map(even),
             },
         )
     };
@@ -73,6 +74,7 @@ fn the_trees_find_what_trying_every_triangle_does() {
         solid: 0,
         at: 12.0 * any(&mut dice),
         facing: bearing(dice.within(0.0, 6.0) as f32),
+        tilt: None,
         scale: 1.0,
         tint: Vec3::ONE,
     });
@@ -128,7 +130,14 @@ fn a_block_casts_a_blue_shadow_away_from_the_sun() {
         terrain: terrain(0.0),
         solids: Solids::new(
             vec![Solid::new(block)],
-            &[Placement { solid: 0, at: Vec3::ZERO, facing: Vec2::X, scale: 1.0, tint: Vec3::ONE }],
+            &[Placement {
+                solid: 0,
+                at: Vec3::ZERO,
+                facing: Vec2::X,
+                tilt: None,
+                scale: 1.0,
+                tint: Vec3::ONE,
+            }],
         ),
     };
     let pixels = scene

@@ -11,7 +11,7 @@ use std::sync::Arc;
 const MOST_SPECIES: usize = 32;
 
 /// An old plant of the user's own.
-const MOST_TRIANGLES: usize = 200_000;
+pub const MOST_TRIANGLES: usize = 200_000;
 
 const TEMPERATE: [&str; 7] = ["spruce", "pine", "oak", "beech", "birch", "willow", "poplar"];
 

@@ -30,6 +30,15 @@ pub struct Plant {
     pub turn: f32,
     pub scale: f32,
     pub crown_m: f32,
+    /// The rise of the plane that it stands square on, east and north.
+    pub lean: [f32; 2],
+}
+
+impl Plant {
+    /// East, north and up.
+    pub fn up(&self) -> glam::Vec3 {
+        glam::Vec3::new(-self.lean[0], -self.lean[1], 1.0).normalize()
+    }
 }
 
 /// The land on some samples.
@@ -87,6 +96,7 @@ impl Habitat {
             soil_m,
             light,
             wetness,
+            rise: [east, -south],
             slope_degrees: libm::atanf((east * east + south * south).sqrt()).to_degrees(),
         }
     }
@@ -179,6 +189,8 @@ pub struct Ecosystem {
     pub spacing_m: f64,
     /// The share of the land that is left open.
     pub clearings: f32,
+    /// From 0, where plants stand upright, to 1, where they stand square on the ground.
+    pub tilt: f32,
     pub seed: u64,
 }
 
@@ -289,6 +301,7 @@ impl Ecosystem {
             turn: dice.within(0.0, std::f64::consts::TAU) as f32,
             scale: size / AGES[age].1,
             crown_m,
+            lean: site.rise.map(|rise| rise * self.tilt),
         })
     }
 

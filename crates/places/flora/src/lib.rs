@@ -11,7 +11,7 @@ mod showcase;
 mod species;
 mod stand;
 
-pub use choosing::{built_in, choose_species};
+pub use choosing::{MOST_TRIANGLES, built_in, choose_species};
 pub use ecology::{Ecosystem, Habitat, Plant, RIVERSIDE_M, Shade};
 pub use forms::{AGES, Habit, LEVELS};
 pub use list::{piped, write_plant_list};

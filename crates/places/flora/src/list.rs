@@ -1,22 +1,25 @@
 //! Plants as the rows of a CSV file.
 
 use crate::{Batch, Planting, Plants};
+use glam::DVec3;
 use landwright_core::{Error, Grid, Place, Result};
 use landwright_field::{Engine, StretchedGrid};
 use std::fmt::Write as _;
 use std::io::{self, Write};
 
-pub const HEAD: &str = "species,model,x,y,z,yaw,scale\n";
+const HEAD: &str = "species,model,x,y,z,yaw,scale";
+const UP: &str = ",up_x,up_y,up_z";
 
 impl Batch<'_> {
     /// `turning` multiplies angles, and `scale` sizes.
     pub fn rows(&self, place: impl Fn([f64; 3]) -> [f64; 3], [turning, scale]: [f64; 2]) -> String {
-        let names: Vec<Vec<String>> = self
+        let names: Vec<Vec<(String, f32)>> = self
             .species
             .iter()
             .map(|(own, _)| {
                 (0..own.forms())
-                    .map(|form| format!("{},{}", own.traits.name, own.form_name(form)))
+                    .map(|form| own.listed(form))
+                    .map(|(name, size)| (format!("{},{name}", own.traits.name), size))
                     .collect()
             })
             .collect();
@@ -24,9 +27,18 @@ impl Batch<'_> {
         for (plant, ground_m) in &self.plants {
             let [x, y, z] = place([plant.position_m[0], plant.position_m[1], (*ground_m).into()]);
             let yaw = (turning * f64::from(plant.turn).to_degrees() + 360.0) % 360.0;
-            let size = scale * f64::from(plant.scale);
-            rows += &names[usize::from(plant.species)][usize::from(plant.form)];
-            for (number, decimals) in [(x, 3), (y, 3), (z, 3), (yaw, 1), (size, 3)] {
+            let (name, size) = &names[usize::from(plant.species)][usize::from(plant.form)];
+            let size = scale * f64::from(plant.scale * size);
+            rows += name;
+            let up = self.is_tilted.then(|| {
+                let foot = DVec3::new(plant.position_m[0], plant.position_m[1], (*ground_m).into());
+                let head = DVec3::from(place((foot + plant.up().as_dvec3()).into()));
+                (head - DVec3::new(x, y, z)).normalize().to_array().map(|part| (part, 4))
+            });
+            for (number, decimals) in [(x, 3), (y, 3), (z, 3), (yaw, 1), (size, 3)]
+                .into_iter()
+                .chain(up.into_iter().flatten())
+            {
                 // Whole numbers are written several times as fast as floats.
                 let unit = 10u64.pow(decimals as u32);
                 let steps = (number.abs() * unit as f64).round() as u64;
@@ -47,9 +59,10 @@ impl Batch<'_> {
 /// Lets a stream of the engine's results write to a file.
 pub fn piped(
     out: &mut dyn Write,
+    plants: &Plants,
     stream: impl FnOnce(&mut dyn FnMut(&str) -> Result<()>) -> Result<()>,
 ) -> io::Result<()> {
-    let mut written = out.write_all(HEAD.as_bytes());
+    let mut written = writeln!(out, "{HEAD}{}", if plants.is_tilted() { UP } else { "" });
     let result = stream(&mut |rows| {
         written =
             std::mem::replace(&mut written, Ok(())).and_then(|()| out.write_all(rows.as_bytes()));
@@ -76,7 +89,7 @@ pub fn write_plant_list(
         let [x, y] = place.project([x, y]);
         [x, y, z]
     };
-    piped(out, |write| {
+    piped(out, plants, |write| {
         planting.stream(engine, |batch| batch.rows(projected, [1.0; 2]), |rows| write(&rows))
     })
 }

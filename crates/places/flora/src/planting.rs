@@ -20,6 +20,8 @@ pub struct Planting<'a> {
 /// The plants of one storey in one block, each with the height of its ground.
 pub struct Batch<'a> {
     pub storey: usize,
+    /// Whether any storey is.
+    pub is_tilted: bool,
     pub species: &'a [(Arc<Species>, f32)],
     pub plants: Vec<(Plant, f32)>,
 }
@@ -46,6 +48,7 @@ impl Planting<'_> {
         };
         Ok(Batch {
             storey,
+            is_tilted: self.plants.is_tilted(),
             species: &stand.ecosystem.species,
             plants: stand
                 .within(block, &engine.quiet())?

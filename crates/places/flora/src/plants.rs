@@ -21,7 +21,23 @@ pub struct Plants {
     pub cover: Field,
 }
 
+/// A plant that grows taller is a tree.
+const TREE_M: f32 = 5.0;
+
 impl Plants {
+    /// The cover, if the highest storey has trees.
+    pub fn tree_cover(&self) -> Option<&Field> {
+        let is_tree = |(own, _): &(Arc<Species>, f32)| {
+            own.traits.height_m > TREE_M && own.traits.needs.least_soil_m > 0.0
+        };
+        self.stands.first()?.ecosystem.species.iter().any(is_tree).then_some(&self.cover)
+    }
+
+    /// Whether any storey leans with the ground.
+    pub fn is_tilted(&self) -> bool {
+        self.stands.iter().any(|stand| stand.ecosystem.tilt > 0.0)
+    }
+
     /// Squares of the world's own, no wider than `widest_m`, cut to some bounds. Each has its storey.
     pub fn blocks(
         &self,

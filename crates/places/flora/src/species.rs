@@ -25,6 +25,8 @@ pub(crate) struct GrowingSite {
     pub warmth_c: f32,
     pub rain_mm: f32,
     pub slope_degrees: f32,
+    /// For each metre east and north.
+    pub rise: [f32; 2],
     pub soil_m: f32,
     pub light: f32,
     /// 1 at the water's edge, and 0 far from it.
@@ -61,6 +63,8 @@ pub struct Traits {
     pub bark: u32,
     pub needs: Needs,
     pub variants: usize,
+    /// The name of a model in the user's engine, and the height that it has there.
+    pub asset: Option<(String, f32)>,
 }
 
 const ANY: f32 = 30_000.0;
@@ -73,7 +77,7 @@ const fn crown(bare: f32, taper: f32, flatness: f32, hang: f32) -> Habit {
 type Row = (&'static str, Habit, [f32; 2], [u32; 2], [f32; 2], [f32; 2], [f32; 4]);
 
 #[rustfmt::skip]
-static BUILT_IN: [Row; 17] = [
+static BUILT_IN: [Row; 18] = [
     ("spruce", Habit::Spire, [27.0, 0.16], [0x3b5a36, 0x54443a], [0.0, 10.0], [500.0, ANY], [48.0, 0.1, 0.15, 0.0]),
     ("pine", crown(0.45, 0.35, 0.45, 0.0), [22.0, 0.2], [0x48633f, 0x765a47], [1.0, 17.0], [300.0, 1800.0], [50.0, 0.03, 0.6, 0.0]),
     ("oak", crown(0.24, 0.0, 0.7, 0.0), [19.0, 0.36], [0x566b35, 0x594c3e], [7.0, 19.0], [450.0, 2500.0], [36.0, 0.3, 0.5, 0.0]),
@@ -91,6 +95,7 @@ static BUILT_IN: [Row; 17] = [
     ("flowers", Habit::Tuft { has_heads: true }, [0.6, 0.9], [0x6f8446, 0xeee4a8], [-2.0, 26.0], [400.0, ANY], [35.0, 0.1, 0.85, 0.0]),
     ("reed", Habit::Tuft { has_heads: true }, [1.7, 0.35], [0x859553, 0x806445], [2.0, 34.0], [600.0, ANY], [18.0, 0.02, 0.7, 1.0]),
     ("rock", Habit::Rock, [1.3, 0.9], [0x5d6b3e, 0x8b867d], [-100.0, 100.0], [-1.0, ANY], [48.0, 0.0, 0.0, 0.0]),
+    ("log", Habit::Log, [0.45, 2.0], [0x55663a, 0x6e6152], [-2.0, 36.0], [400.0, ANY], [35.0, 0.0, 0.0, 0.0]),
 ];
 
 impl Traits {
@@ -104,7 +109,17 @@ impl Traits {
             BUILT_IN.iter().find(|row| row.0 == name)?.clone();
         let [steepest_degrees, least_soil_m, light, riverside] = rest;
         let needs = Needs { warmth_c, rain_mm, steepest_degrees, least_soil_m, light, riverside };
-        Some(Self { name: name.into(), shape, height_m, spread, leaf, bark, needs, variants: 3 })
+        Some(Self {
+            name: name.into(),
+            shape,
+            height_m,
+            spread,
+            leaf,
+            bark,
+            needs,
+            variants: 3,
+            asset: None,
+        })
     }
 
     /// That of one age.
@@ -140,6 +155,16 @@ impl Species {
     /// Such as `oak_2_old`.
     pub fn form_name(&self, form: usize) -> String {
         format!("{}_{}_{}", self.traits.name, 1 + form / AGES.len(), AGES[form % AGES.len()].0)
+    }
+
+    /// What a list calls a form, and what multiplies its scale there.
+    pub fn listed(&self, form: usize) -> (String, f32) {
+        match &self.traits.asset {
+            Some((name, height_m)) => {
+                (name.clone(), self.traits.height_at(form % AGES.len()) / height_m)
+            }
+            None => (self.form_name(form), 1.0),
+        }
     }
 
     /// It stands on the origin, and reaches a little below.

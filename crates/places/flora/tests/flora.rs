@@ -25,7 +25,7 @@ fn grow(
         .map(|name| (Arc::new(Species::new(Traits::built_in(name).unwrap(), 1)), 1.0))
         .collect();
     let habitat = Habitat::new(grid, (0..8 + names.len()).map(sampled).collect(), |_| false, &[]);
-    Ecosystem { species, spacing_m: 4.0, clearings: 0.0, seed: names.len() as u64 }
+    Ecosystem { species, spacing_m: 4.0, clearings: 0.0, tilt: 0.0, seed: names.len() as u64 }
         .grow(SQUARE, &habitat, above)
 }
 

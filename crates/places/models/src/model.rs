@@ -24,6 +24,17 @@ pub fn bearing(radians: f32) -> Vec2 {
 }
 
 impl Model {
+    /// From a part in glTF's axes.
+    pub fn of_part(part: &landwright_formats::model::Part) -> Self {
+        let (mut model, upright) = (Self::default(), |[x, y, z]: [f32; 3]| Vec3::new(x, -z, y));
+        for ((&at, &normal), &colour) in part.positions.iter().zip(&part.normals).zip(&part.colours)
+        {
+            model.vertex(upright(at), upright(normal), colour.into());
+        }
+        part.triangles.iter().for_each(|&corners| model.triangle(corners, Stuff::Plaster));
+        model
+    }
+
     pub fn vertex(&mut self, position: Vec3, normal: Vec3, colour: Vec3) -> u32 {
         self.positions.push(position);
         self.normals.push(normal.normalize_or(Vec3::Z));

@@ -95,6 +95,7 @@ impl Society {
                 text("kind", road.kind),
                 whole("length_m", length_m.round() as u64),
                 whole("bridges", road.bridges as u64),
+                whole("fords", road.fords as u64),
             ];
             Path {
                 id: self.road_id(road),

@@ -99,6 +99,7 @@ pub struct Road {
     pub name: Option<String>,
     pub vertices: Vec<Vertex>,
     pub bridges: usize,
+    pub fords: usize,
 }
 
 /// A part of the network between two junctions, with the greatest kind that runs on it.

@@ -86,6 +86,7 @@ impl Solidifying {
             contrast: 0.7.into(),
             azimuth_degrees: 0.0,
             lithology: Lithology::ordinary(),
+            kinds: Vec::new(),
         };
         let beds = self.strata.clone().unwrap_or_else(own);
         let [base_m, contrast] = cx.engine.sample([&beds.base_m, &beds.contrast], grid)?;

@@ -2,7 +2,7 @@
 
 use super::*;
 use landwright_climate::Classes;
-use landwright_shading::materials::COUNT;
+pub use landwright_shading::Materials;
 
 /// Red, green, blue and opacity, each from 0 to 1, in sRGB.
 #[derive(Clone)]
@@ -37,14 +37,10 @@ impl Kind for Classes {
     const FIELDS: Fields<Self> = Some(|classes| std::slice::from_mut(&mut classes.index));
 }
 
-/// The shares of the materials that cover the ground, and then its baked red, green and blue.
-#[derive(Clone)]
-pub struct Materials(pub Vec<Field>);
-
 impl Kind for Materials {
     const NAME: &str = "materials";
     const FILES: Files<Self> = Files::None;
     const VIEWS: Views<Self> =
-        &[(View::Raster, |materials, look| look.coloured(&materials.0[COUNT..]))];
-    const FIELDS: Fields<Self> = Some(|materials| &mut materials.0);
+        &[(View::Raster, |materials, look| look.coloured(materials.colour()))];
+    const FIELDS: Fields<Self> = Some(|materials| &mut materials.fields);
 }

@@ -54,6 +54,7 @@ impl Params for Land {
             "deposit",
             "flow",
             "soil",
+            "scree",
             "materials",
         ];
         let doc =

@@ -17,7 +17,7 @@ pub fn read(entry: &Entry) -> Result<Vec<Feature>> {
 
 fn feature(entry: &Entry) -> Result<Feature> {
     let table = entry.table()?;
-    table.allow("a feature", &["kind", "points", "height", "width"])?;
+    table.allow("a feature", &["kind", "points", "height", "width", "wall_angle"])?;
     let required = |key: &str, example: &str| {
         let missing = || {
             let help = format!("add a line such as `{key} = {example}`");
@@ -49,6 +49,7 @@ fn feature(entry: &Entry) -> Result<Feature> {
         },
         height_m: metres("height", (-Feature::HIGHEST_M, Feature::HIGHEST_M))?,
         width_m: metres("width", (0.0, Feature::FURTHEST_M))?,
+        wall_degrees: metres("wall_angle", (5.0, 89.0))?,
         profile_m: Vec::new(),
         is_optional: false,
         at: entry.key_at.location(),

@@ -19,8 +19,8 @@ pub const FEATURES: ParamKind = ParamKind::Tables(TableKind {
     read: |entry, _| {
         Ok(tables(
             features::read(entry)?,
-            |Feature { name, kind, points_m, height_m, width_m, .. }| {
-                format!("{name:?} {kind} {points_m:?} {height_m:?} {width_m:?}")
+            |Feature { name, kind, points_m, height_m, width_m, wall_degrees, .. }| {
+                format!("{name:?} {kind} {points_m:?} {height_m:?} {width_m:?} {wall_degrees:?}")
             },
         ))
     },

@@ -119,9 +119,9 @@ impl Base {
         landwright_field::resample::source_grid(&grid.padded(1), lattice)
     }
 
-    /// The pieces of river near `grid`, as [`PathSource::near`] draws them.
-    pub fn beds(&self, grid: &Grid, engine: &Engine) -> Result<Vec<Segment>> {
-        let margin_m = self.descent(grid).margin_m(grid);
+    /// The pieces of river that come within `beyond_m` of `grid`, as [`PathSource::near`] draws them.
+    pub fn beds(&self, grid: &Grid, beyond_m: f64, engine: &Engine) -> Result<Vec<Segment>> {
+        let margin_m = self.descent(grid).margin_m(grid) + beyond_m;
         match &self.lines {
             Some(lines) => pieces(lines, grid, margin_m, engine),
             None => self.segments((&self.detailed(grid), margin_m), Profile::Water, engine),
@@ -226,7 +226,7 @@ impl PathSource for Base {
 
     /// A bed runs on past the foot of a cliff, where its line ends.
     fn shown(&self, grid: &Grid, engine: &Engine) -> Result<Paths> {
-        let (paths, beds) = (self.near(grid, 0.0, engine)?, self.beds(grid, engine)?);
+        let (paths, beds) = (self.near(grid, 0.0, engine)?, self.beds(grid, 0.0, engine)?);
         Ok(rivers::shown(&paths, || SegmentIndex::of_segments(beds), grid, self.descent(grid)))
     }
 }

@@ -6,6 +6,7 @@ mod long_rivers;
 mod planet;
 mod preparation;
 mod shrunk;
+mod slots;
 mod stages;
 
 use crate::amplify::base::Base;
@@ -61,6 +62,7 @@ pub struct Amplified {
     pub deposit: Field,
     pub flow: Field,
     pub soil: Field,
+    pub scree: Field,
     pub lake_depth: Field,
     pub salt_pan: Field,
     pub bare: Field,
@@ -105,6 +107,8 @@ impl Amplification {
         let grid = cx.lattice_or(self.resolution, &self.height, USUAL_RESOLUTION)?;
         let (coast, steering) = (self.drawn_coast(grid, cx), self.keep_to_drawing(grid, cx)?);
         let is_drawn_sea = self.drawn_sea(&grid);
+        let (slot_reach_m, slots) = self.slots(grid, cx).unzip();
+        let shaping = Vec::from_iter(coast.iter().cloned().chain(slots.into_iter().flatten()));
         let is_held =
             [&self.fixed, &self.level_mask].iter().any(|mask| mask.as_constant() != Some(0.0));
         let is_level = self.fixed.binary(Binary::LessOrEqual, &self.level_mask);
@@ -150,16 +154,17 @@ impl Amplification {
         let surface = |has_beds| SurfaceStage {
             base: base.clone(),
             has_beds,
+            has_coast: coast.is_some(),
+            slot_reach_m,
             has_lakes: self.supply.has_lakes,
         };
-        let [height, water, lake_depth, salt_pan] =
-            cx.stage(surface(true), coast.iter().cloned().collect());
+        let [height, water, lake_depth, salt_pan] = cx.stage(surface(true), shaping.clone());
         let [lake_depth, salt_pan] =
             if self.supply.has_lakes { [lake_depth, salt_pan] } else { [0.0.into(), 0.0.into()] };
         let [seaside] = cx.stage(Seaside(base.clone()), vec![]);
         let water = Water::new(&height, water, lake_depth.clone(), &seaside);
-        let [bare] = cx.stage(surface(false), coast.into_iter().collect());
-        let [wear, deposit, flow, soil] = cx.stage(Maps(base.clone()), vec![]);
+        let [bare] = cx.stage(surface(false), shaping);
+        let [wear, deposit, flow, soil, scree] = cx.stage(Maps(base.clone()), vec![]);
         let (rivers, depth) = (self.rivers.unwrap_or(base.clone()), lake_depth.clone());
         let lakes: Areas =
             Arc::new(move |window, engine| base.lakes(&depth, window, engine).map(Arc::new));
@@ -170,6 +175,7 @@ impl Amplification {
             deposit,
             flow,
             soil,
+            scree,
             lake_depth,
             salt_pan,
             bare,

@@ -29,7 +29,7 @@ impl Amplification {
                 let Watered { height, water, lake_depth, salt_pan, rivers } =
                     routed.cut_rivers(&bare, &tracing, cx)?;
                 let (flow, lakes) = (routed.area(&bare, cx)?, routed.lakes(lake_depth.clone(), cx));
-                let [wear, deposit, soil] = [0.0, 0.0, 1.0].map(Into::into);
+                let [wear, deposit, soil, scree] = [0.0, 0.0, 1.0, 0.0].map(Into::into);
                 routed.keep(cx);
                 Ok(Amplified {
                     height,
@@ -38,6 +38,7 @@ impl Amplification {
                     deposit,
                     flow,
                     soil,
+                    scree,
                     lake_depth,
                     salt_pan,
                     bare,

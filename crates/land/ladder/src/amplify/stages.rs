@@ -1,15 +1,17 @@
 //! The stages of `amplify`: the surface with its water, the reach of the sea, and the maps for masks.
 
 use super::base::Base;
+use super::slots::restore_walls;
+use crate::close::brook_depth_m;
 use crate::{Plane, fill_channels};
 use landwright_core::maths::{max, min};
 use landwright_core::{Grid, Raster, Result, SegmentIndex};
 use landwright_field::Resampling::{Peaks, Smooth};
 use landwright_field::{Engine, Field, Stage};
-use landwright_terrain::rivers::Beds;
+use landwright_terrain::rivers::{Beds, STEP_M};
 use landwright_water::{PathSource, restore};
 use rayon::prelude::*;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// The least reach of a bank from the water. The ladder has shaped all that lies further.
 const BANK_M: f32 = 3.0;
@@ -42,10 +44,12 @@ fn keep_coast(ground: &mut Raster, inland_cells: &Raster, cell_m: f32) {
 }
 
 /// The height, and with beds the water. With lakes too, their depth and the salt.
-/// Its one input, if it has any, is the distance inland from a drawn coast.
+/// Its inputs are the distance inland from any drawn coast, and then the fields of any slots.
 pub struct SurfaceStage {
     pub base: Arc<Base>,
     pub has_beds: bool,
+    pub has_coast: bool,
+    pub slot_reach_m: Option<f64>,
     pub has_lakes: bool,
 }
 
@@ -56,10 +60,13 @@ impl Stage for SurfaceStage {
 
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
         let (base, cell_m) = (&self.base, self.base.roots.grid.spacing_m() as f32);
-        let [mut ground, seaside] = base.shown(grid, [Smooth, Peaks], |grid| {
-            let ground = base
-                .climb(grid, engine, |ladder, grid| Ok(vec![ladder.heights(grid)?]))?
-                .swap_remove(0);
+        let brooks = OnceLock::new();
+        let [mut ground, seaside] = base.shown(grid, [Smooth, Peaks], |own| {
+            let mut planes = base.climb(own, engine, |ladder, grid| ladder.surface(grid))?;
+            if planes.len() > 1 && own == grid {
+                brooks.get_or_init(|| planes.remove(1));
+            }
+            let (ground, grid) = (planes.remove(0), own);
             let seaside = base.seaside(grid, engine)?;
             Ok([within_data(ground, &seaside), seaside])
         })?;
@@ -68,9 +75,19 @@ impl Stage for SurfaceStage {
             ground = within_data(base.held(grid, ground, engine)?, &seaside);
             means = Some(ground.clone());
         } else {
-            inputs.iter().for_each(|inland| keep_coast(&mut ground, inland, cell_m));
+            let (coast, slots) = inputs.split_at(self.has_coast.into());
+            coast.iter().for_each(|inland| keep_coast(&mut ground, inland, cell_m));
+            if let Some(reach_m) = self.slot_reach_m {
+                let rivers = base.beds(grid, reach_m, engine)?;
+                restore_walls(
+                    grid,
+                    (&rivers, reach_m),
+                    [0, 1, 2, 3].map(|input| &*slots[input]),
+                    &mut ground,
+                );
+            }
         }
-        let rivers = SegmentIndex::of_segments(base.beds(grid, engine)?);
+        let rivers = SegmentIndex::of_segments(base.beds(grid, 0.0, engine)?);
         if !self.has_beds {
             fill_channels(grid, &rivers, &mut ground);
         }
@@ -81,10 +98,18 @@ impl Stage for SurfaceStage {
         let cutter = Beds {
             rivers: &rivers,
             bank_m: BANK_M.min(0.25 * cell_m),
-            keeps_coast: !inputs.is_empty(),
+            keeps_coast: self.has_coast,
             descent: base.descent(grid),
         };
         let [mut beds, mut water] = cutter.cut(grid, ground, &seaside);
+        if let Some(brooks) = brooks.get() {
+            let cells = water.values.iter_mut().zip(&beds.values).zip(&brooks.values);
+            for ((depth_m, _), &brook) in
+                cells.filter(|((depth_m, z), _)| **depth_m == 0.0 && **z > STEP_M)
+            {
+                *depth_m = brook_depth_m(brook);
+            }
+        }
         if let Some(means) = means {
             restore(means, &mut beds, &mut water);
         }
@@ -110,7 +135,7 @@ impl Stage for Seaside {
     }
 }
 
-/// Wear, deposit, flow and soil. They climb the ladder again, so that heights alone stay cheap.
+/// Wear, deposit, flow, soil and scree. They climb the ladder again, so that heights alone stay cheap.
 pub struct Maps(pub Arc<Base>);
 
 impl Stage for Maps {
@@ -119,11 +144,11 @@ impl Stage for Maps {
     }
 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {
-        let maps = self.0.shown(grid, [Smooth, Smooth, Peaks, Smooth], |grid| {
+        let maps = self.0.shown(grid, [Smooth, Smooth, Peaks, Smooth, Smooth], |grid| {
             let seaside = self.0.seaside(grid, engine)?;
             let mut maps =
                 self.0.climb(grid, engine, |ladder, grid| ladder.maps(grid))?.into_iter();
-            Ok([(); 4].map(|()| within_data(maps.next().expect("there are four maps"), &seaside)))
+            Ok([(); 5].map(|()| within_data(maps.next().expect("there are five maps"), &seaside)))
         })?;
         Ok(maps.into())
     }

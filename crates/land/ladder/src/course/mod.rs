@@ -14,6 +14,7 @@ use falls::Fall;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Cpu, Grid, Lattice, Path, Paths, Segment, Vertex, hash};
 use landwright_geometry::line::crossing;
+use landwright_terrain::rivers::REACH_WIDTHS;
 use serde::{Deserialize, Serialize};
 use std::collections::BTreeMap;
 use std::sync::Arc;
@@ -26,6 +27,11 @@ const BEND: [f32; 2] = [0.13, 0.38];
 
 /// Reaches shorter than this many widths bend less and less (Leopold and Wolman 1960).
 const MEANDER_WIDTHS: f32 = 11.0;
+
+/// A reach shorter than this shares its drop unevenly between its halves, by up to that share of it: at the first of
+/// these slopes not at all, then as riffles and pools, and from the second as steps and falls.
+const STEPS: (f32, f32) = (24.0, 0.34);
+const STEP_SLOPES: [f32; 2] = [0.002, 0.06];
 
 /// The most pieces in a curl that is cut off.
 const LONGEST_CURL: usize = 24;
@@ -76,9 +82,10 @@ impl View {
         }
     }
 
-    /// However a reach bends, it stays within its length of its ends. Banks reach two widths.
+    /// However a reach bends, it stays within its length of its ends.
     fn is_near(&self, from: &Vertex, to: &Vertex) -> bool {
-        let slack_m = length(chord(from, to)) + 2.0 * f64::from(max(from.width_m, to.width_m));
+        let slack_m =
+            length(chord(from, to)) + f64::from(REACH_WIDTHS * max(from.width_m, to.width_m));
         (0..2).all(|axis| {
             let (a, b) = (from.position_m[axis], to.position_m[axis]);
             a.max(b) + slack_m >= self.low_m[axis] && a.min(b) - slack_m <= self.high_m[axis]
@@ -252,6 +259,12 @@ impl Reach {
         let freedom =
             smoothstep(0.03, 0.004, slope) * lerp(0.45, 1.0, smoothstep(3.0, 1.5, widths));
         let bend = (BEND[0] + (BEND[1] - BEND[0]) * freedom) * clamp(1.5 * widths - 0.3, 0.0, 1.0);
+        if (length_m as f32) < STEPS.0 && widths * MEANDER_WIDTHS > 0.7 {
+            let uneven =
+                STEPS.1 * smoothstep(STEP_SLOPES[0], STEP_SLOPES[1], slope).sqrt() * self.draw(3);
+            vertex.height_m =
+                Segment { from: from.vertex, to: to.vertex }.at(t + f64::from(uneven)).height_m;
+        }
         let aside = f64::from(bend * self.draw(1));
         // The cubic's slopes at its ends, less the chord's.
         let [leave, arrive] =

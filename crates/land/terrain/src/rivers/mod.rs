@@ -7,15 +7,18 @@ mod delta;
 mod levels;
 mod meander;
 mod network;
+mod scars;
+mod section;
 mod smooth;
 mod wrap;
 
-pub use bed::{Beds, depth_m};
+pub use bed::{Beds, REACH_WIDTHS, depth_m};
 pub use clip::clip;
 pub use delta::{Delta, Deposition};
 pub use levels::{Descent, shown};
 pub use meander::{Meandering, Meanders};
 pub use network::{Settings, trace};
+pub use scars::bank_m;
 pub use smooth::round;
 pub use wrap::wrap;
 

@@ -20,6 +20,8 @@ pub struct Samples {
     pub height_m: Arc<Raster>,
     pub water_m: Arc<Raster>,
     pub covers: Vec<Arc<Raster>>,
+    /// The ground's own red, green and blue, in sRGB.
+    pub colours: [Arc<Raster>; 3],
 }
 
 #[derive(Clone, Copy)]
@@ -28,15 +30,18 @@ struct Texel {
     slopes: Vec2,
     depth_m: f32,
     covers: [u8; COVERS],
+    colour: [u8; 3],
 }
 
 /// The ground at one place.
 #[derive(Clone, Copy, Default)]
-pub(crate) struct GroundPatch {
+pub struct GroundPatch {
     pub slopes: Vec2,
     pub depth_m: f32,
     pub cell_m: f32,
     pub covers: [f32; COVERS],
+    /// In sRGB.
+    pub colour: Vec3,
 }
 
 impl GroundPatch {
@@ -44,6 +49,7 @@ impl GroundPatch {
         self.slopes += weight * texel.slopes;
         self.depth_m += weight * texel.depth_m;
         self.cell_m += weight * cell_m;
+        self.colour += weight / 255.0 * Vec3::from(texel.colour.map(f32::from));
         self.covers
             .iter_mut()
             .zip(texel.covers)
@@ -73,7 +79,7 @@ impl Ring {
     pub fn new(
         grid: Grid,
         origin_m: Point,
-        Samples { height_m, water_m, covers }: &Samples,
+        Samples { height_m, water_m, covers, colours }: &Samples,
     ) -> Self {
         let ([low, high], cell_m, Rect { width, height, .. }) =
             (grid.bounds_m(), grid.spacing_m() as f32, grid.rect);
@@ -95,6 +101,7 @@ impl Ring {
                 slopes,
                 depth_m: depth(x, y),
                 covers: std::array::from_fn(|cover| byte(covers[cover].values[at])),
+                colour: colours.each_ref().map(|channel| byte(channel.values[at])),
             }
         };
         let texels = (0..height_m.values.len()).into_par_iter().map(texel).collect();
@@ -201,7 +208,7 @@ impl Terrain {
             .fold(f32::MIN, max)
     }
 
-    pub(crate) fn patch(&self, at: Vec2) -> GroundPatch {
+    pub fn patch(&self, at: Vec2) -> GroundPatch {
         let (mut patch, mut rest) = (GroundPatch::default(), 1.0);
         for ring in &self.rings {
             let place = ring.place(at);

@@ -2,6 +2,7 @@
 
 mod crown;
 mod fronds;
+mod log;
 mod rock;
 mod spire;
 
@@ -36,6 +37,8 @@ pub enum Habit {
         has_heads: bool,
     },
     Rock,
+    /// A fallen trunk.
+    Log,
     /// The user's own, which is scaled to the height.
     Given(Arc<Model>),
 }
@@ -154,6 +157,7 @@ pub(crate) fn grow(traits: &Traits, age: usize, seed: u64) -> [Model; LEVELS] {
         Habit::Tuft { has_heads } => growth.tuft(*has_heads),
         Habit::Cactus => return growth.cactus(),
         Habit::Rock => return growth.rock(),
+        Habit::Log => growth.log(),
         Habit::Given(model) => {
             let (mut model, [_, high]) = (Model::clone(model), model.bounds());
             model.positions.iter_mut().for_each(|at| *at *= height / high.z.max(1e-6));

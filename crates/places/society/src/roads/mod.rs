@@ -1,12 +1,21 @@
 //! Joins settlements by the cheapest routes, the greatest first, so that later ones share their trunks.
 
+mod corridor;
 mod costs;
+mod drawn;
 mod earthworks;
 mod edits;
+mod engineer;
+mod ground;
 mod links;
+mod profile;
 mod shape;
+mod traverse;
 
+pub use drawn::{drawn_grid, drawn_routes};
 pub use earthworks::Earthworks;
+pub use engineer::Engineer;
+pub use ground::{RoadGround, Standard};
 
 use crate::travel::{Router, spread};
 use crate::{Edit, Rank, Road, RoadKind, Settlement, Society, SurfaceKind, Survey};
@@ -24,6 +33,7 @@ pub struct Building<'a> {
     pub has_sea_lanes: bool,
     /// Multiplies the cost of each cell.
     pub hindrance: &'a Raster,
+    pub engineer: Engineer<'a>,
 }
 
 /// A road that is yet to be routed.
@@ -50,6 +60,7 @@ impl Building<'_> {
 
         let (mut router, mut built, mut routes) =
             (Router::new(survey.cells), Built::new(survey.cells), Vec::new());
+        let mut led = Vec::new();
         for (index, plan) in plans.iter().enumerate() {
             let is_sea = plan.kind == RoadKind::Sea;
             let ends = plan.ends.map(|end| &society.settlements[end]);
@@ -61,6 +72,7 @@ impl Building<'_> {
             });
             let [first, last] = ends.map(|end| if is_sea { end.anchorage } else { Some(end.cell) });
             let stops: Option<Vec<usize>> = [first].into_iter().chain(via).chain([last]).collect();
+            led.extend(stops.iter().filter(|_| !is_sea).flatten());
             let step = |from: usize, to: usize, direction: usize| {
                 let is_built = built.has(from, direction);
                 let cost = if is_sea {
@@ -88,12 +100,20 @@ impl Building<'_> {
             built.add(&cells);
             let name = plan.edit.and_then(|edit| edit.changes.name.clone());
             routes.push((
-                Road { ends: plan.ends, kind: plan.kind, name, vertices: Vec::new(), bridges: 0 },
+                Road {
+                    ends: plan.ends,
+                    kind: plan.kind,
+                    name,
+                    vertices: Vec::new(),
+                    bridges: 0,
+                    fords: 0,
+                },
                 cells,
             ));
             progress(index as f32 / plans.len() as f32)?;
         }
-        (society.roads, society.stretches) = shape::lay(survey, &society.settlements, routes);
+        (society.roads, society.stretches) =
+            shape::lay((survey, &self.engineer), (&society.settlements, &led), routes);
         Ok(notes)
     }
 

@@ -1,21 +1,13 @@
 //! Turns routes of cells into smooth lines. Each stretch between junctions is shaped once, for all that share it.
 
+use super::engineer::Engineer;
 use crate::{Road, RoadKind, Settlement, Stretch, Survey};
 use landwright_core::{Point, Vertex};
-use landwright_geometry::line::{Pieces, between, rounded};
+use landwright_geometry::line::{between, rounded};
 use std::collections::{BTreeMap, BTreeSet};
 
-fn width_m(kind: RoadKind) -> f32 {
-    match kind {
-        RoadKind::Highway => 8.0,
-        RoadKind::Road => 5.0,
-        RoadKind::Track => 3.0,
-        RoadKind::Sea => 0.0,
-    }
-}
-
 /// Moves each inner item toward the middle of its neighbours, so many times.
-fn relax<T: Copy>(line: &mut [T], rounds: usize, eased: impl Fn([T; 3]) -> T) {
+pub(super) fn relax<T: Copy>(line: &mut [T], rounds: usize, eased: impl Fn([T; 3]) -> T) {
     for _ in 0..rounds {
         let old = line.to_vec();
         old.windows(3)
@@ -30,7 +22,7 @@ fn shaped(
     cells: &[usize],
     kind: RoadKind,
     places: &BTreeMap<usize, Point>,
-) -> Stretch {
+) -> Vec<Point> {
     let is_sea = kind == RoadKind::Sea;
     let position_m =
         |cell: &usize| places.get(cell).copied().unwrap_or(survey.cells.position_m(*cell));
@@ -43,24 +35,19 @@ fn shaped(
             .is_some_and(|cell| survey.dry.values[cell] == f32::from(!is_sea));
         if stays_in { eased } else { own }
     });
-    let line = rounded(&line, false);
-    let mut heights_m: Vec<f32> =
-        line.iter().map(|&at| if is_sea { 0.0 } else { survey.top_at(at) }).collect();
-    relax(&mut heights_m, 4, |[before, own, after]| 0.5 * own + 0.25 * (before + after));
-    let vertex = |(position_m, height_m)| Vertex { position_m, height_m, width_m: width_m(kind) };
-    Stretch { kind, vertices: line.into_iter().zip(heights_m).map(vertex).collect() }
+    rounded(&line, false)
 }
 
-/// `routes` come with the greatest kinds first.
+/// `routes` come with the greatest kinds first. Those that a user has led somewhere pass through the cells of `via`.
 pub fn lay(
-    survey: &Survey,
-    all: &[Settlement],
+    (survey, engineer): (&Survey, &Engineer),
+    (all, via): (&[Settlement], &[usize]),
     routes: Vec<(Road, Vec<usize>)>,
 ) -> (Vec<Road>, Vec<Stretch>) {
     let places: BTreeMap<usize, Point> =
         all.iter().rev().map(|settlement| (settlement.cell, settlement.position_m)).collect();
     let mut ways = BTreeMap::<usize, BTreeSet<usize>>::new();
-    let mut stops = BTreeSet::from_iter(places.keys().copied());
+    let mut stops = BTreeSet::from_iter(places.keys().chain(via).copied());
     for (_, cells) in &routes {
         for pair in cells.windows(2) {
             ways.entry(pair[0]).or_default().insert(pair[1]);
@@ -72,44 +59,68 @@ pub fn lay(
     }
     stops.extend(ways.iter().filter(|(_, ways)| ways.len() != 2).map(|(&cell, _)| cell));
 
-    let rivers = survey.fine.rivers.0.iter().flat_map(|river| river.segments());
-    let rivers =
-        Pieces::new(rivers.map(|segment| [segment.from.position_m, segment.to.position_m]));
-    let (mut stretches, mut numbers, mut roads) =
-        (Vec::<Stretch>::new(), BTreeMap::new(), Vec::new());
-    for (mut road, cells) in routes {
-        let cuts: Vec<usize> =
-            (0..cells.len()).filter(|&index| stops.contains(&cells[index])).collect();
-        for cut in cuts.windows(2) {
+    // The stretches by their cells, and those of each road with whether it runs back along them.
+    let (mut numbers, mut lines, mut parts) = (BTreeMap::new(), Vec::new(), Vec::new());
+    for (road, cells) in &routes {
+        let cuts = Vec::from_iter((0..cells.len()).filter(|&index| stops.contains(&cells[index])));
+        let part = |cut: &[usize]| {
             let forward = cells[cut[0]..=cut[1]].to_vec();
-            let backward: Vec<usize> = forward.iter().rev().copied().collect();
+            let backward = Vec::from_iter(forward.iter().rev().copied());
             let is_reversed = backward < forward;
             let number = *numbers.entry(forward.min(backward)).or_insert_with_key(|cells| {
-                stretches.push(shaped(survey, cells, road.kind, &places));
-                stretches.len() - 1
+                lines.push((road.kind, shaped(survey, cells, road.kind, &places)));
+                lines.len() - 1
             });
-            let mut vertices = stretches[number].vertices.clone();
-            if is_reversed {
-                vertices.reverse();
-            }
-            road.vertices.extend(vertices);
-        }
-        let [first, last] = road.ends.map(|end| all[end].position_m).map(|position_m| {
-            let height_m = if road.kind == RoadKind::Sea { 0.0 } else { survey.top_at(position_m) };
-            Vertex { position_m, height_m, width_m: width_m(road.kind) }
-        });
-        road.vertices.insert(0, first);
-        road.vertices.dedup_by_key(|vertex| vertex.position_m);
-        if road.vertices.len() == 1
-            || road.vertices[road.vertices.len() - 1].position_m != last.position_m
-        {
-            road.vertices.push(last);
-        }
-        let crossings = road.vertices.windows(2).filter(|pair| {
-            rivers.crossings([pair[0].position_m, pair[1].position_m]).next().is_some()
-        });
-        road.bridges = if road.kind == RoadKind::Sea { 0 } else { crossings.count() };
-        roads.push(road);
+            (number, is_reversed)
+        };
+        parts.push(Vec::from_iter(cuts.windows(2).map(part)));
     }
-    (roads, stretches)
+    let stretches = built(engineer, lines);
+    let joined = |((mut road, _), parts): ((Road, _), Vec<(usize, bool)>)| {
+        for (number, is_reversed) in parts {
+            let start = road.vertices.len();
+            road.vertices.extend(&stretches[number].vertices);
+            if is_reversed {
+                road.vertices[start..].reverse();
+            }
+        }
+        reach_ends(&mut road, all, engineer);
+        if road.kind != RoadKind::Sea {
+            [road.bridges, road.fords] = engineer.crossings(&road.vertices);
+        }
+        road
+    };
+    (routes.into_iter().zip(parts).map(joined).collect(), stretches)
+}
+
+fn built(engineer: &Engineer, lines: Vec<(RoadKind, Vec<Point>)>) -> Vec<Stretch> {
+    let on_land = lines.iter().filter(|(kind, _)| *kind != RoadKind::Sea);
+    let routes = Vec::from_iter(
+        on_land.map(|(kind, line)| (line.clone(), engineer.standard.width_of(*kind))),
+    );
+    let mut roads = engineer.build(&routes).into_iter();
+    let stretch = |(kind, line): (RoadKind, Vec<Point>)| {
+        let afloat = |position_m| Vertex { position_m, height_m: 0.0, width_m: 0.0 };
+        let road = (kind != RoadKind::Sea).then(|| roads.next()).flatten();
+        Stretch { kind, vertices: road.unwrap_or_else(|| line.into_iter().map(afloat).collect()) }
+    };
+    lines.into_iter().map(stretch).collect()
+}
+
+/// Leads a road on, level, to a settlement that shares its cell with another, and a sea lane to its ports.
+fn reach_ends(road: &mut Road, all: &[Settlement], engineer: &Engineer) {
+    let [first, last] = road.ends.map(|end| all[end].position_m);
+    let vertex = |position_m: Point, beside: Option<&Vertex>| {
+        let own = || if road.kind == RoadKind::Sea { 0.0 } else { engineer.ground.height_m(first) };
+        let height_m = beside.map_or_else(own, |beside| beside.height_m);
+        Vertex { position_m, height_m, width_m: engineer.standard.width_of(road.kind) }
+    };
+    let [first, last] = [vertex(first, road.vertices.first()), vertex(last, road.vertices.last())];
+    road.vertices.insert(0, first);
+    road.vertices.dedup_by_key(|vertex| vertex.position_m);
+    if road.vertices.len() == 1
+        || road.vertices[road.vertices.len() - 1].position_m != last.position_m
+    {
+        road.vertices.push(last);
+    }
 }
