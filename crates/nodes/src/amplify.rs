@@ -86,8 +86,6 @@ node! {
         flow: Field,
         /// The depth of soil, in metres; 0 on bare rock.
         soil: Field,
-        /// From 0 to 1: the loose stones below cliffs.
-        scree: Field,
         /// The outlines of the lakes, with the level and the balance of each.
         lakes: Areas,
         /// The depth of lakes alone, in metres.
@@ -96,6 +94,8 @@ node! {
         salt_pan: Field,
         /// The ground without its river beds, for `meander` and `delta`, in metres.
         bare: Field,
+        /// From 0 to 1: the loose stones below cliffs.
+        scree: Field,
     }
     memory { |node| {
         if node.frame().sphere().is_some() {

@@ -6,9 +6,10 @@ use landwright_graph::Frame;
 use landwright_shading::Materials;
 use landwright_towns::Settled;
 use landwright_voxels::Volume;
-use landwright_water::Water;
+use landwright_water::{Lines, Water};
 use std::sync::Arc;
 
+mod bridges;
 mod foreground;
 mod ground;
 mod props;
@@ -23,6 +24,8 @@ pub struct SceneContents {
     pub water: Water,
     pub materials: Materials,
     pub plants: Option<Plants>,
+    /// For their bridges.
+    pub roads: Option<Lines>,
     pub town: Option<Settled>,
     pub volume: Option<Arc<Volume>>,
     pub seed: u64,

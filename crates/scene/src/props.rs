@@ -1,9 +1,9 @@
 //! Gathers the plants, buildings and rock that a camera can see.
 
-use crate::SceneContents;
+use crate::{SceneContents, bridges};
 use glam::{DVec2, Quat, Vec2, Vec3};
 use landwright_core::maths::smoothstep;
-use landwright_core::{Point, Result, hash};
+use landwright_core::{Grid, Point, Result, hash};
 use landwright_field::Engine;
 use landwright_flora::{AGES, Plant, Stand, squares};
 use landwright_models::{Model, Stuff, bearing};
@@ -155,6 +155,18 @@ impl SceneContents {
         for (model, at) in town.chain(rock.map(|model| (model, Vec2::ZERO))) {
             placements.push(once(models.len(), at.extend(0.0)));
             models.push(model);
+        }
+        // A town has bridges of its own.
+        if let Some(roads) = self.roads.as_ref().filter(|_| self.town.is_none()) {
+            let near = Grid::around(
+                self.frame.halved_to(8.0),
+                [-1.0, 1.0].map(|sign| (view.origin_m + sign * bridges::REACH_M).into()),
+            );
+            let model = bridges::bridges(&*roads.near(&near, 0.0, engine)?, view);
+            if !model.triangles.is_empty() {
+                placements.push(once(models.len(), Vec3::ZERO));
+                models.push(model);
+            }
         }
         self.add_foreground(view, &mut models, &mut placements);
         let stands = self.plants.as_ref().map_or(&[][..], |plants| &plants.stands);

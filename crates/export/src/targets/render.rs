@@ -38,6 +38,7 @@ impl Job for Picture {
             water: land.water()?,
             materials: land.materials()?,
             plants: land.plants()?,
+            roads: land.roads()?,
             town: land.town()?,
             volume: land.surface()?.map(|surface| surface.volume),
             seed: land.evaluator.graph().seed,

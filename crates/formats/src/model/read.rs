@@ -63,6 +63,12 @@ pub fn read_gltf(bytes: &[u8], most_triangles: usize) -> Result<Part> {
     if attributes.into_iter().any(|accessor| accessor.value() >= root.accessors.len()) {
         return Err(damaged("a mesh names data that is not there"));
     }
+    let is_found = |image: &gltf::json::Image| {
+        if image.buffer_view.is_some() { image.mime_type.is_some() } else { image.uri.is_some() }
+    };
+    if !root.images.iter().all(is_found) {
+        return Err(damaged("a picture has no data"));
+    }
     let document = gltf::Document::from_json(root).map_err(damaged)?;
     let buffer = |buffer: gltf::Buffer| match buffer.source() {
         gltf::buffer::Source::Bin => file.blob.clone().ok_or_else(faults::cut_short),

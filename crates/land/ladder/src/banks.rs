@@ -1,5 +1,6 @@
 //! Holds the land to its rivers' lines on every rung.
 
+use crate::land::LandPlanes;
 use crate::links::walk_river;
 use crate::planar::{Keep, Planar, each};
 use crate::plane::{Plane, index_in};
@@ -34,6 +35,13 @@ pub fn pin<P: Planar>(lattice: &Lattice, rivers: &[Segment], [z, area, pinned]: 
         cells.iter().map(|(cell, vertex)| (*cell, drained_m2(vertex.width_m) / cell_m2)),
     );
     pinned.mark(Keep::Greatest, cells.iter().map(|(cell, _)| (*cell, 1.0)));
+}
+
+/// The area, less that of the rivers. They carry their water off, which would otherwise cut channels beside them.
+pub fn without_rivers<P: Planar>(land: &LandPlanes<P>) -> P {
+    each([&land.area, &land.ground.rain, &land.pinned], |[area, rain, pinned]| {
+        pinned.gt(0.0).select(rain, area)
+    })
 }
 
 /// Ground that lies this far under a river is the bed of a lake, which the river's end must not raise as a pillar.

@@ -9,7 +9,7 @@ use crate::planar::{Planar, each};
 use crate::plane::{Plane, above, below};
 use crate::root::HIGHEST_M;
 use crate::scale::Scale;
-use crate::{dissect, erode, links, refine, rock, sediment, wear};
+use crate::{banks, dissect, erode, links, refine, rock, sediment, wear};
 use landwright_core::maths::lerp;
 use landwright_core::real::{max, min, smoothstep};
 use landwright_core::{Cpu, Lattice, Rect, Segment, hash};
@@ -138,7 +138,10 @@ impl Rung {
         (hold, rock): (Option<&Hold<P>>, &Resolved),
     ) -> Storey<P> {
         let canvas = self.canvas(rect);
-        let Storey { land: parent, cover } = parent.crop(self.support(rect));
+        let Storey { land: mut parent, cover } = parent.crop(self.support(rect));
+        if self.scale.is_dissected {
+            parent.area = banks::without_rivers(&parent);
+        }
         let ground = parent.ground.map(&|plane| plane.doubled(canvas));
         let grain = rock.under(self, &parent.height_m, &ground);
         let (mut land, shift_m) = refine::refine(self, &parent, (ground, &grain), rivers, hold);
@@ -147,7 +150,12 @@ impl Rung {
             .is_close
             .then(|| Cover::refined(self, (&parent, cover.as_ref()), &land, &grain));
         if self.scale.is_dissected {
+            let rivers_area = land.area.clone();
+            land.area = banks::without_rivers(&land);
             dissect::rung(self, &parent, &mut land, &grain);
+            land.area = each([&land.area, &rivers_area, &land.pinned], |[own, river, pinned]| {
+                pinned.gt(0.0).select(river, own)
+            });
         } else {
             wear::rung(self, &parent, &mut land);
         }

@@ -19,9 +19,12 @@ const FAN_CELLS: f32 = 3.5;
 /// The slope of a small fan. Large ones are gentler.
 const FAN_SLOPE: f32 = 0.14;
 
-/// The depth of the washes that run down a fan, in cells' drop. Ground that has them keeps that share of its hummocks.
-const WASHES: f32 = 0.7;
+/// The depth of the washes that run down a fan, in cells' drop. A close rung keeps that share of its hummocks.
+const WASHES: f32 = 1.3;
 const WASHED_HUMMOCKS: f32 = 0.5;
+
+/// Wider cells get no deeper ones, which would show in the means of a stored world.
+const WIDEST_WASH_M: f32 = 14.0;
 
 /// The parent's plain on the cells of `terrace_m`, with new fans, washes and hummocks.
 /// It reaches 5 parent cells, and as far as the grain.
@@ -42,10 +45,11 @@ pub fn refine<P: Planar>(
     let uncut = each(parts, |[plain, fan, cut]| plain + fan - cut).doubled(terrace_m.rect());
     let planes =
         [&uncut, &terraces(cell_m, terrace_m), &grain.lumps, &grain.ribs, &uncut.slope(cell_m)];
-    let hummocks = if rung.scale.is_dissected { WASHED_HUMMOCKS } else { 1.0 };
+    let washes = WASHES * maths::smoothstep(0.0, 8.0, cell_m);
+    let hummocks = if rung.scale.is_close { WASHED_HUMMOCKS } else { 1.0 };
     each(planes, |[plain, cut, lump, rib, slope]| {
         let hummock_m = cell_m.min(40.0) * (0.006 + 0.12 * min(slope, 0.3));
-        let wash_m = WASHES * cell_m * min(slope, 0.2);
+        let wash_m = washes * cell_m.min(WIDEST_WASH_M) * min(slope, 0.2);
         // Waves keep a beach smooth.
         plain
             + cut

@@ -112,3 +112,26 @@ fn without_freedom_the_detail_shrinks_back_to_the_root() {
     // A hundredth of the relief.
     assert!(errors.values.iter().sum::<f32>() / (errors.values.len() as f32) < 7.0);
 }
+
+#[test]
+fn the_close_rungs_drain_and_have_the_same_bits_in_any_window() {
+    for (seed, halvings) in [(7, 4), (8, 6), (9, 8)] {
+        let (slope, whole) = (Slope::new(seed, 1.0), Grid::covering(EXTENT_M, ROOT << halvings));
+        let middle = (ROOT << halvings) as i64 / 3;
+        let rect = Rect { x: middle, y: middle, width: 150, height: 150 };
+        let z = slope.heights(&whole.with_rect(rect));
+        for (x, y) in (1..149).flat_map(|y| (1..149).map(move |x| (x, y))) {
+            assert!(
+                (0..9).any(|step| z.at(x + step % 3 - 1, y + step / 3 - 1) < z.at(x, y)),
+                "{x}, {y} of {seed}"
+            );
+        }
+        for [x, y] in [[70, 75], [41, 98], [111, 30]] {
+            let part = Rect { x: middle + x, y: middle + y, width: 9, height: 6 };
+            assert_eq!(
+                slope.heights(&whole.with_rect(part)).values,
+                z.crop(part.relative_to(&rect)).values
+            );
+        }
+    }
+}

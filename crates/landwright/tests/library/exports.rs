@@ -42,10 +42,10 @@ pub fn build_of(recipe: &Recipe, request: &Request) -> Built {
 }
 
 /// A picture's width, and its pixels.
-struct Picture(usize, Vec<Vec<u8>>);
+pub struct Picture(pub usize, pub Vec<Vec<u8>>);
 
 impl Picture {
-    fn at(&self, x: usize, y: usize) -> &[u8] {
+    pub fn at(&self, x: usize, y: usize) -> &[u8] {
         &self.1[y * self.0 + x]
     }
 }
@@ -60,7 +60,7 @@ impl Built {
         serde_json::from_slice(&self.bytes(name)).unwrap()
     }
 
-    fn picture(&self, name: &str) -> Picture {
+    pub fn picture(&self, name: &str) -> Picture {
         let mut reader =
             png::Decoder::new(std::io::Cursor::new(self.bytes(name))).read_info().unwrap();
         let mut bytes = vec![0; reader.output_buffer_size().unwrap()];
@@ -127,7 +127,7 @@ fn unreal_gets_the_marker_north_first() {
     assert_eq!((heights.0, heights.1.len()), (253, 253 * 190));
     let place =
         |x: usize, y: usize| [x as f64 * scale[0] / 100.0, 3072.0 - y as f64 * scale[1] / 100.0];
-    let weights = "grass forest dirt sand gravel rock mud snow"
+    let weights = "grass forest dirt sand gravel rock mud snow river_bed"
         .split(' ')
         .map(|name| built.picture(&format!("unreal/weight_{name}.png")));
     let weights: Vec<Picture> = weights.collect();

@@ -130,3 +130,21 @@ fn a_render_is_the_same_at_any_size_and_needs_flat_land() {
         planet.check(&Request::new().export("render")).unwrap_err().to_string().contains("`globe`")
     );
 }
+
+#[test]
+fn a_camera_looks_where_it_is_told() {
+    let sets = ["pixels=16", "eye=2000,1000", "eye_height=2", "heading=90", "pitch=30"];
+    let recipe =
+        sets.iter().try_fold(Recipe::parse(include_str!("marker.toml")).unwrap(), |recipe, set| {
+            recipe.set(&format!("export.render.{set}"))
+        });
+    let built = crate::exports::build_of(
+        &recipe.unwrap(),
+        &Request::new().size(8).only(["height"]).export("render"),
+    );
+    let ahead: [f64; 3] =
+        serde_json::from_value(built.json("render/manifest.json")["ahead"].clone()).unwrap();
+    assert!(
+        ahead.iter().zip([0.866, 0.0, 0.5]).all(|(own, expected)| (own - expected).abs() < 1e-3)
+    );
+}

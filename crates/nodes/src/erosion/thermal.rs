@@ -61,8 +61,8 @@ impl ThermalErosion {
             [self.height.clone(), talus_m],
             self.rock.strata,
         );
-        // Detail that is finer than the lattice does not outlast sliding.
-        let has_slid = change.unary(Unary::Abs).smoothstep(0.0, 0.1 * grid.spacing_m() as f32);
+        // Detail that is finer than the lattice is buried under scree. The crags that shed it stay rough.
+        let has_slid = change.smoothstep(0.0, 0.1 * grid.spacing_m() as f32);
         let change =
             change.or_finer(&change.mix(&(after - &self.height), &has_slid)) * self.masked.mask;
         Ok(Outputs {

@@ -21,6 +21,8 @@ node! {
         materials: Materials,
         /// From `scatter`. Without them, woods are a texture.
         plants: Option<Plants>,
+        /// Roads, for their bridges.
+        roads: Option<Lines>,
         /// From `buildings`.
         town: Option<Settled>,
         /// Rock that takes the place of the ground where it lies.
@@ -93,15 +95,25 @@ node! {
 impl Render {
     fn build(self, cx: &Context) -> Result<Picture> {
         self.shot.suits(cx.frame)?;
-        let Self { height, water, mut materials, plants, town, volume, shot, salt, .. } = self;
+        let Self { height, water, mut materials, plants, roads, town, volume, shot, salt, .. } =
+            self;
         let water = water.on(&height, cx.frame);
         plants
             .iter()
             .filter_map(Plants::tree_cover)
             .for_each(|cover| materials.follow_trees(cover));
         let (frame, owner) = (cx.frame.clone(), cx.name());
-        let setting =
-            SceneContents { frame, height, water, materials, plants, town, volume, seed: salt.0 };
+        let setting = SceneContents {
+            frame,
+            height,
+            water,
+            materials,
+            plants,
+            roads,
+            town,
+            volume,
+            seed: salt.0,
+        };
         Ok(Picture(Arc::new(move |grid, engine| Ok(shot.take(&setting, grid, engine, &owner)?.0))))
     }
 }

@@ -76,3 +76,38 @@ fn quantised(shares: [f32; 8]) -> [u8; 8] {
     quantise(|layer| shares[layer], &mut bytes);
     bytes
 }
+
+const HEATHER: &str = "it = { op = 'splat', height = 100 }
+    heather = { op = 'material', materials = 'it', color = '#8a6480', mask = 'x / 1000' }";
+
+#[test]
+fn a_layer_of_ones_own_takes_its_share_and_gives_it_back() {
+    assert_follows(&output(HEATHER, "heather.share"), 1e-6, |x, _| x / 1000.0);
+    let nodes = format!(
+        "{HEATHER}
+        gone = {{ op = 'material', materials = 'heather', layer = 'heather', replace_with = 'mud' }}
+        mud = {{ op = 'material', materials = 'gone' }}"
+    );
+    assert_follows(&output(&nodes, "mud.share"), 1e-6, |x, _| x / 1000.0);
+    for (keys, fault) in [
+        ("like = 'gras'", "`grass`"),
+        ("layer = '../up'", "cannot name"),
+        ("layer = 'mud', replace_with = 'mud'", "itself"),
+    ] {
+        let error = crate::refusal(&format!(
+            "own = {{ op = 'splat', height = 1 }}
+            made = {{ op = 'material', materials = 'own', {keys} }}
+            it = {{ op = 'expr', expr = 'made.share' }}"
+        ));
+        assert!(error.contains(fault), "{error}");
+    }
+}
+
+#[test]
+fn the_forest_floor_lies_under_the_trees_and_dirt_on_the_road() {
+    let nodes = "trees = { op = 'scatter', height = 100, density = 'x < 500', clearings = 0 }
+        lane = { op = 'road', height = 100, points = [[705, 0], [705, 1000]], width = 30 }
+        it = { op = 'splat', height = 100, plants = 'trees', roads = 'lane' }";
+    assert_follows(&output(nodes, "it.forest"), 0.21, |x, _| f64::from(x < 500.0));
+    assert_follows(&output(nodes, "it.dirt"), 1e-4, |x, _| f64::from((x - 705.0).abs() < 15.0));
+}

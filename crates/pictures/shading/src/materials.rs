@@ -37,7 +37,7 @@ pub const MATERIALS: [Material; COUNT] = [
     material("dirt", 0x9a8160, [0.3, 0.75], 0.9, 3.0),
     material("sand", 0xdbc99b, [0.0, 0.8], 0.8, 3.0),
     material("gravel", 0xa59c8e, [0.15, 0.55], 0.85, 2.0),
-    material("rock", 0x8f867b, [0.1, 0.85], 0.75, 8.0),
+    material("rock", 0x8f867b, [0.1, 0.5], 0.75, 8.0),
     material("mud", 0x75694f, [0.4, 0.3], 0.45, 3.0),
     material("snow", 0xf4f6f8, [0.0, 0.0], 0.55, 4.0),
 ];
@@ -230,9 +230,13 @@ impl Rules {
         let convex = clamp(patch.curvatures().iter().sum::<f32>() * cell_m, -0.25, 0.25);
         let by_slope = edged(smoothstep(0.85, 1.15, steep + 0.6 * convex * clamp(steep, 0.0, 1.0)));
         let (soil_m, scree) = (read(site.soil_m), max(0.0, read(site.scree)));
+        let cut_bank = smoothstep(0.3, 1.0, max(0.0, read(site.deposit_m)));
         // Fine cells show where the soil truly ends. Cliffs that were cut after it formed have none.
-        let by_soil =
-            max(smoothstep(BARE_M, 0.0, soil_m) * (1.0 - scree), smoothstep(1.2, 1.6, steep));
+        let by_soil = max(
+            smoothstep(BARE_M, 0.0, soil_m) * (1.0 - scree),
+            smoothstep(1.2, 1.6, steep) * (1.0 - cut_bank),
+        );
+        lay(&mut shares, DIRT, crisp / CRISPEST * smoothstep(0.8, 1.2, steep) * (1.0 - scree));
         lay(&mut shares, GRAVEL, edged(scree * lerp(open, 1.0, crisp)));
         lay(
             &mut shares,

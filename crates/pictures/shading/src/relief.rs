@@ -120,6 +120,8 @@ impl Relief {
             let barren = smoothstep(0.0, -0.06, bare[1] - bare[0]);
             let colour = MATERIALS.iter().zip(shares).fold([0.0; 3], |sum, (material, share)| {
                 let [green, dry] = material.local;
+                // In a desert, no lichen greys the rock.
+                let dry = lerp(dry, 0.95, self.dryness * f32::from(material.name == "rock"));
                 let own = mix(material.colour, bare, lerp(green, dry, barren));
                 [0, 1, 2].map(|channel| sum[channel] + share * own[channel])
             });

@@ -65,3 +65,31 @@ pub fn layered(at: Vec2, [most, least]: [f32; 2], gain: f32, layer: i32) -> f32 
     }
     sum
 }
+
+/// The cell of a Voronoi pattern around a place.
+pub struct Shard {
+    /// Each from -1 to 1.
+    pub luck: Vec3,
+    /// From its middle to the place.
+    pub out: Vec2,
+    /// About twice the distance to its edge.
+    pub inset: f32,
+}
+
+/// Its cells are about 1 wide.
+pub fn shard(at: Vec2, layer: i32) -> Shard {
+    let [x, y] = at.to_array().map(|part| split(part).0);
+    let (mut nearest, mut second) = ((f32::MAX, [x, y], Vec2::ZERO), f32::MAX);
+    for step in 0..9 {
+        let [column, row] = [x.wrapping_add(step % 3 - 1), y.wrapping_add(step / 3 - 1)];
+        let aside = Vec2::new(speck(column, row, layer), speck(column, row, layer + 1));
+        let out = at - Vec2::new(column as f32, row as f32) - 0.5 - 0.45 * aside;
+        second = second.min(out.length_squared().max(nearest.0));
+        if out.length_squared() < nearest.0 {
+            nearest = (out.length_squared(), [column, row], out);
+        }
+    }
+    let (first, [column, row], out) = nearest;
+    let luck = Vec3::from([2, 3, 4].map(|draw| speck(column, row, layer + draw)));
+    Shard { luck, out, inset: second.sqrt() - first.sqrt() }
+}

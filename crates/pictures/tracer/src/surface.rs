@@ -1,7 +1,7 @@
 //! What a ray finds where it lands: ground, water or a solid, with the detail that its width can show.
 
 use crate::exp;
-use crate::grain::{flat, layered, solid, speck, split};
+use crate::grain::{flat, layered, shard, solid, speck, split};
 use crate::solids::Touch;
 use crate::terrain::{COVERS, GroundPatch};
 use glam::{Vec2, Vec3};
@@ -14,8 +14,8 @@ const MATERIALS: [(f32, f32, f32); 8] = [
     (0.45, 0.3, 0.3),
     (0.75, 0.18, 0.2),
     (0.7, 0.06, 0.06),
-    (0.72, 0.25, 0.35),
-    (0.8, 0.3, 0.75),
+    (0.6, 0.25, 0.35),
+    (0.62, 0.3, 0.75),
     (0.73, 0.15, 0.1),
     (0.95, 0.02, 0.1),
 ];
@@ -27,6 +27,7 @@ const OVERLAYS: [(Vec3, f32, f32); COVERS - MATERIALS.len()] = [
     (Vec3::new(0.04, 0.066, 0.026), 0.4, 0.9),
 ];
 const GRASS: usize = 0;
+const GRAVEL: usize = 4;
 const ROCK: usize = 5;
 
 /// The light that deep water gives back, and how fast water takes each colour, for each metre.
@@ -64,6 +65,41 @@ fn unfolded(at: Vec3, normal: Vec3) -> Vec2 {
     }
 }
 
+/// The widths of the blocks in a rock face, and of pebbles.
+const BLOCKS_M: [f32; 3] = [3.1, 0.9, 0.27];
+const PEBBLES_M: f32 = 0.075;
+
+/// What cracks and facets multiply a rock's colour by, and add to its slopes.
+fn fractures(at: Vec2, width: f32) -> (f32, Vec2) {
+    let (mut tone, mut slopes) = (1.0, Vec2::ZERO);
+    for (layer, size) in (0..).step_by(8).zip(BLOCKS_M).filter(|(_, size)| *size > 3.0 * width) {
+        let (shown, place) =
+            (smoothstep(3.0 * width, 8.0 * width, size), at / Vec2::new(size, 0.6 * size));
+        let own = shard(place + 0.18 * Vec2::splat(flat(2.3 * place, layer)), layer);
+        // Most joints are closed for most of their length.
+        let open = smoothstep(-0.1, 0.6, flat(0.8 * place, layer + 5));
+        tone *= 1.0
+            + shown
+                * (0.1 * own.luck.z
+                    - 0.55 * open * smoothstep(0.05 + width / size, 0.0, own.inset));
+        slopes += shown * 0.3 * own.luck.truncate();
+    }
+    (tone, slopes)
+}
+
+/// The same for gravel.
+fn pebbles(at: Vec2, width: f32) -> (f32, Vec2) {
+    let shown = smoothstep(1.5 * width, 4.0 * width, PEBBLES_M);
+    if shown == 0.0 {
+        return (1.0, Vec2::ZERO);
+    }
+    let own = shard(at / PEBBLES_M, 0);
+    (
+        1.0 + shown * (0.1 + 0.3 * own.luck.z - 0.5 * smoothstep(0.25, 0.0, own.inset)),
+        -shown * own.out,
+    )
+}
+
 impl Surface {
     /// `width` is that of the ray.
     pub fn of_ground(patch: &GroundPatch, at: Vec3, width: f32) -> Self {
@@ -95,8 +131,21 @@ impl Surface {
                     (colour.lerp(own * total, share), bumps + share * (dents * total - bumps));
             }
         }
-        let colour = colour.max(Vec3::ZERO) / total;
+        let (mut colour, mut facets) = (colour.max(Vec3::ZERO) / total, Vec2::ZERO);
+        for (cover, pattern) in
+            [(ROCK, fractures as fn(Vec2, f32) -> (f32, Vec2)), (GRAVEL, pebbles)]
+        {
+            let share = smoothstep(0.2, 0.7, patch.covers[cover]);
+            if share > 0.0 {
+                let (tone, slopes) = pattern(spread, width);
+                (colour, facets) = (
+                    colour * (1.0 + share * (tone - 1.0)),
+                    facets + share * slopes / flat_normal.z.max(0.3),
+                );
+            }
+        }
         let slopes = patch.slopes
+            + facets
             + 0.45 * bumps / total * dents(spread, [widths[0].min(60.0), widths[1]], 0.9, 3);
         // A brook that is far narrower than a cell wets only a part of it.
         let wet =

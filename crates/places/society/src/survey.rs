@@ -261,7 +261,8 @@ fn clear_of_shores(
 ) -> Vec<bool> {
     let is_still: Vec<bool> =
         surfaces.iter().map(|&surface| surface != SurfaceKind::Land).collect();
-    let inland = to_marked(top_m.width, top_m.height, &is_still);
+    // Without a shore it is infinite, which cannot be interpolated.
+    let inland = to_marked(top_m.width, top_m.height, &is_still).mapped(|cells| cells.min(1e9));
     let (reach, freeboard_m) = FREEBOARD;
     let fine = SurveyCells(cells.0.with_rect(Rect::sized(top_m.width, top_m.height)));
     let is_clear = |cell: usize| {

@@ -4,7 +4,7 @@ use landwright_core::{Grid, Point, Raster};
 use landwright_society::cells::SurveyCells;
 use landwright_society::language::{Language, bundled};
 use landwright_society::realms::Ruling;
-use landwright_society::roads::Building;
+use landwright_society::roads::{Building, Engineer, RoadGround, Standard};
 use landwright_society::settlements::{Settling, Weights};
 use landwright_society::survey::{Samples, Vegetation};
 use landwright_society::{Rank, Society, SurfaceKind, Survey};
@@ -94,7 +94,10 @@ fn settlements_stand_on_land_and_roads_join_them_all_around_the_lake() {
                 && society.realms.iter().all(|realm| towns[realm.capital].rank == Rank::Capital)
         );
 
+        let ground = RoadGround::new(&survey.fine);
+        let standard = Standard { max_grade: 0.1, radius_m: 10.0, width_m: 5.0 };
         let building = Building {
+            engineer: Engineer { ground: &ground, standard, hindrance: &|_| 1.0 },
             grade: 0.05,
             reuse: 0.5,
             detour: 1.7,

@@ -10,16 +10,19 @@ use landwright_core::maths;
 use landwright_core::real::{clamp, smoothstep};
 
 /// Rock begins to show at the first of these values of [`Cover::rock`], and is bare at the second.
-const BARING: [f32; 2] = [-0.03, 0.07];
+const BARING: [f32; 2] = [-0.12, 0.1];
 
 /// What these add to it: the patches, a rung's own noise, a hard bed, and a crest for each cell that it stands out.
-const PATCHES: f32 = 0.1;
-const RAGGEDNESS: f32 = 0.045;
-const HARD_BED: f32 = 0.3;
-const CREST: f32 = 0.6;
+const PATCHES: f32 = 0.05;
+const RAGGEDNESS: f32 = 0.025;
+const HARD_BED: f32 = 0.5;
+const CREST: f32 = 0.2;
 
 /// On cells wider than this, the ground's own slope counts by that share beside the parent's cover.
 const OWN_SLOPE: (f32, f32) = (5.0, 0.45);
+
+/// Down to cells of this width, the ledges of level beds lose their soil too.
+const LEDGES_M: f32 = 1.5;
 
 /// What a rung of 8 m adds to the patches. A finer one adds less.
 const PATCH_DETAIL: f32 = 0.4;
@@ -70,6 +73,11 @@ impl<P: Planar> Cover<P> {
                 let patches = each([patches, &z.noise(seed, 1)], |[own, new]| own + new * detail);
                 let rock = if cell_m > OWN_SLOPE.0 {
                     each([rock, &measured(&patches)], |[old, new]| old + (new - old) * OWN_SLOPE.1)
+                } else if cell_m > LEDGES_M && parent.ground.strata.may_be_positive() {
+                    each(
+                        [rock, &measured(&patches), &parent.ground.strata],
+                        |[old, new, strata]| strata.gt(0.0).select(old.max(new), old),
+                    )
                 } else {
                     rock.clone()
                 };

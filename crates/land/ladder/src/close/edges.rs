@@ -11,7 +11,7 @@ use landwright_core::real::{Lanes, Real, clamp, max, smoothstep};
 use landwright_terrain::flow::STEPS;
 
 /// The share of the way that rock moves, and broken soil.
-const STRENGTH: [f32; 2] = [0.8, 0.55];
+const STRENGTH: [f32; 2] = [0.8, 0.9];
 
 /// Their walls grow no steeper than this against the broad slope.
 const STEEPEST: [f32; 2] = [2.5, 1.0];
@@ -59,7 +59,7 @@ impl Stencil<3, 2> for Extremes {
 
 /// The passes that smooth broken soil along its edges, and the share of them that counts.
 const PASSES: usize = 3;
-const STREAMLINING: f32 = 1.0;
+const STREAMLINING: f32 = 0.7;
 
 /// The change of height that draws gullies and scars out along their length (Weickert 1999). Reaches 9.
 pub(super) fn streamline<P: Planar>(scene: &Scene<P>, broken: &P) -> Option<P> {

@@ -17,7 +17,7 @@ const HALF_WIDTH: [f64; 2] = [2.5, 7.0];
 const SLOPES: [f32; 2] = [0.15, 0.35];
 
 /// The share of its slope that a slump loses, and the height of its hummocks in cells.
-const TURNING: f32 = 0.4;
+const TURNING: f32 = 0.3;
 const HUMMOCKS: f32 = 0.045;
 
 /// The change of height. Reaches 5.

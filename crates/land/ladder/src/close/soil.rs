@@ -10,22 +10,26 @@ use landwright_core::real::{max, min, smoothstep};
 /// The share of the way to a blur that soil creeps on each rung: of the hardest kind, and of the softest.
 const CREEP: [f32; 2] = [0.35, 0.8];
 
+/// The widest rungs have this share of that, or whole spurs would melt.
+const WIDE_CREEP: f32 = 0.7;
+
 /// A plain has this share of that, so that its terraces keep their risers.
 const PLAIN_CREEP: f32 = 0.3;
 
 /// The deviation of the hummocks, over a cell of a metre, and what each unit of slope adds to that. Wider ones are gentler.
-const HUMMOCKS: (f32, f32) = (0.022, 0.025);
+const HUMMOCKS: (f32, f32) = (0.028, 0.015);
 
 /// The smoothest patches have this share of them, and the roughest that much more.
-const PATCHINESS: [f32; 2] = [0.45, 1.5];
+const PATCHINESS: [f32; 2] = [0.9, 1.0];
 
 /// The thin beds of a rung are this many cells thick. They stand out by that share of it through soil, and on bare rock.
-const BED_CELLS: f32 = 1.8;
-const BENCHES: [f32; 2] = [0.075, 0.25];
+const BED_CELLS: f32 = 2.3;
+const BENCHES: [f32; 2] = [0.11, 0.25];
 
 /// The change of height by creep, where `spared` is 0. Reaches as far as that.
 pub(super) fn creep<P: Planar>(scene: &Scene<P>, spared: &P) -> P {
-    let (land, licence) = (scene.land, scene.licence());
+    let far = maths::lerp(1.0, WIDE_CREEP, maths::smoothstep(4.0, 15.0, scene.cell_m()));
+    let (land, licence) = (scene.land, scene.licence() * far);
     let planes = [
         &land.height_m,
         &scene.smooth_m,

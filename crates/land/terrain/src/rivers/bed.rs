@@ -121,7 +121,7 @@ impl Beds<'_> {
         [beds, levels]: [&mut [f32]; 2],
     ) {
         let reach_m = self.reach_m(max(segment.from.width_m, segment.to.width_m));
-        let (half_cell_m, sides) = (half_cell_m(band), section.sides(segment.from.width_m));
+        let (half_cell_m, sides) = (half_cell_m(band), section.sides());
         let [start, end] = [segment.from.position_m, segment.to.position_m];
         let diagonal_m = 1.42 * half_cell_m as f32;
         for (cell, [x, y]) in segment.cells(band, half_cell_m.max(reach_m.into())) {

@@ -12,6 +12,9 @@ const ASIDE: f32 = 0.75;
 const LENGTH: f32 = 1.7;
 const RAGGEDNESS: f32 = 0.3;
 
+/// The share of the places for one that have one.
+const COMMONNESS: f64 = 0.55;
+
 /// None reaches further than this many widths from the river.
 pub(super) const REACH_WIDTHS: f32 = 4.0;
 
@@ -47,6 +50,9 @@ pub(super) fn cut(
         return;
     }
     let mut dice = hash::Dice(hash::derive(to[0], to[1]));
+    if dice.roll() > COMMONNESS {
+        return;
+    }
     let radius_m = width_m
         * lerp(RADII[0], RADII[1], chance(position_m, 5.0 * width_m, 3) * dice.roll() as f32 * 1.5)
             .min(RADII[1]);

@@ -140,14 +140,15 @@ pub(super) struct Side {
     /// Where its water ends and its bank begins, in half widths.
     edge: f32,
     foot: f32,
-    depth_m: f32,
+    /// Over the usual one.
+    depth: f32,
     bank_slope: f32,
     detail: f32,
 }
 
 impl Section {
     /// The left side and the right.
-    pub fn sides(&self, width_m: f32) -> [Side; 2] {
+    pub fn sides(&self) -> [Side; 2] {
         let pool = clamp(0.7 * self.bend.abs() + 1.2 * self.chance[2] - 0.35, 0.0, 1.0);
         [(self.bend, self.chance[0]), (-self.bend, self.chance[1])].map(|(inner, chance)| {
             let bar = max(inner, 0.0) * smoothstep(TORRENT[1] * 2.0, TORRENT[0], self.slope);
@@ -156,8 +157,7 @@ impl Section {
             Side {
                 edge: 1.0 - self.detail * lost,
                 foot: 1.0 + self.detail * (BAR_BEYOND * bar - (1.0 - bar) * 0.8 * lost),
-                depth_m: depth_m(width_m)
-                    * lerp(1.0, lerp(DEPTHS[0], DEPTHS[1], pool), self.detail),
+                depth: lerp(1.0, lerp(DEPTHS[0], DEPTHS[1], pool), self.detail),
                 bank_slope: lerp(
                     BANKS[1],
                     lerp(lerp(BANKS[1], BANKS[2], cut), BANKS[0], bar),
@@ -184,7 +184,9 @@ impl Side {
         if distance_m < edge_m {
             let square = (distance_m / edge_m) * (distance_m / edge_m);
             // Gravel makes a flatter floor than a parabola has.
-            -self.depth_m * (1.0 - square * lerp(1.0, square, self.detail))
+            -depth_m(2.0 * half_width_m)
+                * self.depth
+                * (1.0 - square * lerp(1.0, square, self.detail))
         } else {
             BAR_SLOPE * (min(distance_m, foot_m) - edge_m)
                 + self.bank_slope * max(distance_m - foot_m, 0.0)

@@ -17,7 +17,7 @@ const VERGE_M: f32 = 0.5;
 const REACH_M: f64 = 250.0;
 
 /// A bank slopes down to water of more than this depth from that far, and leaves it to a bridge.
-const DEEP_M: f32 = 0.15;
+const DEEP_M: f32 = 0.125;
 const ABUTMENT_M: f64 = 12.0;
 
 /// Roads show in full on cells up to the first width, and not at all past the second.

@@ -54,8 +54,9 @@ pub struct RoadGround {
     pieces: Pieces,
 }
 
-/// How wet a river counts as, beside a lake.
-const RIVER_WETNESS: f32 = 0.15;
+/// A river is given at least this width, and counts as so wet beside a lake.
+const RIVER_ROOM_M: f32 = 14.0;
+const RIVER_WETNESS: f32 = 0.2;
 
 impl RoadGround {
     pub fn new(samples: &Samples) -> Self {
@@ -63,7 +64,7 @@ impl RoadGround {
         let mut wet = Raster::filled(top_m.width, top_m.height, 0.0);
         landwright_geometry::rasterize::lines(
             &SegmentIndex::new(&samples.rivers),
-            0.0,
+            RIVER_ROOM_M,
             &grid,
             &mut wet,
         );

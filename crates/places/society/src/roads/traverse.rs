@@ -8,7 +8,7 @@ use super::ground::{RoadGround, Standard};
 use crate::travel::Queue;
 use landwright_core::Point;
 use landwright_core::maths::clamp;
-use landwright_geometry::line::distance;
+use landwright_geometry::line::{distance, distance_from};
 use std::f64::consts::TAU;
 
 const HEADINGS: i32 = 24;
@@ -31,8 +31,13 @@ const HAIRPIN_M: f32 = 260.0;
 const MOST_TURN: f32 = 14.0;
 const RUNNING_ON: f32 = 0.9;
 
+/// After a turn through this many headings, it keeps clear of itself for that many steps. The ground between may be so steep.
+const HAIRPIN_TURN: f32 = 7.0;
+const WARY_STEPS: u8 = 8;
+const BETWEEN_LEGS: f32 = 1.0;
+
 /// The corridor's costs are trusted this many times over, which keeps the search narrow.
-const GREED: f32 = 1.35;
+const GREED: f32 = 2.2;
 
 #[derive(Clone, Copy)]
 struct State {
@@ -45,6 +50,8 @@ struct State {
     turned: f32,
     turn: i8,
     heading: i8,
+    /// For how many more steps it must keep clear of its own way into a hairpin.
+    wary: u8,
     slot: u32,
     before: u32,
 }
@@ -105,6 +112,20 @@ impl Traverse<'_> {
         (eased > 0).then_some(line)
     }
 
+    /// Whether a step from a state leaves room for a bank between it and the way that led there.
+    fn is_clear(&self, states: &[State], from: usize, position_m: Point, height_m: f32) -> bool {
+        let back =
+            std::iter::successors(Some(states[from]), |state| Some(states[state.before as usize]));
+        back.skip(1).take(2 * usize::from(WARY_STEPS)).all(|state| {
+            let before = states[state.before as usize];
+            let room_m = f64::from(
+                1.6 * self.standard.width_m + (height_m - state.height_m).abs() / BETWEEN_LEGS,
+            );
+            distance_from(position_m, [before.position_m, state.position_m])
+                >= room_m.min(1.5 * self.step_m())
+        })
+    }
+
     fn search(&self, corridor: &Corridor, [from, to]: [Point; 2]) -> Option<(Vec<State>, usize)> {
         let (step_m, grade) = (self.step_m(), GRADE_SHARE * self.standard.max_grade);
         let most = (step_m / (RADIUS_PLAY * self.standard.radius_m) * f64::from(HEADINGS) / TAU)
@@ -132,6 +153,7 @@ impl Traverse<'_> {
                 cost: 0.0,
                 turned: 0.0,
                 turn: 0,
+                wary: 0,
                 heading: heading as i8,
                 slot,
                 before,
@@ -171,7 +193,14 @@ impl Traverse<'_> {
                     + run_m * BEND * (turn.abs() + (turn - i32::from(state.turn)).abs()) as f32
                     + HAIRPIN_M * (hairpin(turned) - hairpin(state.turned)).max(0.0);
                 let slot = cell * HEADINGS as usize + heading as usize;
-                if cost + debt(raised_m) < best[slot] {
+                let wary = if turned.abs() > HAIRPIN_TURN {
+                    WARY_STEPS
+                } else {
+                    state.wary.saturating_sub(1)
+                };
+                if cost + debt(raised_m) < best[slot]
+                    && (wary == 0 || self.is_clear(&states, index, position_m, height_m))
+                {
                     best[slot] = cost + debt(raised_m);
                     queue.push(best[slot] + GREED * rest, states.len());
                     states.push(State {
@@ -181,6 +210,7 @@ impl Traverse<'_> {
                         cost,
                         turned,
                         turn: turn as i8,
+                        wary,
                         heading: heading as i8,
                         slot: slot as u32,
                         before: index as u32,
