@@ -107,7 +107,7 @@ def test_unreal(marker: Path) -> None:
     assert levels.shape == (757, 1009)
     assert np.abs(heights - ground(*places(levels.shape))).max() <= facts["heights"]["step_m"]
     weights = np.array([picture(folder / f"weight_{name}.png") for name in MATERIALS])
-    assert (weights.sum(0) == 255).all()
+    assert (weights.sum(0) + picture(folder / "weight_river_bed.png") == 255).all()
     assert_snow_on_mesa(weights[-1])
     assert_normals(picture(folder / "normal.png"), -1)
     assert_lake_in_pond(folder, "water.glb", 1)

@@ -45,8 +45,8 @@ const fn litter(
 #[rustfmt::skip]
 const LITTERS: [Litter; 8] = [
     //                                                 grass forest dirt  sand   gravel rock  mud   snow
-    litter("grass",   0.17, [0.0, 16.0],  [0.3, 0.7],   [1.0,  0.3,  0.04,  0.002, 0.015, 0.02, 0.2,  0.0], [0.8, 0.8]),
-    litter("grass",   0.36, [9.0, 70.0],  [0.45, 0.9],  [0.9,  0.2,  0.05,  0.003, 0.02,  0.02, 0.2,  0.0], [0.8, 0.8]),
+    litter("grass",   0.17, [0.0, 16.0],  [0.3, 0.7],   [1.0,  0.3,  0.004, 0.002, 0.015, 0.02, 0.2,  0.0], [0.8, 0.8]),
+    litter("grass",   0.36, [9.0, 70.0],  [0.45, 0.9],  [0.9,  0.2,  0.01,  0.003, 0.02,  0.02, 0.2,  0.0], [0.8, 0.8]),
     litter("flowers", 0.8,  [1.0, 40.0],  [0.4, 0.9],   [0.1,  0.0,  0.0,   0.0,   0.0,   0.0,  0.0,  0.0], [0.0, 1.0]),
     litter("fern",    1.1,  [2.0, 60.0],  [0.4, 1.0],   [0.0,  0.4,  0.0,   0.0,   0.0,   0.0,  0.05, 0.0], [0.0, 1.0]),
     litter("rock",    0.16, [0.0, 18.0],  [0.02, 0.1],  [0.0,  0.01, 0.06,  0.015, 0.7,   0.06, 0.01, 0.0], [0.8, 0.9]),
@@ -58,6 +58,15 @@ const LITTERS: [Litter; 8] = [
 /// Nothing loose stays on steeper ground, and only stones lie in deeper water.
 const STEEPEST: [f32; 2] = [0.8, 1.3];
 const WADING_M: [f32; 2] = [0.01, 0.3];
+
+/// From 0 to 1, in patches a pace or a few paces wide, whose edges the dice fray.
+fn vigour(position_m: [f64; 2], dice: &mut Dice) -> f32 {
+    let patch = |width_m: f64| {
+        let cell = position_m.map(|at| (at / width_m + dice.roll()).floor() as i64 as u64);
+        0.5 * hash::unit(hash::derive(cell[0], cell[1]))
+    };
+    [0.9, 4.3].map(patch).iter().sum()
+}
 
 impl Litter {
     fn tint(&self, traits: &Traits, patch: &GroundPatch) -> Vec3 {
@@ -79,7 +88,9 @@ impl Litter {
         let (at, mut dice) = (level.extend(view.terrain.top(level)?), Dice(dart.luck));
         let (far_m, [near_m, reach_m]) = (at.distance(view.camera.eye), self.range_m);
         let size = dice.roll() as f32;
-        let scale = self.scales[0] + (self.scales[1] - self.scales[0]) * size * size * size;
+        let vigour = vigour(dart.position_m, &mut dice);
+        let scale = (self.scales[0] + (self.scales[1] - self.scales[0]) * size * size * size)
+            * (0.45 + vigour);
         if far_m > reach_m
             || !view.camera.sees(at, 3.0 * scale * traits.height_m * traits.spread.max(1.0))
         {

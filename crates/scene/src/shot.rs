@@ -20,6 +20,10 @@ use std::sync::Arc;
 /// Enough for 8K. Each takes 64 bytes.
 const MOST_PIXELS: usize = 40_000_000;
 
+/// The sun stands at the first of these angles from the view at which no ground within that distance shades the camera.
+const SUN_ANGLES: [f32; 7] = [100.0, -100.0, 140.0, -140.0, 180.0, 60.0, -60.0];
+const SHADOW_M: f32 = 5000.0;
+
 params! {
     /// How a picture is taken.
     pub struct Shot {
@@ -51,7 +55,7 @@ params! {
         view: usize = 0 => usual(0, 20) hard(0, 1e9),
         /// The view's width.
         field_of_view: f32 = 55 => unit("°") usual(25, 80) hard(1, 120),
-        /// Where the sun is, clockwise from north. Left out, it is to one side.
+        /// Where the sun is, clockwise from north. Left out, it is to one side, and shines on the camera if it can.
         azimuth: Option<f32> => unit("°") hard(0, 360),
         /// The sun's height above the horizon.
         altitude: f32 = 27 => unit("°") usual(8, 60) hard(1, 90),
@@ -239,11 +243,14 @@ impl Shot {
                 engine,
                 owner,
             )?;
-            let side =
-                if hash::derive(setting.seed, self.view as u64) & 1 == 0 { 100.0 } else { 260.0 };
-            let azimuth = self
-                .azimuth
-                .unwrap_or((libm::atan2f(ahead.x, ahead.y).to_degrees() + side + 360.0) % 360.0);
+            let sign =
+                if hash::derive(setting.seed, self.view as u64) & 1 == 0 { 1.0 } else { -1.0 };
+            let heading = libm::atan2f(ahead.x, ahead.y).to_degrees();
+            let azimuths = SUN_ANGLES.map(|angle| (heading + sign * angle + 720.0) % 360.0);
+            let is_lit = |azimuth: &f32| {
+                !terrain.hides(camera.eye, camera.eye + SHADOW_M * toward(*azimuth, self.altitude))
+            };
+            let azimuth = self.azimuth.or(azimuths.into_iter().find(is_lit)).unwrap_or(azimuths[0]);
             let cloud_base_m = (camera.eye.z + 1100.0).max(terrain.highest() + 200.0);
             let air = Air::new(Weather {
                 sun: toward(azimuth, self.altitude),

@@ -3,7 +3,7 @@
 use crate::guard::ROUND_REACH;
 use crate::land::LandPlanes;
 use crate::planar::{Planar, each};
-use crate::rock::{shedding, stratified};
+use crate::rock::{beds, shedding, stratified};
 use crate::rung::{Rung, Storey};
 use crate::scale::Scale;
 use landwright_core::maths;
@@ -21,6 +21,8 @@ const CLIFFS: [f32; 2] = [0.3, 0.5];
 const PLATFORM: (f32, f32) = (0.04, 5.0);
 /// Fallen rock lies this far out from the foot of a cliff, at that slope.
 const RUBBLE: (f32, f32) = (9.0, 0.5);
+/// The thickness of the beds in its face.
+const LEDGES_M: [f32; 2] = [7.0, 2.2];
 /// The ridge that waves heap at the back of a beach.
 const BERM_M: f32 = 1.4;
 
@@ -83,9 +85,21 @@ impl Waves {
         let beach = z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(12.0, 0.0, z.abs());
         let behind = inland - retreat_m * (2.0 * hardness - 0.6);
         let ceiling = max(CLIFF_SLOPE * behind, max(PLATFORM.0 * behind, -PLATFORM.1));
+        let ceiling = if rubble_m > 0.0 { ledged(ceiling, z) } else { ceiling };
         let ceiling = max(ceiling, RUBBLE.1 * (behind + rubble_m));
         min(beach, lerp(beach, ceiling, smoothstep(CLIFFS[0], CLIFFS[1], hardness * freedom)))
     }
+}
+
+/// The face of a cliff, with ledges. They rise and fall with the ground that it is cut in.
+#[inline(always)]
+fn ledged<T: Scalar>(face_m: Real<T>, ground_m: Real<T>) -> Real<T> {
+    LEDGES_M.iter().zip(0..).fold(face_m, |z, (&bed_m, salt)| {
+        z + 0.3
+            * bed_m
+            * beds((z + 0.3 * ground_m) / bed_m, salt << 16)
+            * smoothstep(0.0, 2.0 * bed_m, z)
+    })
 }
 
 /// Wear, deposit, flow, soil and scree.

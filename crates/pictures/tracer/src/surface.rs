@@ -77,7 +77,7 @@ fn fractures(at: Vec2, width: f32) -> (f32, Vec2) {
             (smoothstep(3.0 * width, 8.0 * width, size), at / Vec2::new(size, 0.6 * size));
         let own = shard(place + 0.18 * Vec2::splat(flat(2.3 * place, layer)), layer);
         // Most joints are closed for most of their length.
-        let open = smoothstep(-0.1, 0.6, flat(0.8 * place, layer + 5));
+        let open = smoothstep(0.1, 0.7, flat(0.8 * place, layer + 5));
         tone *= 1.0
             + shown
                 * (0.1 * own.luck.z
