@@ -70,7 +70,7 @@ impl Resolved {
     pub fn under<P: Planar>(&self, rung: &Rung, parent_m: &P, ground: &Ground<P>) -> Grain<'_, P> {
         let mut joints = ground.jointing.blank(ground.jointing.rect(), 0.0);
         let mut ribs = joints.clone();
-        if rung.scale.is_dissected {
+        if rung.scale.ribs > 0.0 {
             ribs = self::ribs(rung, &parent_m.doubled(ribs.rect()));
             joints.mark(
                 Keep::Greatest,

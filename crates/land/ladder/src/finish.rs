@@ -25,6 +25,7 @@ const RUBBLE: (f32, f32) = (9.0, 0.5);
 const LEDGES_M: [f32; 2] = [7.0, 2.2];
 /// The ridge that waves heap at the back of a beach.
 const BERM_M: f32 = 1.4;
+const BERM_REACH_M: f32 = 12.0;
 
 /// Narrower hollows gather little soil.
 const HOLLOW_M: f32 = 4.0;
@@ -35,24 +36,41 @@ pub fn heights<P: Planar>(rung: &Rung, land: &LandPlanes<P>) -> P {
     if rung.level == 0 {
         return z;
     }
-    // Lines of single cells are the finest thing on a rung, and would look dotted.
-    let Scale { softening, is_dissected, .. } = rung.scale;
-    // So would a river whose banks were raised around it.
-    let banks = if is_dissected { land.pinned.blurred(1) } else { land.pinned.clone() };
-    let target = each([&z, &z.blurred(1), &land.pinned, &banks], |[z, smooth, pinned, bank]| {
-        let soft = lerp(z, smooth, softening);
-        pinned.gt(0.0).select(z, lerp(soft, min(z, soft), min(4.0 * bank, 1.0)))
-    });
-    rung.guard.approach(&mut z, &target, 1);
+    if rung.scale.softening > 0.0 {
+        soften(rung, land, &mut z);
+    }
     z = stratified(rung, land, &z);
     if rung.style.has_sea { with_coast(rung, land, &z) } else { z }
 }
 
+/// Lines of single cells are the finest thing on a rung, and would look dotted.
+fn soften<P: Planar>(rung: &Rung, land: &LandPlanes<P>, z: &mut P) {
+    let Scale { softening, is_dissected, .. } = rung.scale;
+    // So would a river whose banks were raised around it.
+    let banks = if is_dissected { land.pinned.blurred(1) } else { land.pinned.clone() };
+    let target = each([&*z, &z.blurred(1), &land.pinned, &banks], |[z, smooth, pinned, bank]| {
+        let soft = lerp(z, smooth, softening);
+        pinned.gt(0.0).select(z, lerp(soft, min(z, soft), min(4.0 * bank, 1.0)))
+    });
+    rung.guard.approach(z, &target, 1);
+}
+
 fn with_coast<P: Planar>(rung: &Rung, land: &LandPlanes<P>, z: &P) -> P {
     let waves = Waves::of(rung);
-    each([z, &land.inland_m, &land.ground.hardness], |[z, inland, hardness]| {
-        waves.leave(z, inland, hardness)
+    // No cliff is higher than the land, and no berm lies far above the sea.
+    let planes = [z, &land.inland_m];
+    if !each(planes, |[z, inland]| {
+        max(BERM_REACH_M - z, z + 4.0 * CLIFF_SLOPE * RETREAT_M - CLIFF_SLOPE * inland)
     })
+    .may_be_positive()
+    {
+        return z.clone();
+    }
+    each(
+        [z, &land.inland_m, &land.ground.hardness],
+        #[inline(always)]
+        |[z, inland, hardness]| waves.leave(z, inland, hardness),
+    )
 }
 
 /// What the sea does to the shore.
@@ -82,7 +100,8 @@ impl Waves {
     #[inline(always)]
     pub fn leave<T: Scalar>(self, z: Real<T>, inland: Real<T>, hardness: Real<T>) -> Real<T> {
         let Self { freedom, retreat_m, rubble_m } = self;
-        let beach = z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(12.0, 0.0, z.abs());
+        let beach =
+            z + freedom * BERM_M * z / (z.abs() + 0.4) * smoothstep(BERM_REACH_M, 0.0, z.abs());
         let behind = inland - retreat_m * (2.0 * hardness - 0.6);
         let ceiling = max(CLIFF_SLOPE * behind, max(PLATFORM.0 * behind, -PLATFORM.1));
         let ceiling = if rubble_m > 0.0 { ledged(ceiling, z) } else { ceiling };
@@ -94,12 +113,14 @@ impl Waves {
 /// The face of a cliff, with ledges. They rise and fall with the ground that it is cut in.
 #[inline(always)]
 fn ledged<T: Scalar>(face_m: Real<T>, ground_m: Real<T>) -> Real<T> {
-    LEDGES_M.iter().zip(0..).fold(face_m, |z, (&bed_m, salt)| {
-        z + 0.3
+    let mut z = face_m;
+    for (bed_m, salt) in [(LEDGES_M[0], 0), (LEDGES_M[1], 1)] {
+        z = z + 0.3
             * bed_m
             * beds((z + 0.3 * ground_m) / bed_m, salt << 16)
-            * smoothstep(0.0, 2.0 * bed_m, z)
-    })
+            * smoothstep(0.0, 2.0 * bed_m, z);
+    }
+    z
 }
 
 /// Wear, deposit, flow, soil and scree.

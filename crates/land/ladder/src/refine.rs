@@ -122,6 +122,9 @@ fn rock<P: Planar>(
     let sharp = each([parent_m, &parent_m.blurred(1)], |[z, blunt]| z + SHARPENING * (z - blunt))
         .doubled_sharply(canvas);
     let rock_m = nodes.warp(&sharp);
+    if scale.lumps == 0.0 {
+        return (rock_m, parent_m.blank(canvas, 0.0));
+    }
     let (Ground { hardness, gullying, .. }, slope) = (ground, slope(&rock_m));
     let planes = [&rock_m, &sharp, &slope, &grain.lumps, hardness, gullying];
     let shift_m = each(planes, |[z, still, slope, lump, hardness, gullying]| {

@@ -68,7 +68,7 @@ pub fn stratified<P: Planar>(rung: &Rung, land: &LandPlanes<P>, z: &P) -> P {
 }
 
 /// Smooth noise within ±1 along the height, counted in beds.
-#[inline]
+#[inline(always)]
 pub fn beds<T: Scalar>(height: Real<T>, salt: u32) -> Real<T> {
     let truncated = height.truncated();
     let bed =

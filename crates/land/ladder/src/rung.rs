@@ -1,7 +1,7 @@
 //! One rung: the parent's land on cells half as wide, with the detail of that scale.
 
 use crate::close::{self, Cover};
-use crate::fabric::Resolved;
+use crate::fabric::{Grain, Resolved};
 use crate::guard::{Guard, ROUND_REACH};
 use crate::hold::Hold;
 use crate::land::LandPlanes;
@@ -113,10 +113,12 @@ impl Rung {
     /// The cells to work on, so that those of `rect` come out right. Its bounds are even.
     pub fn canvas(&self, rect: Rect) -> Rect {
         let erosion = self.scale.steps * erode::STEP_REACH;
-        let shape = if self.scale.is_close { close::REACH.max(DRIFT_REACH) } else { DRIFT_REACH };
-        above(below(
-            rect.padded(refine::REACH + erosion + shape + ROUNDS * ROUND_REACH + SLOT_REACH),
-        ))
+        let shape = if self.scale.is_close {
+            close::REACH.max(DRIFT_REACH)
+        } else {
+            SLOT_REACH + DRIFT_REACH
+        };
+        above(below(rect.padded(refine::REACH + erosion + shape + ROUNDS * ROUND_REACH)))
     }
 
     /// The cells of the rung below that `rect` depends on.
@@ -129,7 +131,7 @@ impl Rung {
         2.0 * links::PARENT_REACH as f64 * self.lattice.spacing_m
     }
 
-    /// The land of `rect`. `parent` covers its support, and `hold` its canvas.
+    /// The land on the canvas of `rect`, which is right only within that. `parent` covers its support, and `hold` its canvas.
     pub fn ascend<P: Planar>(
         &self,
         parent: &Storey<P>,
@@ -149,20 +151,13 @@ impl Rung {
             .scale
             .is_close
             .then(|| Cover::refined(self, (&parent, cover.as_ref()), &land, &grain));
-        if self.scale.is_dissected {
-            let rivers_area = land.area.clone();
-            land.area = banks::without_rivers(&land);
-            dissect::rung(self, &parent, &mut land, &grain);
-            land.area = each([&land.area, &rivers_area, &land.pinned], |[own, river, pinned]| {
-                pinned.gt(0.0).select(river, own)
-            });
-        } else {
-            wear::rung(self, &parent, &mut land);
-        }
-        if self.scale.is_dissected && !self.scale.is_close {
-            self.open_slots(&mut land);
-        }
-        let drift_m = self.drift(&land, &self.aim(&parent.height_m, &shift_m));
+        let drift_m = match self.scale.steps {
+            0 => land.height_m.blank(canvas, 0.0),
+            _ => {
+                self.erode(&parent, &mut land, &grain);
+                self.drift(&land, &self.aim(&parent.height_m, &shift_m))
+            }
+        };
         if let Some(cover) = &mut cover {
             let target =
                 self.close_shape(&land, &close::shape(self, &land, &grain, cover), &drift_m);
@@ -171,9 +166,23 @@ impl Rung {
             let target = self.wide_shape(&land, &drift_m);
             self.guard.approach(&mut land.height_m, &target, ROUNDS);
         }
-        let mut storey = Storey { land, cover }.crop(rect);
-        sediment::settle(self.guard.cell_m, &mut storey.land);
-        storey
+        sediment::settle(self.guard.cell_m, &mut land);
+        Storey { land, cover }
+    }
+
+    fn erode<P: Planar>(&self, parent: &LandPlanes<P>, land: &mut LandPlanes<P>, grain: &Grain<P>) {
+        if !self.scale.is_dissected {
+            return wear::rung(self, parent, land);
+        }
+        let own_area = banks::without_rivers(land);
+        let rivers_area = std::mem::replace(&mut land.area, own_area);
+        dissect::rung(self, parent, land, grain);
+        land.area = each([&land.area, &rivers_area, &land.pinned], |[own, river, pinned]| {
+            pinned.gt(0.0).select(river, own)
+        });
+        if !self.scale.is_close {
+            self.open_slots(land);
+        }
     }
 
     /// A stream that cuts through a spur is left in a slot, whose walls fall in.

@@ -11,7 +11,7 @@ const CLOSE_M: f32 = 21.0;
 pub struct Scale {
     pub is_dissected: bool,
     pub is_close: bool,
-    /// Steps of erosion.
+    /// Steps of erosion. The finest rungs have none, since no valley is so small.
     pub steps: usize,
     /// The share of its way to the steady slope that a hilltop goes in one step.
     pub rate: f32,
@@ -45,7 +45,7 @@ type Row = (f32, usize, [f32; 3], [f32; 5], [f32; 4]);
 /// The rows for 120, 60 and 30 m start from a fit by which real land, shrunk to 240 m and amplified, gets its texture
 /// back. Blind comparisons decided the rest. Stored worlds depend on the first two rows.
 #[rustfmt::skip]
-const SCALES: [Row; 8] = [
+const SCALES: [Row; 10] = [
     //                steps  rate   gain  creep    lumps ribs  clefts outcrops swells wander restraint rill softening
     (170f32.next_down(), 10, [0.085,  1.2,   0.03 ], [0.36,  0.0,   0.0,   0.0,    0.0], [0.38,  0.1,   0.05,  0.27]),
     (DISSECTED_M,        8,  [0.07,   1.2,   0.035], [0.36,  0.0,   0.0,   0.0,    0.0], [0.38,  0.1,   0.05,  0.27]),
@@ -54,7 +54,9 @@ const SCALES: [Row; 8] = [
     (CLOSE_M,            5,  [0.08,   1.12,  0.06 ], [0.06,  0.52,  0.2,   0.085,  0.2], [0.26,  0.5,   0.0,   0.4 ]),
     (10.5,               5,  [0.12,   1.05,  0.14 ], [0.02,  0.3,   0.05,  0.0,    0.0], [0.3,   0.9,   0.0,   0.3 ]),
     (5.0,                4,  [0.12,   1.05,  0.12 ], [0.02,  0.1,   0.03,  0.0,    0.0], [0.3,   0.9,   0.0,   0.25]),
-    (0.0,                2,  [0.04,   1.0,   0.08 ], [0.02,  0.04,  0.01,  0.0,    0.0], [0.3,   0.5,   0.0,   0.03]),
+    (2.5,                2,  [0.04,   1.0,   0.08 ], [0.02,  0.04,  0.01,  0.0,    0.0], [0.3,   0.5,   0.0,   0.1 ]),
+    (1.25,               0,  [0.0,    1.0,   0.0  ], [0.02,  0.04,  0.01,  0.0,    0.0], [0.3,   0.0,   0.0,   0.0 ]),
+    (0.0,                0,  [0.0,    1.0,   0.0  ], [0.0,   0.0,   0.0,   0.0,    0.0], [0.3,   0.0,   0.0,   0.0 ]),
 ];
 
 impl Scale {

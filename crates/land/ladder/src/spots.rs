@@ -3,6 +3,7 @@
 use crate::plane::Plane;
 use landwright_core::Rect;
 use landwright_core::hash::{self, Dice};
+use landwright_core::maths::{max, min};
 
 /// A cell in each square of `side` cells that comes within `reach` of `rect`, with draws of its own.
 pub fn spots(
@@ -55,13 +56,22 @@ pub fn parcel(rect: Rect, plots: impl Iterator<Item = Plot>) -> [Plane; 4] {
                 planes.each_mut().map(|plane| &mut plane.values[first..][..near.width]);
             let south = (y - middle[1]) as f32;
             for column in 0..near.width {
-                let east = (near.x + column as i64 - middle[0]) as f32;
+                let east = ((near.x - middle[0]) as i32 + column as i32) as f32;
                 let along = ((east * cosine + south * sine) * inverse[0]).abs();
                 let across = ((south * cosine - east * sine) * inverse[1]).abs();
-                let (far, close) = (along.max(across), along.min(across));
-                if far + 0.6 * roundness * close * close < 1.0 && rank > ranks[column] {
-                    (easts[column], souths[column], ranks[column]) = (east, south, rank);
-                    lifts[column] = lift[0] + lift[1] * east + lift[2] * south;
+                let (far, close) = (max(along, across), min(along, across));
+                let is_on_top =
+                    (far + 0.6 * roundness * close * close < 1.0) & (rank > ranks[column]);
+                let lift = lift[0] + lift[1] * east + lift[2] * south;
+                // Without a branch, this runs on vectors.
+                for (plane, value) in [
+                    (&mut *easts, east),
+                    (&mut *souths, south),
+                    (&mut *lifts, lift),
+                    (&mut *ranks, rank),
+                ] {
+                    plane[column] =
+                        std::hint::select_unpredictable(is_on_top, value, plane[column]);
                 }
             }
         }

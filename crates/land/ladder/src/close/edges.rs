@@ -61,9 +61,12 @@ impl Stencil<3, 2> for Extremes {
 const PASSES: usize = 3;
 const STREAMLINING: f32 = 0.7;
 
+/// On finer cells, edges stay ragged.
+const FINEST_STREAMLINED_M: f32 = 1.25;
+
 /// The change of height that draws gullies and scars out along their length (Weickert 1999). Reaches 9.
-pub(super) fn streamline<P: Planar>(scene: &Scene<P>, broken: &P) -> Option<P> {
-    broken.may_be_positive().then(|| {
+pub(super) fn streamline<P: Planar>(scene: &Scene<P>, broken: &P, gullies: &P) -> Option<P> {
+    (scene.cell_m() >= FINEST_STREAMLINED_M).then(|| {
         let z = &scene.land.height_m;
         let relief = each([&z.blurred(1), &scene.smooth_m], |[z, smooth]| z - smooth);
         let [east, south] = [0, 1].map(|axis| relief.along(axis, |[a, _, c]| c - a));
@@ -75,8 +78,9 @@ pub(super) fn streamline<P: Planar>(scene: &Scene<P>, broken: &P) -> Option<P> {
                 middle - 0.5 * part / ((a * a + b * b).sqrt() + 1e-12)
             })
         });
-        each([&combed(z.clone(), &heading, PASSES), z, broken], |[combed, z, broken]| {
-            (combed - z) * broken * STREAMLINING
-        })
+        each(
+            [&combed(z.clone(), &heading, PASSES), z, broken, gullies],
+            |[combed, z, broken, gully]| (combed - z) * max(broken, gully) * STREAMLINING,
+        )
     })
 }

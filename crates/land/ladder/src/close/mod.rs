@@ -24,8 +24,8 @@ use crate::rung::Rung;
 use landwright_core::maths;
 use landwright_core::real::{max, min, smoothstep};
 
-/// The cells that [`shape`] reaches.
-pub const REACH: usize = scree::REACH;
+/// The cells that [`shape`] reaches. The stones on new scree reach furthest.
+pub const REACH: usize = scree::REACH + 1;
 
 /// Cuts begin to stay sharp on cells of the first width, and do so fully on those of the second.
 const FRESH_M: [f32; 2] = [14.0, 8.0];
@@ -82,7 +82,7 @@ pub fn shape<P: Planar>(
         each([&bare, &cover.broken, &gullies], |[bare, broken, line]| max(max(bare, broken), line));
     let creep_m = soil::creep(scene, &spared);
     let mut parts = vec![edges::sharpen(scene, &bare, &cover.broken)];
-    parts.extend(edges::streamline(scene, &each([&cover.broken, &gullies], |[a, b]| max(a, b))));
+    parts.extend(edges::streamline(scene, &cover.broken, &gullies));
     parts.push(gullies::cut(scene, &gullies, cover));
     brooks::lay(scene, cover);
     parts.push(soil::hummocks(scene, cover));
