@@ -62,7 +62,7 @@ impl Engine {
     /// every thread stalls while it does. It keeps twice the largest block that it has seen freed (mallopt(3)),
     /// so it is shown a large one. Streamed builds go without, to stay small.
     pub fn keep_freed_memory() {
-        drop(std::hint::black_box(Vec::<u8>::with_capacity(8 << 20)));
+        drop(std::hint::black_box(Vec::<u8>::with_capacity(30 << 20)));
     }
 
     /// Frees what stages have made, which serves only the same windows again. Simulations stay.

@@ -107,7 +107,7 @@ pub fn rung<P: Planar>(
         height_m,
         area,
         scale.steps,
-        refine::REACH,
+        refine::reach(&rung.scale),
     );
 }
 

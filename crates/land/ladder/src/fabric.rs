@@ -97,8 +97,7 @@ impl Resolved {
             let half = dice.within(HALF_LENGTH[0], HALF_LENGTH[1]) as f32;
             let depth = dice.roll() as f32;
             for step in -(half as i32)..=half as i32 {
-                let at =
-                    [0, 1].map(|axis| middle[axis] + (step as f32 * heading[axis]).round() as i64);
+                let at = [0, 1].map(|axis| middle[axis] + nearest(step as f32 * heading[axis]));
                 let out = step as f32 / half;
                 let weakness = 2.0 * (depth * depth + 0.2) * (1.0 - out * out);
                 marks.extend(index_in(&rect, at).map(|cell| (cell, weakness)));
@@ -106,6 +105,11 @@ impl Resolved {
         }
         marks
     }
+}
+
+/// The nearest whole number, without the call into the C library that `round` is on a plain x86-64.
+fn nearest(value: f32) -> i64 {
+    (value + 0.5f32.copysign(value)) as i64
 }
 
 impl<P: Planar> Grain<'_, P> {

@@ -8,20 +8,21 @@ use crate::land::{Ground, LandPlanes, exposure};
 use crate::links::{self, Nodes};
 use crate::planar::{Planar, each};
 use crate::rung::{Draw, Rung};
+use crate::scale::Scale;
 use crate::{banks, ribs, sediment, wear};
 use landwright_core::real::{lerp, max, min, smoothstep};
 use landwright_core::{Rect, Segment, maths};
 
-/// The cells that it reaches: the ribs, the gaps between lines, and one round.
-pub const REACH: usize = ribs::REACH + links::GAP + ROUND_REACH;
-
-// The blurred slope of the warped rock reaches no further than the ribs.
-const _: () = assert!(links::WARP_REACH + 2 <= ribs::REACH);
+/// The cells that it reaches: the ribs or the blurred slope of the warped rock, the gaps between lines, and one round.
+pub fn reach(scale: &Scale) -> usize {
+    let ribs = if scale.ribs > 0.0 { ribs::REACH } else { 0 };
+    ribs.max(links::WARP_REACH + 2) + links::GAP + ROUND_REACH
+}
 
 /// A cell holds the mean of its ground, which blunts ridges and valleys. So much of a blur is undone.
 const SHARPENING: f32 = 0.12;
 
-/// The lumps of rock that ice or solution has shaped in place of streams, as in [`Scale`](crate::scale::Scale);
+/// The lumps of rock that ice or solution has shaped in place of streams, as in [`Scale`];
 /// how much deeper its joints are; and the slope whose lumps level ground has. It loses that share of its ribs.
 const KNOBS: (f32, f32, f32) = (0.07, 1.5, 0.3);
 const DRY_RIBS: f32 = 0.65;

@@ -118,7 +118,9 @@ impl Rung {
         } else {
             SLOT_REACH + DRIFT_REACH
         };
-        above(below(rect.padded(refine::REACH + erosion + shape + ROUNDS * ROUND_REACH)))
+        above(below(
+            rect.padded(refine::reach(&self.scale) + erosion + shape + ROUNDS * ROUND_REACH),
+        ))
     }
 
     /// The cells of the rung below that `rect` depends on.

@@ -57,7 +57,13 @@ pub fn rung<P: Planar>(rung: &Rung, parent: &LandPlanes<P>, land: &mut LandPlane
     // Areas in cells are four times as great here.
     let steepness = each([&measured], |[steepness]| 2.0 * steepness);
     let Scale { steps, rate, gain, creep, .. } = rung.scale;
-    erode(rung, land, &steepness, [gain, rate, creep, PATCHINESS], (steps, refine::REACH));
+    erode(
+        rung,
+        land,
+        &steepness,
+        [gain, rate, creep, PATCHINESS],
+        (steps, refine::reach(&rung.scale)),
+    );
 }
 
 /// The cells that [`root`] reaches, besides those of its steps.

@@ -28,6 +28,9 @@ const RIBS: f32 = 0.1;
 /// On narrower cells they stand out less and less, so that a block keeps its faces.
 const WHOLE_M: f32 = 2.5;
 
+/// Finer rungs only sharpen the blocks that they are given.
+const FINEST_M: f32 = 1.25;
+
 /// A rung's beds are this many cells thick. They stand out by the first share of that, and by the second more in bedded rock.
 const BED_CELLS: f32 = 2.8;
 const LEDGES: [f32; 2] = [0.1, 0.12];
@@ -40,7 +43,7 @@ const LEVEL_SLOPE: f32 = 0.3;
 
 /// The change of height. Reaches 4.
 pub(super) fn blocks<P: Planar>(scene: &Scene<P>, bare: &P) -> Option<P> {
-    bare.may_be_positive().then(|| {
+    (scene.cell_m() > FINEST_M && bare.may_be_positive()).then(|| {
         let (rect, cell_m, grain) = (bare.rect(), scene.cell_m(), scene.grain);
         let plots = spots(scene.rung.seed(Draw::Blocks), rect, SQUARE, BLOCK_REACH).map(
             |(middle, mut dice)| Plot {
@@ -55,7 +58,7 @@ pub(super) fn blocks<P: Planar>(scene: &Scene<P>, bare: &P) -> Option<P> {
         let [east, south, lift, _] = parcel(rect, plots).map(|plane| bare.adopt(plane));
         let [rise_east, rise_south] = &scene.rise_m;
         let uphill_m = each([&east, &south, rise_east, rise_south], |[x, y, a, b]| x * a + y * b);
-        let size_m = cell_m * maths::min(maths::max(cell_m / WHOLE_M, 0.1), 1.0).sqrt();
+        let size_m = cell_m * maths::min(cell_m / WHOLE_M, 1.0).sqrt();
         let hardness = &scene.land.ground.hardness;
         let (ground, bed_m, salt) =
             (&scene.land.ground, BED_CELLS * cell_m, scene.rung.seed(Draw::Blocks) as u32);

@@ -33,6 +33,10 @@ const SHOAL_M: f32 = 0.2;
 /// That depth, or dry ground, is reached where one side of such a floor leads by this share.
 const SHOAL_SHARE: f32 = 0.3;
 
+/// A run of this many samples is skipped if no zone reaches its ends, provided that it is shorter than that many spacings.
+const RUN: i64 = 16;
+const RUN_SPACINGS: f64 = 0.15;
+
 /// The number of a lake, its zone's share around a point, and the mean of the shoals there.
 type Lookup = dyn Fn(Point) -> Option<(usize, f32, f32)> + Send + Sync;
 
@@ -185,6 +189,7 @@ impl Shores {
         let rows = [ground, &mut flooded.levels_m, &mut flooded.salt]
             .map(|raster| raster.values.par_chunks_mut(grid.rect.width));
         let [ground, levels, salt] = rows;
+        let has_runs = RUN as f64 * grid.lattice.spacing_m < RUN_SPACINGS * self.spacing_m;
         (ground, levels, salt).into_par_iter().enumerate().for_each(
             |(row, (ground, levels, salt))| {
                 let row = (grid.rect.y + row as i64) as f64;
@@ -193,8 +198,18 @@ impl Shores {
                 {
                     return;
                 }
+                let point_at = |column: i64| grid.lattice.position([column as f64, row]);
+                let is_clear = |column| (self.lookup)(point_at(column)).is_none();
+                let mut is_run_clear = false;
                 for (x, column) in grid.rect.columns().enumerate() {
-                    let point = grid.lattice.position([column as f64, row]);
+                    if has_runs && (x == 0 || column % RUN == 0) {
+                        let first = column - column.rem_euclid(RUN);
+                        is_run_clear = is_clear(first) && is_clear(first + RUN);
+                    }
+                    if is_run_clear {
+                        continue;
+                    }
+                    let point = point_at(column);
                     let Some((lake, share, shoal)) = (self.lookup)(point).filter(|_| wanted(point))
                     else {
                         continue;
