@@ -109,13 +109,15 @@ def test_towns_stay_dry_at_larger_sizes(landwright: Program, seed: int) -> None:
 @pytest.mark.parametrize("seed", SEEDS[:10])
 def test_a_new_range_leaves_the_rest(landwright: Program, seed: int) -> None:
     flags = ["atlas", "--seed", seed, "--only", "height,rivers,settlements"]
+    # To keep its share, the sea would rise on every coast.
+    flags += ["--set", "settled.land_share=1", "--set", "settled.lakes=0"]
     folder = landwright.generate(*flags)
     before, ground = features(folder, "settlements"), Raster(folder / "height.tif")
     x, y = places(before)[np.argsort(np.hypot(*(places(before) - EXTENT_M / 2).T))[seed]]
     pinned = [town for town in before if town["shape"].distance(shapely.Point(x, y)) < 15_000]
     edits = ",".join(f"{town['id']}={{pin=true}}" for town in pinned)
     ridge = f"smoothstep(1, 0, hypot((x - {x}) / 30000, (y - {y}) / 12000))"
-    uplift = f"root.uplift=0.0003 + 0.0042 * highland + 0.005 * {ridge}"
+    uplift = f"root.uplift=0.9 * landmass.uplift + 0.005 * {ridge}"
     changed = landwright.generate(*flags, "--set", uplift, "--set", f"towns.edits={{{edits}}}")
     after = {town["id"]: town for town in features(changed, "settlements")}
     assert all(after[town["id"]]["name"] == town["name"] for town in pinned)

@@ -1,8 +1,6 @@
 """Draws the manual's picture of each preset, and of each node's example. Run it by ./pictures."""
 
 import json
-import os
-import subprocess
 import sys
 import tempfile
 import tomllib
@@ -12,18 +10,14 @@ import numpy as np
 import rasterio
 from PIL import Image, ImageDraw, ImageOps
 
-PROGRAM = os.environ.get("LANDWRIGHT_BIN", "target/release/landwright")
-PICTURES = Path("docs/pictures")
+from guide_pictures import EXTRAS
+from picturing import PICTURES, run, save
+
 CARDS = Path("editor/page/src/presets")
 MARK = "#b0281c"
 SHOWN = {"dungeon": "level.png", "cavern": "level.png", "caves": "view.png"}
 SHOWN |= {"forest": "render.png", "town": "render.png", "arena": "level.png"}
 UNPICTURED = ("import", "markov_text", "gazetteer")
-
-
-def run(*arguments: object) -> str:
-    command = [PROGRAM, *map(str, arguments)]
-    return subprocess.run(command, check=True, capture_output=True, text=True).stdout
 
 
 def grey(path: Path) -> Image.Image:
@@ -89,11 +83,6 @@ def materials(folder: Path) -> None:
     save(sheet, PICTURES / "materials.jpg")
 
 
-def save(picture: Image.Image, path: Path) -> None:
-    paper = Image.new("RGBA", picture.size, "white")
-    Image.alpha_composite(paper, picture.convert("RGBA")).convert("RGB").save(path, quality=80)
-
-
 def preset(name: str, folder: Path) -> Image.Image:
     """Also saves the other pictures that the manual has of it."""
     if name == "atlas":
@@ -104,6 +93,9 @@ def preset(name: str, folder: Path) -> Image.Image:
     if name == "island":
         run("generate", name, "--seed", 4, "--export", "render", "--out", folder / name)
         save(Image.open(folder / name / "render/render.png"), PICTURES / "island_render.jpg")
+    if name == "openworld":
+        run("generate", name, "--only", "height", "--export", "render", "--out", folder / name)
+        save(Image.open(folder / name / "render/render.png"), PICTURES / "openworld_render.jpg")
     if name == "arena":
         save(Image.open(folder / "front.png"), PICTURES / "arena_front.jpg")
     if name == "town":
@@ -121,7 +113,9 @@ def main() -> None:
     (PICTURES / "nodes").mkdir(exist_ok=True)
     with tempfile.TemporaryDirectory() as temporary:
         folder = Path(temporary)
-        for name in sys.argv[1:] or dict.fromkeys(presets + ops):
+        for name in sys.argv[1:] or dict.fromkeys([*presets, *ops, *EXTRAS]):
+            if name in EXTRAS:
+                EXTRAS[name](folder)
             if name in presets:
                 picture = preset(name, folder)
                 save(picture, PICTURES / f"{name}.jpg")

@@ -67,11 +67,13 @@ class World:
     Args:
         source: A preset's name, the path of a recipe or an elevation file, or a recipe's text.
         seed: Replaces the recipe's.
-        overrides: Such as ``{"ground.softness": 2}``, or ``["ground.softness=2"]``.
+        overrides: Such as ``{"highest": 3000, "ground.softness": 2}``, or ``["highest=3000"]``.
         layers: Arrays that take the place of the nodes of those names. NaN is missing data.
         cell_size: The metres between their samples, if the recipe has no extent.
         size: Samples across the world's width, for calls that name none.
         window: ``(x, y, width, height)`` in samples of that size, for calls that name neither.
+        area: In place of `window`: ``(west, south, width, height)`` in metres.
+        cell: In place of `size`: a cell's width in metres.
         threads: All by default.
         device: ``"cpu"``, or ``"gpu"`` if the package was built with that feature.
         inexact: Takes a GPU without its self-test.
@@ -87,6 +89,8 @@ class World:
         cell_size: float = 30.0,
         size: int | None = None,
         window: Sequence[int] | None = None,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
         threads: int | None = None,
         device: str = "cpu",
         inexact: bool = False,
@@ -103,6 +107,8 @@ class World:
             [(name, _samples(name, values), cell_size) for name, values in (layers or {}).items()],
             self._settings,
         )
+        if area is not None or cell is not None:
+            self._size, self._window = self._view(size, window, area, cell)
         self._own.window(self._view(None, None))
 
     @property
@@ -121,9 +127,20 @@ class World:
         self._own, self._process = _native.World.unpack(pack, self._settings), os.getpid()
 
     def _view(
-        self, size: int | None, window: Sequence[int] | None
+        self,
+        size: int | None,
+        window: Sequence[int] | None,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
     ) -> tuple[int | None, Window | None]:
+        if cell is not None:
+            size = self._inner.place((size and whole("size", size), None), None, cell)[0]
         size = self._size if size is None else size
+        if area is not None:
+            if len(area) != 4:
+                raise InputError(f"{area} is no area\n  help: give (west, south, width, height)")
+            given = None if window is None else self._view(size, window)[1]
+            return self._inner.place((self._view(size, None)[0], given), list(area), None)
         window = self._window if window is None and self._size in (None, size) else window
         size = None if size is None else whole("size", size)
         if window is None:
@@ -154,22 +171,42 @@ class World:
         return self._inner.facts()[3]
 
     def layer(
-        self, name: str = "height", *, size: int | None = None, window: Sequence[int] | None = None
+        self,
+        name: str = "height",
+        *,
+        size: int | None = None,
+        window: Sequence[int] | None = None,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
     ) -> NDArray[np.float32]:
         """The samples of a field, or the indices of biomes, in rows from north to south."""
-        return self._inner.layer(name, self._view(size, window))
+        return self._inner.layer(name, self._view(size, window, area, cell))
 
     def geojson(
-        self, name: str, *, size: int | None = None, window: Sequence[int] | None = None
+        self,
+        name: str,
+        *,
+        size: int | None = None,
+        window: Sequence[int] | None = None,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
     ) -> dict[str, Any]:
         """Paths, regions or points, as a FeatureCollection."""
-        return dict(json.loads(self.file(f"{name}.geojson", size=size, window=window)))
+        return dict(
+            json.loads(self.file(f"{name}.geojson", size=size, window=window, area=area, cell=cell))
+        )
 
     def file(
-        self, name: str, *, size: int | None = None, window: Sequence[int] | None = None
+        self,
+        name: str,
+        *,
+        size: int | None = None,
+        window: Sequence[int] | None = None,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
     ) -> bytes:
         """One file of an output, such as ``preview.png`` or ``height.tif``."""
-        return self._inner.file(name, self._view(size, window))
+        return self._inner.file(name, self._view(size, window, area, cell))
 
     def write(
         self,
@@ -177,6 +214,8 @@ class World:
         *,
         size: int | None = None,
         window: Sequence[int] | None = None,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
         only: Iterable[str] | None = None,
         export: Iterable[str] = (),
         force: bool = False,
@@ -186,7 +225,8 @@ class World:
         Files that no build wrote, or that have changed since, are replaced only with `force`.
         """
         chosen = None if only is None else listed(only)
-        names = self._inner.write(folder, self._view(size, window), chosen, listed(export), force)
+        view = self._view(size, window, area, cell)
+        names = self._inner.write(folder, view, chosen, listed(export), force)
         return [Path(folder, name) for name in names]
 
     def lazy(
@@ -195,12 +235,14 @@ class World:
         *,
         size: int | None = None,
         window: Sequence[int] | None = None,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
         tile: int = TILE,
     ) -> "dask.array.Array":
         """As `layer`, but a Dask array, whose chunks are built when they are needed."""
         from .cluster import _lazy
 
-        return _lazy(self, name, self._place(size, window), tile)
+        return _lazy(self, name, self._place(*self._view(size, window, area, cell)), tile)
 
     def __repr__(self) -> str:
         width, height = self.extent

@@ -87,3 +87,22 @@ def test_studio(follow):
 
 def test_the_python_page(follow):
     follow("python.md", {})
+
+
+@pytest.mark.slow
+def test_the_briefs(follow):
+    folder = follow("guides/directing.md", {"--size 1024": "--size 200"})
+    for name in ("alpine", "buttes"):
+        assert len((folder / f"{name}.toml").read_text().splitlines()) <= 15
+    with rasterio.open(folder / "alpine/height.tif") as file:
+        heights = file.read(1)
+        assert heights[file.index(7000, 8200)] == pytest.approx(2900, rel=0.01)
+    with rasterio.open(folder / "alpine/water.tif") as file:
+        assert file.read(1)[file.index(7300, 4400)] > 10
+
+
+@pytest.mark.slow
+def test_painted(follow, tmp_path):
+    (tmp_path / "sketch.png").write_bytes((DOCS / "pictures/guides/sketch.png").read_bytes())
+    folder = follow("guides/painted.md", {"--size 1024": "--size 256 --set formats.map=svg"})
+    assert "<text" in (folder / "painted/map.svg").read_text()

@@ -132,3 +132,12 @@ def test_the_command_and_the_stubs_are_those_of_the_library():
     assert run("landwright", "generate", "iland").returncode == 2
     checked = run("mypy.stubtest", "landwright._native", "--ignore-missing-stub")
     assert checked.returncode == 0, checked.stdout
+
+
+def test_an_area_and_a_cell_are_a_window_and_a_size():
+    world = World("hills", overrides={"across": 4000, "highest": 300})
+    wanted = world.layer(size=400, window=(10, 365, 20, 5))
+    assert np.array_equal(world.layer(cell=10, area=(100, 300, 200, 50)), wanted)
+    assert np.array_equal(world.layer(size=400, area=(100, 300, 200, 50)), wanted)
+    with pytest.raises(InputError, match="give one of them"):
+        world.layer(size=400, cell=10)

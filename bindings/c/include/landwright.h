@@ -35,7 +35,7 @@ lw_status lw_recipe_open(const char *source, lw_recipe **recipe);
 /* TOML. Its paths start from the current folder. */
 lw_status lw_recipe_parse(const char *text, lw_recipe **recipe);
 lw_status lw_recipe_seed(lw_recipe *recipe, uint64_t seed);
-/* NODE.PARAM=VALUE */
+/* CONTROL=VALUE, or NODE.PARAM=VALUE */
 lw_status lw_recipe_set(lw_recipe *recipe, const char *assignment);
 /* It takes NULL too. */
 void lw_recipe_free(lw_recipe *recipe);
@@ -44,6 +44,8 @@ void lw_recipe_free(lw_recipe *recipe);
 lw_status lw_world_new(const lw_recipe *recipe, uint32_t threads, lw_world **world);
 /* The width and the height, in metres. */
 lw_status lw_world_extent(const lw_world *world, double extent_m[2]);
+/* The samples that cover some ground, on cells of about `cell_m`. `area_m` is west, south, width and height. */
+lw_status lw_world_window(const lw_world *world, const double area_m[4], double cell_m, lw_window *window);
 /* An output's samples, in rows from north to south. `values` has room for `count` of them. */
 lw_status lw_world_layer(const lw_world *world, const char *name, lw_window window, float *values, size_t count);
 /* It takes NULL too. No thread may still use the world. */

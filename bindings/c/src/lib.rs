@@ -117,6 +117,24 @@ pub unsafe extern "C" fn lw_world_extent(world: *const World, extent_m: *mut [f6
 }
 
 #[unsafe(no_mangle)]
+pub unsafe extern "C" fn lw_world_window(
+    world: *const World,
+    area_m: *const [f64; 4],
+    cell_m: f64,
+    window: *mut Window,
+) -> Status {
+    guarded(|| {
+        let (world, [west, south, width, height]) =
+            unsafe { (given(world, "world")?.as_ref(), given(area_m, "area_m")?.read()) };
+        let request = Request::new().cell(cell_m).area(west, south, width, height);
+        let ((x, y, width, height), size) = (world.window(&request)?, world.size_of(&request)?);
+        let [width, height, size] = [width, height, size].map(|count| count as u32);
+        unsafe { given(window, "window")?.write(Window { x, y, width, height, size }) };
+        Ok(())
+    })
+}
+
+#[unsafe(no_mangle)]
 pub unsafe extern "C" fn lw_world_layer(
     world: *const World,
     name: *const c_char,

@@ -143,6 +143,23 @@ impl World {
         self.inner.window(&request(view)).map_err(raised)
     }
 
+    /// The size and the window that a view comes to, with an area and a cell in metres.
+    fn place(
+        &self,
+        view: View,
+        area: Option<[f64; 4]>,
+        cell: Option<f64>,
+    ) -> PyResult<(usize, Window)> {
+        let request = cell.into_iter().fold(request(view), Request::cell);
+        let request = area.into_iter().fold(request, |request, [west, south, width, height]| {
+            request.area(west, south, width, height)
+        });
+        Ok((
+            self.inner.size_of(&request).map_err(raised)?,
+            self.inner.window(&request).map_err(raised)?,
+        ))
+    }
+
     fn cell_size(&self, view: View) -> PyResult<f64> {
         self.inner.cell_size_m(&request(view)).map_err(raised)
     }

@@ -8,7 +8,7 @@ use wasm_bindgen::prelude::*;
 const TYPES: &str = r#"
 export interface WorldOptions {
   seed?: number | bigint;
-  /** Each is NODE.PARAM=VALUE. */
+  /** Each is CONTROL=VALUE or NODE.PARAM=VALUE. */
   overrides?: string[];
   /** The files that the recipe names, by their paths in it. */
   files?: Record<string, Uint8Array>;
@@ -19,6 +19,10 @@ export interface View {
   size?: number;
   /** Only these samples of that size. (0, 0) is the north-west corner. */
   window?: [x: number, y: number, width: number, height: number];
+  /** In place of `size`: a cell's width in metres. */
+  cell?: number;
+  /** In place of `window`: metres from the south-west corner. */
+  area?: [west: number, south: number, width: number, height: number];
 }
 
 /** Samples at cell centres, in rows from north to south. */
@@ -72,7 +76,22 @@ fn whole<T: TryFrom<i64>>(value: &JsValue) -> Option<T> {
 }
 
 fn request(view: Option<Object>) -> Result<Request> {
-    let ([size, window], mut request) = (read(view, ["size", "window"])?, Request::new());
+    let [size, window, cell, area] = read(view, ["size", "window", "cell", "area"])?;
+    let mut request = Request::new();
+    if let Some(cell) = cell {
+        request = request.cell(cell.as_f64().ok_or_else(|| wrong("cell", "a number of metres"))?);
+    }
+    if let Some(area) = area {
+        let numbers =
+            |list: Array| list.iter().map(|metres| metres.as_f64()).collect::<Option<Vec<_>>>();
+        let [west, south, width, height] = area
+            .dyn_into()
+            .ok()
+            .and_then(numbers)
+            .and_then(|list| <[f64; 4]>::try_from(list).ok())
+            .ok_or_else(|| wrong("area", "[west, south, width, height] in metres"))?;
+        request = request.area(west, south, width, height);
+    }
     if let Some(size) = size {
         request = request.size(whole(&size).ok_or_else(|| wrong("size", "a count"))?);
     }

@@ -20,8 +20,14 @@ pub struct Arguments {
     /// Only these samples of that size; 0,0 is the north-west corner
     #[arg(long, value_name = "X,Y,W,H", allow_hyphen_values = true, value_parser = window)]
     window: Option<(i64, i64, usize, usize)>,
-    /// Override a parameter; repeatable
-    #[arg(long, value_name = "NODE.PARAM=VALUE")]
+    /// The size, as a cell's width
+    #[arg(long, value_name = "METRES", allow_hyphen_values = true, value_parser = metres, conflicts_with = "size")]
+    cell: Option<f64>,
+    /// The window, in metres from the south-west corner
+    #[arg(long, value_name = "WEST,SOUTH,WIDTH,HEIGHT", allow_hyphen_values = true, value_parser = area, conflicts_with = "window")]
+    area: Option<[f64; 4]>,
+    /// Set a control, which `landwright presets NAME` lists, or NODE.PARAM=VALUE; repeatable
+    #[arg(long, value_name = "CONTROL=VALUE")]
     set: Vec<String>,
     /// Only these outputs, and only the nodes that they need
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
@@ -68,8 +74,25 @@ fn window(text: &str) -> std::result::Result<(i64, i64, usize, usize), &'static 
     )
 }
 
+fn metres(text: &str) -> std::result::Result<f64, &'static str> {
+    text.trim()
+        .parse()
+        .map_err(|_| "write a number of metres, with a point in decimals and no unit, such as 0.5")
+}
+
+fn area(text: &str) -> std::result::Result<[f64; 4], &'static str> {
+    let numbers: Option<Vec<f64>> = text.split(',').map(|part| metres(part).ok()).collect();
+    numbers
+        .and_then(|numbers| numbers.try_into().ok())
+        .ok_or("write four numbers of metres, such as 30000,28000,2000,1500")
+}
+
+/// With `--site`, what starts so is for the site, whatever nodes the world has.
+const OF_THE_SITE: [&str; 4] = ["export.", "formats.", "preview.", "world.tiles"];
+
 impl Arguments {
-    fn recipe(&self) -> Result<Recipe> {
+    /// With the assignments that are left for a site.
+    fn recipe(&self) -> Result<(Recipe, Vec<&String>)> {
         let is_recipe = |path: &&PathBuf| {
             path.extension().is_some_and(|end| end == "toml")
                 || !path.exists() && path.extension().is_none()
@@ -83,7 +106,13 @@ impl Arguments {
             (tiles, None) => Recipe::of_tiles(tiles),
         };
         let recipe = self.seed.into_iter().fold(recipe?, Recipe::seed);
-        self.set.iter().try_fold(recipe, |recipe, assignment| recipe.set(assignment))
+        let (own, left): (Vec<_>, _) = self.set.iter().partition(|assignment| {
+            let starts = |start: &&str| assignment.trim_start().starts_with(start);
+            self.site.is_none()
+                || !OF_THE_SITE.iter().any(starts)
+                    && (starts(&"world.") || recipe.takes(assignment))
+        });
+        Ok((with(recipe, &own)?, left))
     }
 
     fn request(&self) -> Request {
@@ -92,6 +121,11 @@ impl Arguments {
             .window
             .into_iter()
             .fold(request, |request, (x, y, width, height)| request.window(x, y, width, height));
+        let request = self.cell.into_iter().fold(request, Request::cell);
+        let request =
+            self.area.into_iter().fold(request, |request, [west, south, width, height]| {
+                request.area(west, south, width, height)
+            });
         let request = self.export.iter().fold(request, Request::export).force(self.force);
         let request = self.timings.iter().fold(request, Request::timings);
         if self.only.is_empty() {
@@ -111,14 +145,19 @@ impl Arguments {
     }
 }
 
+fn with(recipe: Recipe, assignments: &[&String]) -> Result<Recipe> {
+    assignments.iter().try_fold(recipe, |recipe, assignment| recipe.set(assignment))
+}
+
 pub fn run(arguments: Arguments) -> Result<String> {
     let start = Instant::now();
     let (options, bar) = progress::shown(arguments.options());
-    let built = World::with_options(&arguments.recipe()?, &options)
+    let (recipe, of_site) = arguments.recipe()?;
+    let built = World::with_options(&recipe, &options)
         .and_then(|world| match &arguments.site {
             Some(id) => {
                 world.check_site_folder(&arguments.request(), &arguments.out)?;
-                World::with_options(&world.site(id)?, &options)
+                World::with_options(&with(world.site(id)?, &of_site)?, &options)
             }
             None => Ok(world),
         })

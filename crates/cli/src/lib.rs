@@ -5,6 +5,7 @@ mod edit;
 mod fit;
 mod generate;
 mod inspect;
+mod presets;
 mod progress;
 mod reference;
 #[cfg(test)]
@@ -12,7 +13,7 @@ mod surface;
 
 use clap::{Parser, Subcommand};
 use landwright::{Error, ErrorKind, Recipe, Request, Result, World};
-use landwright_nodes::{PRESETS, Preset};
+use landwright_nodes::Preset;
 use std::ffi::OsString;
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -29,8 +30,11 @@ struct Cli {
 enum Command {
     /// Build a world and write its files
     Generate(Box<generate::Arguments>),
-    /// List the presets
-    Presets,
+    /// List the presets, or the controls of one
+    Presets {
+        /// A name from that list
+        preset: Option<String>,
+    },
     /// Print a preset's recipe, to start your own from
     New {
         /// A name from `landwright presets`
@@ -76,10 +80,7 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 fn run(command: Command) -> Result<String> {
     match command {
         Command::Generate(arguments) => generate::run(*arguments),
-        Command::Presets => Ok(PRESETS
-            .iter()
-            .map(|preset| format!("{:<13}{}\n", preset.name, preset.summary()))
-            .collect()),
+        Command::Presets { preset } => presets::run(preset.as_deref()),
         Command::New { preset } => Ok(Preset::find(&preset)?.text.into()),
         Command::Nodes(arguments) => reference::run(&arguments),
         Command::Check { recipe } => {

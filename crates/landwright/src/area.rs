@@ -1,5 +1,6 @@
 //! The part of a world that a request's size and window count in.
 
+use landwright_core::limits::{MAX_OFFSET, MAX_SIZE};
 use landwright_core::{Error, Grid, Lattice, Point, Rect, Result};
 use landwright_graph::{Frame, Graph};
 use landwright_society::Atlas;
@@ -48,4 +49,48 @@ pub(crate) fn grid(frame: &Frame, [[west, south], [east, north]]: Area, size: us
         return frame.grid(across.round() as usize).with_rect(rect);
     }
     Grid { lattice: Lattice { origin_m: [west, north], ..lattice }, rect }
+}
+
+/// The size whose cells come nearest to `cell_m`, across `width_m`.
+pub(crate) fn size_of_cell(width_m: f64, cell_m: f64) -> Result<usize> {
+    let size = (width_m / cell_m).round();
+    if (1.0..=MAX_SIZE as f64).contains(&size) {
+        return Ok(size as usize);
+    }
+    let help = format!(
+        "use a width from {:.3} to {width_m} metres",
+        (1000.0 * width_m / MAX_SIZE as f64).ceil() / 1000.0
+    );
+    Err(Error::input(format!("a cell cannot be {cell_m} m wide"), help))
+}
+
+/// The samples of `whole` that cover some ground, counted from its first.
+pub(crate) fn window_over(whole: &Grid, area_m: [f64; 4], is_endless: bool) -> Result<Rect> {
+    let [west, south, width, height] = area_m;
+    if !(area_m.iter().all(|metres| metres.is_finite()) && width > 0.0 && height > 0.0) {
+        let help = "write WEST,SOUTH,WIDTH,HEIGHT in metres, with a width and a height above 0";
+        return Err(Error::input("this area is empty", help));
+    }
+    let edge = |at: f64| (at + 0.5).clamp(-2.0 * MAX_OFFSET as f64, 2.0 * MAX_OFFSET as f64);
+    let [[left, top], [right, bottom]] =
+        [[west, south + height], [west + width, south]].map(|at| whole.lattice.index(at).map(edge));
+    let span = |from: f64, to: f64| {
+        let first = (from + ROUNDING).floor() as i64;
+        first..((to - ROUNDING).ceil() as i64).max(first + 1)
+    };
+    let mut rect = Rect::spanning(span(left, right), span(top, bottom));
+    if !is_endless {
+        // A world's last row may end up to half a cell short of its southern edge.
+        let (all, overhang) = (whole.rect, bottom - whole.rect.rows().end as f64);
+        rect.height -= usize::from(overhang > ROUNDING && overhang <= 0.5 && rect.height > 1);
+        if !all.contains(&rect) {
+            let [[west, south], [east, north]] =
+                whole.bounds_m().map(|corner| corner.map(|at| at.round().max(0.0)));
+            let help = format!(
+                "write WEST,SOUTH,WIDTH,HEIGHT in metres, within [{west}, {south}] and [{east}, {north}]"
+            );
+            return Err(Error::input("this area reaches outside the land that is built", help));
+        }
+    }
+    Ok(rect.relative_to(&whole.rect))
 }

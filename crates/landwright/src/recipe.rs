@@ -116,10 +116,15 @@ impl Recipe {
         self
     }
 
-    /// Overrides one parameter, written `NODE.PARAM=VALUE`.
+    /// Sets a control, written `CONTROL=VALUE`, or overrides one parameter, written `NODE.PARAM=VALUE`.
     pub fn set(mut self, assignment: &str) -> Result<Self> {
         self.inner.set(assignment)?;
         Ok(self)
+    }
+
+    /// Whether an assignment names one of its controls or nodes. One that does not may be for a [site](crate::World::site).
+    pub fn takes(&self, assignment: &str) -> bool {
+        self.inner.has_key_of(assignment)
     }
 
     /// Gives the bytes of a file that the recipe names, in place of any on disk.

@@ -16,6 +16,8 @@ use std::path::PathBuf;
 pub struct Request {
     size: Option<usize>,
     window: Option<Rect>,
+    area_m: Option<[f64; 4]>,
+    cell_m: Option<f64>,
     only: Option<Vec<String>>,
     exports: Option<Vec<String>>,
     is_across_world: bool,
@@ -75,6 +77,18 @@ impl Request {
     #[must_use]
     pub fn window(self, x: i64, y: i64, width: usize, height: usize) -> Self {
         Self { window: Some(Rect { x, y, width, height }), ..self }
+    }
+
+    /// In place of a size: the one whose cells are nearest to this width.
+    #[must_use]
+    pub fn cell(self, width_m: f64) -> Self {
+        Self { cell_m: Some(width_m), ..self }
+    }
+
+    /// In place of a window: the samples that cover this ground, in metres from the world's south-west corner.
+    #[must_use]
+    pub fn area(self, west_m: f64, south_m: f64, width_m: f64, height_m: f64) -> Self {
+        Self { area_m: Some([west_m, south_m, width_m, height_m]), ..self }
     }
 
     /// Counts the size and the window in the whole world, even if the recipe's `[build]` has an `area`.
@@ -138,7 +152,7 @@ impl Request {
     }
 
     fn view_within(&self, limit: &Limit, graph: &Graph, frame: &Frame) -> Result<View> {
-        let own_size = self.size.map(|size| (size, Location::named("--size")));
+        let own_size = self.own_size(graph, frame)?;
         let (size, size_at) = own_size
             .or(graph.build.size.clone())
             .unwrap_or((frame.size, Location::named("the default size")));
@@ -151,7 +165,7 @@ impl Request {
         }
         // The recipe's window is in samples of the recipe's size, and means nothing at another.
         let is_own_size = graph.build.size.as_ref().map_or(frame.size, |(size, _)| *size) == size;
-        let window = self.window.map(|window| (window, Location::named("--window")));
+        let window = self.own_window(&whole, frame.is_endless)?;
         let window =
             window.or(graph.build.window.clone().filter(|_| is_own_size && !self.is_across_world));
         let (rect, at) = window.clone().unwrap_or((all, size_at));
@@ -161,6 +175,33 @@ impl Request {
         let grid =
             whole.with_rect(Rect { x: whole.rect.x + rect.x, y: whole.rect.y + rect.y, ..rect });
         Ok(View { area, size, window: window.map(|(rect, _)| rect), grid })
+    }
+
+    fn own_size(&self, graph: &Graph, frame: &Frame) -> Result<Option<(usize, Location)>> {
+        let (Some(cell_m), at) = (self.cell_m, Location::named("--cell")) else {
+            return Ok(self.size.map(|size| (size, Location::named("--size"))));
+        };
+        if self.size.is_some() {
+            return Err(Error::input("both a size and a cell are given", "give one of them").at(at));
+        }
+        let own = graph.build.area.as_ref().filter(|_| !self.is_across_world);
+        let width_m = own.map_or(frame.extent_m[0], |([low, high], _)| high[0] - low[0]);
+        let size = area::size_of_cell(width_m, cell_m).map_err(|error| error.at(at.clone()))?;
+        Ok(Some((size, at)))
+    }
+
+    fn own_window(&self, whole: &Grid, is_endless: bool) -> Result<Option<(Rect, Location)>> {
+        let (Some(area_m), at) = (self.area_m, Location::named("--area")) else {
+            return Ok(self.window.map(|window| (window, Location::named("--window"))));
+        };
+        if self.window.is_some() {
+            return Err(
+                Error::input("both a window and an area are given", "give one of them").at(at)
+            );
+        }
+        let window =
+            area::window_over(whole, area_m, is_endless).map_err(|error| error.at(at.clone()))?;
+        Ok(Some((window, at)))
     }
 
     /// The chosen outputs, in the recipe's order.

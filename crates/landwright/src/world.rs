@@ -197,6 +197,11 @@ impl World {
         Ok((x, y, width, height))
     }
 
+    /// The size that a request comes to.
+    pub fn size_of(&self, request: &Request) -> Result<usize> {
+        Ok(request.any_view(self.evaluator.graph(), self.evaluator.frame())?.size)
+    }
+
     /// The metres between the samples of a request.
     pub fn cell_size_m(&self, request: &Request) -> Result<f64> {
         Ok(request.any_view(self.evaluator.graph(), self.evaluator.frame())?.grid.spacing_m())

@@ -4,6 +4,7 @@ use crate::prelude::*;
 use crate::water::Losses;
 use landwright_core::limits::MAX_SIDE;
 use landwright_ladder::{Amplification, Amplified};
+use landwright_sketch::sculpt::Sculpted;
 use landwright_terrain::spits::Drift;
 use landwright_values::memory::simulation;
 
@@ -16,8 +17,8 @@ node! {
     /// cells, and those that hold it at every size. See docs/ladder.md. On a whole planet it adds
     /// no detail, and finds the water on the lattice that its heights come from.
     pub struct Amplify("amplify", Flat) {
-        /// The root.
-        height: Field => unit("m"),
+        /// The root. If it is a `sculpt`, each stroke changes only the land around it.
+        height: Sculpted => unit("m"),
         /// The root's cells across the world. Left out, they are those of the file or simulation that the
         /// heights come from, or else 256.
         resolution: Option<usize> => usual(64, 1024) hard(1, MAX_SIDE as u32),
@@ -134,8 +135,10 @@ node! {
 
 impl Amplify {
     fn build(self, cx: &Context) -> Result<Amplified> {
+        let Sculpted { fields: [height, unsculpted], traces } = self.height;
         let amplification = Amplification {
-            height: self.height,
+            height,
+            sculpting: traces.map(|traces| (unsculpted, traces)),
             resolution: self.resolution,
             freedom: self.freedom,
             weathering: self.weathering,

@@ -77,9 +77,9 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
     specs! {
         self: import;
         noise: white_noise value_noise perlin simplex cellular diamond_square automaton;
-        shaping: expr warp transform curve terrace mask blend blur normalize distance stamp plates;
+        shaping: expr warp transform curve terrace mask blend blur normalize distance stamp plates landmass settle;
         search: terrain_agents evolve_terrain rts_map;
-        vectors: draw contours roughen voronoi rasterize;
+        vectors: draw sculpt contours roughen voronoi rasterize;
         surface: slope aspect curvature;
         water: fill drainage stream_power;
         erosion: flux droplet thermal strata geology glaciers coastal dunes;

@@ -39,6 +39,7 @@ pub const PRESETS: &[Preset] = presets![
     "caves",
     "forest",
     "town",
+    "openworld",
     "agents",
     "arena"
 ];

@@ -81,7 +81,11 @@ params! {
 
 impl Guided {
     pub fn constraints(&self, cx: &Context) -> Constraints {
-        Constraints { has_sea: self.outlets.sea && cx.frame.has_sea, drawing: self.drawing.clone() }
+        Constraints {
+            has_sea: self.outlets.sea && cx.frame.has_sea,
+            has_inland_seas: cx.frame.has_inland_seas,
+            drawing: self.drawing.clone(),
+        }
     }
 }
 

@@ -126,6 +126,9 @@ impl Litter {
     }
 }
 
+/// No foreground is shown so near to a volume.
+const ROCK_CLEARANCE_M: f64 = 60.0;
+
 impl SceneContents {
     pub(crate) fn add_foreground(
         &self,
@@ -134,7 +137,14 @@ impl SceneContents {
         placements: &mut Vec<Placement>,
     ) {
         let eye_m = view.camera.eye.z - view.terrain.top(glam::Vec2::ZERO).unwrap_or(f32::MIN);
-        if view.foreground <= 0.0 || eye_m > HIGHEST_EYE_M || self.volume.is_some() {
+        // It would lie on the ground that has given way to the volume.
+        let is_on_rock = self.volume.as_ref().is_some_and(|volume| {
+            volume
+                .grid
+                .padded((ROCK_CLEARANCE_M / volume.grid.spacing_m()) as usize)
+                .holds(view.origin_m.into())
+        });
+        if view.foreground <= 0.0 || eye_m > HIGHEST_EYE_M || is_on_rock {
             return;
         }
         let stands = self.plants.iter().flat_map(|plants| &plants.stands);

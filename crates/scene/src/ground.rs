@@ -95,7 +95,7 @@ impl SceneContents {
         rasters.truncate(COUNT);
         let works = self.town.as_ref().map_or_else(
             || [(); 2].map(|()| Raster::filled(width, height, 0.0)),
-            |settled| settled.town.surfaces(grid),
+            |settled| settled.surfaces(grid),
         );
         rasters.extend(works.map(Arc::new));
         rasters.push(each(&|x, y| {

@@ -3,7 +3,7 @@
 use crate::{SceneContents, bridges};
 use glam::{DVec2, Quat, Vec2, Vec3};
 use landwright_core::maths::smoothstep;
-use landwright_core::{Grid, Point, Result, hash};
+use landwright_core::{Grid, Path, Paths, Point, Result, Vertex, hash};
 use landwright_field::Engine;
 use landwright_flora::{AGES, Plant, Stand, squares};
 use landwright_models::{Model, Stuff, bearing};
@@ -29,13 +29,15 @@ type Kind = [usize; 4];
 
 fn rock(volume: &Volume, origin_m: DVec2, engine: &Engine, owner: &str) -> Result<Model> {
     let mut model = Model::default();
+    // The colours of the ground have their shade in them already.
+    let shade = if volume.cover.as_ref().is_some_and(|cover| cover.clings) { 1.0 } else { 0.75 };
     let meshing = Meshing { chunk: 96, levels: 1, error: 0.25, is_partial: false };
     for part in parts((volume, meshing), (&volume.grid, origin_m.into()), (engine, owner))? {
         let first = model.positions.len() as u32;
         let upright = |[x, y, z]: [f32; 3]| Vec3::new(x, -z, y);
         for ((&at, &normal), &colour) in part.positions.iter().zip(&part.normals).zip(&part.colours)
         {
-            model.vertex(upright(at), upright(normal), 0.75 * Vec3::from(colour));
+            model.vertex(upright(at), upright(normal), shade * Vec3::from(colour));
         }
         part.triangles
             .iter()
@@ -142,6 +144,24 @@ impl View<'_> {
 }
 
 impl SceneContents {
+    /// The stretches of some roads that lie in no town, since a town has bridges of its own.
+    fn out_of_town(&self, roads: &Paths) -> Paths {
+        let is_in_town = |vertex: &Vertex| {
+            let mut towns = self.town.iter().flat_map(|settled| settled.towns());
+            towns.any(|town| town.centre.distance(vertex.position_m.into()) < town.radius_m)
+        };
+        let mut stretches = Vec::new();
+        for road in &roads.0 {
+            let own = road.vertices.split(is_in_town).filter(|stretch| stretch.len() > 1);
+            stretches.extend(own.map(|stretch| Path {
+                id: road.id,
+                vertices: stretch.into(),
+                attributes: road.attributes.clone(),
+            }));
+        }
+        Paths(stretches)
+    }
+
     pub(crate) fn solids(&self, view: &View, engine: &Engine, owner: &str) -> Result<Solids> {
         let (mut models, mut placements) = (Vec::new(), Vec::new());
         let town = self.town.iter().map(|settled| {
@@ -156,13 +176,13 @@ impl SceneContents {
             placements.push(once(models.len(), at.extend(0.0)));
             models.push(model);
         }
-        // A town has bridges of its own.
-        if let Some(roads) = self.roads.as_ref().filter(|_| self.town.is_none()) {
+        if let Some(roads) = &self.roads {
             let near = Grid::around(
                 self.frame.halved_to(8.0),
                 [-1.0, 1.0].map(|sign| (view.origin_m + sign * bridges::REACH_M).into()),
             );
-            let model = bridges::bridges(&*roads.near(&near, 0.0, engine)?, view);
+            let model =
+                bridges::bridges(&self.out_of_town(&*roads.near(&near, 0.0, engine)?), view);
             if !model.triangles.is_empty() {
                 placements.push(once(models.len(), Vec3::ZERO));
                 models.push(model);

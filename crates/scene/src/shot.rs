@@ -228,9 +228,17 @@ impl Shot {
                 .map_or(0.0, |plants| reach_m(&plants.stands[0], 0, camera.pixel)),
         };
         let terrain = setting.terrain(&rings, bounds_m, engine)?;
-        camera.eye.z =
-            terrain.top(Vec2::ZERO).filter(|_| setting.volume.is_none()).unwrap_or(ground_m)
-                + height_m;
+        let is_on_rock =
+            setting.volume.as_ref().is_some_and(|volume| volume.grid.holds(origin_m.into()));
+        let underfoot_m = if is_on_rock {
+            // The rings have given way to the volume here.
+            let here = Grid::around(setting.frame.halved_to(rings.finest_m), [origin_m.into(); 2]);
+            let [ground, water] = engine.sample([&setting.height, setting.water.depth()], &here)?;
+            Some(ground.values[0] + water.values[0]).filter(|top_m| !top_m.is_nan())
+        } else {
+            terrain.top(Vec2::ZERO)
+        };
+        camera.eye.z = underfoot_m.unwrap_or(ground_m) + height_m;
         engine.timed(owner, || {
             let solids = setting.solids(
                 &View {

@@ -4,6 +4,7 @@ use crate::{Kind, tables};
 use landwright_climate::table::Row;
 use landwright_formats::Feature;
 use landwright_graph::{Arg, Args, FileKinds, InputFile, InputFiles, Param, ParamKind};
+use landwright_sketch::sculpt::Stroke;
 use landwright_society::Edit;
 use std::sync::Arc;
 
@@ -64,6 +65,7 @@ parameter_types! {
     [] String: ParamKind::Text, Arg::Text(text) => text;
     [] Vec<String>: ParamKind::Names, Arg::Text(names) => names.split(',').map(String::from).collect();
     [] Vec<Feature>: tables::FEATURES, Arg::Tables(tables) => tables.contents.downcast_ref::<Self>()?.clone();
+    [] Vec<Stroke>: tables::STROKES, Arg::Tables(tables) => tables.contents.downcast_ref::<Self>()?.clone();
     [] Vec<Row>: tables::BIOMES, Arg::Tables(tables) => tables.contents.downcast_ref::<Self>()?.clone();
     [] Vec<Edit>: tables::EDITS, Arg::Tables(tables) => tables.contents.downcast_ref::<Self>()?.clone();
     [T: Kind] T: ParamKind::Input(T::TYPE), Arg::Value(value) => T::from_value(&value)?;

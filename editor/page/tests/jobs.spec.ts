@@ -21,9 +21,9 @@ test("from a preset to an export that equals the command line's @slow", async ({
     await editor.button("Add node").click();
     await page.keyboard.type("perlin");
     await page.keyboard.press("Enter");
-    await editor.enter("Amplitude", "20");
+    await editor.enter("Amplitude", "3");
     await editor.button("Show the whole graph").click();
-    const ends = [editor.card("perlin").locator(".source"), editor.card("sagged").locator(".target")];
+    const ends = [editor.card("perlin").locator(".source"), editor.card("warmth").locator(".target")];
     await editor.repaints(async () => editor.stroke([await middle(ends[0]), await middle(ends[1])]));
   });
 

@@ -55,7 +55,10 @@ mod in_2_gb {
             ("mountains --set root.resolution=12000", "lower `root.resolution`"),
             // The root fits, but `amplify` takes over its lattice.
             ("mountains --set root.resolution=3000", "`ground` needs"),
-            ("mountains --set world.extent=1000 --set world.margin=8000", "`world.margin`"),
+            (
+                "mountains --set world.extent=1000 --set world.margin=8000 --set root.resolution=256",
+                "`world.margin`",
+            ),
             ("coast.toml --set streams.resolution=9000", "lower `streams.resolution`"),
             ("caves --set rock.cell_size=0.25", "raise `rock.cell_size`"),
             ("forest --set render.pixels=8000", "lower `render.pixels`"),

@@ -110,3 +110,41 @@ fn a_heightmap_keeps_its_cells_and_only_its_river_beds_are_lowered() {
     let lowered = pairs().filter(|(before, after)| after < before).count();
     assert!((50..before.values.len() / 5).contains(&lowered), "{lowered}");
 }
+
+#[test]
+fn controls_are_listed_and_reach_into_a_site() {
+    let desk = Desk::new();
+    let listed = desk.run("presets island");
+    assert!(listed.contains("highest") && listed.contains("2000 to 2000000 m"), "{listed}");
+    desk.assert_refuses("generate island --set higest=9", &["--set higest=9", "`highest`"]);
+
+    let people = "[nodes.towns]\nop = 'settlements'\nheight = 'hills + 100'\ncount = 0\ncapitals = 0\ntowns = 0\nresolution = 32\n\
+        edits.own = { add = true, name = 'Ash', at = [4000, 3000], population = 60 }\n\
+        [nodes.names]\nop = 'names'\natlas = 'towns'\n";
+    let land = "format = 1\nworld.extent = 8000\noutputs.height = 'hills'\nparameters.tall = 'hills.amplitude'\n[nodes.hills]\nop = 'simplex'\n";
+    desk.write("land.toml", [land, people].concat());
+    desk.run("generate land.toml --site Ash --set style=brick --set tall=3 --set streets.block=50 --size 16 --only height");
+    let built = String::from_utf8(desk.read("out/recipe.toml")).unwrap();
+    assert!(
+        ["style = \"brick\"", "amplitude = 3", "block = 50"]
+            .iter()
+            .all(|line| built.contains(line)),
+        "{built}"
+    );
+    desk.run("generate out/recipe.toml --set order=1 --only height --out again");
+}
+
+#[test]
+fn an_area_with_a_cell_writes_the_files_of_its_window() {
+    let desk = Desk::new();
+    desk.run("generate coast.toml --cell 50 --area 1000,500,2000,1500 --out metres");
+    desk.run("generate coast.toml --size 160 --window 20,80,40,30 --out samples");
+    for name in desk.list("samples").iter().filter(|name| !name.starts_with('.')) {
+        assert_eq!(
+            desk.read(&format!("metres/{name}")),
+            desk.read(&format!("samples/{name}")),
+            "{name}"
+        );
+    }
+    desk.assert_refuses("generate coast.toml --cell 2m", &["no unit"]);
+}

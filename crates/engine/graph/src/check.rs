@@ -8,7 +8,7 @@ use crate::formula::{self, Formula, Step};
 use crate::graph::{Input, Node, Setting};
 use crate::links::Named;
 use crate::links::Reference;
-use crate::recipe::Override;
+use crate::recipe::{OWN_VALUE, Override};
 use crate::{
     Arg, Graph, Implied, InputFiles, NodeSpec, Output, Param, ParamKind, Recipe, Resolver, Type,
     settings,
@@ -48,11 +48,14 @@ impl Graph {
 
         let (mut world, mut tables) = (root.table("world")?, node_tables(&root)?);
         let export = recipe.table("export")?;
-        let margin = recipe.shrunk_margin();
+        let (margin, mut controls) = (recipe.shrunk_margin(), Vec::new());
         for (name, entry) in recipe.overrides().chain(margin.iter().map(Override::entry)) {
             match tables.iter().position(|(node, _)| *node == name) {
                 Some(index) => tables[index].1.set(entry),
                 None if name == "world" => world.set(entry),
+                None if name == "parameters" && entry.key.ends_with(OWN_VALUE) => {
+                    controls.push(Entry { key: entry.key.trim_end_matches(OWN_VALUE), ..entry });
+                }
                 None if ["formats", "export"].contains(&name) => {}
                 None => {
                     let help = suggest(name, tables.iter().map(|(node, _)| *node));
@@ -60,10 +63,23 @@ impl Graph {
                 }
             }
         }
-        let (world, build) = (settings::world(&world)?, root.table("build")?);
         let parsed = Arena::new();
-        let mut all = Expansion::new(&root, specs, world.is_endless, resolver, &parsed);
-        all.add(0, tables, &[])?;
+        let mut all = Expansion::new(&root, specs, world.clone(), resolver, &parsed);
+        all.bind(0, &mut tables, &controls)?;
+        let worked_out = world
+            .entries
+            .iter()
+            .map(|entry| all.scopes[0].constants.worked_out(entry, entry.key == "tiles"));
+        let worked_out = worked_out.collect::<Result<Vec<_>>>()?;
+        let entries = world.entries.iter().zip(&worked_out);
+        let entries = entries.map(|(entry, item)| Entry {
+            item: item.as_ref().unwrap_or(entry.item),
+            ..entry.clone()
+        });
+        let world = settings::world(&Table { entries: entries.collect(), at: world.at.clone() })?;
+        let build = root.table("build")?;
+        all.is_endless = world.is_endless;
+        all.add(0, tables)?;
         all.export()?;
         let checker = Checker { all, seed };
         let mut graph = Self {
@@ -229,6 +245,14 @@ impl Checker<'_> {
                 let salt = self.all.scopes[entry.scope].salt.clone() + &salt_text(entry)?;
                 Input::Plain(Arg::Seed(hash::salted(self.seed, &salt)))
             }
+            ParamKind::Number | ParamKind::Integer | ParamKind::Pair | ParamKind::Points => {
+                let constants = &self.all.scopes[entry.scope].constants;
+                let item = constants.worked_out(entry, matches!(param.kind, ParamKind::Integer))?;
+                Input::Plain(plain(
+                    &Entry { item: item.as_ref().unwrap_or(entry.item), ..entry.clone() },
+                    param,
+                )?)
+            }
             _ => Input::Plain(plain(entry, param)?),
         })
     }
@@ -242,15 +266,15 @@ impl Checker<'_> {
         if let Some(number) = entry.item.as_value().and_then(as_number) {
             return constant(number);
         }
-        let named = |name: &str, at: &Origin, usual: &str| match VARIABLES
-            .iter()
-            .find(|(variable, _)| *variable == name)
-        {
-            Some((_, step)) if self.all.find(name, entry.scope).is_none() => Ok(step.clone()),
-            _ => self
-                .all
-                .link(&Reference { text: name, scope: entry.scope, at }, Some(Type::FIELD), usual)
-                .map(Step::Node),
+        let named = |name: &str, at: &Origin, usual: &str| {
+            let variable =
+                VARIABLES.iter().find(|(own, _)| *own == name).map(|(_, step)| Ok(step.clone()));
+            let constant =
+                variable.or_else(|| self.all.scopes[entry.scope].constants.step(name, at));
+            constant.filter(|_| self.all.find(name, entry.scope).is_none()).unwrap_or_else(|| {
+                let reference = Reference { text: name, scope: entry.scope, at };
+                self.all.link(&reference, Some(Type::FIELD), usual).map(Step::Node)
+            })
         };
         // A node's whole name may hold `-` or start with a digit, which a formula would misread.
         let text = entry.text(&param.kind.describe())?;

@@ -279,8 +279,13 @@ impl Context<'_> {
         message: impl Into<String>,
         help: impl Into<String>,
     ) -> Error {
+        self.at(param, Error::input(message, help))
+    }
+
+    /// The same for an error that has no place yet.
+    pub fn at(&self, param: &str, error: Error) -> Error {
         let setting = self.node.settings.iter().find(|setting| setting.param.name == param);
-        setting.map_or(&self.node.at, |setting| &setting.at).error(message, help)
+        error.at(setting.map_or(&self.node.at, |setting| &setting.at).location())
     }
 }
 

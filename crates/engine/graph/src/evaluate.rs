@@ -40,6 +40,7 @@ impl Evaluator {
             tiles,
             size: if world.is_tiled { tiles } else { Frame::DEFAULT.size },
             is_endless: world.is_endless,
+            has_inland_seas: world.has_inland_seas,
             margin_m: world.margin_m,
             ..Frame::DEFAULT
         };
@@ -67,8 +68,12 @@ impl Evaluator {
                 let mut args = evaluator.args(node, |_| None);
                 (spec.adjust_frame)(&mut args, &mut evaluator.frame);
             } else if let Some(frame) = evaluator.build(node, true, engine)?.frame.clone() {
-                evaluator.frame =
-                    Frame { is_endless: world.is_endless, margin_m: world.margin_m, ..frame };
+                evaluator.frame = Frame {
+                    is_endless: world.is_endless,
+                    has_inland_seas: world.has_inland_seas,
+                    margin_m: world.margin_m,
+                    ..frame
+                };
             }
         }
         Ok(evaluator)

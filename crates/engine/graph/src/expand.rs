@@ -1,5 +1,6 @@
 //! Lists a recipe's nodes, and puts in the place of each `recipe` node the nodes of that recipe.
 
+use crate::controls::{Constants, Control, RECIPE_KEYS};
 use crate::document::{Entry, Table};
 use crate::graph::{Files, Link};
 use crate::inputs::portable;
@@ -102,6 +103,7 @@ pub(crate) struct Scope<'a> {
     /// Its own tables, and those of its file.
     pub tables: Table<'a>,
     file: Table<'a>,
+    pub constants: Constants<'a>,
 }
 
 pub(crate) struct Expansion<'a> {
@@ -112,6 +114,8 @@ pub(crate) struct Expansion<'a> {
     pub files: RefCell<Files>,
     pub specs: &'static [NodeSpec],
     pub is_endless: bool,
+    /// The outermost `[world]`, with its overrides.
+    world: Table<'a>,
     resolver: &'a Resolver,
     parsed: &'a Arena<Recipe>,
 }
@@ -129,7 +133,7 @@ impl<'a> Expansion<'a> {
     pub fn new(
         root: &Table<'a>,
         specs: &'static [NodeSpec],
-        is_endless: bool,
+        world: Table<'a>,
         resolver: &'a Resolver,
         parsed: &'a Arena<Recipe>,
     ) -> Self {
@@ -142,6 +146,7 @@ impl<'a> Expansion<'a> {
             keys: Some(Vec::new()),
             tables: root.clone(),
             file: root.clone(),
+            constants: Constants::default(),
         };
         Self {
             drafts: Vec::new(),
@@ -149,36 +154,15 @@ impl<'a> Expansion<'a> {
             exports: Vec::new(),
             files: RefCell::default(),
             specs,
-            is_endless,
+            is_endless: false,
+            world,
             resolver,
             parsed,
         }
     }
 
-    /// Adds the nodes of a scope. `given` holds values for its parameters.
-    pub fn add(
-        &mut self,
-        scope: usize,
-        mut tables: NodeTables<'a>,
-        given: &[Entry<'a>],
-    ) -> Result<()> {
-        for (name, table) in &mut tables {
-            for entry in &mut table.entries {
-                let own = ["nodes", name, entry.key].map(String::from);
-                (entry.scope, entry.keys) = (
-                    scope,
-                    self.scopes[scope].keys.as_ref().map(|keys| [&keys[..], &own].concat()),
-                );
-            }
-        }
-        for parameter in &self.scopes[scope].tables.table("parameters")?.entries {
-            for (node, key) in targets(parameter, &tables)? {
-                let value = given.iter().find(|entry| entry.key == parameter.key);
-                value
-                    .into_iter()
-                    .for_each(|value| tables[node].1.set(Entry { key, ..value.clone() }));
-            }
-        }
+    /// Adds the nodes of a scope.
+    pub fn add(&mut self, scope: usize, tables: NodeTables<'a>) -> Result<()> {
         for (name, table) in tables {
             if self.drafts.len() + self.scopes.len() > MAX_NODES {
                 return Err(table.at.error(
@@ -191,6 +175,68 @@ impl<'a> Expansion<'a> {
                 spec => self.drafts.push(Draft { name, scope, spec, table }),
             }
         }
+        Ok(())
+    }
+
+    /// Tells a scope's entries where they stand, and its formulas what its controls are. `given` holds values for those.
+    pub fn bind(
+        &mut self,
+        scope: usize,
+        tables: &mut NodeTables<'a>,
+        given: &[Entry<'a>],
+    ) -> Result<()> {
+        for (name, table) in tables.iter_mut() {
+            for entry in &mut table.entries {
+                let own = ["nodes", name, entry.key].map(String::from);
+                (entry.scope, entry.keys) = (
+                    scope,
+                    self.scopes[scope].keys.as_ref().map(|keys| [&keys[..], &own].concat()),
+                );
+            }
+        }
+        let (controls, mut constants) =
+            (Control::all(&self.scopes[scope].tables)?, Constants::default());
+        let own_world = self.scopes[scope].tables.table("world")?;
+        for control in &controls {
+            let (name, given) =
+                (control.name(), given.iter().rfind(|entry| entry.key == control.name()));
+            let worked_out =
+                given.map(|entry| self.scopes[entry.scope].constants.worked_out(entry, false));
+            let worked_out = worked_out.and_then(Result::ok).flatten();
+            if let Some(given) =
+                given.filter(|given| given.item.as_str().is_none() || control.targets.is_empty())
+            {
+                control.check(&Entry {
+                    item: worked_out.as_ref().unwrap_or(given.item),
+                    ..given.clone()
+                })?;
+            }
+            for &(node, key) in control.targets.iter().filter(|(node, _)| *node != "world") {
+                let Some(index) = tables.iter().position(|(own, _)| *own == node) else {
+                    let help = suggest(node, tables.iter().map(|(name, _)| *name));
+                    return Err(control.entry.at.error(format!("there is no node `{node}`"), help));
+                };
+                given
+                    .into_iter()
+                    .for_each(|value| tables[index].1.set(Entry { key, ..value.clone() }));
+            }
+            if control.value.is_some() && tables.iter().any(|(node, _)| *node == name) {
+                let message = format!("`{name}` names both a control and a node");
+                return Err(control.entry.key_at.error(message, "rename one of them"));
+            }
+            let of_node = |node: &str| {
+                tables.iter().find(|(own, _)| *own == node).map(|(_, table)| table.clone())
+            };
+            // A recipe that is used as a node runs in the outer world, where that has a say.
+            let written = [&self.world, &own_world].into_iter().find_map(|world| {
+                control.written(
+                    |node| if node == "world" { Some(world.clone()) } else { of_node(node) },
+                )
+            });
+            let item = worked_out.as_ref().or(given.or(written.as_ref()).map(|entry| entry.item));
+            constants.0.push((name, item.and_then(Constants::number_of)));
+        }
+        self.scopes[scope].constants = constants;
         Ok(())
     }
 
@@ -252,17 +298,17 @@ impl<'a> Expansion<'a> {
             }
         };
         let shown = source.tables.table("parameters")?;
-        let known: Vec<&str> = ["op", "path", "name", "salt"]
-            .into_iter()
-            .chain(shown.entries.iter().map(|entry| entry.key))
-            .collect();
+        let known: Vec<&str> =
+            RECIPE_KEYS.into_iter().chain(shown.entries.iter().map(|entry| entry.key)).collect();
         table.allow("this recipe", &known)?;
         let salt = table.get("salt").map_or(Ok(name.into()), salt_text)?;
-        let tables = node_tables(&source.tables)?;
+        let mut tables = node_tables(&source.tables)?;
         let Scope { prefix, salt: outer_salt, .. } = &self.scopes[outer];
         let (prefix, salt) = (format!("{prefix}{name}/"), format!("{outer_salt}{salt}/"));
         self.scopes.push(Scope { user: Some((outer, name)), prefix, salt, ..source });
-        self.add(self.scopes.len() - 1, tables, &table.entries)
+        let scope = self.scopes.len() - 1;
+        self.bind(scope, &mut tables, &table.entries)?;
+        self.add(scope, tables)
     }
 
     fn in_file(&self, entry: &Entry) -> Result<Scope<'a>> {
@@ -313,31 +359,6 @@ fn joined(mut folder: &str, mut path: &str) -> String {
         );
     }
     format!("{folder}{path}")
-}
-
-/// The number of each node that a parameter sets, and the key that it sets there.
-fn targets<'a>(parameter: &Entry<'a>, tables: &NodeTables) -> Result<Vec<(usize, &'a str)>> {
-    if ["op", "path", "name", "salt"].contains(&parameter.key) {
-        let message = format!("`{}` is a key of every `recipe` node", parameter.key);
-        return Err(parameter.key_at.error(message, "give this parameter another name"));
-    }
-    let wrong = || parameter.expected("\"NODE.PARAM\", or a list of those");
-    let texts = match parameter.item.as_array() {
-        Some(list) => list.iter().map(|value| value.as_str()).collect(),
-        None => vec![parameter.item.as_str()],
-    };
-    let target = |text: Option<&'a str>| {
-        let (node, key) = text
-            .and_then(|text| text.split_once('.'))
-            .filter(|(_, key)| *key != "op")
-            .ok_or_else(wrong)?;
-        let missing = || {
-            let help = suggest(node, tables.iter().map(|(name, _)| *name));
-            parameter.at.error(format!("there is no node `{node}`"), help)
-        };
-        Ok((tables.iter().position(|(name, _)| *name == node).ok_or_else(missing)?, key))
-    };
-    texts.into_iter().map(target).collect()
 }
 
 /// Names become parts of file names, so they hold nothing that could leave a folder.

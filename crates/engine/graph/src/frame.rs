@@ -15,6 +15,8 @@ pub struct Frame {
     pub is_endless: bool,
     /// Whether ground below 0 can be sea. An import can deny it.
     pub has_sea: bool,
+    /// Whether it is sea even where land encloses it.
+    pub has_inland_seas: bool,
     /// How far beyond the edges the land is simulated.
     pub margin_m: f64,
     /// The sphere that the map shows, whole or in part.
@@ -29,6 +31,7 @@ impl Frame {
         place: None,
         is_endless: false,
         has_sea: true,
+        has_inland_seas: false,
         margin_m: 0.0,
         planet: None,
     };

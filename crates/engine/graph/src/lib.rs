@@ -6,6 +6,7 @@
 pub mod argument;
 mod check;
 mod context;
+mod controls;
 mod cost;
 pub mod document;
 mod evaluate;
@@ -28,6 +29,7 @@ mod value;
 
 pub use argument::{Arg, Args, show_number};
 pub use context::Context;
+pub use controls::Control;
 pub use cost::{Ask, Lever, Need, Outline, Workload, check_room};
 pub use evaluate::Evaluator;
 pub use expand::{check_name, recipe_spec};

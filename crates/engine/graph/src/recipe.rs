@@ -1,14 +1,18 @@
 //! A recipe's text with the overrides on it, and the recipe as built.
 
 use crate::argument::{as_number, pair};
+use crate::controls::Control;
 use crate::document::{Entry, Origin, Source, Table};
 use landwright_core::limits::{EXTENT_M, MAX_RECIPE_BYTES};
-use landwright_core::{Error, Location, Rect, Result};
+use landwright_core::{Error, Location, Rect, Result, suggest};
 use std::sync::Arc;
 use toml_edit::{Array, Document, DocumentMut, InlineTable, Item, TableLike, TomlError, Value};
 
 /// The version of the recipe syntax.
 pub const FORMAT: i64 = 1;
+
+/// After the name of a control, this leads to its own value.
+pub(crate) const OWN_VALUE: &str = ".value";
 
 /// A value that replaces the recipe's own.
 #[derive(Clone, Debug)]
@@ -75,27 +79,61 @@ impl Recipe {
         Ok(Self { source, document, overrides: Vec::new(), seed: None })
     }
 
-    /// Applies `NODE.PARAM=VALUE`. The value is TOML, but text needs no quotes, nor a list brackets.
+    /// Applies `NODE.PARAM=VALUE` or `CONTROL=VALUE`. The value is TOML, but text needs no quotes, nor a list brackets.
     pub fn set(&mut self, assignment: &str) -> Result<()> {
         let at = Origin::Named(format!("--set {assignment}"));
-        let parts = assignment
-            .split_once('=')
-            .and_then(|(key, value)| Some((key.split_once('.')?, value.trim())));
-        let Some(((node, param), value)) = parts else {
-            let help = "write NODE.PARAM=VALUE, such as hills.octaves=6";
+        let Some((key, value)) =
+            assignment.split_once('=').map(|(key, value)| (key.trim(), value.trim()))
+        else {
+            let help = "write CONTROL=VALUE or NODE.PARAM=VALUE, such as hills.octaves=6";
             return Err(at.error("this is not an assignment", help));
         };
         let list = || value.contains(',').then(|| format!("[{value}]").parse().ok()).flatten();
         let number = || value.parse::<f64>().ok().map(Value::from);
         let value =
             value.parse().ok().or_else(number).or_else(list).unwrap_or_else(|| value.into());
-        self.overrides.push(Override {
-            node: node.trim().into(),
-            param: param.trim().into(),
-            item: Item::Value(value),
-            at,
-        });
+        let item = Item::Value(value);
+        let targets = match key.split_once('.') {
+            Some((node, param)) => vec![(node.trim().into(), param.trim().into())],
+            None => self.targets_of(&Entry::given(key, &item, &at))?,
+        };
+        let of_target =
+            |(node, param)| Override { node, param, item: item.clone(), at: at.clone() };
+        self.overrides.extend(targets.into_iter().map(of_target));
         Ok(())
+    }
+
+    /// Checks a control's value, and gives the tables and the keys that it goes into.
+    fn targets_of(&self, given: &Entry) -> Result<Vec<(String, String)>> {
+        let controls = Control::all(&self.root())?;
+        let Some(control) = controls.iter().find(|control| control.name() == given.key) else {
+            let help = match controls.is_empty() {
+                true => "write NODE.PARAM=VALUE, such as hills.octaves=6".into(),
+                false => suggest(given.key, controls.iter().map(Control::name)),
+            };
+            return Err(given
+                .at
+                .error(format!("this recipe has no control `{}`", given.key), help));
+        };
+        control.check(given)?;
+        let own = control
+            .value
+            .iter()
+            .map(|_| ("parameters".into(), format!("{}{OWN_VALUE}", given.key)));
+        Ok(control
+            .targets
+            .iter()
+            .map(|&(node, key)| (node.into(), key.into()))
+            .chain(own)
+            .collect())
+    }
+
+    /// Whether an assignment's key is one of its controls, or starts with one of its nodes.
+    pub fn has_key_of(&self, assignment: &str) -> bool {
+        let key = assignment.split('=').next().unwrap_or_default();
+        let (table, name) =
+            key.split_once('.').map_or(("parameters", key), |(node, _)| ("nodes", node));
+        self.root().table(table).is_ok_and(|table| table.get(name.trim()).is_some())
     }
 
     /// Puts a node with these keys in the place of one, or beside the others.

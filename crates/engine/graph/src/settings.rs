@@ -18,6 +18,7 @@ pub(crate) struct WorldSettings {
     /// Whether they set the extent.
     pub is_tiled: bool,
     pub is_endless: bool,
+    pub has_inland_seas: bool,
     pub margin_m: f64,
     /// A planet's radius, and the longitude and latitude of a flat region of it.
     pub radius_m: Option<f64>,
@@ -87,7 +88,10 @@ fn tiles(entry: &Entry, extent_m: Option<[f64; 2]>) -> Result<[f64; 2]> {
 }
 
 pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
-    table.allow("[world]", &["extent", "tiles", "endless", "margin", "planet", "center"])?;
+    table.allow(
+        "[world]",
+        &["extent", "tiles", "endless", "margin", "planet", "center", "inland_seas"],
+    )?;
     let margin = |entry: &Entry| {
         let metres = entry
             .item
@@ -109,6 +113,7 @@ pub(crate) fn world(table: &Table) -> Result<WorldSettings> {
         centre,
         margin_m: table.get("margin").map(margin).transpose()?.unwrap_or(0.0),
         extent_m: extent_m.or(tiles.map(|tiles| tiles.map(|count| count * TILE_M))),
+        has_inland_seas: table.get("inland_seas").map(Entry::flag).transpose()?.unwrap_or(false),
         is_endless: table.get("endless").map(Entry::flag).transpose()?.unwrap_or(false),
     })
 }

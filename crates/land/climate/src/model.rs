@@ -183,16 +183,17 @@ impl Forcing {
 
     /// The results of [`carry`] as fields.
     fn carry(&self, inputs: Vec<Field>, domain: &Domain, cx: &Context) -> Result<[Field; 4]> {
-        let has_sea = self.has_sea;
+        let (has_sea, has_inland_seas) = (self.has_sea, cx.frame.has_inland_seas);
         if let Domain::Raster(grid) = domain {
             let run = move |grid: &Grid, is_region, inputs: &[_], _: &_| {
-                Ok(carry(grid, has_sea, is_region, inputs).into())
+                Ok(carry(grid, has_sea, is_region || has_inland_seas, inputs).into())
             };
             return Ok(RegionalRasters::new(cx, *grid, inputs, run)?.fields(cx));
         }
         on_lattice!(domain, |lattice| {
-            let carried =
-                cx.shared(|| Ok(carry(lattice, has_sea, false, &lattice.sample(&inputs, cx)?)))?;
+            let carried = cx.shared(|| {
+                Ok(carry(lattice, has_sea, has_inland_seas, &lattice.sample(&inputs, cx)?))
+            })?;
             Ok(carried.map(|samples| lattice.field(samples, Resampling::Smooth, cx)))
         })
     }
@@ -203,7 +204,7 @@ impl Forcing {
 fn carry(
     lattice: &impl Topology,
     has_sea: bool,
-    is_region: bool,
+    is_sea_anywhere: bool,
     inputs: &[Arc<Raster>],
 ) -> [Arc<Raster>; 4] {
     let ([ground, air @ ..], _) = named::<6>(inputs);
@@ -212,7 +213,7 @@ fn carry(
     let land = Airshed::new(
         lattice,
         &ground.values,
-        &sea::on(lattice, ground, has_sea, is_region),
+        &sea::on(lattice, ground, has_sea, is_sea_anywhere),
         &humidity,
     );
     let july = land.weather(&july_east, &july_north);

@@ -46,6 +46,7 @@ impl ImportedLand {
             place: place.clone(),
             is_endless: false,
             has_sea,
+            has_inland_seas: false,
             margin_m: 0.0,
             planet: None,
         };

@@ -31,6 +31,17 @@ impl Hold {
         z.into_raster()
     }
 
+    /// At each cell, the one that holds it more.
+    pub(crate) fn or(self, other: Self) -> Self {
+        let planes = [&self.share, &other.share, &self.height_m, &other.height_m];
+        Self {
+            height_m: each(planes, |[own, other, own_m, other_m]| {
+                own.ge(other).select(own_m, other_m)
+            }),
+            share: each([&self.share, &other.share], |[own, other]| own.max(other)),
+        }
+    }
+
     pub(crate) fn is_whole(&self, cell: usize) -> bool {
         self.share.values[cell] >= 1.0
     }

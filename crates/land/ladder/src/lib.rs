@@ -48,7 +48,7 @@ pub use hold::Hold;
 pub use land::{Ground, LandPlanes};
 pub use planar::Planar;
 pub use plane::Plane;
-pub use root::{Lowlands, Root, RootInputs};
+pub use root::{Blend, Precedent, Root, RootInputs};
 pub use rung::Style;
 
 /// Least drops and like margins grow with the cell up to this width. On a planet's cells they would be mountains.

@@ -64,7 +64,7 @@ impl Slope {
             width_factor: 1.0,
         };
         let style = Style { seed, freedom, has_sea: false };
-        Self(inputs.prepare(style, Cpu::best()).unwrap().land, style)
+        Self(inputs.prepare(style, Cpu::best(), &mut Default::default()).unwrap().land, style)
     }
 
     fn heights(&self, grid: &Grid) -> Raster {

@@ -8,13 +8,14 @@ use std::sync::Arc;
 #[derive(Clone)]
 pub struct Constraints {
     pub has_sea: bool,
+    pub has_inland_seas: bool,
     pub drawing: Option<Arc<Drawing>>,
 }
 
 impl Constraints {
     /// See [`sea::on`].
     pub fn sea(&self, lattice: &impl Topology, ground: &Raster, is_region: bool) -> Vec<bool> {
-        sea::on(lattice, ground, self.has_sea, is_region)
+        sea::on(lattice, ground, self.has_sea, is_region || self.has_inland_seas)
     }
 
     /// Gives `ground` the drawing's coast and sites, if there is one.

@@ -6,9 +6,11 @@ mod constraints;
 pub mod filters;
 pub mod geology;
 pub mod glaciers;
+pub mod landmass;
 mod lattices;
 mod lithology;
 pub mod plates;
+pub mod settle;
 pub mod stamp;
 pub mod stream_power;
 

@@ -13,6 +13,9 @@ const SHORE_SLOPE: f32 = 0.04;
 const PLAIN_CELLS: f32 = 8.0;
 const SHELF_CELLS: f32 = 24.0;
 
+/// The slope of the hills behind the shore of added land.
+const ISLET_SLOPE: f32 = 0.15;
+
 /// Relief fades over this many cells toward the shore.
 const FADE_CELLS: f32 = 3.0;
 
@@ -70,6 +73,18 @@ pub(crate) fn shaped(z: f32, inland_m: f32, cell_m: f32) -> f32 {
     let own = if inland_m > 0.0 { max(z, 0.0) } else { -max(-z, 0.0) };
     let base = ramp(if inland_m > 0.0 { PLAIN_CELLS } else { SHELF_CELLS });
     on_its_side(base + lerp(0.0, own, relief(inland_m.abs(), cell_m)), inland_m)
+}
+
+/// Ground of height `z`, once land is added to it whose shore lies at this distance.
+pub(crate) fn added(z: f32, inland_m: f32, cell_m: f32) -> f32 {
+    let (cells, width_m) = (inland_m / cell_m, cell_m.min(240.0));
+    let own = shaped(
+        ISLET_SLOPE * width_m * max(cells, 0.0) / (1.0 + cells.abs() / PLAIN_CELLS),
+        inland_m,
+        cell_m,
+    );
+    let share = smoothstep(-PLAIN_CELLS, -1.0, cells);
+    if own > z && share > 0.0 { lerp(z, own, share) } else { z }
 }
 
 /// `z`, or the nearest height that is land inland and sea at sea.

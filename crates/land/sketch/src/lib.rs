@@ -13,6 +13,7 @@ mod lines;
 mod margin;
 pub mod painting;
 mod palette;
+pub mod sculpt;
 mod shape;
 mod sites;
 mod strokes;

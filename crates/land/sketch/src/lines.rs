@@ -3,17 +3,24 @@
 use crate::{show, tidy};
 use landwright_core::{Grid, Point, Result, edges};
 use landwright_formats::{Feature, FeatureKind};
-use landwright_geometry::line::{Pieces, between, length, rounded};
+use landwright_geometry::line::{Pieces, between, densified, length, rounded, simplified};
 use landwright_geometry::roughen::Roughening;
 
 /// All lines together may be this many cells long.
 const LONGEST_CELLS: f64 = 1e6;
+
+/// The widest bay that a coast is given, in cells.
+const BAY_CELLS: f64 = 14.0;
 
 /// How lines are finished.
 pub struct Hand {
     /// Whether corners are cut.
     pub is_smooth: bool,
     pub roughness: f32,
+    /// From 0 to 1: how far coasts leave their lines, in bays and capes.
+    pub bays: f32,
+    /// Whether coasts add to the land that is there.
+    pub adds_land: bool,
     pub seed: u64,
 }
 
@@ -67,6 +74,17 @@ pub(crate) fn prepare(features: &mut Vec<Feature>, grid: &Grid, hand: &Hand) -> 
             feature.points_m = rounded(&feature.points_m, is_ring);
             feature.points_m.extend(is_ring.then_some(feature.points_m[0]));
         }
+        if hand.bays > 0.0 && feature.kind == FeatureKind::Coast {
+            let spaced = densified(
+                &simplified(&feature.points_m, f64::from(hand.bays) * grid.spacing_m()),
+                BAY_CELLS * grid.spacing_m(),
+            );
+            let loosened = Feature { points_m: spaced, ..feature.clone() };
+            // An islet may have too few points left.
+            if loosened.points_m.len() > 5 && check_simple(&loosened).is_ok() {
+                *feature = loosened;
+            }
+        }
         cells += length(&feature.points_m) / grid.spacing_m();
         if cells > LONGEST_CELLS {
             let fault = format!("makes the drawing's lines more than {LONGEST_CELLS} cells long");
@@ -83,7 +101,13 @@ pub(crate) fn prepare(features: &mut Vec<Feature>, grid: &Grid, hand: &Hand) -> 
         let mut alike: Vec<_> =
             features.iter_mut().filter(|feature| feature.kind == kind).collect();
         let roughening = Roughening {
-            roughness: &|_| hand.roughness,
+            roughness: &|_| {
+                if kind == FeatureKind::Coast {
+                    hand.roughness.max(hand.bays)
+                } else {
+                    hand.roughness
+                }
+            },
             detail_m: grid.spacing_m(),
             bounds_m: [[f64::MIN; 2], [f64::MAX; 2]],
             seed: hand.seed,

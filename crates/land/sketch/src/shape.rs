@@ -59,7 +59,13 @@ pub fn draw(
     let mut drawing = check(&mut features, hand, grid)?;
     let (cell_m, of) = (grid.spacing_m(), |kind| of_kind(&features, kind));
     let site_features = of(FeatureKind::Site);
-    let inland_m = drawing.inland_m(grid);
+    let mut inland_m = drawing.inland_m(grid);
+    if hand.adds_land {
+        for (z, inland_m) in ground.values.iter_mut().zip(inland_m.take().into_iter().flatten()) {
+            *z = coast::added(*z, inland_m, cell_m as f32);
+        }
+        drawing.coast = None;
+    }
     for (z, &inland_m) in ground.values.iter_mut().zip(inland_m.iter().flatten()) {
         *z = coast::shaped(*z, inland_m, cell_m as f32);
     }

@@ -16,7 +16,7 @@ fn drawn(features: Vec<Feature>) -> Result<Drawn> {
     let area = DrawingArea { extent_m: EXTENT_M, grid: &Grid::covering(EXTENT_M, SIZE) };
     draw(
         features,
-        &Hand { is_smooth: false, roughness: 0.0, seed: 1 },
+        &Hand { bays: 0.0, adds_land: false, is_smooth: false, roughness: 0.0, seed: 1 },
         area,
         Raster::filled(SIZE, SIZE, 50.0),
         Cpu::best(),

@@ -42,9 +42,10 @@ pub fn find(heights: &Raster) -> Vec<bool> {
     is_sea
 }
 
-/// The sea on any lattice. A region of an endless world has no edge for it to join, so there all low ground is sea.
-pub fn on(lattice: &impl Topology, ground: &Raster, has_sea: bool, is_region: bool) -> Vec<bool> {
-    if has_sea && !is_region {
+/// The sea on any lattice. A region of an endless world has no edge for it to join, so there all low ground is
+/// sea, as it is in a world with inland seas.
+pub fn on(lattice: &impl Topology, ground: &Raster, has_sea: bool, is_anywhere: bool) -> Vec<bool> {
+    if has_sea && !is_anywhere {
         lattice.sea(ground)
     } else {
         ground.values.iter().map(|&z| has_sea && z <= 0.0).collect()

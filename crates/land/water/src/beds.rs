@@ -91,8 +91,12 @@ impl Valleys {
     /// Cuts `rivers` into `ground`, which is this ground or has risen from it.
     pub(crate) fn cut(&self, ground: Field, rivers: Lines, cx: &Context) -> Result<Watered> {
         let cut = on_lattice!(Domain::of(self.resolution, &self.height, cx)?, |lattice| {
-            let is_sea =
-                sea::on(&lattice, &*lattice.sample_one(&self.height, cx)?, self.has_sea, false);
+            let is_sea = sea::on(
+                &lattice,
+                &*lattice.sample_one(&self.height, cx)?,
+                self.has_sea,
+                cx.frame.has_inland_seas,
+            );
             cut_beds(cx, ground, (rivers, None), &lattice, &is_sea)
         });
         let lake_depth =

@@ -49,6 +49,7 @@ impl World {
         let mut own = self.recipe.inner.settled(self.evaluator.graph().seed);
         let mut added: DocumentMut =
             Preset::find("town")?.text.parse().expect("the preset is TOML");
+        let controls = added.remove("parameters");
         added.retain(|key, _| ["nodes", "outputs", "export"].contains(&key));
         let nodes = added["nodes"].as_table_mut().expect("the preset has nodes");
         let mut is_kept = false;
@@ -87,6 +88,13 @@ impl World {
         {
             let message = format!("the town needs the name `{name}` for a node of its own");
             return Err(Error::input(message, "rename yours, and set its `salt` to the old name"));
+        }
+        for (name, control) in controls.iter().filter_map(Item::as_table).flatten() {
+            let target = control["sets"].as_str().and_then(|target| target.split_once('.'));
+            let is_kept = target.is_some_and(|(node, _)| added["nodes"].get(node).is_some());
+            if is_kept && own.get("parameters").is_none_or(|own| own.get(name).is_none()) {
+                own.entry("parameters").or_insert_with(toml_edit::table)[name] = control.clone();
+            }
         }
         let inner = landwright_graph::Recipe::parse(
             &format!("the recipe of {id}"),

@@ -1,6 +1,7 @@
 //! The public API, and the recipes that it reads.
 
 mod atlas;
+mod controls;
 mod exports;
 mod faults;
 mod folder;
@@ -8,6 +9,7 @@ mod layers;
 mod meshes;
 mod models;
 mod nesting;
+mod openworld;
 mod plants;
 mod recipes;
 mod record;

@@ -131,14 +131,14 @@ impl Scatter {
         .chain(favours)
         .collect();
         let lattice = cx.frame.halved_to(self.cell_size.unwrap_or((0.5 * self.spacing).max(2.0)));
-        let town = self.town.map(|settled| settled.town);
+        let towns = self.town.iter().flat_map(Settled::towns).cloned().collect();
         let storey = Arc::new(Stand {
             ecosystem,
             fields,
             lattice,
             rivers: self.rivers,
             roads: self.roads,
-            town,
+            towns,
             above: stands.clone(),
             owner: cx.name(),
         });

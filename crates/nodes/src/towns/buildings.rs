@@ -47,11 +47,20 @@ impl Buildings {
     }
 
     fn build(self, cx: &Context) -> Result<Outputs> {
-        let mut town = Town::clone(&self.town.town);
-        let model = Arc::new(town.raise(&self.grammar()?, &self.town.land, self.salt.0)?);
+        let (grammar, mut town) = (self.grammar()?, self.town);
+        let mut model = Arc::make_mut(&mut town.town).raise(&grammar, &town.land, self.salt.0)?;
+        for (number, village) in (1..).zip(&mut town.villages) {
+            let own = Arc::make_mut(&mut village.town).raise(
+                &grammar,
+                &village.land,
+                hash::derive(self.salt.0, number),
+            )?;
+            model.add_moved(&own, (village.town.centre - town.town.centre).as_vec2().extend(0.0));
+        }
         cx.holds(model.bytes());
-        let (footprints, rules) = (fixed_areas(town.footprints()), Text::of(self.style.0.rules()));
-        let town = Settled { town: town.into(), model: model.clone(), ..self.town };
+        town.model = Arc::new(model);
+        let (footprints, model) = (fixed_areas(town.regions(Town::footprints)), town.model.clone());
+        let rules = Text::of(self.style.0.rules());
         Ok(Outputs { town, footprints, model: ModelFile { model, species: None }, rules })
     }
 }

@@ -3,6 +3,7 @@
 use crate::prelude::*;
 use landwright_core::limits::MAX_SIDE;
 use landwright_formats::{Feature, FeatureKind};
+use landwright_sketch::sculpt::Sculpted;
 use landwright_sketch::{Drawing, DrawingArea, Drawn, Hand, read_drawing};
 
 /// The cells across the world, for ground that has no lattice of its own. It is that of `amplify`'s root.
@@ -15,7 +16,7 @@ node! {
     /// `flux_erosion`, `rivers` or `amplify`, and they keep to it. See docs/drawing.md.
     pub struct Draw("draw", Global("use `stamp` and `mask`, which shape any place")) {
         /// The ground to draw on.
-        height: Field = 0 => unit("m"),
+        height: Sculpted = 0 => unit("m"),
         /// Each has a `kind`, `points` in metres, and perhaps a `height` and a `width`. A river may have a `wall_angle`, in degrees.
         features: Option<Vec<Feature>>,
         /// More features: GeoJSON, or an SVG, a painting or Azgaar's full JSON export, which are stretched over the
@@ -25,6 +26,10 @@ node! {
         smooth: bool = false,
         /// Makes lines ragged between their points, as `roughen` does.
         roughness: f32 = 0 => hard(0, 1),
+        /// Gives coasts bays and capes of up to some cells across, however straight or smooth they were drawn or painted.
+        bays: f32 = 0 => hard(0, 1),
+        /// Whether a coast adds land to the ground's own. If not, all that lies outside the coasts is sea.
+        add_land: bool = false,
         /// Cells across the world on this node's own lattice. Left out, they are those of the file or
         /// simulation that the ground comes from, or else 256.
         resolution: Option<usize> => usual(64, 1024) hard(1, MAX_SIDE as u32),
@@ -34,7 +39,7 @@ node! {
     }
     outputs {
         /// The ground with the drawing on it, in metres.
-        height: Field,
+        height: Sculpted,
         /// The constraints, for erosion and the ladder.
         drawing: Arc<Drawing>,
         /// 1 on the crests of ridges, falling to 0 at their feet.
@@ -81,7 +86,8 @@ impl Draw {
                 free: 1.0.into(),
             });
         }
-        let before = grid.sample_one(&self.height, cx)?;
+        let [height, _] = self.height.fields;
+        let before = grid.sample_one(&height, cx)?;
         let Drawn { drawing, ground, ridges, free } = landwright_sketch::draw(
             features,
             &hand,
@@ -93,36 +99,44 @@ impl Draw {
             cx.note(format!("left {} of {rivers} rivers to find their own way, since they could not hold as drawn", rivers - drawing.river_count()));
         }
         cx.holds(2 * ground.bytes());
-        let shaped =
-            self.height.mix(&cx.changed(&self.height, grid, before, ground.into()), &self.mask);
+        let shaped = height.mix(&cx.changed(&height, grid, before, ground.into()), &self.mask);
         let [ridges, free] =
             [ridges, free].map(|mask| grid.field(mask.into(), Resampling::Smooth, cx));
-        Ok(Outputs { height: shaped, drawing: Arc::new(drawing), ridges, free })
+        Ok(Outputs { height: shaped.into(), drawing: Arc::new(drawing), ridges, free })
     }
 
     fn rehearse(self, cx: &Context) -> Result<()> {
         // The ground's own lattice is not known yet, and may be far finer than the usual one.
-        let is_known = self.resolution.is_some() || self.height.as_constant().is_some();
+        let is_known = self.resolution.is_some() || self.height.fields[0].as_constant().is_some();
         let resolution = if is_known { self.resolution } else { Some(cx.frame.size.max(1024)) };
         let (grid, mut features, hand) = Self { resolution, ..self }.read(cx)?;
-        landwright_sketch::check(&mut features, &Hand { roughness: 0.0, ..hand }, &grid).map(drop)
+        landwright_sketch::check(&mut features, &Hand { roughness: 0.0, bays: 0.0, ..hand }, &grid)
+            .map(drop)
     }
 
     fn read(&mut self, cx: &Context) -> Result<(Grid, Vec<Feature>, Hand)> {
-        let grid = cx.lattice_or(self.resolution, &self.height, USUAL_RESOLUTION)?;
+        let grid = cx.lattice_or(self.resolution, &self.height.fields[0], USUAL_RESOLUTION)?;
         let (mut features, mut notes) = (self.features.clone().unwrap_or_default(), Vec::new());
         if let Some(file) = &self.path {
             let (more, heights) =
                 file.read(|name, bytes| read_drawing(name, bytes, &grid, cx.frame, &mut notes))?;
             features.extend(more);
-            heights.into_iter().for_each(|heights| self.height = &self.height + heights);
+            heights
+                .into_iter()
+                .for_each(|heights| self.height = (&self.height.fields[0] + heights).into());
             cx.notes(notes);
         }
         Feature::check_count(features.len())?;
         Ok((
             grid,
             features,
-            Hand { is_smooth: self.smooth, roughness: self.roughness, seed: self.salt.0 },
+            Hand {
+                is_smooth: self.smooth,
+                roughness: self.roughness,
+                bays: self.bays,
+                adds_land: self.add_land,
+                seed: self.salt.0,
+            },
         ))
     }
 }

@@ -4,6 +4,7 @@ pub mod contours;
 pub mod draw;
 pub mod rasterize;
 pub mod roughen;
+pub mod sculpt;
 pub mod voronoi;
 
 use crate::prelude::*;

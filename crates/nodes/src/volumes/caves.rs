@@ -29,6 +29,10 @@ node! {
         branching: f32 = 0.45 => hard(0, 1),
         /// The height and the width of what must be able to walk them.
         figure: [f64; 2] = [2, 1] => unit("m") hard(0.01, 1000),
+        /// The line of one more passage, from its mouth inward. It ends in a chamber, or where it comes out of the hill again.
+        passage: Option<Vec<[f64; 2]>> => unit("m"),
+        /// How far the floor of that one rises from its mouth to its end. Below 0 it falls.
+        rise: f32 = 0 => unit("m") usual(-30, 30) hard(-1e4, 1e4),
         /// Mouths lie where this is ½ or more.
         mask: Field = 1 => hard(0, 1),
         salt: Seed,
@@ -69,7 +73,11 @@ impl Caves {
             seed: self.salt.0,
             cpu: cx.engine.cpu,
         };
-        caving.carve(&mut volume, &cx.reporter())?;
+        let drawn =
+            self.passage.as_ref().map(|line| caving.drawn(&volume, line, self.rise / cell_m));
+        let drawn = drawn.transpose().map_err(|error| cx.at("passage", error))?;
+        let before = before + drawn.iter().len();
+        caving.carve(&mut volume, drawn, &cx.reporter())?;
         for (is_flooded, wanted, place) in
             [(false, self.count, "on hillsides"), (true, self.sea_count, "under the sea")]
         {

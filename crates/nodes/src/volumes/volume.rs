@@ -4,7 +4,7 @@ use super::{BOUNDED, finished};
 use crate::prelude::*;
 use landwright_core::limits::EXTENT_M;
 use landwright_voxels::Volume;
-use landwright_voxels::solidify::{Solidifying, columns_for};
+use landwright_voxels::solidify::{Solidifying, best_centre, columns_for};
 
 node! {
     /// Turns heights into solid rock, whose cliffs overhang where hard beds stand out from soft ones.
@@ -17,8 +17,10 @@ node! {
         height: Field => unit("m"),
         /// The side of its cubic cells, which is adjusted to fit the world. Left out, it is a 256th of the volume's width.
         cell_size: Option<f64> => unit("m") usual(0.25, 4) hard(1e-3, 1e6),
-        /// The middle of the part of the world that it covers. Left out, it is the world's.
+        /// The middle of the part of the world that it covers. Left out, it is found by `seek`, or is the world's.
         center: Option<[f64; 2]> => unit("m") hard(-1e9, 1e9),
+        /// Without a `center`, it lies where this is highest on average, such as on steep ground.
+        seek: Option<Field>,
         /// The width and the length of that part. Left out, they are the world's.
         extent: Option<[f64; 2]> => unit("m") hard(EXTENT_M.0, EXTENT_M.1),
         /// The rock under the lowest ground.
@@ -35,8 +37,8 @@ node! {
         reach: f32 = 6 => unit("m") usual(1, 30) hard(0, 1e5),
         /// The beds of its rock, from `geology` or `strata`. Left out, they are level, and about 6 cells thick.
         strata: Option<Bedding>,
-        /// The colours of the rock, by its hardness from 0 to 1.
-        colors: Vec<(f64, [u8; 4])> = [[0.1, "#96593c"], [0.35, "#b57c55"], [0.65, "#c9a47c"], [0.9, "#dccbad"]],
+        /// The colours of the rock, by its hardness from 0 to 1. Left out, they are those of the `geology`, or else of red sandstone.
+        colors: Option<Vec<(f64, [u8; 4])>>,
         /// What covers level ground, from `splat`. Left out, it is bare rock.
         materials: Option<Materials>,
         salt: Seed,
@@ -61,7 +63,10 @@ node! {
 
 impl Solid {
     fn build(self, cx: &Context) -> Result<Arc<Volume>> {
-        let columns = columns_for(self.center, self.extent, self.cell_size, cx)?;
+        let sought = self.seek.as_ref().zip(self.extent).filter(|_| self.center.is_none());
+        let found =
+            sought.map(|(sought, extent_m)| best_centre(sought, extent_m, cx)).transpose()?;
+        let columns = columns_for(self.center.or(found), self.extent, self.cell_size, cx)?;
         let solidifying = Solidifying {
             height: self.height,
             depth: self.depth,

@@ -18,7 +18,7 @@ pub struct Stand {
     pub lattice: Lattice,
     pub rivers: Option<Lines>,
     pub roads: Option<Lines>,
-    pub town: Option<Arc<Town>>,
+    pub towns: Vec<Arc<Town>>,
     pub above: Vec<Arc<Stand>>,
     /// The node that its time is charged to.
     pub owner: Arc<str>,
@@ -54,7 +54,7 @@ impl Stand {
         };
         let (is_river, mut is_built): (Vec<bool>, Vec<bool>) =
             (touched(&self.rivers)?, touched(&self.roads)?);
-        self.town.iter().filter(|_| has_works).for_each(|town| town.mark(&grid, &mut is_built));
+        self.towns.iter().filter(|_| has_works).for_each(|town| town.mark(&grid, &mut is_built));
         Ok(Habitat::new(grid, samples, |cell| is_river[cell], &is_built))
     }
 

@@ -51,6 +51,17 @@ impl Model {
         }
     }
 
+    /// Adds another model, moved.
+    pub fn add_moved(&mut self, other: &Self, by: Vec3) {
+        let first = self.positions.len() as u32;
+        self.positions.extend(other.positions.iter().map(|&at| at + by));
+        self.normals.extend(&other.normals);
+        self.colours.extend(&other.colours);
+        self.triangles
+            .extend(other.triangles.iter().map(|corners| corners.map(|corner| first + corner)));
+        self.stuffs.extend(&other.stuffs);
+    }
+
     /// A flat polygon that can be fanned from its first corner.
     pub fn face(&mut self, corners: &[Vec3], paint: Paint) {
         let Some(&first) = corners.first() else { return };

@@ -1,7 +1,8 @@
 //! Lays a town out on the fields of a world.
 
 use crate::{StreetPlan, Town, TownLand, rim_m};
-use landwright_core::{Grid, Point, Result, Segment};
+use landwright_core::maths::max;
+use landwright_core::{Attribute, Grid, Path, Paths, Point, Raster, Regions, Result, Segment};
 use landwright_field::{Engine, Field};
 use landwright_graph::{Context, Frame};
 use landwright_models::Model;
@@ -12,6 +13,9 @@ pub const MOST_PEOPLE: u32 = 100_000;
 /// The most that the cells measure on which the land is read.
 const CELL_M: f64 = 2.0;
 
+/// The ids of each village start this much further on.
+const IDS: usize = 1_000_000;
+
 /// A town with its graded land.
 #[derive(Clone)]
 pub struct Settled {
@@ -19,6 +23,8 @@ pub struct Settled {
     pub land: Arc<TownLand>,
     /// Its buildings and bridges, around its centre at sea level.
     pub model: Arc<Model>,
+    /// The smaller places that come with it. Their buildings are part of its model.
+    pub villages: Vec<Self>,
 }
 
 /// The size at which a town reads the world, and the corners of the land that its main roads reach.
@@ -72,6 +78,51 @@ impl Settled {
         let town = Town { name, population, ..Town::lay_out(&plan, &land, &roads)? };
         land.height_m = Arc::new(town.graded(&grid, &land.height_m, &land.water_m));
         cx.holds(3 * land.height_m.bytes());
-        Ok(Self { town: town.into(), land: land.into(), model: Arc::default() })
+        Ok(Self {
+            town: town.into(),
+            land: land.into(),
+            model: Arc::default(),
+            villages: Vec::new(),
+        })
+    }
+
+    /// Its own, and those of its villages.
+    pub fn towns(&self) -> impl Iterator<Item = &Arc<Town>> {
+        [self].into_iter().chain(&self.villages).map(|settled| &settled.town)
+    }
+
+    /// As [`Town::surfaces`], of them all.
+    pub fn surfaces(&self, grid: &Grid) -> [Raster; 2] {
+        let mut all = self.town.surfaces(grid);
+        for village in &self.villages {
+            for (all, own) in all.iter_mut().zip(village.town.surfaces(grid)) {
+                all.values.iter_mut().zip(own.values).for_each(|(all, own)| *all = max(*all, own));
+            }
+        }
+        all
+    }
+
+    pub fn street_lines(&self) -> Paths {
+        let own = |(first, town): (u64, &Arc<Town>)| {
+            town.street_lines().0.into_iter().map(move |path| Path { id: first + path.id, ..path })
+        };
+        Paths((0..).step_by(IDS).zip(self.towns()).flat_map(own).collect())
+    }
+
+    /// Those that `of` gives for each town. The whole numbers among their attributes are ids too.
+    pub fn regions(&self, of: fn(&Town) -> Regions) -> Regions {
+        let mut all = Vec::new();
+        for (first, town) in (0..).step_by(IDS).zip(self.towns()) {
+            for mut region in of(town).0 {
+                region.id += first;
+                for (_, attribute) in &mut region.attributes {
+                    if let Attribute::Integer(id) = attribute {
+                        *id += first as i64;
+                    }
+                }
+                all.push(region);
+            }
+        }
+        Regions(all)
     }
 }

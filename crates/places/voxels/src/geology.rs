@@ -27,6 +27,8 @@ pub struct Geology {
 pub struct Topsoil {
     pub colours: [Arc<Raster>; 3],
     pub materials: Vec<u8>,
+    /// Whether it lies on cliffs too, where its colours are those of the rock.
+    pub clings: bool,
 }
 
 impl Geology {

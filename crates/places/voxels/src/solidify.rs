@@ -2,14 +2,28 @@
 
 use crate::ground::Sculpting;
 use crate::{BRICK, Geology, Topsoil, Volume};
+use landwright_core::maths::smoothstep;
 use landwright_core::{Grid, Point, Raster, Rect, Result, hash};
 use landwright_field::Field;
 use landwright_graph::Context;
 use landwright_landforms::{Bedding, Lithology};
+use landwright_terrain::blur;
 use landwright_terrain::rock::Sequence;
 use std::sync::Arc;
 
 const USUAL_CELLS: f64 = 256.0;
+
+/// The cells along the longer side of the world on which a place is sought.
+const SURVEY_CELLS: usize = 384;
+
+/// The colours of sandstone by its hardness, and of the grey rock that each kind tints.
+const SANDSTONE: [(f32, [u8; 3]); 4] = [
+    (0.1, [0x96, 0x59, 0x3c]),
+    (0.35, [0xb5, 0x7c, 0x55]),
+    (0.65, [0xc9, 0xa4, 0x7c]),
+    (0.9, [0xdc, 0xcb, 0xad]),
+];
+const GREY: [(f32, [u8; 3]); 2] = [(0.0, [0x7a, 0x6a, 0x5c]), (1.0, [0xa2, 0xa2, 0x9a])];
 
 const MOST_SIDE: usize = 4096;
 const MOST_COLUMNS: usize = 1 << 22;
@@ -18,6 +32,9 @@ const MOST_LAYERS: usize = 2048;
 /// In cells: the longest push or lump, and the thickness of beds where there are no `strata`.
 const MOST_RELIEF: f32 = 24.0;
 const USUAL_BED: f32 = 6.0;
+
+/// Between these numbers of cells from its rim, the land's own rock begins to overhang. So it meets the ground around it.
+const RIM: [f32; 2] = [3.0, 24.0];
 
 /// Those of a volume, which lie on a lattice of the whole world.
 pub fn columns_for(
@@ -55,6 +72,19 @@ pub fn columns_for(
     Ok(world.with_rect(rect))
 }
 
+/// The middle of the part of the world, of this extent, in which `sought` is highest on average.
+pub fn best_centre(sought: &Field, extent_m: [f64; 2], cx: &Context) -> Result<Point> {
+    let grid = cx.frame.grid(cx.frame.across_for(SURVEY_CELLS));
+    let [samples] = cx.engine.sample([sought], &grid)?;
+    let [east, south] = extent_m.map(|side_m| (0.5 * side_m / grid.spacing_m()).ceil() as usize);
+    let means =
+        blur::smoothed(&samples.known_or(0.0), 0.5 * east.min(south).min(SURVEY_CELLS / 8) as f64);
+    let rows = south..means.height.saturating_sub(south);
+    let cells = rows.flat_map(|y| (east..means.width.saturating_sub(east)).map(move |x| (x, y)));
+    let best = cells.max_by(|a, b| means.at(a.0, a.1).total_cmp(&means.at(b.0, b.1)));
+    Ok(best.map_or(cx.frame.centre_m(), |(x, y)| grid.position_of(x, y)))
+}
+
 /// The node `volume` describes these.
 pub struct Solidifying {
     pub height: Field,
@@ -65,13 +95,18 @@ pub struct Solidifying {
     pub density: Option<Field>,
     pub reach: f32,
     pub strata: Option<Bedding>,
-    pub colors: Vec<(f64, [u8; 4])>,
+    pub colors: Option<Vec<(f64, [u8; 4])>>,
     /// The share of each, and then their red, green and blue.
     pub materials: Option<Vec<Field>>,
     pub seed: u64,
 }
 
 impl Solidifying {
+    /// Whether it is the land's own rock, and so must look like the ground around it.
+    fn is_native(&self) -> bool {
+        self.colors.is_none() && self.strata.as_ref().is_some_and(|beds| !beds.kinds.is_empty())
+    }
+
     /// `in_cells` turns heights into layers.
     fn geology(
         &self,
@@ -91,13 +126,29 @@ impl Solidifying {
         let beds = self.strata.clone().unwrap_or_else(own);
         let [base_m, contrast] = cx.engine.sample([&beds.base_m, &beds.contrast], grid)?;
         let thickness = beds.thickness_m / grid.spacing_m() as f32;
-        let mut colours: Vec<(f32, [f32; 3])> = self
-            .colors
-            .iter()
-            .map(|&(stop, [red, green, blue, _])| {
-                (stop as f32, [red, green, blue].map(|channel| f32::from(channel) / 255.0))
-            })
-            .collect();
+        let given = |colors: &Vec<(f64, [u8; 4])>| {
+            Vec::from_iter(
+                colors
+                    .iter()
+                    .map(|&(stop, [red, green, blue, _])| (stop as f32, [red, green, blue])),
+            )
+        };
+        let usual = if self.is_native() { &GREY[..] } else { &SANDSTONE[..] };
+        let mut tint = [1.0; 3];
+        if self.is_native() {
+            let tints = cx.engine.sample(beds.lithology.tint.each_ref(), grid)?;
+            tint = tints.map(|tint| tint.at(tint.width / 2, tint.height / 2));
+        }
+        let tinted = |(stop, colour): (f32, [u8; 3])| {
+            (
+                stop,
+                [0, 1, 2]
+                    .map(|channel| (f32::from(colour[channel]) / 255.0 * tint[channel]).min(1.0)),
+            )
+        };
+        let mut colours = Vec::from_iter(
+            self.colors.as_ref().map_or(usual.into(), given).into_iter().map(tinted),
+        );
         if colours.is_empty() {
             let help = "list at least one, such as [[0, \"#b57c55\"]]";
             return Err(cx.invalid("colors", "the rock has no colour", help));
@@ -126,6 +177,7 @@ impl Solidifying {
         };
         Ok(Some(Arc::new(Topsoil {
             colours: colours.each_ref().map(|channel| channel.known_or(0.5).into()),
+            clings: self.is_native(),
             materials: (0..grid.rect.area()).map(greatest).collect(),
         })))
     }
@@ -161,12 +213,16 @@ impl Solidifying {
                 .map(|density| density.at_height((z as f32 + 0.5 - sunk) * cell_m) / cell_m);
             Ok(quiet.sample_all(&layer.collect::<Vec<_>>(), &columns)?[0].values.clone())
         };
+        let overhang = Raster::from_fn(ground.width, ground.height, |x, y| {
+            let to_rim = x.min(y).min(ground.width - 1 - x).min(ground.height - 1 - y) as f32;
+            let share = if self.is_native() { smoothstep(RIM[0], RIM[1], to_rim) } else { 1.0 };
+            let length_m = overhang_m.at(x, y);
+            if length_m.is_nan() { 0.0 } else { share * (length_m / cell_m).min(MOST_RELIEF) }
+        });
         let sculpting = Sculpting {
             ground: &ground,
             geology: &geology,
-            overhang: &overhang_m
-                .known_or(0.0)
-                .mapped(|length_m| (length_m / cell_m).min(MOST_RELIEF)),
+            overhang: &overhang,
             roughness,
             wavelength: self.wavelength / cell_m,
             added: self.density.as_ref().map(|_| (&added as _, reach)),

@@ -68,7 +68,8 @@ impl Volume {
     pub fn colour(&self, place: Vec3, normal: Vec3) -> Vec3 {
         let rock = self.geology.colour(self.geology.tone(place));
         let Some(cover) = &self.cover else { return rock };
-        let share = smoothstep(0.62, 0.85, normal.z)
+        let [steep, level] = if cover.clings { [0.05, 0.35] } else { [0.62, 0.85] };
+        let share = smoothstep(steep, level, normal.z)
             * smoothstep(2.0 * COVER_DEPTH, COVER_DEPTH, (self.ground_at(place) - place.z).abs());
         rock.lerp(
             cover

@@ -68,7 +68,7 @@ fn land(seed: u64) -> Volume {
         seed,
         cpu,
     };
-    caving.carve(&mut volume, QUIET).unwrap();
+    caving.carve(&mut volume, None, QUIET).unwrap();
     let arching =
         Arching { count: 1, spans: [10.0, 18.0], thickness: 0.25, mask: &ones, seed, cpu };
     arching.raise(&mut volume, QUIET).unwrap();

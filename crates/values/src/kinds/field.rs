@@ -12,10 +12,7 @@ impl Kind for Field {
     const NAME: &str = Type::FIELD;
     const FILES: Files<Self> = Files::Numbers;
     const VIEWS: Views<Self> = &[
-        (
-            View::Raster,
-            |field, look| if look.is_ground { relief(field, look) } else { ramped(field, look) },
-        ),
+        (View::Raster, shown),
         (View::Readout, |field, look| Ok(json!(look.number(field)?).into())),
     ];
     const FIELDS: Fields<Self> = Some(std::slice::from_mut);
@@ -23,6 +20,10 @@ impl Kind for Field {
     fn from_value(value: &Value) -> Option<Self> {
         value.fields.first().cloned()
     }
+}
+
+pub(super) fn shown(field: &Field, look: &Look) -> Result<Shown> {
+    if look.is_ground { relief(field, look) } else { ramped(field, look) }
 }
 
 /// From a field's least values to its greatest, evenly rising in lightness.

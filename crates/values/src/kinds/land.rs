@@ -3,6 +3,7 @@
 use super::*;
 use crate::Params;
 use landwright_graph::{Arg, Args, Frame, Param, ParamKind, Type, Value};
+use landwright_sketch::sculpt::Sculpted;
 use landwright_water::Water;
 
 impl Kind for Water {
@@ -13,6 +14,26 @@ impl Kind for Water {
         (View::Readout, |water, look| Ok(json!(look.number(water.depth())?).into())),
     ];
     const FIELDS: Fields<Self> = Some(|water| &mut water.0);
+}
+
+impl Kind for Sculpted {
+    const NAME: &str = Type::FIELD;
+    const FILES: Files<Self> = Files::Numbers;
+    const VIEWS: Views<Self> = &[
+        (View::Raster, |ground, look| field::shown(&ground.fields[0], look)),
+        (View::Readout, |ground, look| Ok(json!(look.number(&ground.fields[0])?).into())),
+    ];
+    const FIELDS: Fields<Self> = Some(|ground| &mut ground.fields);
+
+    /// Any other field is ground that has had no stroke.
+    fn from_value(value: &Value) -> Option<Self> {
+        match value.rest.downcast_ref::<Self>() {
+            Some(own) => {
+                Some(Self { fields: value.fields.clone().try_into().ok()?, ..own.clone() })
+            }
+            None => Field::from_value(value).map(Self::from),
+        }
+    }
 }
 
 /// An optional input of water: that of a node, or any other field of depths.

@@ -3,9 +3,11 @@
 mod biomes;
 mod edits;
 mod features;
+mod strokes;
 
 use landwright_formats::Feature;
 use landwright_graph::{ParamKind, TableKind, Tables};
+use landwright_sketch::sculpt::Stroke;
 use std::sync::Arc;
 
 fn tables<T: Send + Sync + 'static>(all: Vec<T>, fingerprint: fn(&T) -> String) -> Tables {
@@ -21,6 +23,20 @@ pub const FEATURES: ParamKind = ParamKind::Tables(TableKind {
             features::read(entry)?,
             |Feature { name, kind, points_m, height_m, width_m, wall_degrees, .. }| {
                 format!("{name:?} {kind} {points_m:?} {height_m:?} {width_m:?} {wall_degrees:?}")
+            },
+        ))
+    },
+});
+
+pub const STROKES: ParamKind = ParamKind::Tables(TableKind {
+    name: "features",
+    description: "a table for each feature, under its name",
+    keys: &[],
+    read: |entry, _| {
+        Ok(tables(
+            strokes::read(entry)?,
+            |Stroke { name, tool, points_m, heights_m, widths_m, .. }| {
+                format!("{name:?} {tool} {points_m:?} {heights_m:?} {widths_m:?}")
             },
         ))
     },

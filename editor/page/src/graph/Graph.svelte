@@ -177,7 +177,7 @@
 
   function removeChosen(): void {
     const wires = edges.filter((edge) => edge.selected && !chosen().length).map((edge) => edge.data!.wire);
-    const changes = [...disconnect(studio.recipe, wires), ...remove(chosen())];
+    const changes = [...disconnect(studio.recipe, wires), ...remove(studio.recipe, chosen())];
     if (changes.length) studio.change(changes);
     studio.select([]);
   }

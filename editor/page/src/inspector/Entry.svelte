@@ -10,7 +10,9 @@
   import { read, show, Track } from "./values";
 
   interface Props {
-    owner: string[];
+    owner?: string[];
+    /** The keys of each place that it is written to, if that is not under its own name. */
+    places?: string[][];
     param: Partial<Param> & Pick<Param, "name" | "type">;
     /** What a wire could bring. */
     sources?: string[];
@@ -18,7 +20,7 @@
   /** The most characters in a field beside its label. */
   const SHORT = 18;
 
-  const { owner, param: given, sources }: Props = $props();
+  const { owner = [], places, param: given, sources }: Props = $props();
   const id = $props.id();
   const param: Param = $derived({
     doc: "",
@@ -31,7 +33,7 @@
     takesWire: false,
     ...given,
   });
-  const keys = $derived([...owner, param.name]);
+  const keys = $derived(places?.[0] ?? [...owner, param.name]);
   const stated = $derived(studio.recipe.at(keys));
   const value = $derived(stated ?? param.default);
   const text = $derived(show(value));
@@ -54,7 +56,10 @@
   let chooser: HTMLInputElement | undefined = $state();
 
   function write(value: Json, gesture?: string): Promise<boolean> {
-    return studio.change([set(keys, value)], gesture);
+    return studio.change(
+      (places ?? [keys]).map((keys) => set(keys, value)),
+      gesture,
+    );
   }
 
   function slide(share: number, isDone: boolean): void {

@@ -2,13 +2,14 @@
   import { studio } from "../link/studio.svelte";
   import Prose from "../parts/Prose.svelte";
   import { sentence } from "../parts/words";
+  import { controls } from "../recipe/controls";
   import { OUTPUTS } from "../recipe/recipe";
   import Entry from "./Entry.svelte";
   import NodeForm from "./NodeForm.svelte";
   import SubjectForm from "./SubjectForm.svelte";
 
   const HINTS = [
-    ["Shape it", "Click a node in the graph, and drag its sliders."],
+    ["Shape it", "Drag the sliders above, or click a node in the graph for its own."],
     ["Look inside", "Click a node's picture to see it on the map."],
     ["Draw", "Take a pen at the map's left, for ranges, rivers and coasts."],
     ["Add", "Press / for a node, or drag a wire from a dot."],
@@ -17,6 +18,7 @@
 
   const { recipe, world, subject } = $derived(studio);
   const nodes = $derived(studio.selected.filter((name) => recipe.nodes.has(name)));
+  const own = $derived(controls(recipe));
   const about = $derived(/^\uFEFF?# ?(.*)/.exec(studio.state?.text ?? "")?.[1]);
   // An edit of what has been undone or deleted would lead nowhere.
   const isGone = $derived.by(() => {
@@ -47,7 +49,10 @@
   {:else}
     <h2>World</h2>
     {#if about}<p class="muted">{about}</p>{/if}
-    {#if world?.isPlanet}
+    {#each own as { places, param } (param.name)}<Entry {places} {param} />{/each}
+    {#if own.some(({ places }) => places[0][0] === "world")}
+      <!-- A control gives the size. -->
+    {:else if world?.isPlanet}
       <Entry
         owner={["world"]}
         param={{ name: "planet", type: "number", unit: "m", required: true, doc: "Its radius." }}

@@ -64,7 +64,7 @@
     class="plain"
     aria-label="Delete the node"
     title="Delete the node (Delete)"
-    onclick={() => studio.change(remove([node]))}
+    onclick={() => studio.change(remove(recipe, [node]))}
   >
     <Trash />
   </button>

@@ -20,6 +20,9 @@
     valley: "Of its floor.",
     brush: "What it adds to the ground.",
     site: "Its level.",
+    peak: "Of its summit.",
+    raise: "What it adds to the ground.",
+    flatten: "Its level.",
   };
 
   const { subject }: { subject: Subject } = $props();
@@ -54,7 +57,10 @@
       {
         name: "kind",
         type: "choice",
-        choices: ["coast", "ridge", "valley", "river", "brush", "site"],
+        choices:
+          studio.recipe.op(subject.node)?.op === "sculpt"
+            ? ["peak", "ridge", "valley", "raise", "flatten", "smooth"]
+            : ["coast", "ridge", "valley", "river", "brush", "site"],
         required: true,
         default: kind,
       },
@@ -64,7 +70,7 @@
         name: "height",
         type: "number",
         unit: "m",
-        usual: [kind === "brush" ? -1500 : 0, 4000],
+        usual: [["brush", "raise"].includes(kind) ? -1500 : 0, 4000],
         doc: HEIGHTS[kind],
       });
     if (kind !== "coast")

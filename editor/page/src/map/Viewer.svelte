@@ -39,7 +39,7 @@
   ]);
   const toggles = $derived([
     ...shaped.map(({ name }) => name),
-    ...(studio.recipe.first("draw") ? ["drawing"] : []),
+    ...(studio.recipe.first("draw", "sculpt") ? ["drawing"] : []),
   ]);
   const isSheet = $derived(shows(viewed, "sheet"));
   let isOpen = $state(false);

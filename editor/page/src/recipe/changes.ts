@@ -2,12 +2,30 @@
 
 import { parse, stringify } from "smol-toml";
 import { set, table, type Change, type Json, type Table } from "../link/protocol";
+import { targets } from "./controls";
 import { freeName, inputKeys, Recipe, RESERVED } from "./recipe";
 import { disconnect } from "./wiring";
 
 /** Whatever names these nodes goes on naming them, so that each gap shows as a fault where it can be mended. */
-export function remove(names: string[]): Change[] {
-  return names.flatMap((name) => [set(["nodes", name], null), set(["layout", name], null)]);
+export function remove(recipe: Recipe, names: string[]): Change[] {
+  return [
+    ...names.flatMap((name) => [set(["nodes", name], null), set(["layout", name], null)]),
+    ...retargeted(recipe, (node) => (names.includes(node) ? null : node)),
+  ];
+}
+
+/** Keeps the controls on their nodes. One that is left with none goes. */
+function retargeted(recipe: Recipe, moved: (node: string) => string | null): Change[] {
+  return Object.entries(table(recipe.tables.parameters)).flatMap(([name, declared]) => {
+    const old = targets(declared);
+    const kept = old.flatMap((target) => {
+      const [node, key] = target.split(".");
+      return moved(node) === null ? [] : [`${moved(node)}.${key}`];
+    });
+    if (String(kept) === String(old)) return [];
+    const keys = ["parameters", name, ...(kept.length && table(declared).sets ? ["sets"] : [])];
+    return [set(keys, kept.length > 1 ? kept : (kept[0] ?? null))];
+  });
 }
 
 function renamed(recipe: Recipe, text: Json | undefined, names: Map<string, string>): Json {
@@ -35,6 +53,7 @@ export function rename(recipe: Recipe, old: string, name: string): Change[] {
     ...users
       .filter((keys) => typeof recipe.at(keys) === "string")
       .map((keys) => set(keys, renamed(recipe, recipe.at(keys), new Map([[old, name]])))),
+    ...retargeted(recipe, (node) => (node === old ? name : node)),
     ...(isSalted ? [set(["nodes", old, "salt"], salt === name ? null : salt)] : []),
     ...["nodes", "layout"].map((owner): Change => ({ do: "rename", keys: [owner, old], to: name })),
   ];

@@ -9,6 +9,9 @@ const KEEPERS = ["stream_power", "flux_erosion", "amplify", "rivers"];
 /** Those that do not carry a stroke's effect through whole basins, and so to towns far away. */
 const LATE_KEEPERS = ["amplify", "rivers"];
 
+/** What `sculpt` calls those kinds of `draw` that it makes too. It changes no land far from a stroke, so it comes first. */
+const SCULPTED: Record<string, string> = { ridge: "ridge", valley: "valley", brush: "raise" };
+
 export interface Feature {
   node: string;
   key: string;
@@ -21,7 +24,7 @@ export function isRing({ kind, points }: Pick<Feature, "kind" | "points">): bool
 }
 
 export function features(recipe: Recipe): Feature[] {
-  const drawings = [...recipe.nodes].filter(([, { op }]) => op === "draw");
+  const drawings = [...recipe.nodes].filter(([, { op }]) => op === "draw" || op === "sculpt");
   return drawings.flatMap(([node, { features }]) =>
     Object.entries(table(features)).map(([key, feature]) => {
       const { kind, points } = table(feature);
@@ -33,9 +36,12 @@ export function features(recipe: Recipe): Feature[] {
   );
 }
 
-/** A new `draw` goes before the first simulation, or a late one if there are towns, or else after the heights. */
+/** A new `draw` goes before the first simulation, or a late one if there are towns or a `sculpt`, or else after the heights. */
 function insert(recipe: Recipe, name: string): Change[] {
-  const keeper = (recipe.first("settlements") && recipe.first(...LATE_KEEPERS)) ?? recipe.first(...KEEPERS);
+  const keeper =
+    recipe.first("sculpt") ??
+    (recipe.first("settlements") && recipe.first(...LATE_KEEPERS)) ??
+    recipe.first(...KEEPERS);
   const source = recipe.wires.find(({ to, input }) => to === OUTPUTS && input === "height");
   if (keeper) {
     const keepers = [...recipe.nodes].filter(
@@ -43,7 +49,12 @@ function insert(recipe: Recipe, name: string): Change[] {
     );
     const { height, resolution } = recipe.nodes.get(keeper)!;
     return [
-      set(["nodes", name], { op: "draw", height: height ?? 0, ...(resolution ? { resolution } : {}) }),
+      set(["nodes", name], {
+        op: "draw",
+        height: height ?? 0,
+        ...(recipe.first("landmass") ? { add_land: true, bays: 0.5 } : {}),
+        ...(resolution ? { resolution } : {}),
+      }),
       set(["nodes", keeper, "height"], name),
       ...keepers.map(([node]) => set(["nodes", node, "drawing"], name)),
     ];
@@ -71,7 +82,12 @@ export function addFeature(
   selected: string[],
   feature: Table,
 ): { node: string; key: string; changes: Change[] } {
-  const known = selected.find((node) => recipe.nodes.get(node)?.op === "draw") ?? recipe.first("draw");
+  const chosen = (op: string): string | undefined =>
+    selected.find((node) => recipe.nodes.get(node)?.op === op);
+  const kind = SCULPTED[String(feature.kind)];
+  const sculpt = kind && !chosen("draw") ? (chosen("sculpt") ?? recipe.first("sculpt")) : undefined;
+  if (sculpt) feature = { ...feature, kind };
+  const known = sculpt ?? chosen("draw") ?? recipe.first("draw");
   const node = known ?? freeName("sketch", recipe.nodes.keys());
   const key = freeName(String(feature.kind), Object.keys(table(recipe.at(["nodes", node, "features"]))));
   return {

@@ -123,7 +123,9 @@ export class Recipe {
   }
 
   private knows(name: string): boolean {
-    return this.nodes.has(name) || RESERVED.includes(name);
+    return (
+      this.nodes.has(name) || RESERVED.includes(name) || Object.hasOwn(table(this.tables.parameters), name)
+    );
   }
 
   /** Whether `node` is `other`, or lies downstream of it. */

@@ -8,6 +8,7 @@ use landwright_core::{
 };
 use landwright_field::{Engine, Field};
 use landwright_graph::{Context, Overview, Regional, faded};
+use landwright_sketch::sculpt::Traces;
 use landwright_terrain::lakes::Flooded;
 use landwright_terrain::rivers::{
     Descent, {self},
@@ -32,6 +33,7 @@ pub struct Base {
     lines: Option<Lines>,
     /// The share and the height.
     hold: Option<[Field; 2]>,
+    pub traces: Option<Arc<Traces>>,
     name: Arc<str>,
 }
 
@@ -40,7 +42,7 @@ impl Base {
         roots: Regional<Preparation>,
         (style, fabric): (Style, Fabric),
         lines: Option<Lines>,
-        hold: Option<[Field; 2]>,
+        (hold, traces): (Option<[Field; 2]>, Option<Arc<Traces>>),
         cx: &Context,
     ) -> Self {
         let has_sea = roots.whole.as_ref().map_or(style.has_sea, |whole| whole.has_sea);
@@ -52,6 +54,7 @@ impl Base {
             fabric,
             lines,
             hold,
+            traces,
             name: cx.name(),
         }
     }
@@ -63,7 +66,38 @@ impl Base {
         engine: &Engine,
         show: impl Fn(&Ladder, &Grid) -> Result<Vec<Plane>>,
     ) -> Result<Vec<Plane>> {
-        let (lattice, source) = (self.roots.grid.lattice, &Visit { base: self, engine });
+        let own = Visit { base: self, unsculpted: None, engine };
+        let Some((root, blend)) =
+            self.roots.whole.as_ref().and_then(|whole| whole.unsculpted.as_ref())
+        else {
+            return self.climb_from(&own, grid, &show);
+        };
+        let mut planes = self.climb_from(&Visit { unsculpted: Some(root), ..own }, grid, &show)?;
+        for rect in blend.within(grid) {
+            for (plane, part) in
+                planes.iter_mut().zip(self.climb_from(&own, &grid.with_rect(rect), &show)?)
+            {
+                blend.mix(&grid.lattice, plane, &part);
+            }
+        }
+        Ok(planes)
+    }
+
+    fn climb_from(
+        &self,
+        source: &Visit,
+        grid: &Grid,
+        show: impl Fn(&Ladder, &Grid) -> Result<Vec<Plane>>,
+    ) -> Result<Vec<Plane>> {
+        let (lattice, engine, whole) = (
+            self.roots.grid.lattice,
+            source.engine,
+            source.unsculpted.or(self.roots.whole.as_deref()),
+        );
+        let style = Style {
+            has_sea: whole.map_or(self.style.has_sea, |whole| whole.has_sea),
+            ..self.style
+        };
         let ladder = |style| Ladder {
             source,
             lattice,
@@ -72,9 +106,8 @@ impl Base {
             cpu: engine.cpu,
             device: engine.device.as_ref(),
         };
-        let mut planes = show(&ladder(self.style), grid)?;
-        if let Some(lowlands) = self.roots.whole.as_ref().and_then(|whole| whole.lowlands.as_ref())
-        {
+        let mut planes = show(&ladder(style), grid)?;
+        if let Some(lowlands) = whole.and_then(|whole| whole.lowlands.as_ref()) {
             let without_sea = ladder(Style { has_sea: false, ..self.style });
             for rect in lowlands.within(grid) {
                 for (plane, part) in
@@ -151,7 +184,7 @@ impl Base {
     /// `ground`, but for where it is wholly held.
     pub fn held(&self, grid: &Grid, ground: Raster, engine: &Engine) -> Result<Plane> {
         let ground = Plane { rect: grid.rect, values: ground.values };
-        let hold = Visit { base: self, engine }.hold(grid)?;
+        let hold = Visit { base: self, unsculpted: None, engine }.hold(grid)?;
         Ok(hold.map(|hold| hold.impose(&ground)).unwrap_or(ground))
     }
 
@@ -234,12 +267,17 @@ impl PathSource for Base {
 /// The base during one request.
 struct Visit<'a> {
     base: &'a Base,
+    /// The root to climb from, in place of the base's own.
+    unsculpted: Option<&'a RegionRoot>,
     engine: &'a Engine,
 }
 
 impl RootSource for Visit<'_> {
     fn root(&self, rect: Rect) -> Result<LandPlanes> {
-        let patches = self.base.roots.covering(rect.padded(OVERLAP), self.engine)?;
+        let own = self.base.roots.covering(rect.padded(OVERLAP), self.engine)?;
+        let patches = Vec::from_iter(
+            own.iter().map(|(region, patch)| (*region, self.unsculpted.unwrap_or(patch))),
+        );
         let join = |index: usize| {
             if let [(_, only)] = &patches[..] {
                 let mut plane = Plane::filled(rect, 0.0);
@@ -257,18 +295,30 @@ impl RootSource for Visit<'_> {
     }
 
     fn rivers(&self, grid: &Grid, margin_m: f64) -> Result<Vec<Segment>> {
-        match &self.base.lines {
-            Some(lines) => pieces(lines, grid, margin_m, self.engine),
-            None => self.base.segments((grid, margin_m), Profile::Land, self.engine),
+        match (&self.base.lines, self.unsculpted) {
+            (Some(lines), _) => pieces(lines, grid, margin_m, self.engine),
+            (None, Some(root)) => {
+                let mut segments = Vec::new();
+                root.courses.segments((grid, margin_m), (Profile::Land, |_| true), &mut segments);
+                Ok(segments)
+            }
+            (None, None) => self.base.segments((grid, margin_m), Profile::Land, self.engine),
         }
     }
 
     fn hold(&self, grid: &Grid) -> Result<Option<Hold>> {
         let sample = |fields: &[Field; 2]| {
             let [share, height_m] = self.engine.sample(fields.each_ref(), grid)?;
-            Ok(Hold::new(grid.rect, &share, &height_m))
+            Result::Ok(Hold::new(grid.rect, &share, &height_m))
         };
-        self.base.hold.as_ref().map(sample).transpose()
+        let own = self.base.hold.as_ref().map(sample).transpose()?;
+        let cell_m = grid.spacing_m().min(self.base.roots.grid.spacing_m()) as f32;
+        let promised = self.base.traces.as_ref().and_then(|traces| match self.unsculpted {
+            Some(_) => traces.unsculpted().held(grid, cell_m),
+            None => traces.held(grid, cell_m),
+        });
+        let promised = promised.map(|[share, height_m]| Hold::new(grid.rect, &share, &height_m));
+        Ok(own.into_iter().chain(promised).reduce(Hold::or))
     }
 
     fn progress(&self, done: f32) -> Result<()> {

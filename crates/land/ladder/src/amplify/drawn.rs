@@ -33,18 +33,23 @@ impl Amplification {
     /// Gives the root the drawing's coast, and adds its sites to the level areas. Returns its rivers.
     pub(super) fn keep_to_drawing(&mut self, grid: Grid, cx: &Context) -> Result<Option<Steering>> {
         let Some(drawing) = self.constraints.drawing.clone() else { return Ok(None) };
-        let before = grid.sample_one(&self.height, cx)?;
-        let mut ground = Raster::clone(&before);
-        let guides = self.constraints.guides(&grid, &mut ground, false);
-        let levels_m = guides.levels_m(&ground.values);
-        if ground
-            .values
-            .iter()
-            .zip(&before.values)
-            .any(|(after, before)| after.to_bits() != before.to_bits())
-        {
-            self.height = cx.changed(&self.height, grid, before, ground.into());
-        }
+        let keep = |height: &mut Field| {
+            let before = grid.sample_one(height, cx)?;
+            let mut ground = Raster::clone(&before);
+            let guides = self.constraints.guides(&grid, &mut ground, false);
+            let levels_m = guides.levels_m(&ground.values);
+            if ground
+                .values
+                .iter()
+                .zip(&before.values)
+                .any(|(after, before)| after.to_bits() != before.to_bits())
+            {
+                *height = cx.changed(height, grid, before, ground.into());
+            }
+            Result::Ok((guides, levels_m))
+        };
+        let (guides, levels_m) = keep(&mut self.height)?;
+        self.sculpting.iter_mut().try_for_each(|(unsculpted, _)| keep(unsculpted).map(drop))?;
         if !drawing.sites.is_empty() {
             let sites = drawing.clone();
             let share = Field::function(move |point| {

@@ -5,6 +5,7 @@ mod drawn;
 mod long_rivers;
 mod planet;
 mod preparation;
+mod sculpted;
 mod shrunk;
 mod slots;
 mod stages;
@@ -16,6 +17,7 @@ use landwright_core::{Result, hash};
 use landwright_field::{Binary, Field};
 use landwright_graph::{Context, Regional};
 use landwright_landforms::{Bedding, Constraints, Lithology};
+use landwright_sketch::sculpt::Traces;
 use landwright_terrain::spits::Drift;
 use landwright_water::Water;
 use landwright_water::{Areas, Lines, Supply};
@@ -30,6 +32,8 @@ const SHALLOWEST_LAKE_M: f32 = 20.0;
 /// The node `amplify` describes these.
 pub struct Amplification {
     pub height: Field,
+    /// The heights before they were sculpted, and the strokes.
+    pub sculpting: Option<(Field, Arc<Traces>)>,
     pub resolution: Option<usize>,
     pub freedom: f32,
     pub weathering: usize,
@@ -118,11 +122,15 @@ impl Amplification {
         let hold = is_held
             .then(|| [self.fixed.max(&self.level_mask), is_level.select(&self.level, fixed_m)]);
         let (ground, fabric) = self.rock();
+        let traces = self.sculpting.as_ref().map(|(_, traces)| traces.clone());
+        let (unsculpted, strokes) =
+            self.sculpting.filter(|(_, traces)| traces.has_strokes()).unzip();
         let inputs = [self.height]
             .into_iter()
             .chain(ground.into_planes())
             .chain(self.supply.fields())
-            .chain(hold.iter().flatten().cloned());
+            .chain(hold.iter().flatten().cloned())
+            .chain(unsculpted);
 
         let cells = if cx.frame.is_endless { 0.0 } else { grid.rect.area() as f64 / 2000.0 };
         let usual_hollow_m = match (self.supply.has_lakes, cx.frame.is_endless) {
@@ -141,16 +149,19 @@ impl Amplification {
             deepest_hollow_m: self.deepest_hollow_m.unwrap_or(usual_hollow_m),
             lines: self.rivers.clone(),
             has_sea: self.constraints.has_sea,
+            has_inland_seas: self.constraints.has_inland_seas,
             is_drawn_sea,
             steering,
             seepage_m: self.supply.seepage_m,
             has_lakes: self.supply.has_lakes,
             drift: self.drift,
             fans: self.fans,
+            traces: strokes,
         };
         let style = preparation.style();
         let roots = Regional::new(cx, grid, inputs.collect(), preparation)?;
-        let base = Arc::new(Base::new(roots, (style, fabric), self.rivers.clone(), hold, cx));
+        let base =
+            Arc::new(Base::new(roots, (style, fabric), self.rivers.clone(), (hold, traces), cx));
         let surface = |has_beds| SurfaceStage {
             base: base.clone(),
             has_beds,

@@ -1,13 +1,15 @@
 //! Makes the root of a world, or of one of its regions.
 
-use super::long_rivers;
+use super::{long_rivers, sculpted};
 use crate::{
-    Courses, Ground, Hold, LandPlanes, Lowlands, Planar, Plane, Profile, Root, RootInputs, Style,
+    Blend, Courses, Ground, Hold, LandPlanes, Planar, Plane, Precedent, Profile, Root, RootInputs,
+    Style,
 };
-use landwright_core::{Grid, Raster, Rect, Result, Segment};
+use landwright_core::{Cpu, Grid, Raster, Rect, Result, Segment};
 use landwright_field::{Engine, named};
 use landwright_graph::Solver;
 use landwright_landforms::SHORE_MARGIN;
+use landwright_sketch::sculpt::Traces;
 use landwright_terrain::flow::{Horizon, Steering};
 use landwright_terrain::lakes::{Shores, Zones};
 use landwright_terrain::sea;
@@ -22,6 +24,9 @@ pub const OVERLAP: usize = 8;
 /// The height of a spit.
 const SPIT_M: f32 = 3.0;
 
+/// Smoothed ground loses this share of its gullies.
+const CALMING: f32 = 0.85;
+
 /// Makes roots. Its inputs are the heights, the [`Ground`], the water's [`budget`], and perhaps a [`Hold`].
 pub struct Preparation {
     pub seed: u64,
@@ -32,6 +37,7 @@ pub struct Preparation {
     pub deepest_hollow_m: f32,
     pub lines: Option<Lines>,
     pub has_sea: bool,
+    pub has_inland_seas: bool,
     /// Empty without a drawn coast.
     pub is_drawn_sea: Vec<bool>,
     pub steering: Option<Steering>,
@@ -39,6 +45,8 @@ pub struct Preparation {
     pub has_lakes: bool,
     pub drift: Drift,
     pub fans: f32,
+    /// With these, the last input is the heights before them.
+    pub traces: Option<Arc<Traces>>,
 }
 
 /// The root of a region, or of a whole world.
@@ -52,7 +60,9 @@ pub struct RegionRoot {
     /// 1 on and near the sea, 0 on other land, and NaN outside the data.
     pub seaside: Plane,
     pub has_sea: bool,
-    pub lowlands: Option<Lowlands>,
+    pub lowlands: Option<Blend>,
+    /// If it is sculpted: the root without the strokes, and where this one shows in its place.
+    pub unsculpted: Option<(Box<Self>, Blend)>,
 }
 
 impl RegionRoot {
@@ -72,26 +82,23 @@ impl Preparation {
     pub fn style(&self) -> Style {
         Style { seed: self.seed, freedom: self.freedom, has_sea: self.has_sea }
     }
-}
 
-impl Solver for Preparation {
-    type Solution = RegionRoot;
-
-    fn solve(
+    /// `rest` are the inputs after the heights.
+    fn root(
         &self,
-        grid: &Grid,
-        region: Option<Rect>,
-        inputs: &[Arc<Raster>],
+        (grid, region): (&Grid, Option<Rect>),
+        (height_m, rest): (&Raster, &[Arc<Raster>]),
+        precedent: &mut Precedent,
         engine: &Engine,
-    ) -> Result<RegionRoot> {
-        let (([height_m], rest), rect) = (named(inputs), grid.rect);
-        let (ground, rest) = named::<10>(rest);
+    ) -> Result<Unbent> {
+        let ((ground, rest), rect) = (named::<10>(rest), grid.rect);
         let (supply, held) = named::<3>(rest);
         let hold = held.first_chunk().map(|[share, held_m]| Hold::new(rect, share, held_m));
         // Held ground can let the sea in, or keep it out.
         let held_m = hold.as_ref().map(|hold| hold.blend(height_m));
         let height_m = held_m.as_ref().unwrap_or(height_m);
-        let mut is_sea = sea::on(grid, height_m, self.has_sea, region.is_some());
+        let mut is_sea =
+            sea::on(grid, height_m, self.has_sea, region.is_some() || self.has_inland_seas);
         for ((is_sea, is_drawn), &z) in
             is_sea.iter_mut().zip(&self.is_drawn_sea).zip(&height_m.values)
         {
@@ -116,6 +123,15 @@ impl Solver for Preparation {
             // Waves cut no cliff into sand.
             ground.hardness.values[cell] = 0.0;
         }
+        if let (Some(traces), Precedent::Following(..)) = (&self.traces, &precedent) {
+            let calm = traces.calm(grid).values;
+            ground
+                .gullying
+                .values
+                .iter_mut()
+                .zip(calm)
+                .for_each(|(own, calm)| *own *= 1.0 - CALMING * calm);
+        }
         let lines =
             self.lines.as_ref().map(|lines| pieces(lines, grid, 0.0, engine)).transpose()?;
         let survey = RootInputs {
@@ -134,33 +150,82 @@ impl Solver for Preparation {
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,
         };
-        let (style, mut own) = (Style { has_sea, ..self.style() }, Vec::new());
-        let Root { land, mut rivers, shores, lowlands } = survey.prepare(style, engine.cpu)?;
+        let style = Style { has_sea, ..self.style() };
+        let root = survey.prepare(style, engine.cpu, precedent)?;
         let mut seaside =
             Plane { rect, values: sea::surroundings(rect.width, &is_sea, SHORE_MARGIN).values };
         for (value, z) in seaside.values.iter_mut().zip(&height_m.values) {
             *value = if z.is_nan() { f32::NAN } else { *value };
         }
+        Ok(Unbent { root, seaside, style })
+    }
+}
+
+/// A root whose rivers still run from cell to cell.
+struct Unbent {
+    root: Root,
+    seaside: Plane,
+    style: Style,
+}
+
+impl Unbent {
+    fn finish(self, grid: &Grid, region: Option<Rect>, cpu: Cpu) -> RegionRoot {
+        let Self { root: Root { land, mut rivers, shores, lowlands }, seaside, style } = self;
+        let mut own = Vec::new();
         if let Some(region) = region {
             (rivers, own) = long_rivers::of_region(rivers, grid, region);
         }
         // Rivers keep clear of those of other regions too.
-        let mut courses = Courses::bending(rivers, (&land, &grid.lattice), style, engine.cpu);
+        let mut courses = Courses::bending(rivers, (&land, &grid.lattice), style, cpu);
         if region.is_some() {
             let mut own = own.into_iter();
             Arc::make_mut(&mut courses.paths).0.retain(|_| own.next() == Some(true));
         }
         let kept = |region: Rect| land.map(&|plane| plane.crop(region.padded(OVERLAP)));
         let land = region.map(kept).unwrap_or(land);
-        Ok(RegionRoot {
+        RegionRoot {
             land,
             courses,
             zones: shores.map(|shores| shores.zones),
             grid: *grid,
             seaside: region.map(|region| seaside.crop(region)).unwrap_or(seaside),
-            has_sea,
+            has_sea: style.has_sea,
             lowlands,
-        })
+            unsculpted: None,
+        }
+    }
+}
+
+impl Solver for Preparation {
+    type Solution = RegionRoot;
+
+    fn solve(
+        &self,
+        grid: &Grid,
+        region: Option<Rect>,
+        inputs: &[Arc<Raster>],
+        engine: &Engine,
+    ) -> Result<RegionRoot> {
+        let root = |height_m: &Raster, rest, precedent: &mut Precedent| {
+            self.root((grid, region), (height_m, rest), precedent, engine)
+        };
+        let (Some(traces), [height_m, rest @ .., unsculpted_m]) = (&self.traces, inputs) else {
+            return Ok(root(&inputs[0], &inputs[1..], &mut Precedent::None)?
+                .finish(grid, region, engine.cpu));
+        };
+        let (mut precedent, freedom) =
+            (Precedent::Recording(Vec::new()), sculpted::freedom(traces, grid));
+        let old = root(unsculpted_m, rest, &mut precedent)?;
+        precedent.follow(freedom.clone());
+        let mut new = root(height_m, rest, &mut precedent)?;
+        let blend = sculpted::reconcile(
+            grid,
+            &freedom,
+            (&old.root.land.height_m, &old.root.rivers.0),
+            &mut new.root,
+        );
+        let [old, new] = [old, new].map(|own| own.finish(grid, region, engine.cpu));
+        Ok(RegionRoot { unsculpted: Some((Box::new(old), blend)), ..new })
     }
 
     fn bytes(patch: &RegionRoot) -> usize {
@@ -168,6 +233,7 @@ impl Solver for Preparation {
         planes.map(|plane| size_of_val(&plane.values[..])).sum::<usize>()
             + patch.courses.paths.bytes()
             + patch.shores().map_or(0, |shores| shores.bytes)
-            + patch.lowlands.as_ref().map_or(0, Lowlands::bytes)
+            + patch.lowlands.as_ref().map_or(0, Blend::bytes)
+            + patch.unsculpted.as_ref().map_or(0, |(root, blend)| Self::bytes(root) + blend.bytes())
     }
 }

@@ -73,8 +73,10 @@ impl Stage for SurfaceStage {
         let mut means = None;
         if base.overview.applies_to(grid) {
             ground = within_data(base.held(grid, ground, engine)?, &seaside);
+            base.traces.iter().for_each(|traces| traces.cap(grid, cell_m, &mut ground.values));
             means = Some(ground.clone());
         } else {
+            base.traces.iter().for_each(|traces| traces.cap(grid, cell_m, &mut ground.values));
             let (coast, slots) = inputs.split_at(self.has_coast.into());
             coast.iter().for_each(|inland| keep_coast(&mut ground, inland, cell_m));
             if let Some(reach_m) = self.slot_reach_m {

@@ -25,8 +25,9 @@ const FLANKS: (f32, f32) = (1.15, 0.02);
 const BURIED_M: f32 = 30.0;
 const STEEPEST: f32 = 0.2;
 
-/// No fan spreads further from its stream, in cells.
+/// No fan spreads further from its stream, in cells. It thins out from that share of the way, so that it ends in no step.
 const MOST_CELLS: f32 = 32.0;
+const TAPERING: f32 = 0.4;
 
 impl RootInputs<'_> {
     /// The surface of the fans. It is `f32::MIN` where none lies above the ground.
@@ -75,6 +76,7 @@ impl RootInputs<'_> {
                 let [x, y] = [at[0] - (apex % width) as i64, at[1] - (apex / width) as i64];
                 let cells = ((x * x + y * y) as f32).sqrt();
                 let deepest_m = beds_m[apex] - ground[apex] + BURIED_M - FLANKS.1 * cell_m * cells;
+                let deepest_m = deepest_m * smoothstep(MOST_CELLS, TAPERING * MOST_CELLS, cells);
                 let cone_m = min(beds_m[apex] - slope * cell_m * cells, ground[next] + deepest_m);
                 let is_open = cells < MOST_CELLS && !self.is_sea[next] && !self.is_held(next);
                 let is_gentle = fans_m.values[cell] - cone_m < STEEPEST * cell_m;

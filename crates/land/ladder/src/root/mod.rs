@@ -2,12 +2,15 @@
 //! their rivers. This is the only part that sees whole basins.
 
 mod apron;
+mod blend;
 mod drain;
 mod fans;
 mod floors;
 mod lowlands;
+mod precedent;
 
-pub use lowlands::Lowlands;
+pub use blend::Blend;
+pub use precedent::{Precedent, SIMILAR};
 
 use crate::hold::Hold;
 use crate::land::{Ground, LandPlanes};
@@ -65,16 +68,16 @@ pub struct Root {
     pub land: LandPlanes,
     pub rivers: Paths,
     pub shores: Option<Shores>,
-    pub lowlands: Option<Lowlands>,
+    pub lowlands: Option<Blend>,
 }
 
 impl RootInputs<'_> {
     /// If `lines` are given, they are the rivers, and none is traced.
-    pub fn prepare(self, style: Style, cpu: Cpu) -> Result<Root> {
-        workspace::with(cpu, || self.run(style, cpu))
+    pub fn prepare(self, style: Style, cpu: Cpu, precedent: &mut Precedent) -> Result<Root> {
+        workspace::with(cpu, || self.run(style, cpu, precedent))
     }
 
-    fn run(mut self, style: Style, cpu: Cpu) -> Result<Root> {
+    fn run(mut self, style: Style, cpu: Cpu, precedent: &mut Precedent) -> Result<Root> {
         let (rung, rect) = (Rung::new(&self.grid.lattice, 0, style, cpu), self.grid.rect);
         let planes = [
             &self.ground.valley_floors,
@@ -90,7 +93,7 @@ impl RootInputs<'_> {
         let (mut z, apron) = (root_m.clone(), Apron::new(&root_m, APRON_CELLS));
         self.constrain(&mut z, &mut pinned);
         let mut drainage = self.drain(&rung, &mut z);
-        let lowlands = style.has_sea.then(|| Lowlands::find(self.grid, &z, self.is_sea)).flatten();
+        let lowlands = style.has_sea.then(|| lowlands::find(self.grid, &z, self.is_sea)).flatten();
         if self.weathering > 0 && self.grid.spacing_m() >= FINEST_M {
             let mut worn = self.weather(&rung, &z, &drainage, &pinned)?;
             if let Some(lowlands) = &lowlands {
@@ -99,6 +102,7 @@ impl RootInputs<'_> {
                 lowlands.mix(&self.grid.lattice, &mut worn, &without_sea);
             }
             z = worn;
+            precedent.heights(&mut z);
             drainage = self.drain(&rung, &mut z);
         }
         let mut gravel_m = Plane::filled(rect, 0.0);
@@ -106,6 +110,8 @@ impl RootInputs<'_> {
             let fans_m = self.fans(&z, &drainage);
             gravel_m = each_value([&fans_m, &z], |[fan, z]| max(0.0, fan - z));
             z = each_value([&z, &fans_m], |[z, fan]| max(z, fan));
+            precedent.heights(&mut gravel_m);
+            precedent.heights(&mut z);
             drainage = self.drain(&rung, &mut z);
         }
         let mut area = self.area(&drainage);
@@ -114,6 +120,7 @@ impl RootInputs<'_> {
             let through = self.area(&self.water(&z, &drainage).drainage);
             area = each_value([&area, &through], |[own, through]| max(own, through));
         }
+        precedent.area(&mut area);
         let Floors { rock_m, plain_m, terrace_m, inland_m } =
             self.lay_floors(&mut z, &drainage, (&area, &gravel_m), &apron);
         let water = self.water(&z, &drainage);

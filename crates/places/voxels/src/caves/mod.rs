@@ -3,6 +3,7 @@
 //! Floors are planes of a limited grade, and level at each junction. A passage is kept only if it has rock all round,
 //! and either meets another on the level or stays clear of it, so that none cuts a pit into another's floor.
 
+mod drawn;
 mod holes;
 mod passage;
 
@@ -81,12 +82,17 @@ struct Digger<'a> {
 }
 
 impl Caving<'_> {
-    /// It makes fewer than were asked for if it finds no place for more.
-    pub fn carve(&self, volume: &mut Volume, progress: Progress) -> Result<()> {
-        let knots = volume.caves.iter().flat_map(Cave::knots).copied().collect();
+    /// It makes fewer than were asked for if it finds no place for more. They keep clear of any that is `drawn`.
+    pub fn carve(
+        &self,
+        volume: &mut Volume,
+        drawn: Option<Cave>,
+        progress: Progress,
+    ) -> Result<()> {
+        let knots = volume.caves.iter().chain(&drawn).flat_map(Cave::knots).copied().collect();
         let mut digger =
             Digger { plan: self, volume, sea: volume.sea(), dice: Dice(self.seed), knots };
-        let mut caves = Vec::new();
+        let mut caves = Vec::from_iter(drawn);
         for (is_flooded, count) in [false, true].into_iter().zip(self.counts) {
             for _ in 0..count {
                 progress(0.0)?;

@@ -1,0 +1,182 @@
+//! Lands or seas one after another, over a planet or an endless plane. Each is one of a few skeletons, turned and scaled by chance.
+
+use super::chart::{Chart, remoteness};
+use super::skeleton::Skeleton;
+use super::{
+    BENDING, DEEPS_M, DEGREE_M, ERODIBILITY, FRAYING, FRONT, Landmass, PLAINS_M, RANGES_M, Raised,
+    Shape, UPLIFT_M, USUAL_CELL_M, ranked,
+};
+use landwright_core::hash::{self, Dice};
+use landwright_core::maths::{max, min};
+use landwright_core::{Grid, Point, Result};
+use landwright_field::{Field, Unary};
+use landwright_graph::Context;
+use std::f64::consts::{PI, TAU};
+use std::sync::Arc;
+
+const SKELETONS: usize = 24;
+const TURNS: usize = 64;
+
+/// Half the side of a skeleton's square, over the spacing: at least, and at most.
+const HALF_SIDES: [f64; 2] = [0.5, 0.8];
+
+/// How far its middle strays, over the spacing.
+const STRAY: f64 = 0.22;
+
+/// Beyond its square, a place lies this many more widths off for each half side.
+const BEYOND: f32 = 6.0;
+
+/// The shares of land and of mountains are measured on so many samples a side, over that many spacings.
+const SURVEY: (usize, f64) = (96, 12.0);
+
+/// A planet is surveyed within this share of its map's height, where the map does not stretch it much.
+const TROPICS: f64 = 0.6;
+
+struct Stock {
+    bodies: Vec<Vec<Chart>>,
+    turns: Vec<(f64, f64)>,
+    seed: u64,
+}
+
+impl Stock {
+    fn new(shape: Shape, seed: u64) -> Self {
+        let mut dice = Dice(seed);
+        let shape = if matches!(shape, Shape::Archipelago | Shape::Continents | Shape::Atoll) {
+            shape
+        } else {
+            Shape::Island
+        };
+        let charts = |_| {
+            Skeleton::new(shape, 1.0, &mut dice)
+                .bodies
+                .iter()
+                .map(|belts| Chart::new(belts))
+                .collect()
+        };
+        let turns = (0..TURNS).map(|turn| libm::sincos(TAU * turn as f64 / TURNS as f64));
+        Self { bodies: (0..SKELETONS).map(charts).collect(), turns: turns.collect(), seed }
+    }
+
+    /// From the land of one number, for a place so many spacings east and north of its home.
+    fn remoteness(&self, number: u64, [x, y]: Point) -> f32 {
+        let bits = hash::derive(self.seed, number);
+        let draw = |index: u32| (bits >> (12 * index) & 0xfff) as f64 / 4096.0;
+        let (sine, cosine) = self.turns[(draw(0) * TURNS as f64) as usize];
+        let half = HALF_SIDES[0] + (HALF_SIDES[1] - HALF_SIDES[0]) * draw(1);
+        let [x, y] =
+            [(x, 2), (y, 3)].map(|(at, index)| (at + STRAY * (2.0 * draw(index) - 1.0)) / half);
+        let point = [x * cosine + y * sine, y * cosine - x * sine].map(|at| at as f32);
+        let beyond = max(max(point[0].abs(), point[1].abs()) - 1.0, 0.0);
+        remoteness(&self.bodies[(draw(4) * SKELETONS as f64) as usize], point) + BEYOND * beyond
+    }
+
+    fn on_plane(&self, at: Point) -> f32 {
+        let near = (-1..=1).flat_map(|north| (-1..=1).map(move |east| [east, north]));
+        let of_home = |step: [i64; 2]| {
+            let home = [0, 1].map(|axis| at[axis].round() as i64 + step[axis]);
+            self.remoteness(
+                hash::derive(home[0] as u64, home[1] as u64),
+                [0, 1].map(|axis| at[axis] - home[axis] as f64),
+            )
+        };
+        near.map(of_home).fold(f32::MAX, min)
+    }
+}
+
+/// Evenly spread places on a sphere (González 2010), each with its ways east and north.
+fn homes(count: usize, turn: f64) -> Vec<[[f64; 3]; 3]> {
+    let home = |index: usize| {
+        let up = 1.0 - (2 * index + 1) as f64 / count as f64;
+        let ((sine, cosine), out) =
+            (libm::sincos(turn + index as f64 * PI * (3.0 - 5f64.sqrt())), (1.0 - up * up).sqrt());
+        [[out * cosine, out * sine, up], [-sine, cosine, 0.0], [-up * cosine, -up * sine, out]]
+    };
+    (0..count).map(home).collect()
+}
+
+impl Landmass {
+    /// For a whole planet or an endless world, whose lands lie about `spacing_m` apart.
+    pub fn scatter(self, spacing_m: f64, cx: &Context) -> Result<Raised> {
+        let (stock, extent_m) = (Arc::new(Stock::new(self.shape, self.seed)), cx.frame.extent_m);
+        let noise = |draw, wavelength: f64, octaves, gain| {
+            cx.own_noise((self.seed, draw), wavelength * spacing_m, octaves, gain)
+        };
+        let (widths, survey) = if let Some(planet) = cx.frame.sphere() {
+            let radii = extent_m[0] / TAU / spacing_m;
+            let homes = homes(
+                (4.0 * PI * radii * radii).clamp(2.0, 400.0) as usize,
+                TAU * f64::from(hash::unit(self.seed)),
+            );
+            let on_sphere = move |at: Point| {
+                let way = planet.direction(at);
+                let of_home = |(number, home): (u64, &[[f64; 3]; 3])| {
+                    let [up, east, north] =
+                        home.map(|axis| axis[0] * way[0] + axis[1] * way[1] + axis[2] * way[2]);
+                    // A stereographic map keeps shapes.
+                    stock.remoteness(
+                        number,
+                        [east, north].map(|part| 2.0 * radii * part / (1.001 + up)),
+                    )
+                };
+                (0..).zip(&homes).map(of_home).fold(f32::MAX, min)
+            };
+            let mut survey = Grid::covering([extent_m[0], TROPICS * extent_m[1]], 2 * SURVEY.0);
+            survey.lattice.origin_m[1] += 0.5 * (1.0 - TROPICS) * extent_m[1];
+            (Field::function(on_sphere), survey)
+        } else {
+            let bends =
+                [6, 7].map(|draw| noise(draw, 0.6, 3, 0.45) * (BENDING * 0.6 * spacing_m as f32));
+            let widths = Field::function(move |at| stock.on_plane(at.map(|at| at / spacing_m)));
+            (widths.warped(bends), Grid::covering([SURVEY.1 * spacing_m; 2], SURVEY.0))
+        };
+        let rank = |field: &Field, among: &Field, share: f32| {
+            let [values, among] = cx.engine.sample([field, among], &survey)?;
+            let all = ranked(
+                values
+                    .values
+                    .iter()
+                    .zip(&among.values)
+                    .filter(|(_, among)| **among > 0.0)
+                    .map(|(value, _)| *value),
+                0,
+            );
+            Result::Ok(
+                all.get((share.max(0.0) * all.len() as f32) as usize)
+                    .or(all.last())
+                    .copied()
+                    .unwrap_or(1.0),
+            )
+        };
+
+        let (share, is_sea) = (self.share(), self.shape == Shape::InlandSea);
+        let far = (widths + 1e-3) * (noise(3, 0.35, 9, 0.62) * FRAYING).unary(Unary::Exp);
+        let coast = rank(&far, &1.0.into(), if is_sea { 1.0 - share } else { share })?;
+        let outline = match &self.own {
+            Some(own) => own.clone(),
+            None if self.shape == Shape::Landlocked => 1.0.into(),
+            None => (Field::from(1.0) - far / coast) * if is_sea { -1.0 } else { 1.0 },
+        }
+        .clamp(-1.0, 1.0);
+        let crests = noise(5, 0.9, 4, 0.5) + &self.bias + &outline * 0.5;
+        let [foot, top] = [-FRONT, FRONT].map(|step| {
+            rank(&crests, &outline, (1.0 - self.mountains) * (1.0 + 2.0 * FRONT) - FRONT + step)
+        });
+        let (foot, top) = (foot?, top?);
+        let ranges = crests.smoothstep(foot, top + 1e-3) * outline.smoothstep(0.0, 0.25);
+        let (rock, relief) = (noise(1, 0.15, 4, 0.65), Self::relief(spacing_m));
+        let land_m = &outline * PLAINS_M + &ranges * (&rock * 0.3 + 1.0) * RANGES_M;
+        let cell_m = spacing_m / super::usual_resolution(spacing_m);
+        Ok(Raised {
+            height: outline.max(0.0).select(&land_m, &(&outline * (0.6 * DEEPS_M))) * relief,
+            uplift: (&ranges * UPLIFT_M[1] + UPLIFT_M[0]) * relief,
+            erodibility: (rock * 0.15 + 1.0)
+                * (ERODIBILITY.0 * libm::pow(cell_m / USUAL_CELL_M, ERODIBILITY.1) as f32),
+            ranges,
+            latitude: ((Field::position(1) - 0.5 * extent_m[1] as f32) / DEGREE_M
+                + if cx.frame.is_endless { 45.0 } else { 0.0 })
+            .clamp(-85.0, 85.0),
+            land_share: share.into(),
+            outline,
+        })
+    }
+}

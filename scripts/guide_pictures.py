@@ -1,0 +1,90 @@
+"""Draws the pictures of the controls, the briefs and the ground on foot. Run it by ./pictures."""
+
+import re
+import shutil
+from collections.abc import Callable, Sequence
+from pathlib import Path
+
+from PIL import Image
+
+from picturing import PICTURES, run, save
+
+SHARES = [0, 0.25, 0.5, 0.75, 1]
+SHAPES = "island archipelago continents peninsula isthmus inland_sea mainland atoll landlocked"
+STEPS: dict[str, Sequence[object]] = {
+    "shape": SHAPES.split(),
+    "across": [2000, 10_000, 60_000, 400_000, 2_000_000],
+    "land_share": [0.1, 0.2, 0.35, 0.5, 0.65],
+    "mountains": SHARES,
+    "highest": [200, 600, 1500, 3000, 5000],
+    "rivers": SHARES,
+    "lakes": SHARES,
+    "temperature": [-5, 3, 11, 19, 27],
+    "rain": [100, 300, 700, 1500, 3000],
+}
+ROW_PIXELS = 1350
+
+# The source, the seed, and the camera's eye, heading and pitch.
+VIEWS: dict[str, tuple[str, int, str, float, float]] = {
+@@V}
+
+
+def row(pictures: Sequence[Image.Image]) -> Image.Image:
+    scale = ROW_PIXELS / sum(it.width / it.height for it in pictures)
+    whole, left = Image.new("RGB", (ROW_PIXELS, round(scale)), "white"), 0
+    for picture in pictures:
+        width = round(scale * picture.width / picture.height)
+        whole.paste(picture.convert("RGB").resize((width - 4, whole.height)), (left, 0))
+        left += width
+    return whole
+
+
+def built(folder: Path, *arguments: object, name: str = "preview") -> Image.Image:
+    run("generate", *arguments, "--only", name, "--out", folder / "out")
+    return Image.open(folder / f"out/{name}.png").copy()
+
+
+def listing(page: str, start: str) -> str:
+    """The block of TOML on a page of the manual that follows `start`."""
+    return re.split("```", Path("docs", page).read_text().split(start)[1])[0]
+
+
+def controls(folder: Path) -> None:
+    (PICTURES / "controls").mkdir(exist_ok=True)
+    for name, steps in STEPS.items():
+        flags = ["island", "--seed", 3, "--size", 400]
+        pictures = [built(folder, *flags, f"--set={name}={step}") for step in steps]
+        save(row(pictures), PICTURES / f"controls/{name}.jpg")
+
+
+def sculpted(folder: Path) -> None:
+    recipe, flags = folder / "sculpted.toml", ["--cell", 30, "--area", "14000,22000,26000,22000"]
+    recipe.write_text(run("new", "island") + listing("directing.md", "```toml"))
+    pictures = [built(folder, source, *flags) for source in ("island", recipe)]
+    save(row(pictures), PICTURES / "sculpted.jpg")
+
+
+def guides(folder: Path) -> None:
+    for name, page in [("alpine", "directing"), ("buttes", "directing"), ("painted", "painted")]:
+        (folder / f"{name}.toml").write_text(listing(f"guides/{page}.md", f'title="{name}.toml"'))
+    cold = ["--set=shape=archipelago", "--set=temperature=1", "--set=highest=1500"]
+    briefs = [built(folder, folder / f"{name}.toml") for name in ("alpine", "buttes")]
+    save(row([*briefs, built(folder, "island", *cold)]), PICTURES / "guides/briefs.jpg")
+    painting = Image.open(shutil.copy(PICTURES / "guides/sketch.png", folder))
+    flags = [folder / "painted.toml", "--seed", 2]
+    made = [built(folder, *flags, name=name) for name in ("preview", "map")]
+    save(row([painting, *made]), PICTURES / "guides/painted.jpg")
+
+
+def on_foot(folder: Path) -> None:
+    for name, (source, seed, eye, heading, pitch) in VIEWS.items():
+        camera = {"eye": eye, "heading": heading, "pitch": pitch, "eye_height": 1.7, "pixels": 800}
+        settings = [f"--set=export.render.{key}={value}" for key, value in camera.items()]
+        flags = ["--seed", seed, "--size", 64, "--only", "water", "--export", "render"]
+        run("generate", source, *flags, *settings, "--out", folder / name)
+        save(Image.open(folder / name / "render/render.png"), PICTURES / f"foot_{name}.jpg")
+
+
+EXTRAS: dict[str, Callable[[Path], None]] = {
+    draw.__name__: draw for draw in (controls, sculpted, guides, on_foot)
+}
