@@ -189,7 +189,7 @@ def test_a_peak_stands_where_it_was_put(landwright: Program, seed: int) -> None:
 
 @pytest.mark.parametrize("seed", range(500, 512))
 def test_a_stroke_on_a_ridge_changes_nothing_far_off(landwright: Program, seed: int) -> None:
-    random, flags = np.random.default_rng(seed), ["--seed", seed, "--only", "height,rivers"]
+    random, flags = np.random.default_rng(seed), ["--seed", seed, "--only", "height,rivers,lakes"]
     plain = landwright.generate("island", *flags)
     before = Raster(plain / "height.tif").values
     is_crest = (before == ndimage.maximum_filter(before, 25)) & (before > 300)
@@ -207,9 +207,14 @@ def test_a_stroke_on_a_ridge_changes_nothing_far_off(landwright: Program, seed: 
     far = changed[shapely.distance(changed, line) > width_m / 2 + REACH_M]
     rivers = [it["shape"] for own in (plain, folder) for it in features(own, "rivers")]
     strays = far[~shapely.dwithin(far, shapely.MultiLineString(rivers), 2 * CELL_M)]
-    # A stroke that dams a valley sends a new river down another, whose sides change too.
-    old = shapely.MultiLineString([it["shape"] for it in features(plain, "rivers")])
-    new = shapely.MultiLineString(rivers).difference(old.buffer(CELL_M))
+    # A stroke that dams a valley makes a lake or a new river, and the land around those changes too.
+    old, new = (
+        shapely.union_all(
+            [it["shape"] for name in ("rivers", "lakes") for it in features(own, name)]
+        )
+        for own in (plain, folder)
+    )
+    new = new.difference(old.buffer(CELL_M))
     strays = strays[~shapely.dwithin(strays, new, REACH_M)]
     print(f"{kind}: {len(changed)} samples change, {len(far)} far off, {len(strays)} off rivers")
     assert (after - before).max() > 0.6 * rise_m - 3

@@ -8,8 +8,14 @@ use landwright_terrain::flow::Routing;
 /// No other sag has its middle within this many radii of one, where it would drain that.
 const APART: f32 = 2.0;
 
-/// The share of the possible sags that the most `lakes` makes.
-const USED: f32 = 0.8;
+/// A sag is this many radii long along its valley, and that many wide.
+const SIDES: [f32; 2] = [1.25, 0.6];
+
+/// `amplify` would cut through the sill of a shallower one.
+const SHALLOWEST_M: f32 = 27.0;
+
+/// No sag has its middle within this share of the map's edge.
+const RIM: f64 = 0.1;
 
 /// A sag fades out between these shares of its radius.
 const FADE: [f32; 2] = [0.45, 1.2];
@@ -25,9 +31,10 @@ const LOWEST_M: f32 = 30.0;
 const DEPTH: (f32, f32) = (38.0, 0.014);
 
 /// The valley's sides lose this share of their height too, so that the lake is wide.
-const FLATTENING: f32 = 0.55;
+const FLATTENING: f32 = 0.35;
 
-/// No land loses more than this share of its height.
+/// No land loses more than that share of its height above this, so that no lake becomes a sea.
+const FLOOR_M: f32 = 8.0;
 const MOST_SUNK: f32 = 0.9;
 
 /// Waves and rivers later take this share of the cells along a shore.
@@ -75,7 +82,7 @@ impl Settling {
         stretched(ground)
     }
 
-    /// More `lakes` keeps the sags that less would have.
+    /// More `lakes` keeps the sags that less would have, and deepens them a little.
     fn sag(&self, cpu: Cpu, [grid, shown]: [&Grid; 2], ground: &mut Raster) {
         let (before, width, cells) = (ground.clone(), ground.width, shown.rect.area() as f32);
         let (z, top_m) = (&before.values, before.range().map_or(0.0, |(_, high)| high));
@@ -84,15 +91,20 @@ impl Settling {
             Routing { sea: is_sea.contains(&true).then_some(&is_sea[..]), ..Routing::default() };
         let drainage = grid.route(cpu, &before, &routing);
         let drained = drainage.accumulate(vec![1u32; z.len()]);
+        let [low, high] = shown.bounds_m();
+        let is_inside = |cell: usize| {
+            let at = grid.position_m(cell);
+            (0..2).all(|axis| {
+                (RIM..1.0 - RIM).contains(&((at[axis] - low[axis]) / (high[axis] - low[axis])))
+            })
+        };
         let is_river = |&cell: &usize| {
-            drained[cell] as f32 > RIVER_SHARE * cells
-                && z[cell] > LOWEST_M
-                && shown.holds(grid.position_m(cell))
+            drained[cell] as f32 > RIVER_SHARE * cells && z[cell] > LOWEST_M && is_inside(cell)
         };
         let draw = |cell: usize, number: u64| {
             hash::unit(hash::derive(hash::derive(self.seed, grid.id(cell)), number))
         };
-        let mut rivers = Vec::from_iter((0..z.len()).filter(is_river).map(|cell| {
+        let mut sags = Vec::from_iter((0..z.len()).filter(is_river).map(|cell| {
             let radius = max(
                 cells.sqrt() * (RADII[0] + (RADII[1] - RADII[0]) * draw(cell, 0) * draw(cell, 1)),
                 3.0,
@@ -102,36 +114,71 @@ impl Settling {
             // Large, slow rivers have the best lakes, if they lie high enough.
             let fitness =
                 (drained[cell] as f32).sqrt().sqrt() * min(z[below] / depth_m, 1.0) / depth_m;
-            (fitness * (0.3 + draw(cell, 2)), cell, radius, depth_m)
+            let [east, south] = [
+                (below % width) as f32 - (cell % width) as f32,
+                (below / width) as f32 - (cell / width) as f32 + 1e-3,
+            ];
+            let heading = [east, south].map(|part| part / (east * east + south * south).sqrt());
+            (fitness * (0.3 + draw(cell, 2)), Sag { middle: cell, heading, radius, depth_m })
         }));
-        rivers.sort_by(|a, b| b.0.total_cmp(&a.0));
+        sags.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let mut sags = Vec::from_iter(sags.into_iter().map(|(_, sag)| sag));
 
-        let around = |middle: usize, radius: f32, radii: f32| {
-            let (column, row, reach) = (middle % width, middle / width, (radii * radius) as usize);
-            let span =
-                move |at: usize, end: usize| at.saturating_sub(reach)..(at + reach + 1).min(end);
-            let out = move |x: usize, y: usize| {
-                ((x.abs_diff(column).pow(2) + y.abs_diff(row).pow(2)) as f32).sqrt() / radius
-            };
-            span(row, before.height)
-                .flat_map(move |y| span(column, width).map(move |x| (y * width + x, out(x, y))))
-        };
         let mut is_taken = vec![false; z.len()];
-        rivers.retain(|&(_, middle, radius, _)| {
-            let is_free = !is_taken[middle];
+        sags.retain(|sag| {
+            let is_free = !is_taken[sag.middle];
             if is_free {
-                around(middle, radius, APART).for_each(|(cell, out)| is_taken[cell] |= out < APART);
+                sag.cells(&before, APART).for_each(|(cell, out)| is_taken[cell] |= out < APART);
             }
             is_free
         });
-        // The worst places would hold no water.
-        rivers.truncate((USED * self.lakes * self.lakes.sqrt() * rivers.len() as f32).ceil() as usize);
-        for (_, middle, radius, depth_m) in rivers {
-            for (cell, out) in around(middle, radius, FADE[1]).filter(|&(cell, _)| z[cell] > 0.0) {
-                let own_m = depth_m + FLATTENING * max(z[cell] - z[middle], 0.0);
-                let sunk_m = min(own_m, MOST_SUNK * z[cell]) * smoothstep(FADE[1], FADE[0], out);
-                ground.values[cell] = min(ground.values[cell], z[cell] - sunk_m);
-            }
+        let mut sunk = before.clone();
+        sags.iter().for_each(|sag| sag.sink(&before, &mut sunk, 1.0));
+        // Where the valley is too steep, or the sea too near, a sag holds no water.
+        let drainage = grid.route(cpu, &sunk, &routing);
+        sags.retain(|sag| {
+            let way = drainage.way(sag.middle).map(|cell| sunk.values[cell]);
+            way.fold(0.0, max) - sunk.values[sag.middle] > SHALLOWEST_M
+        });
+        let count = (self.lakes * sags.len() as f32).ceil() as usize;
+        sags[..count].iter().for_each(|sag| sag.sink(&before, ground, 0.85 + 0.3 * self.lakes));
+    }
+}
+
+/// A place where the crust sinks under a valley.
+struct Sag {
+    middle: usize,
+    /// The way of the valley, east and south.
+    heading: [f32; 2],
+    /// In cells.
+    radius: f32,
+    depth_m: f32,
+}
+
+impl Sag {
+    /// The cells within some radii of its middle, each with its distance in radii.
+    fn cells(&self, ground: &Raster, radii: f32) -> impl Iterator<Item = (usize, f32)> {
+        let (width, height, reach) =
+            (ground.width, ground.height, (radii * self.radius * SIDES[0]) as usize);
+        let (column, row, [a, b]) = (self.middle % width, self.middle / width, self.heading);
+        let span = move |at: usize, end: usize| at.saturating_sub(reach)..(at + reach + 1).min(end);
+        span(row, height).flat_map(move |y| span(column, width).map(move |x| (x, y))).map(
+            move |(x, y)| {
+                let [east, south] = [x as f32 - column as f32, y as f32 - row as f32];
+                let [along, across] =
+                    [(east * a + south * b) / SIDES[0], (east * b - south * a) / SIDES[1]];
+                (y * width + x, (along * along + across * across).sqrt() / self.radius)
+            },
+        )
+    }
+
+    fn sink(&self, before: &Raster, ground: &mut Raster, factor: f32) {
+        let z = &before.values;
+        for (cell, out) in self.cells(before, FADE[1]).filter(|&(cell, _)| z[cell] > FLOOR_M) {
+            let own_m = factor * self.depth_m + FLATTENING * max(z[cell] - z[self.middle], 0.0);
+            let sunk_m =
+                min(own_m, MOST_SUNK * (z[cell] - FLOOR_M)) * smoothstep(FADE[1], FADE[0], out);
+            ground.values[cell] = min(ground.values[cell], z[cell] - sunk_m);
         }
     }
 }

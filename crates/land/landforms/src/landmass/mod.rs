@@ -96,7 +96,11 @@ impl Shape {
             Self::Peninsula => lerp(1.0, within(x.abs()) * within(y), smoothstep(-0.8, -0.35, y)),
             Self::Isthmus => lerp(1.0, within(x.abs()), smoothstep(0.7, 0.2, y.abs())),
             Self::Mainland => within(y),
-            Self::Atoll => all_round * smoothstep(0.1, 0.4, (x * x + y * y).sqrt()),
+            // The rim must not pinch its ring.
+            Self::Atoll => {
+                smoothstep(1.0, 0.9, max(x.abs(), y.abs()))
+                    * smoothstep(0.08, 0.3, (x * x + y * y).sqrt())
+            }
             _ => all_round,
         }
     }

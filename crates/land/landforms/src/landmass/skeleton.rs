@@ -13,7 +13,7 @@ const PIECES: usize = 9;
 const BACK: f64 = 0.88;
 
 /// The radius of an atoll's reef.
-pub const REEF: f64 = 0.6;
+pub const REEF: f64 = 0.54;
 
 /// A bent line, with the half width of its land at each point. Only the widths' ratios matter.
 #[derive(Clone)]

@@ -33,7 +33,7 @@ const SHOAL_M: f32 = 0.2;
 /// That depth, or dry ground, is reached where one side of such a floor leads by this share.
 const SHOAL_SHARE: f32 = 0.3;
 
-/// A run of this many samples is skipped if no zone reaches its ends, provided that it is shorter than that many spacings.
+/// A run of this many samples is interpolated between its ends, provided that it is shorter than that many spacings.
 const RUN: i64 = 16;
 const RUN_SPACINGS: f64 = 0.15;
 
@@ -199,18 +199,22 @@ impl Shores {
                     return;
                 }
                 let point_at = |column: i64| grid.lattice.position([column as f64, row]);
-                let is_clear = |column| (self.lookup)(point_at(column)).is_none();
-                let mut is_run_clear = false;
+                let look_up = |column| (self.lookup)(point_at(column));
+                let mut ends = None;
                 for (x, column) in grid.rect.columns().enumerate() {
-                    if has_runs && (x == 0 || column % RUN == 0) {
-                        let first = column - column.rem_euclid(RUN);
-                        is_run_clear = is_clear(first) && is_clear(first + RUN);
+                    let step = column.rem_euclid(RUN);
+                    if has_runs && (x == 0 || step == 0) {
+                        ends = Some([column - step, column - step + RUN].map(look_up));
                     }
-                    if is_run_clear {
-                        continue;
-                    }
-                    let point = point_at(column);
-                    let Some((lake, share, shoal)) = (self.lookup)(point).filter(|_| wanted(point))
+                    let found = match ends {
+                        Some([None, None]) => None,
+                        Some([Some(from), Some(to)]) if from.0 == to.0 => {
+                            let along = step as f32 / RUN as f32;
+                            Some((from.0, lerp(from.1, to.1, along), lerp(from.2, to.2, along)))
+                        }
+                        _ => look_up(column),
+                    };
+                    let Some((lake, share, shoal)) = found.filter(|_| wanted(point_at(column)))
                     else {
                         continue;
                     };
