@@ -37,13 +37,14 @@ roads = "roads"
 
 
 def test_the_ground_has_the_statistics_of_lidar(landwright: Program, data: Path) -> None:
-    random, reports = np.random.default_rng(0), []
+    random = np.random.default_rng(0)
+    reports: list[list[str]] = []
     while len(reports) < 20:
         preset, extent_m = list(EXTENTS_M.items())[len(reports) % len(EXTENTS_M)]
         x, y = random.integers(0, extent_m - SIDE, 2)
         flags = ["--size", extent_m, "--window", f"{x},{y},{SIDE},{SIDE}", "--only", "height"]
         folder = landwright.generate(preset, "--seed", random.integers(1 << 30), *flags)
-        script = [sys.executable, "-B", data / "realism/fine.py", folder / "height.tif"]
+        script = [sys.executable, "-B", f"{data}/realism/fine.py", f"{folder}/height.tif"]
         run = subprocess.run([*script, "--cell-size", "1"], capture_output=True, check=False)
         # The sea and level ground are not scored.
         if b"need sloping land" not in run.stderr:

@@ -207,7 +207,7 @@ def test_a_stroke_on_a_ridge_changes_nothing_far_off(landwright: Program, seed: 
     far = changed[shapely.distance(changed, line) > width_m / 2 + REACH_M]
     rivers = [it["shape"] for own in (plain, folder) for it in features(own, "rivers")]
     strays = far[~shapely.dwithin(far, shapely.MultiLineString(rivers), 2 * CELL_M)]
-    # A stroke that dams a valley makes a lake or a new river, and the land around those changes too.
+    # A stroke that dams a valley makes a lake or a new river, which changes the land around it.
     old, new = (
         shapely.union_all(
             [it["shape"] for name in ("rivers", "lakes") for it in features(own, name)]

@@ -5,9 +5,8 @@ import shutil
 from collections.abc import Callable, Sequence
 from pathlib import Path
 
-from PIL import Image
-
 from picturing import PICTURES, run, save
+from PIL import Image
 
 SHARES = [0, 0.25, 0.5, 0.75, 1]
 SHAPES = "island archipelago continents peninsula isthmus inland_sea mainland atoll landlocked"
@@ -26,7 +25,12 @@ ROW_PIXELS = 1350
 
 # The source, the seed, and the camera's eye, heading and pitch.
 VIEWS: dict[str, tuple[str, int, str, float, float]] = {
-@@V}
+    "bank": ("valley", 42, "1829.8,1396.8", 263, -6),
+    "cliff": ("canyon", 42, "7845,4605", 135, 14),
+    "beach": ("island", 43, "35138,14782", 63, -2),
+    "ridge": ("valley", 41, "2578,1122", 38, -8),
+    "road": ("openworld", 0, "273.2,5244.5", 20, -7),
+}
 
 
 def row(pictures: Sequence[Image.Image]) -> Image.Image:

@@ -8,10 +8,9 @@ from pathlib import Path
 
 import numpy as np
 import rasterio
-from PIL import Image, ImageDraw, ImageOps
-
 from guide_pictures import EXTRAS
 from picturing import PICTURES, run, save
+from PIL import Image, ImageDraw, ImageOps
 
 CARDS = Path("editor/page/src/presets")
 MARK = "#b0281c"

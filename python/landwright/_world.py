@@ -89,11 +89,11 @@ class World:
         cell_size: float = 30.0,
         size: int | None = None,
         window: Sequence[int] | None = None,
-        area: Sequence[float] | None = None,
-        cell: float | None = None,
         threads: int | None = None,
         device: str = "cpu",
         inexact: bool = False,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
     ) -> None:
         text = source if isinstance(source, str) and "\n" in source else None
         cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
@@ -214,11 +214,11 @@ class World:
         *,
         size: int | None = None,
         window: Sequence[int] | None = None,
-        area: Sequence[float] | None = None,
-        cell: float | None = None,
         only: Iterable[str] | None = None,
         export: Iterable[str] = (),
         force: bool = False,
+        area: Sequence[float] | None = None,
+        cell: float | None = None,
     ) -> list[Path]:
         """Write the files of ``landwright generate``, and return their paths.
 
@@ -235,9 +235,9 @@ class World:
         *,
         size: int | None = None,
         window: Sequence[int] | None = None,
+        tile: int = TILE,
         area: Sequence[float] | None = None,
         cell: float | None = None,
-        tile: int = TILE,
     ) -> "dask.array.Array":
         """As `layer`, but a Dask array, whose chunks are built when they are needed."""
         from .cluster import _lazy

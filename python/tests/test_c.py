@@ -30,9 +30,10 @@ int main(void) {
     assert(!lw_recipe_set(recipe, "a.expr=x") && !lw_world_new(recipe, 1, &world));
     REFUSED(lw_world_layer(world, "height", window, values, 3), "do not fit");
     REFUSED(lw_world_layer(world, "depth", window, values, 4), "no output");
-    const double area[4] = {0, 0, 100, 50};
+    const double area[4] = {0, 0, 80, 40};
     lw_window found;
-    assert(!lw_world_window(world, area, 25, &found) && found.x == 0 && found.width == 4 && found.height == 2);
+    assert(!lw_world_window(world, area, 20, &found));
+    assert(found.x == 0 && found.width == 4 && found.height == 2);
     REFUSED(lw_world_window(world, area, 0, &found), "a cell cannot be");
     assert(!lw_world_layer(world, "height", window, values, 4) && !lw_world_extent(world, extent));
     assert(values[3] == 0.75 * extent[0]);

@@ -45,7 +45,8 @@ def test_unreal(follow):
         "spacing = 8": "spacing = 40",
     }
     folder = follow("guides/unreal.md", smaller) / "out/unreal"
-    assert len(list(folder.glob("weight_*.png"))) == 8
+    layers = {path.stem.removeprefix("weight_") for path in folder.glob("weight_*.png")}
+    assert layers >= {"grass", "forest", "dirt", "sand", "gravel", "rock", "mud", "snow"}
     rows = (folder / "plants.csv").read_text().splitlines()[1:]
     assert len({row.split(",")[0] for row in rows}) >= 4
 

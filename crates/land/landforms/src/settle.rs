@@ -6,7 +6,7 @@ use landwright_terrain::Topology;
 use landwright_terrain::flow::Routing;
 
 /// No other sag has its middle within this many radii of one, where it would drain that.
-const APART: f32 = 2.0;
+const APART: f32 = 2.5;
 
 /// A sag is this many radii long along its valley, and that many wide.
 const SIDES: [f32; 2] = [1.25, 0.6];
@@ -21,7 +21,7 @@ const RIM: f64 = 0.1;
 const FADE: [f32; 2] = [0.45, 1.2];
 
 /// The least and the greatest radius of one, over the map's width.
-const RADII: [f32; 2] = [0.035, 0.085];
+const RADII: [f32; 2] = [0.025, 0.075];
 
 /// A sag lies under a river that drains this share of the map at least, and stands so high above the sea.
 const RIVER_SHARE: f32 = 0.001;
@@ -36,6 +36,10 @@ const FLATTENING: f32 = 0.35;
 /// No land loses more than that share of its height above this, so that no lake becomes a sea.
 const FLOOR_M: f32 = 8.0;
 const MOST_SUNK: f32 = 0.9;
+
+/// The valley is warped up into a sill, so many radii downstream. That stands this high above the sag's floor, and
+/// fades out between those shares of its radius.
+const SILL: (f32, f32, [f32; 2]) = (0.8, 42.0, [0.25, 0.8]);
 
 /// Waves and rivers later take this share of the cells along a shore.
 const WORN: f32 = 0.35;
@@ -109,7 +113,8 @@ impl Settling {
                 cells.sqrt() * (RADII[0] + (RADII[1] - RADII[0]) * draw(cell, 0) * draw(cell, 1)),
                 3.0,
             );
-            let below = drainage.way(cell).take(radius as usize + 1).last().unwrap_or(cell);
+            let below =
+                drainage.way(cell).take((SILL.0 * radius) as usize + 1).last().unwrap_or(cell);
             let depth_m = z[cell] - z[below] + DEPTH.0 + DEPTH.1 * top_m;
             // Large, slow rivers have the best lakes, if they lie high enough.
             let fitness =
@@ -119,10 +124,14 @@ impl Settling {
                 (below / width) as f32 - (cell / width) as f32 + 1e-3,
             ];
             let heading = [east, south].map(|part| part / (east * east + south * south).sqrt());
-            (fitness * (0.3 + draw(cell, 2)), Sag { middle: cell, heading, radius, depth_m })
+            (
+                fitness * (0.3 + draw(cell, 2)),
+                Sag { middle: cell, sill: below, heading, radius, depth_m },
+            )
         }));
         sags.sort_by(|a, b| b.0.total_cmp(&a.0));
         let mut sags = Vec::from_iter(sags.into_iter().map(|(_, sag)| sag));
+        sags.retain(|sag| z[sag.sill] > FLOOR_M);
 
         let mut is_taken = vec![false; z.len()];
         sags.retain(|sag| {
@@ -148,6 +157,7 @@ impl Settling {
 /// A place where the crust sinks under a valley.
 struct Sag {
     middle: usize,
+    sill: usize,
     /// The way of the valley, east and south.
     heading: [f32; 2],
     /// In cells.
@@ -179,6 +189,19 @@ impl Sag {
             let sunk_m =
                 min(own_m, MOST_SUNK * (z[cell] - FLOOR_M)) * smoothstep(FADE[1], FADE[0], out);
             ground.values[cell] = min(ground.values[cell], z[cell] - sunk_m);
+        }
+        let (level_m, width) = (ground.values[self.middle] + factor * SILL.1, before.width);
+        for (cell, _) in self.cells(before, APART).filter(|&(cell, _)| z[cell] > 0.0) {
+            let [east, south] =
+                [(cell % width, self.sill % width), (cell / width, self.sill / width)]
+                    .map(|(own, sill)| own as f32 - sill as f32);
+            let share = smoothstep(
+                SILL.2[1],
+                SILL.2[0],
+                (east * east + south * south).sqrt() / self.radius,
+            );
+            ground.values[cell] +=
+                max(level_m - ground.values[cell], 0.0) * share * smoothstep(0.0, FLOOR_M, z[cell]);
         }
     }
 }

@@ -183,8 +183,10 @@ impl Landmass {
         let places = Vec::from_iter((0..height).flat_map(|y| {
             (0..width).map(move |x| placed(grid.position_of(x, y), extent_m, turning))
         }));
+        // Bending squeezes land too, and would part a reef.
+        let bending = if shape == Shape::Atoll { 0.45 * BENDING } else { BENDING };
         let bent = |cell: usize| {
-            [places[cell][0] + BENDING * east[cell], places[cell][1] + BENDING * north[cell]]
+            [places[cell][0] + bending * east[cell], places[cell][1] + bending * north[cell]]
         };
         let is_shown = |cell: &usize| places[*cell].iter().all(|at| at.abs() <= 1.0);
         let of_cells = |value: &(dyn Fn(usize) -> f32 + Sync)| {
@@ -205,11 +207,12 @@ impl Landmass {
             let bodies = Vec::from_iter(skeleton.bodies.iter().map(|belts| Chart::new(belts)));
             let [south, north] = skeleton.backs.map(|back| back as f32);
             // A mainland's coast lies so far from its belt that the usual power would shatter it, and a reef is too thin for it.
-            let power = if matches!(shape, Shape::Mainland | Shape::Atoll) {
-                0.55 * FRAYING
-            } else {
-                FRAYING
-            };
+            let power = FRAYING
+                * match shape {
+                    Shape::Mainland => 0.55,
+                    Shape::Atoll => 0.3,
+                    _ => 1.0,
+                };
             let mut far = of_cells(&|cell| {
                 let [x, y] = bent(cell);
                 let widths = remoteness(&bodies, [x, min(max(y, south), north)]) + 1e-3;

@@ -130,7 +130,7 @@ impl Landmass {
             (widths.warped(bends), Grid::covering([SURVEY.1 * spacing_m; 2], SURVEY.0))
         };
         let rank = |field: &Field, among: &Field, share: f32| {
-            let [values, among] = cx.engine.sample([field, among], &survey)?;
+            let [values, among] = cx.engine.quiet().sample([field, among], &survey)?;
             let all = ranked(
                 values
                     .values

@@ -238,7 +238,7 @@ impl Skeleton {
                     let way = TAU * step as f64 / count as f64;
                     let bulge = 0.16 * libm::sin(2.0 * way + phases[0])
                         + 0.09 * libm::sin(3.0 * way + phases[1]);
-                    (toward([0.0; 2], way, REEF * (1.0 + bulge)), dice.within(0.04, 0.08))
+                    (toward([0.0; 2], way, REEF * (1.0 + bulge)), dice.within(0.05, 0.075))
                 };
                 let mut ring = Vec::from_iter((0..count).map(point));
                 ring.push(ring[0]);
