@@ -75,16 +75,17 @@ fn window(text: &str) -> std::result::Result<(i64, i64, usize, usize), &'static 
 }
 
 fn metres(text: &str) -> std::result::Result<f64, &'static str> {
-    text.trim()
-        .parse()
-        .map_err(|_| "write a number of metres, with a point in decimals and no unit, such as 0.5")
+    let length_m = text.trim().parse().ok().or_else(|| landwright_core::lengths::parse(text));
+    length_m.ok_or(
+        "write a number of metres, with a point in decimals, such as 0.5; or one with km, mi or ft",
+    )
 }
 
 fn area(text: &str) -> std::result::Result<[f64; 4], &'static str> {
     let numbers: Option<Vec<f64>> = text.split(',').map(|part| metres(part).ok()).collect();
-    numbers
-        .and_then(|numbers| numbers.try_into().ok())
-        .ok_or("write four numbers of metres, such as 30000,28000,2000,1500")
+    numbers.and_then(|numbers| numbers.try_into().ok()).ok_or(
+        "write four numbers of metres, such as 30000,28000,2000,1500; each may end in km, mi or ft",
+    )
 }
 
 /// With `--site`, what starts so is for the site, whatever nodes the world has.
@@ -157,7 +158,7 @@ pub fn run(arguments: Arguments) -> Result<String> {
         .and_then(|world| match &arguments.site {
             Some(id) => {
                 world.check_site_folder(&arguments.request(), &arguments.out)?;
-                World::with_options(&with(world.site(id)?, &of_site)?, &options)
+                world.with_recipe(&with(world.site(id)?, &of_site)?)
             }
             None => Ok(world),
         })

@@ -1,10 +1,11 @@
 //! What exports read of a recipe.
 
-use landwright_core::{Error, Grid, Marker, Result, suggest};
+use landwright_core::{Error, Grid, Result, suggest};
 use landwright_field::{Engine, Field};
 use landwright_flora::Plants;
 use landwright_graph::{Evaluator, Graph, Implied, Output, ParamKind, Type};
 use landwright_levels::Level;
+use landwright_society::Atlas;
 use landwright_towns::Settled;
 use landwright_values::{
     Format, GivenWater, Hexes, Image, Kind, Levels, Materials, Points, RockSurface, Tiles,
@@ -166,6 +167,24 @@ impl Exportable<'_> {
         self.get("town")
     }
 
+    /// The last stage of its atlas, with the name of the port that gives it.
+    pub fn atlas(&self) -> Result<Option<(String, Arc<Atlas>)>> {
+        let mut all = Vec::new();
+        for port in self.evaluator.graph().last_of(<Arc<Atlas>>::TYPE) {
+            let value = self.evaluator.value(port, self.engine)?;
+            all.extend(
+                Kind::from_value(&value).map(|atlas: Arc<Atlas>| (port.name.clone(), atlas)),
+            );
+        }
+        Ok(all.into_iter().max_by_key(|(_, atlas)| {
+            (
+                !atlas.society.name.text().is_empty(),
+                atlas.society.roads.len(),
+                atlas.society.sites.len(),
+            )
+        }))
+    }
+
     pub(crate) fn holes(&self) -> Result<Option<Field>> {
         self.get("holes")
     }
@@ -182,7 +201,7 @@ impl Exportable<'_> {
         self.get("roads")
     }
 
-    pub(crate) fn settlements(&self) -> Result<Option<Arc<[Marker]>>> {
+    pub(crate) fn settlements(&self) -> Result<Option<Points>> {
         self.get("settlements")
     }
 

@@ -3,6 +3,7 @@
 //! An [`Export`] is planned first, which settles its sizes or refuses them. It then samples the
 //! [`Exportable`] on the target's own lattice, and gives its files to a [`Store`].
 
+mod battlefield;
 mod blocks;
 mod heights;
 mod land;

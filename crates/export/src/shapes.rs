@@ -15,6 +15,7 @@ pub fn write_places(session: &Session, view: &Grid, axes: &Axes) -> Result<Optio
     }
     let roads =
         roads.map(|roads| roads.near(view, 0.0, &session.engine)).transpose()?.unwrap_or_default();
+    let settlements = settlements.map(|points| points.0(view, &session.engine)).transpose()?;
     let inside = settlements
         .iter()
         .flat_map(|all| all.iter())

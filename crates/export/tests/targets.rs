@@ -99,5 +99,7 @@ fn azgaar_gets_darker_sea_than_land_with_north_at_the_top() {
 #[test]
 fn a_target_for_levels_refuses_land() {
     let error = exported(Target::Uvtt, "x").err().unwrap().to_string();
-    assert!(error.contains("no level to export") && error.contains("--export uvtt"), "{error}");
+    assert!(error.contains("too much ground") && error.contains("--area"), "{error}");
+    let error = exported(Target::Tmx, "x").err().unwrap().to_string();
+    assert!(error.contains("no level to export") && error.contains("--export tmx"), "{error}");
 }

@@ -114,7 +114,7 @@ impl World {
         let world = Self::with_engine(
             &Recipe { files, is_closed: true, ..Recipe::parse(recipe)? },
             engine,
-            options.pool()?,
+            options.pool()?.map(std::sync::Arc::new),
         )?;
         Ok(Self { inexact: options.inexact_device(&world.engine), ..world })
     }

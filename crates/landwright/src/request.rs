@@ -153,9 +153,11 @@ impl Request {
 
     fn view_within(&self, limit: &Limit, graph: &Graph, frame: &Frame) -> Result<View> {
         let own_size = self.own_size(graph, frame)?;
-        let (size, size_at) = own_size
-            .or(graph.build.size.clone())
-            .unwrap_or((frame.size, Location::named("the default size")));
+        let usual =
+            graph.build.size.clone().unwrap_or((frame.size, Location::named("the default size")));
+        let (size, size_at) = own_size.unwrap_or_else(|| {
+            (self.battle_size(usual.0, graph, frame).unwrap_or(usual.0), usual.1)
+        });
         check_size(size as i128).map_err(|error| error.at(size_at.clone()))?;
         let area = area::of_recipe(graph, frame, size).filter(|_| !self.is_across_world);
         let whole = area.map_or_else(|| frame.grid(size), |area| area::grid(frame, area, size));
@@ -175,6 +177,26 @@ impl Request {
         let grid =
             whole.with_rect(Rect { x: whole.rect.x + rect.x, y: whole.rect.y + rect.y, ..rect });
         Ok(View { area, size, window: window.map(|(rect, _)| rect), grid })
+    }
+
+    /// A battle map's area would grow to whole cells of the usual size, so it gets fine ones.
+    fn battle_size(&self, usual: usize, graph: &Graph, frame: &Frame) -> Option<usize> {
+        const CELL_M: f64 = 0.3;
+        let has_level = graph.outputs.iter().chain(&graph.exported).any(|output| {
+            output.kind == <landwright_values::Levels as landwright_values::Kind>::TYPE
+        });
+        self.area_m.filter(|_| {
+            !has_level && self.targets(graph).is_ok_and(|targets| targets.contains(&Target::Uvtt))
+        })?;
+        let width_m = graph
+            .build
+            .area
+            .as_ref()
+            .map_or(frame.extent_m[0], |([low, high], _)| high[0] - low[0]);
+        let sizes = std::iter::successors(Some(usual), |&size| {
+            (width_m / size as f64 > CELL_M).then_some(2 * size)
+        });
+        sizes.take_while(|&size| size as u64 <= landwright_core::limits::MAX_SIZE).last()
     }
 
     fn own_size(&self, graph: &Graph, frame: &Frame) -> Result<Option<(usize, Location)>> {

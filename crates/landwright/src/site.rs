@@ -1,10 +1,21 @@
 //! The recipe of a place that an atlas marks.
 
+mod region;
 mod town;
+mod village;
 
 use crate::{Recipe, World};
-use landwright_core::{Attribute, Error, Location, Marker, Result};
-use landwright_values::{Kind, Points};
+use landwright_core::{Error, Location, Result};
+use landwright_export::Exportable;
+use landwright_society::region::{closest_m, lesser_place_m};
+use toml_edit::{DocumentMut, TableLike};
+
+/// The first node of a recipe that has this op.
+fn node_of<'a>(recipe: &'a DocumentMut, op: &str) -> Option<&'a dyn TableLike> {
+    let mut nodes =
+        recipe.get("nodes")?.as_table_like()?.iter().filter_map(|(_, node)| node.as_table_like());
+    nodes.find(|node| node.get("op").and_then(|own| own.as_str()) == Some(op))
+}
 
 /// Ids that a message lists.
 const MOST_LISTED: usize = 12;
@@ -17,59 +28,55 @@ impl World {
     }
 
     fn site_recipe(&self, id: &str) -> Result<Recipe> {
-        let (graph, at) = (self.evaluator.graph(), Location::named(format!("--site {id}")));
-        let mut sites: Vec<Marker> = Vec::new();
-        // A later stage knows more of a site than the one that found it.
-        for port in graph
-            .ports
-            .iter()
-            .filter(|port| port.kind == Points::TYPE && port.name.ends_with(".sites"))
-        {
-            let value = self.work(|| self.evaluator.value(port, &self.engine))?;
-            sites.extend(
-                Points::from_value(&value).iter().flat_map(|markers| markers.iter().cloned()),
-            );
-        }
-        let fact = |site: &Marker, key: &str| match site
-            .attributes
-            .iter()
-            .find(|(name, _)| *name == key)
-        {
-            Some((_, Attribute::Text(text))) => text.clone(),
-            Some((_, Attribute::Integer(number))) => number.to_string(),
-            _ => String::new(),
-        };
-        let full_id = |site: &Marker| format!("{}-{}", fact(site, "kind"), site.id);
-        let found = sites.iter().filter(|site| {
-            [full_id(site), fact(site, "key"), site.id.to_string()]
-                .iter()
-                .any(|own| !own.is_empty() && own.eq_ignore_ascii_case(id.trim()))
-        });
-        let Some(site) = found.max_by_key(|site| !fact(site, "name").is_empty()) else {
-            let atlas = self.atlas()?;
-            if let Some(recipe) = atlas.as_ref().and_then(|atlas| self.town(id, atlas).transpose())
-            {
-                return recipe.map_err(|error| error.at(at));
+        let land =
+            Exportable { sources: &self.sources, evaluator: &self.evaluator, engine: &self.engine };
+        let (named, at) = (self.work(|| land.atlas())?, Location::named(format!("--site {id}")));
+        let Some((port, atlas)) = &named else {
+            if let Some(seat) = self.village(id)? {
+                return self.town(id, seat).map_err(|error| error.at(at));
             }
-            let towns = atlas
-                .iter()
-                .flat_map(|(_, atlas)| atlas.society.settlements.iter().take(MOST_LISTED / 2));
-            let ids: std::collections::BTreeSet<String> =
-                towns.map(|town| town.id.to_string()).chain(sites.iter().map(full_id)).collect();
-            let help = match ids.is_empty() {
-                true => "use the preset `atlas`, or add a `settlements` or a `sites` node".into(),
-                false => format!(
-                    "use an id from the gazetteer of the same seed, such as {}",
-                    Vec::from_iter(ids.into_iter().take(MOST_LISTED)).join(", ")
-                ),
+            let help = match self.evaluator.graph().number_of("villages", "spacing") {
+                Some(_) => "use an id from settlements.geojson of the same seed",
+                None => "use the preset `atlas`, or add a `settlements` or a `sites` node",
             };
             return Err(Error::input(format!("this world has no site `{id}`"), help).at(at));
         };
-        let recipe = Recipe::preset(&fact(site, "preset"))?
-            .seed(fact(site, "seed").parse().unwrap_or_default());
-        match fact(site, "name") {
-            name if name.is_empty() => Ok(recipe),
-            name => recipe.set(&format!("level.title={}", toml_edit::Value::from(name))),
+        let society = &atlas.society;
+        if let Some(site) = society.site_called(id) {
+            let recipe = Recipe::preset(site.kind.preset())?.seed(site.seed);
+            return match site.name.text() {
+                "" => Ok(recipe),
+                name => recipe.set(&format!("level.title={}", toml_edit::Value::from(name))),
+            };
         }
+        let settlement = society.settlement_called(id);
+        if let Some(planet) = self.evaluator.frame().sphere() {
+            let lesser = || lesser_place_m(planet, id.trim().rsplit('-').next()?.parse().ok()?);
+            if let Some((middle_m, extent_m)) =
+                settlement.map(|own| (own.position_m, closest_m(planet))).or_else(lesser)
+            {
+                let region = self.with_recipe(
+                    &self
+                        .region(port, planet.degrees(middle_m), extent_m)
+                        .map_err(|error| error.at(at))?,
+                )?;
+                return region.site_recipe(&settlement.map_or(id.into(), |own| own.id.to_string()));
+            }
+        }
+        if let Some(settlement) = settlement {
+            return self.town(id, town::Seat::of(port, settlement)).map_err(|error| error.at(at));
+        }
+        let towns = society
+            .settlements
+            .iter()
+            .filter(|own| !own.is_abroad)
+            .take(MOST_LISTED / 2)
+            .map(|own| own.id.to_string());
+        let ids = Vec::from_iter(
+            towns.chain(society.sites.iter().map(|site| site.key())).take(MOST_LISTED),
+        );
+        let help =
+            format!("use an id from the gazetteer of the same seed, such as {}", ids.join(", "));
+        Err(Error::input(format!("this world has no site `{id}`"), help).at(at))
     }
 }

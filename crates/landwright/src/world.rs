@@ -27,7 +27,7 @@ pub struct World {
     pub(crate) outputs: Vec<Listed>,
     pub(crate) engine: Engine,
     pub(crate) sources: Sources,
-    pub(crate) pool: Option<ThreadPool>,
+    pub(crate) pool: Option<Arc<ThreadPool>>,
     /// The name of its device, if that may differ from the CPU.
     pub(crate) inexact: Option<String>,
 }
@@ -48,7 +48,7 @@ pub struct Layer {
     pub values: Vec<f32>,
 }
 
-fn on<T: Send>(pool: Option<&ThreadPool>, work: impl FnOnce() -> T + Send) -> T {
+fn on<T: Send>(pool: Option<&Arc<ThreadPool>>, work: impl FnOnce() -> T + Send) -> T {
     match pool {
         Some(pool) => pool.install(work),
         None => work(),
@@ -62,14 +62,20 @@ impl World {
     }
 
     pub fn with_options(recipe: &Recipe, options: &Options) -> Result<Self> {
-        let world = Self::with_engine(recipe, options.engine()?, options.pool()?)?;
+        let world = Self::with_engine(recipe, options.engine()?, options.pool()?.map(Arc::new))?;
         Ok(Self { inexact: options.inexact_device(&world.engine), ..world })
+    }
+
+    /// The world of another recipe, such as a [site's](Self::site), with the same options. What the two share is built once.
+    pub fn with_recipe(&self, recipe: &Recipe) -> Result<Self> {
+        let world = Self::with_engine(recipe, self.engine.clone(), self.pool.clone())?;
+        Ok(Self { inexact: self.inexact.clone(), ..world })
     }
 
     pub(crate) fn with_engine(
         recipe: &Recipe,
         engine: Engine,
-        pool: Option<ThreadPool>,
+        pool: Option<Arc<ThreadPool>>,
     ) -> Result<Self> {
         let Prepared { evaluator, outputs, sources } = on(pool.as_ref(), || {
             prepare(&recipe.inner, &NODES, &(Arc::new(recipe.anchored()) as _), &engine)

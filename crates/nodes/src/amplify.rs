@@ -3,7 +3,7 @@
 use crate::prelude::*;
 use crate::water::Losses;
 use landwright_core::limits::MAX_SIDE;
-use landwright_ladder::{Amplification, Amplified};
+use landwright_ladder::{Amplification, Amplified, GreatRivers};
 use landwright_sketch::sculpt::Sculpted;
 use landwright_terrain::spits::Drift;
 use landwright_values::memory::simulation;
@@ -63,6 +63,8 @@ node! {
         deepest_hollow: Option<f32> => unit("m") usual(50, 1000) hard(0, 1e6),
         /// Lines that the land follows, at their own heights, in place of the rivers that it would find.
         rivers: Option<Lines>,
+        /// Whether a region of a planet has that planet's rivers, with their ids and their discharge. It adds its own streams to them.
+        planet_rivers: bool = false,
         /// Where this is 1 the ground is exactly `height`, at every size. Less than 1 draws it toward that.
         fixed: Field = 0 => hard(0, 1),
         /// Where this is 1 the ground is exactly `level`: a lake bed, a site or a road.
@@ -134,7 +136,19 @@ node! {
 }
 
 impl Amplify {
+    fn great_rivers(&self, cx: &Context) -> Result<Option<GreatRivers>> {
+        /// The cells around a planet that its rivers' lines are true to.
+        const AROUND: f64 = 768.0;
+        let Some(region) = cx.frame.planet.filter(|_| self.planet_rivers) else { return Ok(None) };
+        let Some(lines) = cx.on_planet("rivers")?.as_ref().and_then(Lines::from_value) else {
+            return Ok(None);
+        };
+        let rivers = lines.near(&Grid::covering(region.extent_m(), 1), 0.0, cx.engine)?;
+        Ok(Some(GreatRivers::new(&rivers, region, region.extent_m()[0] / AROUND)))
+    }
+
     fn build(self, cx: &Context) -> Result<Amplified> {
+        let great_rivers = self.great_rivers(cx)?;
         let Sculpted { fields: [height, unsculpted], traces } = self.height;
         let amplification = Amplification {
             height,
@@ -156,6 +170,7 @@ impl Amplify {
             width_factor: self.width_factor,
             deepest_hollow_m: self.deepest_hollow,
             rivers: self.rivers,
+            great_rivers,
             fixed: self.fixed,
             level_mask: self.level_mask,
             level: self.level,

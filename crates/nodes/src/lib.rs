@@ -86,7 +86,7 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         water: lakes rivers river_from meander delta;
         self: amplify;
         climate: weather snow biomes paint;
-        atlas: settlements realms roads road sites names markov_text gazetteer hexes paper_map;
+        atlas: settlements realms roads road sites names hamlets region villages markov_text gazetteer hexes paper_map;
         levels: level bsp tunnels drunkard ant pieces dilate grow_regions connect locks;
         volumes: volume caves arches isosurface volume_view;
         plants: lsystem plant scatter;

@@ -34,6 +34,7 @@ pub const PRESETS: &[Preset] = presets![
     "desert",
     "planet",
     "atlas",
+    "world_atlas",
     "dungeon",
     "cavern",
     "caves",

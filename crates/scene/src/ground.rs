@@ -95,7 +95,10 @@ impl SceneContents {
         rasters.truncate(COUNT);
         let works = self.town.as_ref().map_or_else(
             || [(); 2].map(|()| Raster::filled(width, height, 0.0)),
-            |settled| settled.surfaces(grid),
+            |settled| {
+                let [paved, yards, ..] = settled.surfaces(grid);
+                [paved, yards]
+            },
         );
         rasters.extend(works.map(Arc::new));
         rasters.push(each(&|x, y| {

@@ -9,7 +9,7 @@ use std::marker::PhantomData;
 use std::sync::Arc;
 
 /// The fields of a value, if they are all in it that depends on position.
-pub type Fields<T> = Option<fn(&mut T) -> &mut [Field]>;
+pub type Fields<T> = Option<fn(&mut T) -> Vec<&mut Field>>;
 
 /// A Rust type that nodes can give and take.
 pub trait Kind: Clone + Send + Sync + 'static {
@@ -27,16 +27,16 @@ pub trait Kind: Clone + Send + Sync + 'static {
     };
 
     fn into_value(mut self) -> Value {
-        let fields = Self::FIELDS.map(|fields| fields(&mut self).to_vec());
+        let fields = Self::FIELDS
+            .map(|fields| fields(&mut self).into_iter().map(|field| field.clone()).collect());
         Value { fields: fields.unwrap_or_default(), rest: Arc::new(self) }
     }
 
     fn from_value(value: &Value) -> Option<Self> {
         let mut own = value.rest.downcast_ref::<Self>()?.clone();
         // The engine labels a value's fields, and may move them.
-        Self::FIELDS
-            .into_iter()
-            .for_each(|fields| fields(&mut own).clone_from_slice(&value.fields));
+        let fields = Self::FIELDS.map_or(Vec::new(), |fields| fields(&mut own));
+        fields.into_iter().zip(&value.fields).for_each(|(own, given)| own.clone_from(given));
         Some(own)
     }
 }

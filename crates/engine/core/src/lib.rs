@@ -10,6 +10,7 @@ mod error;
 pub mod files;
 mod grid;
 pub mod hash;
+pub mod lengths;
 pub mod limits;
 mod markers;
 pub mod maths;

@@ -63,6 +63,22 @@ impl Planet {
         [0, 1, 2].map(|axis| up[axis] * cos + (east[axis] * x + north[axis] * y) * (sin / angle))
     }
 
+    /// The longitude and the latitude of a point of the map.
+    pub fn degrees(&self, point_m: Point) -> [f64; 2] {
+        let [x, y, z] = self.direction(point_m);
+        [libm::atan2(y, x), libm::asin(z.clamp(-1.0, 1.0))].map(f64::to_degrees)
+    }
+
+    /// Where a point of this map lies on the whole planet's.
+    pub fn on_whole(&self, point_m: Point) -> Point {
+        Self::whole(self.radius_m).position_m(self.direction(point_m))
+    }
+
+    /// Where a point of the whole planet's map lies on this one.
+    pub fn of_whole(&self, point_m: Point) -> Point {
+        self.position_m(Self::whole(self.radius_m).direction(point_m))
+    }
+
     /// The inverse of [`Self::direction`].
     pub fn position_m(&self, direction: Direction) -> Point {
         let [x, y, z] =

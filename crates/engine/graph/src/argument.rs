@@ -53,8 +53,24 @@ pub(crate) fn in_range(number: f64, name: &str, at: &Origin, hard: Range) -> Res
     Err(at.error(format!("`{name}` cannot be {}", show(number)), help))
 }
 
+/// A length with its unit counts as its metres.
 pub fn as_number(value: &Value) -> Option<f64> {
-    value.as_float().or_else(|| Some(value.as_integer()? as f64))
+    let length_m = || landwright_core::lengths::parse(value.as_str()?);
+    value.as_float().or_else(|| Some(value.as_integer()? as f64)).or_else(length_m)
+}
+
+/// Refuses a length with its unit, unless `unit` is that of lengths.
+pub(crate) fn check_unit(entry: &Entry, unit: &str) -> Result<()> {
+    let is_length = |value: &Value| value.is_str() && as_number(value).is_some();
+    let has_length = entry.item.as_value().is_some_and(|value| {
+        value.as_array().map_or(is_length(value), |list| list.iter().any(is_length))
+    });
+    if has_length && unit != "m" {
+        return Err(entry
+            .at
+            .error(format!("`{}` is no length", entry.key), "write a number with no unit"));
+    }
+    Ok(())
 }
 
 pub fn number(entry: &Entry, value: Option<&Value>, kind: ParamKind, hard: Range) -> Result<f64> {
@@ -119,6 +135,9 @@ pub fn colour(entry: &Entry, value: Option<&Value>) -> Result<[u8; 4]> {
 
 /// One line of text, which every file can hold.
 pub fn line(entry: &Entry) -> Result<String> {
+    if let Some(number) = entry.item.as_integer() {
+        return Ok(number.to_string());
+    }
     let text = entry.text("text, in quotes")?;
     let is_barred = |letter: char| {
         letter.is_control() || matches!(letter, '\u{2028}' | '\u{2029}' | '\u{fffe}' | '\u{ffff}')
@@ -136,6 +155,9 @@ pub fn line(entry: &Entry) -> Result<String> {
 pub(crate) fn plain(entry: &Entry, param: &Param) -> Result<Arg> {
     let (kind, value) = (param.kind, entry.item.as_value());
     let wrong = || entry.expected(&kind.describe());
+    if matches!(kind, ParamKind::Number | ParamKind::Integer | ParamKind::Pair) {
+        check_unit(entry, param.unit)?;
+    }
     Ok(match kind {
         ParamKind::Number => Arg::Number(number(entry, value, kind, param.hard)?),
         ParamKind::Integer => {

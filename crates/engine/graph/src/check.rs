@@ -264,7 +264,7 @@ impl Checker<'_> {
             )]))
         };
         if let Some(number) = entry.item.as_value().and_then(as_number) {
-            return constant(number);
+            return crate::argument::check_unit(entry, param.unit).and_then(|()| constant(number));
         }
         let named = |name: &str, at: &Origin, usual: &str| {
             let variable =

@@ -23,6 +23,8 @@ pub(crate) struct Record {
 pub struct Context<'a> {
     pub engine: &'a Engine,
     pub frame: &'a Frame,
+    /// In a region of a planet: all of that, and the number of this node.
+    pub(crate) planet: Option<(&'a crate::Evaluator, usize)>,
     /// On a whole planet, each place's three coordinates.
     pub(crate) surface_m: Option<&'a [Field; 3]>,
     pub(crate) seed: u64,
@@ -102,6 +104,15 @@ impl Context<'_> {
             Some(&Arg::Number(size)) => self.lattice(Some(size as usize), &0.0.into()).map(drop),
             _ => Ok(()),
         }
+    }
+
+    /// In a region of a planet: one of this node's own outputs, as it is on the whole planet.
+    pub fn on_planet(&self, output: &str) -> Result<Option<crate::Value>> {
+        let port = self.node.spec.outputs.iter().position(|port| port.name == output);
+        let value = |((planet, node), port): ((&crate::Evaluator, usize), usize)| {
+            planet.value_of(crate::graph::Link { node, port }, self.engine)
+        };
+        self.planet.zip(port).map(value).transpose()
     }
 
     /// On a whole planet, tells the user that this node knows nothing of the sphere.

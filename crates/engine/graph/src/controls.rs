@@ -87,7 +87,11 @@ impl<'a> Control<'a> {
                     .error(format!("`{}` cannot be `{choice}`", self.name()), help));
             }
         } else if self.range.is_some() || self.value.is_some() {
+            crate::argument::check_unit(&given, self.unit)?;
             let wanted = match self.range.map(|ends| ends.map(show_number)) {
+                Some([low, high]) if self.unit == "m" => format!(
+                    "a length from {low} to {high} metres, with no unit or with km, mi or ft"
+                ),
                 Some([low, high]) => format!("a number from {low} to {high}, with no unit"),
                 None => "a number".into(),
             };

@@ -22,9 +22,11 @@ struct Built {
 
 /// A graph with its frame, and the nodes that are built so far. Any thread may use it.
 pub struct Evaluator {
-    graph: Graph,
+    graph: Arc<Graph>,
     frame: Frame,
     globe: Option<Globe>,
+    /// Where the world is a region of a planet: the same recipe on all of that.
+    planet: Option<Box<Self>>,
     surface_m: Option<[Field; 3]>,
     built: Vec<OnceLock<Arc<Built>>>,
 }
@@ -53,13 +55,17 @@ impl Evaluator {
             Some((whole, _)) => (whole, None),
             None => (frame, None),
         };
-        let mut evaluator = Self {
+        let graph = Arc::new(graph);
+        let unbuilt = |frame, globe, planet| Self {
             built: vec![OnceLock::new(); graph.nodes.len()],
-            graph,
+            graph: graph.clone(),
             frame,
             globe,
-            surface_m,
+            planet,
+            surface_m: surface_m.clone(),
         };
+        let planet = globe.as_ref().map(|globe| Box::new(unbuilt(globe.frame.clone(), None, None)));
+        let mut evaluator = unbuilt(frame, globe, planet);
         let first_file =
             evaluator.graph.nodes.iter().position(|node| node.spec.reach == Reach::File);
         if let Some(node) = first_file.filter(|_| world.radius_m.is_none()) {
@@ -91,11 +97,30 @@ impl Evaluator {
     pub fn value(&self, output: &Output, engine: &Engine) -> Result<Value> {
         if self.built[output.link.node].get().is_none() {
             self.check_cost(&[output], None)?;
-            for node in self.graph.order([output.link.node])? {
+        }
+        self.value_of(output.link, engine)
+    }
+
+    pub(crate) fn value_of(&self, link: Link, engine: &Engine) -> Result<Value> {
+        if self.built[link.node].get().is_none() {
+            for node in self
+                .graph
+                .order_by([link.node], |param| !param.is_planets || self.planet.is_none())?
+            {
                 self.build(node, false, engine)?;
             }
         }
-        Ok(self.value_in(&self.frame, output.link))
+        Ok(self.value_in(&self.frame, link))
+    }
+
+    /// The planet, if a node takes this input from there.
+    fn planet_for(&self, node: &Node, link: Link) -> Option<&Self> {
+        let mut links = node
+            .settings
+            .iter()
+            .filter(|setting| setting.param.is_planets)
+            .flat_map(Setting::links);
+        self.planet.as_deref().filter(|_| links.any(|own| own.node == link.node))
     }
 
     /// Finds the faults that only a node itself can see, such as a cut file or a curve that turns
@@ -126,7 +151,12 @@ impl Evaluator {
 
     /// What the nodes built so far have assumed or changed.
     pub fn notes(&self) -> Vec<String> {
-        self.built.iter().filter_map(OnceLock::get).flat_map(|built| built.notes.clone()).collect()
+        let own = Vec::from_iter(
+            self.built.iter().filter_map(OnceLock::get).flat_map(|built| built.notes.clone()),
+        );
+        let planets =
+            self.planet.iter().flat_map(|planet| planet.notes()).filter(|note| !own.contains(note));
+        planets.chain(own.iter().cloned()).collect()
     }
 
     /// Each node's key, with nothing built. A key changes whenever that node's outputs may.
@@ -173,7 +203,8 @@ impl Evaluator {
         let (node, frame) = (&self.graph.nodes[index], self.frame_of(index));
         let surface_m = frame.sphere().and(self.surface_m.as_ref());
         let (seed, record) = (self.graph.seed, Record::default());
-        Context { engine, frame, surface_m, seed, may_set_frame, node, key, record }
+        let planet = self.planet.as_deref().map(|planet| (planet, index));
+        Context { engine, frame, planet, surface_m, seed, may_set_frame, node, key, record }
     }
 
     fn build(&self, index: usize, may_set_frame: bool, engine: &Engine) -> Result<&Built> {
@@ -182,13 +213,18 @@ impl Evaluator {
         }
         // No lock is held while a node runs: a thread that waits on it might be needed by it.
         let node = &self.graph.nodes[index];
-        let key = self.key(index, may_set_frame, |link| link.key(self.built(link.node).key));
+        for link in node.settings.iter().flat_map(Setting::links) {
+            self.planet_for(node, link).map(|planet| planet.value_of(link, engine)).transpose()?;
+        }
+        let source = |link| self.planet_for(node, link).unwrap_or(self);
+        let key =
+            self.key(index, may_set_frame, |link| link.key(source(link).built(link.node).key));
         let built = match engine.cache.get(key) {
             Some(built) => built,
             None => {
                 let cx = self.context(index, key, may_set_frame, engine);
                 cx.progress(0.0)?;
-                let mut args = self.args(index, |link| Some(self.value_in(cx.frame, link)));
+                let mut args = self.args(index, |link| Some(source(link).value_in(cx.frame, link)));
                 // A node may sample its inputs, and a formula can make them deeper than any output.
                 for arg in args.values() {
                     if let Arg::Value(value) = arg {

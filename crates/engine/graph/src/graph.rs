@@ -108,10 +108,45 @@ impl Graph {
         node.spec.params.iter().find(|own| own.name == param).map(|param| param.kind)
     }
 
+    /// The name of the first node that has an op, and a number that it is given.
+    pub fn number_of(&self, op: &str, param: &str) -> Option<(&str, f64)> {
+        let node = self.nodes.iter().find(|node| node.spec.op == op)?;
+        match node.settings.iter().find(|setting| setting.param.name == param)?.input {
+            Input::Plain(Arg::Number(number)) => Some((&node.name, number)),
+            _ => None,
+        }
+    }
+
+    /// The ports of a type that no node makes more of: the last stages of each chain.
+    pub fn last_of(&self, kind: Type) -> impl Iterator<Item = &Output> {
+        let stages = move || {
+            self.nodes
+                .iter()
+                .filter(move |node| node.spec.outputs.iter().any(|port| port.kind == kind))
+        };
+        let is_taken = move |port: &Output| {
+            stages()
+                .flat_map(|node| &node.settings)
+                .flat_map(Setting::links)
+                .any(|link| link.node == port.link.node)
+        };
+        self.ports.iter().filter(move |port| port.kind == kind && !is_taken(port))
+    }
+
     /// `targets` and all that they need, each after its inputs. A cycle is an error.
     pub(crate) fn order(&self, targets: impl IntoIterator<Item = usize>) -> Result<Vec<usize>> {
+        self.order_by(targets, |_| true)
+    }
+
+    /// The same, by way of some parameters only.
+    pub(crate) fn order_by(
+        &self,
+        targets: impl IntoIterator<Item = usize>,
+        follows: impl Fn(&Param) -> bool,
+    ) -> Result<Vec<usize>> {
         let inputs = |node: usize| {
-            let settings = self.nodes[node].settings.iter().rev();
+            let settings =
+                self.nodes[node].settings.iter().rev().filter(|setting| follows(setting.param));
             settings
                 .flat_map(|setting| {
                     setting.links().into_iter().map(move |link| (link.node, setting))

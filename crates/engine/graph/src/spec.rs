@@ -153,6 +153,8 @@ pub struct Param {
     pub usual: Option<(f64, f64)>,
     /// A number outside this is refused, and a field is clamped to it.
     pub hard: Option<(f64, f64)>,
+    /// Whether, in a region of a planet, this input is built on the whole planet.
+    pub is_planets: bool,
 }
 
 impl Param {
@@ -167,6 +169,7 @@ impl Param {
             unit: "",
             usual: None,
             hard: None,
+            is_planets: false,
         }
     }
 
@@ -198,6 +201,11 @@ impl Param {
             kind.keys = keys;
         }
         self
+    }
+
+    #[must_use]
+    pub fn on_planet(self) -> Self {
+        Self { is_planets: true, ..self }
     }
 
     /// For text that goes into pictures and tables.

@@ -1,6 +1,7 @@
-//! A level for Tiled, and for virtual tabletops.
+//! A level for Tiled, and a level or open ground for virtual tabletops.
 
 use super::{Job, Settings};
+use crate::battlefield::Squares;
 use crate::manifest::{Account, values};
 use crate::session::Session;
 use crate::tiling::Planned;
@@ -15,10 +16,15 @@ use serde_json::{Value, json};
 /// Some tabletops shrink a wider picture, and its walls then lie beside it.
 const WIDEST: usize = 4096;
 
+/// Painted ground compresses far worse than ink does, and a wider picture passes what tabletops let one upload.
+const WIDEST_OPEN: usize = 2800;
+
 /// Pixels along a tile: the most that is chosen, and the most in a whole picture.
 const USUAL_PIXELS: usize = 100;
 const MOST_PIXELS: usize = 8192;
 
+const IMPORTER: &str =
+    "Any importer of Universal VTT, such as Foundry's Universal Battlemap Importer";
 const TILED: &str = "Tiled: File > Open";
 const MAP: &str = "level.tmx";
 const TILESET: &str = "tiles.png";
@@ -38,10 +44,18 @@ params! {
     /// `[export.uvtt]`
     pub struct Uvtt {
         tiles: Tmx,
-        /// Along a tile. Left out, it is 100, or as many as keep the picture within 4096.
+        /// Along a tile. Left out, it is 100, or as many as keep the picture within 4096, or open ground within 2800.
         pixels: Option<usize> => usual(50, 140) hard(8, 512),
         /// Only a master's picture shows keys, treasure, locks and numbers.
         audience: Choice<Audience> = "players",
+        /// On open ground, in place of an area: a settlement, a site, or a road as `FROM-TO`, for where that crosses a river.
+        around: Option<String> => one_line(),
+        /// The squares across and down, around that place or a town's centre.
+        squares: [f64; 2] = [40, 30] => hard(1, MOST_DRAWN as u32),
+        /// The width of a square of open ground: five feet. That of an area is stretched a little, to fit.
+        square: f64 = 1.524 => unit("m") usual(1, 3) hard(0.25, 30),
+        /// Whether the picture of open ground has a grid.
+        grid: bool = true,
     }
 }
 
@@ -133,9 +147,80 @@ impl Job for Viewed<Tmx> {
     }
 }
 
+impl Viewed<Uvtt> {
+    /// Those that cover the request, if it is small enough for a table.
+    fn own_squares(&self) -> Option<Squares> {
+        let [[west, south], [east, north]] = self.1.bounds_m();
+        let columns = ((east - west) / self.0.square).round().max(1.0);
+        let square_m = (east - west) / columns;
+        let count =
+            [columns, ((north - south) / square_m).round().max(1.0)].map(|count| count as usize);
+        count.iter().all(|&count| count <= MOST_DRAWN).then_some(Squares {
+            corner_m: [west, north],
+            count,
+            square_m,
+        })
+    }
+
+    /// Along a square, where there are so many on the longer side.
+    fn pixels(&self, longer: usize, widest: usize) -> Result<usize> {
+        let pixels = self.0.pixels.unwrap_or(USUAL_PIXELS.min(widest / longer));
+        if pixels * longer > MOST_PIXELS {
+            let message = format!("the picture would be wider than {MOST_PIXELS} pixels");
+            let help = format!("set `export.uvtt.pixels` to {} or less", MOST_PIXELS / longer);
+            return Err(Error::input(message, help));
+        }
+        Ok(pixels)
+    }
+
+    fn write_open_ground(&self, session: &Session) -> Result<Account> {
+        let (Self(settings, _), land) = (self, session.land);
+        let around = |middle_m| {
+            Squares::around(
+                middle_m,
+                settings.squares.map(|count| count.round() as usize),
+                settings.square,
+            )
+        };
+        let squares = match (&settings.around, self.own_squares()) {
+            (Some(key), _) => around(land.place_of(key)?),
+            (None, Some(squares)) => squares,
+            (None, None) => {
+                around(land.town()?.expect("the export was checked").town.centre.into())
+            }
+        };
+        let Squares { count: [columns, rows], square_m, .. } = squares;
+        let pixels = self.pixels(columns.max(rows), WIDEST_OPEN)?;
+        let field =
+            land.battlefield(squares, settings.around.is_some() || self.own_squares().is_none())?;
+        let (map, png) = field.uvtt(pixels, settings.grid)?;
+        session.write("level.uvtt", |out| out.write_all(map.as_bytes()))?;
+        session.write("level.png", |out| out.write_all(&png))?;
+        Ok(Account {
+            facts: json!({ "tiles": [columns, rows], "north_west_m": field.corner_m, "floors": 1, "tile_m": square_m, "pixels_per_grid": pixels }),
+            dialog: IMPORTER,
+            values: values!["File" => "level.uvtt", "Grid" => format!("{columns} x {rows}"), "Pixels per square" => pixels],
+            notes: vec!["The picture is inside the file, and again beside it. Buildings have walls and doors; trunks and boulders are objects that block sight.".into()],
+        })
+    }
+}
+
 impl Job for Viewed<Uvtt> {
     fn check(&self, sources: &Sources) -> Result<()> {
-        sources.require_level()
+        if sources.get("level").is_some() || sources.get("height").is_none() {
+            return sources.require_level();
+        }
+        if self.0.around.is_none() && self.own_squares().is_none() && sources.get("town").is_none()
+        {
+            let help = format!(
+                "give an `--area` of at most {:.0} m a side, such as 5000,5000,60,45; or set `export.uvtt.around`",
+                (MOST_DRAWN as f64 * self.0.square).floor()
+            );
+            return Err(Error::input("this is too much ground for a battle map", help));
+        }
+        self.own_squares().map_or(Ok(()), |Squares { count: [columns, rows], .. }| {
+            self.pixels(columns.max(rows), WIDEST_OPEN).map(drop)
+        })
     }
 
     fn samples(&self) -> u64 {
@@ -151,15 +236,13 @@ impl Job for Viewed<Uvtt> {
     }
 
     fn write(&self, session: &Session) -> Result<Account> {
+        if session.land.sources.get("level").is_none() {
+            return self.write_open_ground(session);
+        }
         let (Self(settings, view), (level, tiles)) = (self, session.land.level()?);
         let plan = settings.tiles.cropped(&level, &tiles, view)?;
         let longer = plan.rect.width.max(plan.rect.height).min(MOST_DRAWN);
-        let pixels = settings.pixels.unwrap_or(USUAL_PIXELS.min(WIDEST / longer));
-        if pixels * longer > MOST_PIXELS {
-            let message = format!("the picture would be wider than {MOST_PIXELS} pixels");
-            let help = format!("set `export.uvtt.pixels` to {} or less", MOST_PIXELS / longer);
-            return Err(Error::input(message, help));
-        }
+        let pixels = self.pixels(longer, WIDEST)?;
         for floor in 0..plan.floors() {
             session.advance(0)?;
             let (map, png) = plan.uvtt(floor, pixels, settings.audience.0)?;
@@ -170,7 +253,7 @@ impl Job for Viewed<Uvtt> {
         facts["pixels_per_grid"] = pixels.into();
         Ok(Account {
             facts,
-            dialog: "Any importer of Universal VTT, such as Foundry's Universal Battlemap Importer",
+            dialog: IMPORTER,
             values: values!["File" => "level.uvtt", "Grid" => format!("{} x {}", plan.rect.width, plan.rect.height), "Pixels per square" => pixels],
             notes: vec!["Each floor is a file, with its picture inside and again beside it. A tool that wants .dd2vtt reads the same bytes. The format cannot say that a door is locked: the master's picture shows which are.".into()],
         })

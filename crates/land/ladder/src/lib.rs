@@ -39,7 +39,7 @@ mod vector;
 mod wear;
 mod workspace;
 
-pub use amplify::{Amplification, Amplified};
+pub use amplify::{Amplification, Amplified, GreatRivers};
 pub use banks::fill_channels;
 pub use climb::{Ladder, RootSource};
 pub use course::{Courses, Profile};

@@ -34,6 +34,22 @@ pub fn with_bedding<const N: usize>(fields: [Field; N], bedding: Option<&Bedding
 }
 
 impl Bedding {
+    /// All in it that depends on position.
+    pub fn fields(&mut self) -> Vec<&mut Field> {
+        let Lithology { strength, cragginess, softness, gullying, jointing, tint } =
+            &mut self.lithology;
+        let own = [
+            &mut self.base_m,
+            &mut self.contrast,
+            strength,
+            cragginess,
+            softness,
+            gullying,
+            jointing,
+        ];
+        own.into_iter().chain(tint).chain(self.kinds.iter_mut().map(|(_, share)| share)).collect()
+    }
+
     /// From the samples of the fields that [`with_bedding`] has added.
     pub fn on(&self, samples: &[Arc<Raster>]) -> Strata {
         let [base_m, contrast, strength] = named(samples).0.clone();

@@ -81,6 +81,7 @@ pub(crate) fn lay(
         if cells.len() > 1 {
             taken.extend(cells.iter().map(|&(cell, _)| cell));
             steering.channels.push(Channel {
+                inherited: None,
                 name: course.name.clone(),
                 cells,
                 width_m: course.width_m,

@@ -1,51 +1,48 @@
 //! The recipe of a settlement: the atlas's own, with the nodes of the preset `town` on top.
 
+use super::node_of;
 use crate::{Recipe, World};
-use landwright_core::{Error, Grid, Result};
+use landwright_core::{Error, Grid, Point, Result};
 use landwright_nodes::Preset;
-use landwright_society::Atlas;
+use landwright_society::Settlement;
 use landwright_towns::town_bounds;
-use landwright_values::Kind;
-use std::sync::Arc;
 use toml_edit::{Array, DocumentMut, Item, Table, value};
 
 /// This node of the preset and those after it need no other.
 const FIRST_NODE: &str = "streets";
 
-/// An atlas, with the name of the port that gives it.
-type Named = (String, Arc<Atlas>);
+/// A town's trees, each of which grows where the atlas's climate suits it.
+const SPECIES: [&str; 10] =
+    ["spruce", "pine", "oak", "beech", "birch", "willow", "poplar", "acacia", "palm", "cactus"];
+
+/// Where a town is to be built.
+pub(super) struct Seat {
+    pub position_m: Point,
+    pub population: usize,
+    /// That of the node which placed it.
+    pub op: &'static str,
+    /// What `streets` is told of it.
+    pub streets: Table,
+}
+
+impl Seat {
+    /// `port` gives the atlas.
+    pub fn of(port: &str, settlement: &Settlement) -> Self {
+        Self {
+            position_m: settlement.position_m,
+            population: settlement.population as usize,
+            op: "settlements",
+            streets: Table::from_iter([
+                ("atlas", value(port)),
+                ("settlement", value(settlement.id as i64)),
+            ]),
+        }
+    }
+}
 
 impl World {
-    /// The last stage of its atlas, if it has one.
-    pub(super) fn atlas(&self) -> Result<Option<Named>> {
-        let mut all = Vec::new();
-        for port in
-            self.evaluator.graph().ports.iter().filter(|port| port.kind == <Arc<Atlas>>::TYPE)
-        {
-            let value = self.work(|| self.evaluator.value(port, &self.engine))?;
-            all.extend(
-                Kind::from_value(&value).map(|atlas: Arc<Atlas>| (port.name.clone(), atlas)),
-            );
-        }
-        Ok(all.into_iter().max_by_key(|(_, atlas)| {
-            (!atlas.society.name.text().is_empty(), atlas.society.roads.len())
-        }))
-    }
-
-    /// `id` is a settlement's, perhaps after its kind, or its name.
-    pub(super) fn town(&self, id: &str, (port, atlas): &Named) -> Result<Option<Recipe>> {
-        let wanted = id.trim().to_lowercase();
-        let mut settlements = atlas.society.settlements.iter();
-        let found = settlements.find(|own| {
-            [
-                own.id.to_string(),
-                format!("settlement-{}", own.id),
-                format!("{}-{}", own.rank, own.id),
-                own.name.text().to_lowercase(),
-            ]
-            .contains(&wanted)
-        });
-        let Some(settlement) = found.filter(|_| !wanted.is_empty()) else { return Ok(None) };
+    /// `id` is what the user called the settlement.
+    pub(super) fn town(&self, id: &str, seat: Seat) -> Result<Recipe> {
         let mut own = self.recipe.inner.settled(self.evaluator.graph().seed);
         let mut added: DocumentMut =
             Preset::find("town")?.text.parse().expect("the preset is TOML");
@@ -58,8 +55,17 @@ impl World {
             is_kept
         });
         let streets = nodes[FIRST_NODE].as_table_mut().expect("a node is a table");
-        streets.retain(|key, _| !["height", "water", "population"].contains(&key));
-        (streets["atlas"], streets["settlement"]) = (value(port), value(settlement.id as i64));
+        streets
+            .retain(|key, _| !["height", "water", "population", "order", "style"].contains(&key));
+        if let Some(placer) = node_of(&own, seat.op).filter(|_| !seat.streets.contains_key("atlas"))
+        {
+            streets.extend(
+                ["land", "height", "water"]
+                    .into_iter()
+                    .filter_map(|key| Some((key, placer.get(key)?.clone()))),
+            );
+        }
+        streets.extend(seat.streets);
         for (node, key) in [("preview", "biomes"), ("surface", "biomes"), ("trees", "rivers")] {
             if let Some(source) =
                 own.get("outputs").and_then(|outputs| outputs.get(key)).and_then(Item::as_str)
@@ -67,11 +73,33 @@ impl World {
                 added["nodes"][node][key] = value(source);
             }
         }
+        if let Some(climate) = node_of(&own, "biomes")
+            .and_then(|biomes| biomes.get("temperature").zip(biomes.get("rain")))
+        {
+            let trees = &mut added["nodes"]["trees"];
+            (trees["temperature"], trees["rain"], trees["species"]) =
+                (climate.0.clone(), climate.1.clone(), value(Array::from_iter(SPECIES)));
+        }
+        for key in ["style", "miles", "font"] {
+            if let Some(item) = node_of(&own, "paper_map").and_then(|map| map.get(key)) {
+                added["nodes"]["plan"][key] = item.clone();
+            }
+        }
+        // Nothing is farmed in a desert, but what the town waters.
+        if let Some(fertility) =
+            node_of(&own, seat.op).and_then(|towns| towns.get("fertility")?.as_str())
+        {
+            let farmed = &mut added["nodes"]["farmed"]["expr"];
+            *farmed = value(format!(
+                "{} * smoothstep(0.2, 0.5, {fertility})",
+                farmed.as_str().unwrap_or_default()
+            ));
+        }
         let frame = self.evaluator.frame();
-        let (size, bounds_m) =
-            town_bounds(frame, settlement.position_m, settlement.population as usize);
+        let (size, bounds_m) = town_bounds(frame, seat.position_m, seat.population);
         let whole = frame.grid(size);
-        let window = Grid::around(whole.lattice, bounds_m).rect.intersection(&whole.rect);
+        let window = Grid::around(whole.lattice, bounds_m).rect;
+        let window = if frame.is_endless { window } else { window.intersection(&whole.rect) };
         added["build"] = Item::Table(Table::new());
         added["build"]["area"] =
             value(Array::from_iter(whole.with_rect(window).bounds_m().map(Array::from_iter)));
@@ -100,6 +128,6 @@ impl World {
             &format!("the recipe of {id}"),
             format!("{}\n{added}", own.to_string().trim_end()).as_bytes(),
         )?;
-        Ok(Some(Recipe { inner, ..self.recipe.clone() }))
+        Ok(Recipe { inner, ..self.recipe.clone() })
     }
 }

@@ -68,7 +68,7 @@ fn faulty_controls_are_named_with_their_mend() {
     for (text, assignment, fault) in [
         (STEERED.into(), "bump=1", "`bumps`"),
         (STEERED.into(), "bumps=2", "from 0 to 1"),
-        (STEERED.into(), "across=5km", "with no unit"),
+        (STEERED.into(), "across=5leagues", "unit"),
         (STEERED.into(), "style=ridge", "`ridged`"),
         (STEERED.replace("across / 4", "across * x"), "bumps=1", "`x` is no control"),
         (STEERED.replace("value = 0.5, ", ""), "tall=1", "one source"),

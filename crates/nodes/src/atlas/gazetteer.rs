@@ -8,6 +8,10 @@ node! {
     pub struct Listing("gazetteer", Global(BOUNDED)) {
         /// From `names`.
         atlas: Arc<Atlas>,
+        /// Left out, it is the world's name.
+        title: Option<String> => one_line(),
+        /// Whether the Markdown counts in miles and feet.
+        miles: bool = false,
     }
     outputs {
         /// The list.
@@ -23,6 +27,6 @@ node! {
 
 impl Listing {
     fn build(self, _: &Context) -> Result<Gazetteer> {
-        Ok(Gazetteer(self.atlas))
+        Ok(Gazetteer { atlas: self.atlas, title: self.title, uses_miles: self.miles })
     }
 }

@@ -28,15 +28,19 @@ macro_rules! example {
 
 mod carriageway;
 pub mod gazetteer;
+pub mod hamlets;
 pub mod hexes;
 pub mod markov_text;
 pub mod names;
 pub mod paper_map;
 pub mod realms;
+pub mod region;
 pub mod road;
 pub mod roads;
+mod settled_land;
 pub mod settlements;
 pub mod sites;
+pub mod villages;
 
 use crate::prelude::*;
 use landwright_cartography::OwnFont;

@@ -83,7 +83,7 @@ impl Names {
         Spoken::take(args, "").map_or(Ok(()), |spoken| spoken.named(&spoken.own()?, cx).map(drop))
     }
 
-    fn build(self, cx: &Context) -> Result<Outputs> {
+    fn build(self, cx: &Context) -> Result<Published> {
         let own = self.spoken.own()?;
         let blocked =
             self.block.as_ref().map(|file| file.read(decode)).transpose()?.unwrap_or_default();
@@ -109,13 +109,30 @@ impl Names {
         )?);
 
         atlas.society.adopt_imported_names();
+        atlas.society.tongues = Some(Arc::new(naming.into()));
+        Ok(Published::of(Arc::new(atlas), cx))
+    }
+}
+
+/// An atlas with all that it lists.
+pub struct Published {
+    pub atlas: Arc<Atlas>,
+    pub settlements: Points,
+    pub roads: Lines,
+    pub realms: Areas,
+    pub provinces: Areas,
+    pub cultures: Areas,
+    pub sites: Points,
+}
+
+impl Published {
+    pub fn of(atlas: Arc<Atlas>, cx: &Context) -> Self {
         let markers = atlas.society.markers(&atlas.survey);
         let roads = Arc::new(atlas.society.road_lines());
-        let atlas = Arc::new(atlas);
         cx.holds(3 * roads.bytes() + 2 * atlas.survey.height_m.bytes());
         let [realms, provinces, cultures] = atlas.outlines();
         let sites = atlas.society.site_markers(&atlas.survey);
-        Ok(Outputs {
+        Self {
             atlas,
             settlements: markers.into(),
             roads: Arc::new(roads),
@@ -123,6 +140,6 @@ impl Names {
             provinces,
             cultures,
             sites: sites.into(),
-        })
+        }
     }
 }

@@ -17,7 +17,7 @@ node! {
         /// How many peoples there are.
         cultures: usize = 4 => usual(1, 8) hard(1, 64),
         /// Changes to realms, by their ids. `at` moves the capital to the settlement that is nearest there.
-        edits: Option<Vec<Edit>> => with_keys(&["name", "at", "color", "pin", "add", "remove"]),
+        edits: Option<Vec<Edit>> => with_keys(&["name", "title", "at", "color", "pin", "add", "remove"]),
         salt: Seed,
     }
     outputs {

@@ -3,13 +3,7 @@
 use super::BOUNDED;
 use super::carriageway::Carriageway;
 use crate::prelude::*;
-use landwright_society::roads::{Building, Engineer, RoadGround};
-
-/// Hairpins are laid out on cells of this width, or wider ones if there would be more than so many across the world.
-/// Where those are wider than the last figure, they could not show one, and the survey's own serve.
-const CELL_M: f64 = 4.0;
-const MOST_ACROSS: f64 = 2048.0;
-const WIDEST_CELL_M: f64 = 45.0;
+use landwright_society::roads::RoadStyle;
 
 node! {
     /// Joins all the settlements of each landmass by roads, and ports by sea lanes.
@@ -56,39 +50,19 @@ node! {
 impl Roads {
     fn build(self, cx: &Context) -> Result<Outputs> {
         let mut atlas = Arc::unwrap_or_clone(self.atlas);
-        // Fields, bogs and quarrels that no map shows keep a road on a plain from running straight.
-        let luck = cx.own_noise((self.salt.0, 0), 14.0 * atlas.survey.cells.spacing_m(), 2, 0.6)
-            * 0.4
-            + 1.45;
-        let cells = atlas.survey.cells.0;
-        let [hindrance, asked] =
-            cx.engine.sample([&(luck * &self.hindrance), &self.hindrance], &cells)?;
-        let finer = (MOST_ACROSS / cells.rect.width.max(cells.rect.height) as f64)
-            .min(cells.spacing_m() / CELL_M);
-        let fine = cells.finer(1 << (finer as usize).max(2).ilog2());
-        let ground = if fine == atlas.survey.fine.grid || fine.spacing_m() > WIDEST_CELL_M {
-            RoadGround::new(&atlas.survey.fine)
-        } else {
-            RoadGround::new(&atlas.country.sample(fine, &[], cx.engine)?.0)
-        };
-        let building = Building {
+        let style = RoadStyle {
             grade: self.grade,
             reuse: self.reuse,
             detour: self.detour,
             has_sea_lanes: self.sea_lanes,
-            hindrance: &hindrance,
-            engineer: Engineer {
-                ground: &ground,
-                standard: self.carriageway.standard(self.width),
-                hindrance: &|at| landwright_core::maths::max(1.0, asked.within(&cells, at)),
-            },
+            standard: self.carriageway.standard(self.width),
+            seed: self.salt.0,
         };
-        let notes = building.build(
-            &atlas.survey,
-            &mut atlas.society,
-            &self.edits.unwrap_or_default(),
-            &|done| cx.progress(done),
-        )?;
+        let edits = self.edits.unwrap_or_default();
+        let notes = style.on((&atlas.country, &atlas.survey), &self.hindrance, cx, |building| {
+            building
+                .build(&atlas.survey, &mut atlas.society, (&edits, &[]), &|done| cx.progress(done))
+        })?;
         cx.notes(notes);
         let roads = atlas.society.road_lines();
         cx.holds(3 * roads.bytes());

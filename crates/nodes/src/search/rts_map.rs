@@ -170,7 +170,7 @@ impl RtsMap {
         Ok(Outputs {
             height: height.clone(),
             walkable,
-            sites: map.markers(&grid),
+            sites: map.markers(&grid).into(),
             tiles: Tiles { front: front.clone(), member },
             front: Map(Arc::new(move |order| order.print(&plotted.plot(member, &fonts()), 2070))),
             sheet: Map(Arc::new(move |order| {

@@ -20,6 +20,3 @@ macro_rules! example {
 pub mod buildings;
 pub mod streets;
 pub mod town_plan;
-
-/// What an endless world can do instead.
-const BOUNDED: &str = "a town is laid out whole; leave `endless` out";

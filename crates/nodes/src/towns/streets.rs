@@ -1,18 +1,18 @@
 //! `streets`: a town's streets and lots.
 
-use super::BOUNDED;
 use crate::prelude::*;
 use glam::DVec2;
 use landwright_core::Path;
 use landwright_models::bearing;
 use landwright_society::Settlement;
-use landwright_towns::{MOST_PEOPLE, Settled, StreetPlan, Town};
+use landwright_towns::buildings::Style;
+use landwright_towns::{Charter, MOST_PEOPLE, Settled, StreetPlan, Town};
 
 node! {
-    /// Lays out a town: main roads, streets, lanes and bridges that follow the land, and zoned lots along them.
+    /// Lays out a town: streets and bridges that follow the land, walls, a castle, a quay, zoned lots, and the fields around.
     ///
     /// With an `atlas` and a `settlement`, it takes its place, land, name, size and roads from those. See docs/towns.md.
-    pub struct Streets("streets", Global(BOUNDED)) {
+    pub struct Streets("streets", Local) {
         _land: Land,
         /// The ground. Left out, it is the atlas's.
         height: Option<Field> => unit("m"),
@@ -31,16 +31,22 @@ node! {
         population: Option<usize> => usual(100, 20_000) hard(1, MOST_PEOPLE),
         /// Left out, it is the settlement's.
         name: Option<String> => one_line(),
-        /// From 0 for a medieval town to 1 for a grid.
-        order: f64 = 0 => hard(0, 1),
+        /// It sets the layout, and the style of the `buildings`. Left out, it follows the settlement's culture and climate, or is `timber`.
+        style: Option<Choice<Style>>,
+        /// From 0 for a medieval town to 1 for a grid. Left out, it is the style's.
+        order: Option<f64> => hard(0, 1),
         /// That of the grid's streets, clockwise from north. Left out, it is drawn by chance.
         bearing: Option<f32> => unit("°") hard(0, 360),
-        /// The usual distance between streets.
-        block: f64 = 60 => unit("m") usual(45, 100) hard(35, 200),
+        /// The usual distance between streets. Left out, it is the style's, and more in a village.
+        block: Option<f64> => unit("m") usual(45, 100) hard(35, 200),
         /// The greatest rise of any street, for each metre.
         max_grade: f64 = 0.14 => usual(0.06, 0.2) hard(0.01, 1),
         /// Roads for its main roads to meet, besides the atlas's.
         roads: Option<Lines>,
+        /// Whether a wall rings its old core. Left out, a town of 1800 people has one, and so has a fort.
+        walls: Option<bool>,
+        /// Whether it has a castle. Left out, a town of 6000 people has one, and so has a fort or a capital.
+        castle: Option<bool>,
         /// The number of main roads, if no road leads here.
         gates: usize = 4 => hard(1, 12),
         salt: Seed,
@@ -48,9 +54,9 @@ node! {
     outputs {
         /// For `buildings`.
         town: Settled,
-        /// Lines with their heights, each with its `kind`, `width_m` and `bridges`.
+        /// Lines with their heights, each with its `name`, `kind`, `width_m` and `bridges`.
         streets: Lines,
-        /// Each with its `zone`, the id of its `street`, and its `frontage_m`.
+        /// Each with its `zone`, its `district`, the id of its `street`, and its `frontage_m`.
         lots: Areas,
         /// The ground, with cuttings and banks under the streets.
         height: Field,
@@ -62,6 +68,22 @@ node! {
         yards: Field,
         /// The distance from the centre, over the town's radius.
         far: Field,
+        /// The same over the distance at which its fields end.
+        beyond: Field,
+        /// Lines, each a `wall` or a `gate` of the town or of its castle.
+        walls: Lines,
+        /// Each a `tower`, a `quay`, a `pier` or a `ship`.
+        works: Areas,
+        /// Each a `field`, a `pasture` or an `orchard`.
+        fields: Areas,
+        /// The entries of the plan's key, each with its number as its id.
+        places: Points,
+        /// The share of the ground that is field, pasture or orchard.
+        farmed: Field,
+        /// The share of it that is bare furrows.
+        tilled: Field,
+        /// The share of it that is ripe corn.
+        ripe: Field,
     }
     example example!(r#"
         [outputs]
@@ -74,10 +96,10 @@ node! {
 impl Streets {
     fn settlement(&self, cx: &Context) -> Result<Option<&Settlement>> {
         let Some(id) = self.settlement else { return Ok(None) };
-        let found = self
-            .atlas
-            .as_ref()
-            .and_then(|atlas| Some(&atlas.society.settlements[atlas.society.find(id as u64)?]));
+        let found = self.atlas.as_ref().and_then(|atlas| {
+            Some(&atlas.society.settlements[atlas.society.find(id as u64)?])
+                .filter(|own| !own.is_abroad)
+        });
         found.map(Some).ok_or_else(|| {
             let help = "give it an `atlas`, and an id from that one's gazetteer";
             cx.invalid("settlement", format!("there is no settlement {id}"), help)
@@ -94,10 +116,44 @@ impl Streets {
                 "give it an `atlas`, and no `settlement`",
             ));
         };
-        let mut all = Vec::from_iter(&atlas.society.settlements);
+        let mut all = Vec::from_iter(atlas.society.settlements.iter().filter(|own| !own.is_abroad));
         all.sort_by_key(|own| std::cmp::Reverse(own.population));
         all.truncate(count);
         Ok(all)
+    }
+
+    /// The node's own population, name and centre are those of the `is_first`.
+    fn charter(&self, settlement: Option<&Settlement>, is_first: bool) -> Charter {
+        let (people, style) =
+            (self.population.filter(|_| is_first), self.style.as_ref().map(|style| style.0));
+        let mut charter = match self.atlas.as_deref().zip(settlement) {
+            Some((atlas, settlement)) => {
+                Charter::of(atlas, settlement, (people, style), self.salt.0)
+            }
+            None => Charter::new(
+                people.unwrap_or(2500),
+                style.unwrap_or(Style::Timber),
+                hash::derive(self.salt.0, 0),
+            ),
+        };
+        let plan = charter.plan;
+        charter.plan = StreetPlan {
+            order: self.order.unwrap_or(plan.order),
+            axis: self.bearing.map_or(plan.axis, |degrees| {
+                bearing((90.0 - degrees).to_radians()).as_dvec2().normalize()
+            }),
+            block_m: self.block.unwrap_or(plan.block_m),
+            grade: self.max_grade,
+            gates: self.gates,
+            has_walls: self.walls.unwrap_or(plan.has_walls),
+            has_castle: self.castle.unwrap_or(plan.has_castle),
+            ..plan
+        };
+        if is_first {
+            charter.name = self.name.clone().unwrap_or(charter.name);
+            charter.centre = self.center.map(DVec2::from).or(charter.centre);
+        }
+        charter
     }
 
     fn found(
@@ -106,47 +162,45 @@ impl Streets {
         fields: &[Field; 2],
         cx: &Context,
     ) -> Result<Settled> {
-        let atlas = self.atlas.as_deref();
-        let people = self
-            .population
-            .filter(|_| is_first)
-            .or(settlement.map(|own| own.population as usize))
-            .unwrap_or(2500);
-        let seed = hash::derive(self.salt.0, settlement.map_or(0, |own| own.id));
-        let axis = bearing(
-            self.bearing.map_or(90.0 * hash::unit(seed), |degrees| 90.0 - degrees).to_radians(),
-        )
-        .as_dvec2()
-        .normalize();
-        let Self { order, block: block_m, max_grade: grade, gates, .. } = *self;
-        let plan = StreetPlan {
-            centre: DVec2::ZERO,
-            population: people,
-            order,
-            axis,
-            block_m,
-            grade,
-            gates,
-            seed,
-        };
         let roads = |grid: &Grid| {
             let own =
                 self.roads.as_ref().map(|lines| lines.near(grid, 0.0, cx.engine)).transpose()?;
             let own = own.iter().flat_map(|paths| &paths.0).flat_map(Path::segments);
-            Ok(atlas.into_iter().flat_map(Atlas::road_segments).chain(own).collect())
+            Ok(self
+                .atlas
+                .as_deref()
+                .into_iter()
+                .flat_map(Atlas::road_segments)
+                .chain(own)
+                .collect())
         };
-        let name = self
-            .name
-            .clone()
-            .filter(|_| is_first)
-            .or(settlement.map(|own| own.name.text().into()))
-            .unwrap_or_default();
-        let centre_m = self.center.filter(|_| is_first).or(settlement.map(|own| own.position_m));
-        Settled::found((plan, centre_m), name, fields, roads, cx)
+        let settled = Settled::found(
+            self.charter(settlement, is_first),
+            fields,
+            roads,
+            (cx.frame, cx.engine),
+        )?;
+        if settled.town.population > MOST_PEOPLE as usize {
+            cx.note(format!("only the middle of the town is built, for {MOST_PEOPLE} people"));
+        }
+        cx.holds(3 * settled.land.height_m.bytes());
+        Ok(settled)
+    }
+
+    fn check(&self, cx: &Context) -> Result<()> {
+        if cx.frame.is_endless && self.center.is_none() {
+            return Err(cx.invalid(
+                "center",
+                "a town in an endless world needs a place",
+                "give it a `center`",
+            ));
+        }
+        Ok(())
     }
 
     fn build(self, cx: &Context) -> Result<Outputs> {
         cx.takes_as_flat();
+        self.check(cx)?;
         let (places, atlas) = (self.places(cx)?, self.atlas.as_deref());
         let height = self
             .height
@@ -172,11 +226,35 @@ impl Streets {
                 .skip(1)
                 .fold(first, |ground, town| town.graded(grid, &ground, water))])
         });
-        let [paved, yards] = cx.local([], 0, move |grid, [], _| Ok(paved.surfaces(grid)));
+        let [paved, yards, farmed, tilled, ripe] =
+            cx.local([], 0, move |grid, [], _| Ok(paved.surfaces(grid)));
         let [east, north] = [0, 1].map(|axis| Field::position(axis) - town.centre[axis] as f32);
         let far = east.hypot(&north) * (1.0 / town.radius_m) as f32;
-        let (streets, lots) =
-            (fixed_lines(settled.street_lines()), fixed_areas(settled.regions(Town::lot_regions)));
-        Ok(Outputs { town: settled, streets, lots, height, water, paved, yards, far })
+        let beyond = &far * (town.radius_m / town.rim.1) as f32;
+        let streets = fixed_lines(settled.lines(|own| own.town.street_lines()));
+        let (walls, places) = (
+            fixed_lines(settled.lines(|own| own.town.wall_lines(&own.land))),
+            settled.places().into(),
+        );
+        let [lots, works, fields] = [Town::lot_regions, Town::work_regions, Town::field_regions]
+            .map(|of| fixed_areas(settled.regions(of)));
+        Ok(Outputs {
+            town: settled,
+            streets,
+            lots,
+            height,
+            water,
+            paved,
+            yards,
+            far,
+            beyond,
+            walls,
+            works,
+            fields,
+            places,
+            farmed,
+            tilled,
+            ripe,
+        })
     }
 }

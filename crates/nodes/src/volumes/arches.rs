@@ -57,6 +57,6 @@ impl Arches {
                 self.count
             ));
         }
-        Ok(Outputs { arches: volume.arch_markers(), volume: finished(volume, cx) })
+        Ok(Outputs { arches: volume.arch_markers().into(), volume: finished(volume, cx) })
     }
 }

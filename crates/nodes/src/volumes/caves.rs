@@ -89,6 +89,6 @@ impl Caves {
         }
         let (holes, mouths, passages) =
             (volume.hole_field(cx), volume.mouths(), fixed_lines(volume.passages()));
-        Ok(Outputs { volume: finished(volume, cx), holes, mouths, passages })
+        Ok(Outputs { volume: finished(volume, cx), holes, mouths: mouths.into(), passages })
     }
 }

@@ -25,6 +25,9 @@ pub struct Gazetteer<'a> {
     pub society: &'a Society,
     pub window: &'a Grid,
     pub place: &'a Place,
+    /// Left out, it is the world's name.
+    pub title: Option<&'a str>,
+    pub uses_miles: bool,
 }
 
 /// A spreadsheet would run a cell that starts like a formula.
@@ -49,13 +52,22 @@ impl Gazetteer<'_> {
     fn settlements(&self) -> impl Iterator<Item = (&Settlement, Vec<&str>)> {
         let all = &self.society.settlements;
         let mut links = vec![BTreeSet::new(); all.len()];
-        for [from, to] in self.society.roads.iter().map(|road| road.ends) {
+        let is_shown = |own: &Settlement| !own.is_minor() || self.survey.is_regional(self.window);
+        for [from, to] in self
+            .society
+            .roads
+            .iter()
+            .map(|road| road.ends)
+            .filter(|ends| ends.iter().all(|&end| is_shown(&all[end])))
+        {
             links[from].insert(all[to].name.text());
             links[to].insert(all[from].name.text());
         }
         all.iter()
             .zip(links)
-            .filter(|(settlement, _)| self.window.holds(settlement.position_m))
+            .filter(move |(settlement, _)| {
+                is_shown(settlement) && self.window.holds(settlement.position_m)
+            })
             .map(|(settlement, links)| (settlement, Vec::from_iter(links)))
     }
 
@@ -73,10 +85,9 @@ impl Gazetteer<'_> {
 
     /// With a byte-order mark, without which Excel misreads accents.
     pub fn csv(&self) -> Result<Vec<u8>> {
-        let located = |position_m: Point| {
+        let located = |position_m: Point, height_m: f32| {
             let [x, y] = self.place.project(position_m);
-            [x, y, self.survey.top_at(position_m).into()]
-                .map(|number| (number.round() as i64).to_string())
+            [x, y, height_m.into()].map(|number| (number.round() as i64).to_string())
         };
         let mut rows = vec![COLUMNS.map(String::from).to_vec()];
         for (settlement, links) in self.settlements() {
@@ -94,7 +105,7 @@ impl Gazetteer<'_> {
                 [
                     &head[..],
                     &self.owners(settlement.cell, settlement.home).map(inert),
-                    &located(settlement.position_m),
+                    &located(settlement.position_m, settlement.ground_m(self.survey)),
                     &tail,
                 ]
                 .concat(),
@@ -115,7 +126,7 @@ impl Gazetteer<'_> {
                     [
                         &head[..],
                         &owners.map(inert),
-                        &located(position_m),
+                        &located(position_m, self.survey.top_at(position_m)),
                         &[String::new(), String::new()],
                     ]
                     .concat(),
@@ -133,9 +144,15 @@ impl Gazetteer<'_> {
 
     pub fn markdown(&self) -> String {
         let (society, settlements) = (self.society, self.settlements().collect::<Vec<_>>());
+        let [(long_m, long), (short_m, short)] = landwright_core::lengths::units(self.uses_miles);
         let mut text = format!(
             "# A gazetteer of {}\n",
-            plain(Some(society.name.text()).filter(|name| !name.is_empty()).unwrap_or("the land"))
+            plain(
+                self.title
+                    .or(Some(society.name.text()))
+                    .filter(|name| !name.is_empty())
+                    .unwrap_or("the land")
+            )
         );
         for realm in society.realms.iter().map(Some).chain([None]) {
             let own: Vec<_> = settlements
@@ -166,10 +183,10 @@ impl Gazetteer<'_> {
                     self.owners(settlement.cell, settlement.home).map(plain);
                 let name = plain(settlement.name.text());
                 let port = if settlement.anchorage.is_some() { ", port" } else { "" };
-                let Settlement { rank, population, id, position_m, .. } = settlement;
+                let Settlement { rank, population, id, .. } = settlement;
                 text += &format!(
-                    "| {name} | {rank}{port} | {population} | {province} | {culture} | {:.0} m | {} | {id} |\n",
-                    self.survey.top_at(*position_m),
+                    "| {name} | {rank}{port} | {population} | {province} | {culture} | {:.0} {short} | {} | {id} |\n",
+                    f64::from(settlement.ground_m(self.survey)) / short_m,
                     plain(&links.join(", "))
                 );
             }
@@ -184,9 +201,9 @@ impl Gazetteer<'_> {
         }
         for landmark in shown {
             let size = if landmark.kind == LandmarkKind::River {
-                format!("{:.1} km", landmark.size / 1e3)
+                format!("{:.1} {long}", landmark.size / long_m)
             } else {
-                format!("{:.1} km²", landmark.size / 1e6)
+                format!("{:.1} {long}²", landmark.size / (long_m * long_m))
             };
             text += &format!(
                 "| {} | {} | {size} | {1}-{} |\n",

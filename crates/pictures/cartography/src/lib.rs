@@ -3,6 +3,7 @@
 //! Each picture is drawn once as SVG, from which its PNG and its PDF are made.
 
 pub mod arena;
+pub mod battle;
 pub mod contact;
 pub mod figure;
 pub mod finds;
@@ -19,6 +20,7 @@ mod svg;
 mod symbols;
 mod tiled;
 pub mod town;
+mod uvtt;
 
 pub use fonts::{Fonts, OwnFont};
 pub use overlay::Inks;

@@ -85,6 +85,17 @@ impl<'a> Picture<'a> {
         }
     }
 
+    /// Drawn over some pixels of red, green, blue and full opacity, in rows of `width`.
+    pub(crate) fn png_over(&self, pixels: Vec<[u8; 4]>, width: usize) -> Result<Vec<u8>> {
+        let size = resvg::tiny_skia::IntSize::from_wh(width as u32, (pixels.len() / width) as u32);
+        let mut pixmap = size
+            .and_then(|size| Pixmap::from_vec(pixels.into_flattened(), size))
+            .ok_or_else(|| failed("no room"))?;
+        let zoom = (width as f64 / self.size[0]) as f32;
+        resvg::render(self.tree()?, Transform::from_scale(zoom, zoom), &mut pixmap.as_mut());
+        png_of(pixmap.data().as_chunks::<4>().0, width, |[red, green, blue, _]| [red, green, blue])
+    }
+
     /// Readers take curved and spaced text for loose letters. So what shows is outlines, over the transcript.
     pub fn pdf(&self) -> Result<Vec<u8>> {
         let [width, height] = self.size.map(|side| (side * PAGE_POINTS / self.longer()) as f32);

@@ -2,7 +2,7 @@
 
 use base64::Engine;
 use base64::engine::general_purpose::STANDARD;
-use landwright_core::Point;
+use landwright_core::{Point, Result};
 use std::fmt::Write;
 
 /// Adds formatted text to a string.
@@ -24,6 +24,19 @@ pub use landwright_core::hex;
 
 pub fn data_url(kind: &str, bytes: &[u8]) -> String {
     format!("data:{kind};base64,{}", STANDARD.encode(bytes))
+}
+
+/// `pixels` are stretched over a rectangle.
+pub fn image(
+    ([x, y], [width, height]): (Point, Point),
+    columns: usize,
+    pixels: &[[u8; 4]],
+) -> Result<String> {
+    let png = landwright_formats::png_of(pixels, columns, |pixel| pixel)?;
+    Ok(format!(
+        "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" xlink:href=\"{}\"/>\n",
+        data_url("image/png", &png)
+    ))
 }
 
 /// The `d` of a path, to a tenth of a unit.

@@ -209,6 +209,7 @@ pub fn reach(rank: Rank, is_drawn: bool) -> f64 {
         (Rank::Capital, false) => 7.0,
         (Rank::Town, false) => 4.6,
         (Rank::Village, _) => 3.0,
+        (Rank::Hamlet, _) => 2.2,
     }
 }
 
@@ -237,6 +238,7 @@ pub fn settlement(out: &mut String, rank: Rank, is_drawn: bool, [ink, paper, acc
             return circle(1.4, ink, 0.4);
         }
         (Rank::Village, _) => return circle(2.4, paper, 1.0),
+        (Rank::Hamlet, _) => return circle(1.6, ink, 0.4),
     };
     for &[x, foot, width, height, roof] in buildings {
         let (left, right, eaves) = (x - 0.5 * width, x + 0.5 * width, foot - height);

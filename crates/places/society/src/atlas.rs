@@ -51,17 +51,27 @@ impl Country {
     pub fn survey(
         &self,
         cells: SurveyCells,
-        fertility: &Field,
+        [fertility, wilds]: [&Field; 2],
         peaks_m: Option<f32>,
         cx: &Context,
     ) -> Result<Survey> {
         let (fine, _) = self.sample(cells.0.finer(2), &[], cx.engine)?;
-        let [fertility, woods, biomes] =
-            cx.engine.sample([fertility, &self.woods, &self.biomes.index], &cells.0)?;
-        let cover = Vegetation { fertility, woods, biomes, legend: self.biomes.legend.clone() };
+        let [fertility, woods, biomes, wilds] =
+            cx.engine.sample([fertility, &self.woods, &self.biomes.index, wilds], &cells.0)?;
+        let cover =
+            Vegetation { fertility, woods, biomes, wilds, legend: self.biomes.legend.clone() };
         let sample_m = fine.grid.spacing_m().max(cx.frame.grid(cx.frame.size).spacing_m());
         let rivers = self.rivers.near(&cells.0.finer(8), 0.0, cx.engine)?;
         Ok(Survey::new(cells, fine, cover, (&rivers, sample_m), peaks_m))
+    }
+}
+
+impl Survey {
+    /// Whether a window is narrow enough to show hamlets and streams.
+    pub fn is_regional(&self, window: &Grid) -> bool {
+        let longer_m =
+            |grid: &Grid| grid.rect.width.max(grid.rect.height) as f64 * grid.spacing_m();
+        2.0 * longer_m(window) <= 1.01 * longer_m(&self.cells.0)
     }
 }
 

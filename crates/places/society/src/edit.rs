@@ -26,6 +26,9 @@ pub struct Changes {
     pub via_m: Vec<Point>,
     pub population: Option<u32>,
     pub colour: Option<[u8; 4]>,
+    pub is_port: Option<bool>,
+    /// What goes before a realm's name.
+    pub title: Option<String>,
     /// Whether it is one of a file's many towns, which a map need not all label.
     pub is_imported: bool,
 }

@@ -1,28 +1,31 @@
 //! A society as points, lines and polygons with attributes.
 
 use crate::territory::Territories;
-use crate::{Site, SiteKind, Society, Survey};
+use crate::{Site, Society, Survey};
 use landwright_core::{Attribute, Marker, Path, Paths, Region, Regions};
 use landwright_geometry::line::length;
 
 type Attributes = Vec<(&'static str, Attribute)>;
 
-fn text(name: &'static str, text: impl ToString) -> (&'static str, Attribute) {
+pub(crate) fn text(name: &'static str, text: impl ToString) -> (&'static str, Attribute) {
     (name, Attribute::Text(text.to_string()))
 }
 
-fn whole(name: &'static str, number: u64) -> (&'static str, Attribute) {
+pub(crate) fn whole(name: &'static str, number: u64) -> (&'static str, Attribute) {
     (name, Attribute::Integer(number as i64))
 }
 
 /// Each piece of each owner's land. The largest has the owner's id, and each next adds 2⁴⁰ to that.
 fn regions(
-    survey: &Survey,
+    (survey, society): (&Survey, &Society),
     owners: Vec<(u64, Attributes)>,
     owner: impl Fn(usize) -> Option<usize>,
 ) -> Regions {
+    let built_on = std::collections::BTreeSet::from_iter(
+        society.settlements.iter().flat_map(|own| own.precinct(survey.cells)),
+    );
     let territories = Territories::new(survey.cells, owners.len(), |cell| {
-        owner(cell).filter(|_| survey.is_land(cell))
+        owner(cell).filter(|_| survey.is_land(cell) || built_on.contains(&cell))
     });
     let pieces = |(number, (id, attributes)): (usize, (u64, Attributes))| {
         let mut polygons = territories.polygons(number);
@@ -38,6 +41,15 @@ fn regions(
 }
 
 impl Society {
+    /// The longitude and the latitude of a place, if the world is a planet.
+    fn degrees(&self, position_m: landwright_core::Point) -> Attributes {
+        let degrees = self.planet.into_iter().flat_map(|planet| planet.degrees(position_m));
+        ["lon", "lat"]
+            .into_iter()
+            .zip(degrees.map(|degrees| Attribute::Number(degrees as f32)))
+            .collect()
+    }
+
     pub fn markers(&self, survey: &Survey) -> Vec<Marker> {
         let marker = |settlement: &crate::Settlement| {
             let mut attributes = vec![
@@ -46,7 +58,9 @@ impl Society {
                 whole("population", settlement.population.into()),
                 whole("landmass", u64::from(survey.landmass_of[settlement.cell]) + 1),
                 whole("port", settlement.anchorage.is_some().into()),
+                text("reason", settlement.reason),
             ];
+            attributes.extend(self.degrees(settlement.position_m));
             if let Some(province) = self.province_at(settlement.cell) {
                 attributes.extend([
                     whole("realm", self.realms[province.realm].id),
@@ -61,24 +75,24 @@ impl Society {
             Marker {
                 id: settlement.id,
                 position_m: settlement.position_m,
-                height_m: survey.top_at(settlement.position_m),
+                height_m: settlement.ground_m(survey),
                 attributes,
             }
         };
-        self.settlements.iter().map(marker).collect()
+        self.settlements.iter().filter(|own| !own.is_abroad).map(marker).collect()
     }
 
     pub fn site_markers(&self, survey: &Survey) -> Vec<Marker> {
         let marker = |site: &Site| {
             let position_m = site.position_m;
-            let preset = if site.kind == SiteKind::Ruin { "dungeon" } else { "cavern" };
-            let attributes = vec![
+            let mut attributes = vec![
                 text("name", site.name.text()),
                 text("kind", site.kind),
-                text("preset", preset),
+                text("preset", site.kind.preset()),
                 whole("seed", site.seed),
                 text("key", site.word.clone().unwrap_or_else(|| site.key())),
             ];
+            attributes.extend(self.degrees(position_m));
             Marker { id: site.id, position_m, height_m: survey.top_at(position_m), attributes }
         };
         self.sites.iter().map(marker).collect()
@@ -124,7 +138,7 @@ impl Society {
                 ],
             )
         });
-        regions(survey, owners.collect(), |cell| Some(self.province_at(cell)?.realm))
+        regions((survey, self), owners.collect(), |cell| Some(self.province_at(cell)?.realm))
     }
 
     pub fn province_regions(&self, survey: &Survey) -> Regions {
@@ -139,7 +153,7 @@ impl Society {
                 ],
             )
         });
-        regions(survey, owners.collect(), |cell| {
+        regions((survey, self), owners.collect(), |cell| {
             self.province_at(cell).map(|_| self.province_of[cell] as usize)
         })
     }
@@ -155,7 +169,7 @@ impl Society {
                 ],
             )
         });
-        regions(survey, owners.collect(), |cell| {
+        regions((survey, self), owners.collect(), |cell| {
             self.cultures.first().map(|_| self.culture_at(cell))
         })
     }

@@ -7,6 +7,7 @@ mod atlas;
 pub mod cells;
 mod edit;
 mod features;
+pub mod hamlets;
 pub mod landmarks;
 pub mod language;
 mod model;
@@ -14,6 +15,7 @@ pub mod naming;
 mod placing;
 pub mod prose;
 pub mod realms;
+pub mod region;
 pub mod roads;
 pub mod settlements;
 pub mod sites;
@@ -21,11 +23,12 @@ pub mod succession;
 pub mod survey;
 pub mod territory;
 mod travel;
+pub mod villages;
 
 pub use atlas::{Atlas, Country};
 pub use edit::{Changes, Edit, with_burgs};
 pub use model::{
-    Culture, Landmark, LandmarkKind, Name, Province, Rank, Realm, Road, RoadKind, Settlement, Site,
-    SiteKind, Society, Stretch,
+    Culture, Landmark, LandmarkKind, Name, Province, Rank, Realm, Reason, Road, RoadKind,
+    Settlement, Site, SiteKind, Society, Stretch,
 };
 pub use survey::{SurfaceKind, Survey};

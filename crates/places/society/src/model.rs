@@ -2,8 +2,10 @@
 
 use crate::Changes;
 use crate::cells::SurveyCells;
+use crate::naming::Tongues;
+use crate::roads::RoadStyle;
 use crate::settlements::Districts;
-use landwright_core::{Point, Vertex};
+use landwright_core::{Planet, Point, Vertex};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use strum::{Display, EnumString, VariantNames};
@@ -28,9 +30,22 @@ pub enum Rank {
     Capital,
     Town,
     Village,
+    /// Only a regional sheet shows one.
+    Hamlet,
+}
+
+/// Why a settlement stands where it does.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[strum(serialize_all = "lowercase")]
+pub enum Reason {
+    Market,
+    Harbor,
+    Crossing,
+    Height,
 }
 
 impl Rank {
+    /// Those that every map shows.
     pub const ALL: [Self; 3] = [Self::Capital, Self::Town, Self::Village];
 }
 
@@ -43,8 +58,15 @@ pub struct Settlement {
     pub rank: Rank,
     pub population: u32,
     pub position_m: Point,
-    /// The land cell that it stands on.
+    /// The land cell that gives it its realm.
     pub cell: usize,
+    /// The land cell where its roads end. It differs once the settlement has moved to its reason.
+    pub stand: usize,
+    pub reason: Reason,
+    /// The height of its ground, where that was read on finer cells than the survey's.
+    pub height_m: Option<f32>,
+    /// Whether it is a planet's, and lies beyond this region. Its cells then mean nothing.
+    pub is_abroad: bool,
     /// The cell whose culture it has: its own before any move, or its district's hearth.
     pub home: usize,
     /// The cell of the sea that its ships lie in.
@@ -62,6 +84,8 @@ pub struct Realm {
     pub name: Name,
     /// Such as "Kingdom of". It goes before a name that was drawn.
     pub title: &'static str,
+    /// The user's, such as "Duchy", or with a `*` for the name.
+    pub given_title: Option<String>,
     /// Among the settlements.
     pub capital: usize,
     pub colour: [u8; 4],
@@ -105,6 +129,8 @@ pub struct Road {
 /// A part of the network between two junctions, with the greatest kind that runs on it.
 #[derive(Clone, Debug)]
 pub struct Stretch {
+    /// Whether it serves only hamlets.
+    pub is_minor: bool,
     pub kind: RoadKind,
     pub vertices: Vec<Vertex>,
 }
@@ -152,6 +178,11 @@ pub enum SiteKind {
 
 impl SiteKind {
     pub const ALL: [Self; 2] = [Self::Ruin, Self::Cave];
+
+    /// The one that builds its level.
+    pub fn preset(self) -> &'static str {
+        if self == Self::Ruin { "dungeon" } else { "cavern" }
+    }
 }
 
 /// A place with a level under it.
@@ -183,7 +214,7 @@ impl Site {
 }
 
 /// Stages that have not run leave their parts empty.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Default)]
 pub struct Society {
     pub name: Name,
     /// The greatest first.
@@ -208,6 +239,10 @@ pub struct Society {
     pub removed_sites: BTreeSet<u64>,
     /// What the seeds of their levels derive from.
     pub site_seed: Option<u64>,
+    /// How its roads were built and its names drawn, for later stages that add more.
+    pub road_style: Option<RoadStyle>,
+    pub tongues: Option<Arc<Tongues>>,
+    pub planet: Option<Planet>,
 }
 
 impl Society {
@@ -239,6 +274,37 @@ impl Society {
         self.settlements.iter().position(|settlement| settlement.id == id)
     }
 
+    /// The settlement that a user means by its id, perhaps after its kind, or by its name.
+    pub fn settlement_called(&self, key: &str) -> Option<&Settlement> {
+        let key = key.trim().to_lowercase();
+        let keys = |own: &Settlement| {
+            [
+                own.id.to_string(),
+                format!("settlement-{}", own.id),
+                format!("{}-{}", own.rank, own.id),
+                own.name.text().to_lowercase(),
+            ]
+        };
+        self.settlements
+            .iter()
+            .find(|own| !own.is_abroad && !key.is_empty() && keys(own).contains(&key))
+    }
+
+    /// The same for a ruin or a cave, which the key of the edit that added it names too.
+    pub fn site_called(&self, key: &str) -> Option<&Site> {
+        let keys = |own: &Site| {
+            [
+                Some(own.key()),
+                Some(format!("{}-{}", own.kind, own.id)),
+                Some(own.id.to_string()),
+                own.word.clone(),
+            ]
+        };
+        self.sites.iter().find(|own| {
+            keys(own).into_iter().flatten().any(|own| own.eq_ignore_ascii_case(key.trim()))
+        })
+    }
+
     /// The settlement with this id, or else that of the district where one with this id would stand.
     pub fn successor(&self, cells: SurveyCells, id: u64) -> Option<usize> {
         self.find(id).or_else(|| {
@@ -255,8 +321,37 @@ impl Society {
     }
 }
 
+impl Settlement {
+    pub fn ground_m(&self, survey: &crate::Survey) -> f32 {
+        self.height_m.unwrap_or_else(|| survey.top_at(self.position_m))
+    }
+
+    /// Whether only a regional sheet shows it.
+    pub fn is_minor(&self) -> bool {
+        self.rank == Rank::Hamlet && self.changes.is_none()
+    }
+
+    /// The cells around its place, if it has moved off the middle of a cell. A shore may leave some of them at sea.
+    pub(crate) fn precinct(&self, cells: SurveyCells) -> impl Iterator<Item = usize> {
+        let under = cells
+            .under(self.position_m)
+            .filter(|_| self.reason != Reason::Market && !self.is_abroad);
+        let around =
+            under.map(|cell| Vec::from_iter(cells.around(cell, 1.5).map(|(near, _)| near)));
+        around.into_iter().flatten()
+    }
+}
+
 impl Realm {
     pub fn full_name(&self) -> String {
+        if let Some(title) = &self.given_title {
+            let (name, bare) = (self.name.text(), title.trim_end_matches(" of"));
+            return match bare {
+                "" => name.into(),
+                _ if title.contains('*') => title.replace('*', name),
+                _ => format!("{bare} of {name}"),
+            };
+        }
         self.name
             .given
             .clone()

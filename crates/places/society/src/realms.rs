@@ -63,7 +63,19 @@ impl Ruling<'_> {
         let within = |from: usize, to: usize, direction| {
             step(from, to, direction).filter(|_| realm_of[from] == realm_of[to])
         };
-        society.province_of = spread(cells, &seats, 8, within).owners.into();
+        let mut province_of = spread(cells, &seats, 8, within).owners;
+        let wilds = province_of.iter_mut().zip(&survey.cover.wilds.values);
+        wilds.filter(|(_, wild)| **wild > 0.5).for_each(|(province, _)| *province = NONE);
+        // A town that has moved to a shore or a river takes its border with it.
+        let homes = BTreeSet::from_iter(society.settlements.iter().map(|own| own.cell));
+        for settlement in &society.settlements {
+            let own = province_of[settlement.cell];
+            settlement
+                .precinct(cells)
+                .filter(|cell| !homes.contains(cell))
+                .for_each(|cell| province_of[cell] = own);
+        }
+        society.province_of = province_of.into();
         society.provinces = provinces;
         paint(survey, &realm_of, &mut society.realms);
         society.cultures = vec![Culture::default(); self.cultures];
@@ -138,6 +150,7 @@ fn seats(
         id,
         name: Name::default(),
         title: "",
+        given_title: None,
         capital,
         colour: [0; 4],
     };
@@ -197,6 +210,7 @@ fn seats(
             }
         };
         let realm = &mut realms[index];
+        realm.given_title = changes.title.clone();
         (realm.capital, realm.colour, realm.name.given) = (
             seat.unwrap_or(realm.capital),
             changes.colour.unwrap_or_default(),

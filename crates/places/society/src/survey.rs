@@ -129,6 +129,8 @@ pub struct Vegetation {
     /// Woods stand where this is over a half.
     pub woods: Arc<Raster>,
     pub biomes: Arc<Raster>,
+    /// Where this is over a half, people take the world to end.
+    pub wilds: Arc<Raster>,
     /// Empty if there are no biomes.
     pub legend: Arc<[Class]>,
 }
@@ -171,7 +173,9 @@ impl Survey {
             [(0, 0), (1, 0), (0, 1), (1, 1)].map(|(i, j)| (y + j) * top_m.width + x + i)
         };
         let count = |cell: usize, wanted: SurfaceKind| {
-            quarters(cell).iter().filter(|&&at| surfaces[at] == wanted).count()
+            let is_wild = cover.wilds.values[cell] > 0.5;
+            let surface = |at: usize| if is_wild { SurfaceKind::Outside } else { surfaces[at] };
+            quarters(cell).iter().filter(|&&at| surface(at) == wanted).count()
         };
         let commonest = |cell: usize| {
             [SurfaceKind::Outside, SurfaceKind::Lake, SurfaceKind::Sea, SurfaceKind::Land]

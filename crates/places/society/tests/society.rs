@@ -4,7 +4,7 @@ use landwright_core::{Grid, Point, Raster};
 use landwright_society::cells::SurveyCells;
 use landwright_society::language::{Language, bundled};
 use landwright_society::realms::Ruling;
-use landwright_society::roads::{Building, Engineer, RoadGround, Standard};
+use landwright_society::roads::{Building, Engineer, RoadGround, RoadStyle, Standard};
 use landwright_society::settlements::{Settling, Weights};
 use landwright_society::survey::{Samples, Vegetation};
 use landwright_society::{Rank, Society, SurfaceKind, Survey};
@@ -41,8 +41,13 @@ fn survey() -> Survey {
         sea: of(|at| is_sea(at).into()),
         rivers: Arc::default(),
     };
-    let cover =
-        Vegetation { fertility: even(0.5), woods: even(0.0), biomes: even(0.0), legend: [].into() };
+    let cover = Vegetation {
+        fertility: even(0.5),
+        woods: even(0.0),
+        biomes: even(0.0),
+        wilds: even(0.0),
+        legend: [].into(),
+    };
     Survey::new(SurveyCells(cells), fine, cover, (&Default::default(), 500.0), None)
 }
 
@@ -61,6 +66,7 @@ fn settled(survey: &Survey, seed: u64) -> Society {
         capitals: 3,
         towns: 5,
         largest: 20_000.0,
+        variety: 0.0,
         weights,
         homeland: None,
         seed,
@@ -98,13 +104,17 @@ fn settlements_stand_on_land_and_roads_join_them_all_around_the_lake() {
         let standard = Standard { max_grade: 0.1, radius_m: 10.0, width_m: 5.0 };
         let building = Building {
             engineer: Engineer { ground: &ground, standard, hindrance: &|_| 1.0 },
-            grade: 0.05,
-            reuse: 0.5,
-            detour: 1.7,
-            has_sea_lanes: false,
+            style: RoadStyle {
+                grade: 0.05,
+                reuse: 0.5,
+                detour: 1.7,
+                has_sea_lanes: false,
+                standard,
+                seed,
+            },
             hindrance: &even(1.0),
         };
-        building.build(&survey, &mut society, &[], &|_| Ok(())).unwrap();
+        building.build(&survey, &mut society, (&[], &[]), &|_| Ok(())).unwrap();
         let mut reached = BTreeSet::from([0]);
         for road in society.roads.iter().cycle().take(20 * society.roads.len()) {
             if road.ends.iter().any(|end| reached.contains(end)) {

@@ -54,7 +54,33 @@ impl TownLand {
 
     /// Metres from the shore, which are negative in water.
     pub fn inland(&self, at: DVec2) -> f64 {
-        self.read(&self.inland, at) * self.grid.spacing_m() - SHORE_M
+        self.shore(at) - SHORE_M.max(1.25 * self.grid.spacing_m())
+    }
+
+    /// The same with no margin, so that it is 0 on the shore as the samples have it.
+    pub fn shore(&self, at: DVec2) -> f64 {
+        self.read(&self.inland, at) * self.grid.spacing_m()
+    }
+
+    pub fn depth(&self, at: DVec2) -> f64 {
+        self.read(&self.water_m, at)
+    }
+
+    /// The way to the nearest water, or in water to the middle of it.
+    pub fn seaward(&self, at: DVec2) -> DVec2 {
+        DVec2::from(
+            DVec2::AXES.map(|axis| self.inland(at - 6.0 * axis) - self.inland(at + 6.0 * axis)),
+        )
+        .normalize_or(DVec2::X)
+    }
+
+    /// Whether a convex ring is dry, and its ground within a range of heights.
+    pub fn is_level(&self, ring: &[DVec2], range_m: f64) -> bool {
+        let (mut low_m, mut high_m) = (f64::MAX, f64::MIN);
+        crate::convex::all_over(ring, 3.0).all(|at| {
+            (low_m, high_m) = (low_m.min(self.ground(at)), high_m.max(self.ground(at)));
+            self.inland(at) > 1.0 && high_m - low_m < range_m
+        })
     }
 
     /// Uphill, over about a street's length.

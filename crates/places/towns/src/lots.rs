@@ -1,8 +1,9 @@
 //! Cuts the blocks into lots. Each runs back from a street to the middle of its block, less what is already taken.
 
-use crate::convex::{self, clipped, overlap, span, strip};
+use crate::convex::{self, clipped, overlap, span};
 use crate::network::{Buckets, Kind, Network, Street};
-use crate::streets::Reach;
+use crate::reserves::Reserves;
+use crate::streets::Layout;
 use crate::{StreetPlan, TownLand};
 use glam::DVec2;
 use landwright_core::edges;
@@ -11,6 +12,9 @@ use landwright_core::hash::{self, Dice};
 const LEAST_FRONTAGE_M: f64 = 4.0;
 const LEAST_AREA_M2: f64 = 28.0;
 const DEEPEST_M: f64 = 36.0;
+
+/// The share of the frontage that is built on, in the middle of a village.
+const VILLAGE_SHARE: f64 = 0.6;
 
 /// No part of a lot lies further from the middle of its frontage.
 const REACH_M: f64 = DEEPEST_M + 12.0;
@@ -22,8 +26,17 @@ pub enum Zone {
     Home,
     Trade,
     Industry,
-    /// A temple or a town hall, by a square.
+    /// A town hall or a guild's, by a square.
     Hall,
+    Temple,
+    Keep,
+    /// Beside a keep.
+    Barracks,
+    Inn,
+    Mill,
+    Windmill,
+    Warehouse,
+    Farm,
 }
 
 #[derive(Clone, Debug)]
@@ -37,6 +50,22 @@ pub struct Lot {
     pub street: usize,
     /// From 0 at the centre to about 1 at the edge.
     pub rank: f64,
+    /// Among the districts, once the town is named.
+    pub district: Option<usize>,
+    /// That of its building, if the key lists it.
+    pub name: Option<String>,
+}
+
+impl Lot {
+    pub(crate) fn new(
+        zone: Zone,
+        ring: Vec<DVec2>,
+        frontage: [DVec2; 2],
+        street: usize,
+        rank: f64,
+    ) -> Self {
+        Self { zone, ring, frontage, street, rank, district: None, name: None }
+    }
 }
 
 /// A stretch of one side of a street.
@@ -65,7 +94,7 @@ impl Front {
 /// Both sides of each piece on land. Neighbours share their mitred ends.
 fn fronts(streets: &[Street]) -> Vec<Front> {
     let mut fronts = Vec::new();
-    for (street, Street { kind, vertices, is_bridge }) in streets.iter().enumerate() {
+    for (street, Street { kind, vertices, is_bridge, .. }) in streets.iter().enumerate() {
         let place = |index: usize| DVec2::from(vertices[index].position_m);
         let left = |piece: usize| (place(piece + 1) - place(piece)).normalize().perp();
         for piece in (0..is_bridge.len()).filter(|&piece| !is_bridge[piece]) {
@@ -98,6 +127,7 @@ fn fronts(streets: &[Street]) -> Vec<Front> {
 struct Surveyor<'a> {
     land: &'a TownLand,
     network: &'a Network,
+    reserves: &'a Reserves,
     lots: Vec<Lot>,
     buckets: Buckets,
 }
@@ -119,11 +149,8 @@ impl Surveyor<'_> {
             ends[1] + depth_m * front.sides[1],
             ends[0] + depth_m * front.sides[0],
         ];
-        let streets = self
-            .network
-            .pieces_near(middle, REACH_M)
-            .map(|(nodes, kind)| strip(self.network.ends(nodes), 0.5 * kind.width_m()).to_vec());
-        let mut taken: Vec<Vec<DVec2>> = streets
+        let mut taken: Vec<Vec<DVec2>> = (self.network.strips_near(middle, REACH_M, 0.0))
+            .chain(self.reserves.under(&ring).cloned())
             .chain(self.buckets.near(middle, 2.0 * REACH_M).map(|lot| self.lots[lot].ring.clone()))
             .filter(|other| overlap(&ring, other))
             .collect();
@@ -131,15 +158,12 @@ impl Surveyor<'_> {
             edges(other).map(|side| convex::to_piece(side, middle)).fold(f64::MAX, f64::min)
         };
         taken.sort_by(|a, b| far(a).total_cmp(&far(b)));
-        let worth = |ring: &Vec<DVec2>| {
+        let worth = |ring: &[DVec2]| {
             span(ring, ends, 0.01).map_or(0.0, |[from, to]| (to - from) * convex::area(ring).sqrt())
         };
         for other in &taken {
             if overlap(&ring, other) {
-                ring = edges(other)
-                    .map(|[from, to]| clipped(&ring, [to, from]))
-                    .max_by(|a, b| worth(a).total_cmp(&worth(b)))
-                    .filter(|ring| worth(ring) > 0.0)?;
+                ring = convex::without(&ring, other, worth)?;
             }
         }
         // It ends where the water or a steep bank starts.
@@ -164,7 +188,7 @@ impl Surveyor<'_> {
 
     fn claim(&mut self, front: &Front, zone: Zone, rank: f64, least_m2: f64) -> Option<()> {
         let (deepest_m, share) = match zone {
-            Zone::Hall => (DEEPEST_M, 0.85),
+            Zone::Hall | Zone::Inn | Zone::Farm => (DEEPEST_M, 0.85),
             Zone::Square => (17.0, 0.9),
             _ => (24.0 + (DEEPEST_M - 24.0) * rank.min(1.0), 0.5),
         };
@@ -175,18 +199,76 @@ impl Surveyor<'_> {
         let frontage =
             along.map(|along| front.ends[0] + along * (front.ends[1] - front.ends[0]).normalize());
         self.buckets.add(front.middle(), self.lots.len());
-        self.lots.push(Lot { zone, ring, frontage, street: front.street, rank });
+        self.lots.push(Lot::new(zone, ring, frontage, front.street, rank));
         Some(())
+    }
+
+    /// Inns by the market, the gates and the quay; mills by running water, or else on the highest ground.
+    fn place_trades(&mut self, plan: &StreetPlan, layout: &Layout, fronts: &[Front]) {
+        /// A mill for so many people, within this distance of the bank, and that far from the next.
+        const MILLS: (usize, f64, f64) = (9000, 24.0, 150.0);
+        let (land, places, rank) =
+            (self.land, &layout.network.places, |front: &Front| layout.reach.rank(front.middle()));
+        let sorted = |key: &dyn Fn(&Front) -> Option<f64>| {
+            let mut keyed =
+                Vec::from_iter(fronts.iter().filter_map(|front| Some((key(front)?, front))));
+            keyed.sort_by(|a, b| a.0.total_cmp(&b.0));
+            keyed.into_iter().map(|(_, front)| front)
+        };
+        let landing = layout.quay.get(layout.quay.len() / 2).map(|&node| places[node]);
+        let stops = [places[0]]
+            .into_iter()
+            .chain(landing)
+            .chain(layout.walls.gates.iter().map(|gate| gate.middle()));
+        for stop in stops.take(usize::from(plan.population > 150) + plan.population.isqrt() / 28) {
+            let mut near =
+                sorted(&|front| Some(front.middle().distance(stop)).filter(|&far_m| far_m < 110.0));
+            near.find_map(|front| self.claim(front, Zone::Inn, rank(front), 200.0));
+        }
+        let is_running = |at: DVec2| {
+            let water = at + (land.inland(at) + 5.0) * land.seaward(at);
+            land.inland(at) < MILLS.1
+                && land.depth(water) > 0.0
+                && land.surface(water) > 0.6
+                && land.inland(water + 60.0 * land.seaward(at)) > -30.0
+        };
+        let by_water = sorted(&|front| {
+            (front.kind != Kind::Quay && is_running(front.middle()))
+                .then(|| land.inland(front.middle()))
+        });
+        let on_high = sorted(&|front| {
+            (rank(front) > layout.core.min(0.9)).then(|| -land.ground(front.middle()))
+        });
+        let mut mills = Vec::<DVec2>::new();
+        for (front, zone) in by_water
+            .map(|front| (front, Zone::Mill))
+            .chain(on_high.map(|front| (front, Zone::Windmill)))
+        {
+            let is_wanted =
+                mills.len() < usize::from(plan.population > 150) + plan.population / MILLS.0;
+            if is_wanted
+                && mills.iter().all(|mill| mill.distance(front.middle()) > MILLS.2)
+                && self.claim(front, zone, rank(front), 130.0).is_some()
+            {
+                mills.push(front.middle());
+            }
+        }
     }
 }
 
 pub fn cut(
     plan: &StreetPlan,
     land: &TownLand,
-    (network, streets): (&Network, &[Street]),
-    reach: &Reach,
+    layout @ Layout { network, reach, reserves, .. }: &Layout,
+    streets: &[Street],
 ) -> Vec<Lot> {
-    let mut surveyor = Surveyor { land, network, lots: Vec::new(), buckets: Buckets::new(REACH_M) };
+    let mut surveyor = Surveyor {
+        land,
+        network,
+        reserves,
+        lots: layout.lots.clone(),
+        buckets: Buckets::new(REACH_M),
+    };
     let (mut fronts, mut dice) = (fronts(streets), Dice(hash::derive(plan.seed, 1)));
     fronts.retain(|front| {
         reach.rank(front.middle()) < 1.25
@@ -199,9 +281,9 @@ pub fn cut(
         .places
         .iter()
         .zip(&network.links)
-        .filter(|(at, links)| links.len() > 3 && reach.rank(**at) < 0.45)
+        .filter(|(at, links)| links.len() > 3 && reach.rank(**at) < 0.55 && !plan.is_village)
     {
-        if hearts.iter().all(|heart| heart.distance(at) > 280.0) {
+        if hearts.iter().all(|heart| heart.distance(at) > 340.0) {
             hearts.push(at);
         }
     }
@@ -209,33 +291,67 @@ pub fn cut(
         let mut near: Vec<&Front> =
             fronts.iter().filter(|front| front.middle().distance(heart) < 90.0).collect();
         near.sort_by(|a, b| a.middle().distance(heart).total_cmp(&b.middle().distance(heart)));
-        let radius_m = if index == 0 { (0.11 * plan.radius_m()).clamp(13.0, 30.0) } else { 14.0 };
+        let radius_m = if index == 0 {
+            (if plan.is_village { 0.0 } else { 0.11 } * plan.radius_m()).clamp(14.0, 46.0)
+        } else {
+            18.0
+        };
         for front in near.iter().filter(|front| front.middle().distance(heart) < radius_m) {
             surveyor.claim(front, Zone::Square, 0.0, 1.0);
         }
-        near.iter().find_map(|front| surveyor.claim(front, Zone::Hall, 0.0, 370.0));
+        near.iter()
+            .filter(|_| !plan.is_village)
+            .find_map(|front| surveyor.claim(front, Zone::Hall, 0.0, 330.0));
     }
+    surveyor.place_trades(plan, layout, &fronts);
 
     // Corners go to the greater street.
     fronts.sort_by_key(|front| front.kind);
+    let circuit = landwright_geometry::line::Pieces::new(
+        edges(&layout.walls.ring).map(|side| side.map(Into::into)),
+    );
     for front in &fronts {
         let (middle, rank) = (front.middle(), reach.rank(front.middle()));
-        let is_shop = dice.roll() < [1.0, 0.5, 0.2][front.kind as usize] - 1.6 * rank;
+        if plan.is_village {
+            let zone = if dice.roll() < 0.25 + 0.4 * rank { Zone::Farm } else { Zone::Home };
+            if dice.roll() < VILLAGE_SHARE * (1.25 - rank) {
+                surveyor.claim(front, zone, 0.6 + 0.4 * rank.min(1.0), 4.0 * LEAST_AREA_M2);
+            }
+            continue;
+        }
+        let is_shop = dice.roll() < [1.0, 0.0, 0.5, 0.2][front.kind as usize] - 1.6 * rank;
         let is_works =
             rank > 0.3 && dice.roll() < if land.inland(middle) < 45.0 { 0.4 } else { 0.06 * rank };
-        let zone = if is_shop {
+        let zone = if front.kind == Kind::Quay {
+            Zone::Warehouse
+        } else if is_shop {
             Zone::Trade
         } else if is_works {
             Zone::Industry
         } else {
             Zone::Home
         };
-        let width_m =
-            if zone == Zone::Industry { 16.0 } else { dice.within(6.0, 10.5) + 4.5 * rank * rank };
+        let width_m = if matches!(zone, Zone::Industry | Zone::Warehouse) {
+            16.0
+        } else {
+            dice.within(6.0, 10.5) + 4.5 * rank * rank
+        };
         let count = (front.ends[0].distance(front.ends[1]) / width_m).round().max(1.0) as usize;
         for index in 0..count {
-            if dice.roll() > 1.7 * (rank - 0.72) {
-                surveyor.claim(&front.part(index, count), zone, rank, LEAST_AREA_M2);
+            // Beyond a wall, houses stand apart and keep to the main roads.
+            let is_suburb = plan.has_walls && !circuit.encloses(middle.into());
+            let gaps = match (plan.has_walls, is_suburb) {
+                (true, false) => 0.0,
+                (true, true) if front.kind != Kind::Main => 0.3 + 1.2 * (rank - 0.72),
+                _ => 1.7 * (rank - 0.72),
+            };
+            if dice.roll() > gaps {
+                surveyor.claim(
+                    &front.part(index, count),
+                    zone,
+                    if is_suburb { rank.max(0.9) } else { rank },
+                    LEAST_AREA_M2,
+                );
             }
         }
     }

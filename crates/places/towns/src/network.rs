@@ -1,7 +1,7 @@
 //! Streets as a plane graph. They meet only at nodes, which lie about a step apart.
 
 use crate::TownLand;
-use crate::convex::to_piece;
+use crate::convex::{middle, overlap, strip, to_piece};
 use glam::DVec2;
 use landwright_core::{Segment, Vertex};
 use landwright_geometry::line::crossing;
@@ -15,19 +15,22 @@ const HEADROOM_M: f64 = 2.2;
 #[strum(serialize_all = "lowercase")]
 pub enum Kind {
     Main,
+    Quay,
     Street,
     Lane,
 }
 
 impl Kind {
     pub fn width_m(self) -> f64 {
-        [8.0, 5.5, 3.5][self as usize]
+        [8.0, 8.0, 5.5, 3.5][self as usize]
     }
 }
 
 #[derive(Clone, Debug)]
 pub struct Street {
     pub kind: Kind,
+    /// Empty until the town is named.
+    pub name: String,
     pub vertices: Vec<Vertex>,
     /// For each piece.
     pub is_bridge: Vec<bool>,
@@ -143,6 +146,32 @@ impl Network {
         self.pieces_near(at, reach_m).all(|(nodes, _)| to_piece(self.ends(nodes), at) >= reach_m)
     }
 
+    /// The ground under each piece within reach, with a verge.
+    pub fn strips_near(
+        &self,
+        at: DVec2,
+        reach_m: f64,
+        verge_m: f64,
+    ) -> impl Iterator<Item = Vec<DVec2>> {
+        self.pieces_near(at, reach_m).map(move |(nodes, kind)| {
+            strip(self.ends(nodes), 0.5 * kind.width_m() + verge_m).to_vec()
+        })
+    }
+
+    /// Whether no street comes within a verge of a convex ring.
+    pub fn spares(&self, ring: &[DVec2], verge_m: f64) -> bool {
+        let (at, far) = (middle(ring), |at: DVec2| {
+            ring.iter().map(|corner| corner.distance(at)).fold(0.0, f64::max)
+        });
+        self.pieces_near(at, far(at) + 5.0 + verge_m).all(|(nodes, kind)| {
+            let (ends, half_m) = (self.ends(nodes), 0.5 * kind.width_m() + verge_m);
+            !overlap(ring, &strip(ends, half_m))
+                && landwright_core::edges(ring).all(|side| {
+                    to_piece(side, ends[0]).min(to_piece(side, ends[1])) > half_m - 0.01
+                })
+        })
+    }
+
     /// The distance to the first piece that a line meets, but for those at the nodes that are `spared`.
     pub fn first_met(&self, from: DVec2, to: DVec2, spared: &[usize]) -> Option<f64> {
         let pieces = self
@@ -228,6 +257,7 @@ impl Network {
         let heights_m = self.filled((0..self.places.len()).map(least).collect(), grade);
         let street = |(kind, nodes): &(Kind, Vec<usize>)| Street {
             kind: *kind,
+            name: String::new(),
             vertices: nodes
                 .iter()
                 .map(|&node| Vertex {

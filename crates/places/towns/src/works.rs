@@ -1,7 +1,7 @@
 //! What a town does to the ground, on any samples.
 
 use crate::convex::left_of;
-use crate::{Town, Zone};
+use crate::{Crop, Town, Zone};
 use glam::DVec2;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Grid, Raster, Segment, Vertex, edges};
@@ -57,10 +57,10 @@ impl Town {
         })
     }
 
-    /// The share of each cell that is street or square, and that which is yard.
-    pub fn surfaces(&self, grid: &Grid) -> [Raster; 2] {
-        let [mut paved, mut yards] =
-            [(); 2].map(|()| Raster::filled(grid.rect.width, grid.rect.height, 0.0));
+    /// The share of each cell that is street or square, yard, any kind of farmland, bare furrows, and ripe corn.
+    pub fn surfaces(&self, grid: &Grid) -> [Raster; 5] {
+        let [mut paved, mut yards, mut farmed, mut tilled, mut ripe] =
+            [(); 5].map(|()| Raster::filled(grid.rect.width, grid.rect.height, 0.0));
         let cell_m = grid.spacing_m() as f32;
         let cover = |raster: &mut Raster, cell: usize, depth_m: f32, most: f32| {
             raster.values[cell] = max(raster.values[cell], clamp(0.5 + depth_m / cell_m, 0.0, most))
@@ -80,17 +80,54 @@ impl Town {
         for lot in &self.lots {
             let (raster, most) = match lot.zone {
                 Zone::Square => (&mut paved, 1.0),
-                Zone::Home => (&mut yards, clamp(0.75 - lot.rank as f32, 0.1, 1.0)),
+                Zone::Home | Zone::Farm => (&mut yards, clamp(0.75 - lot.rank as f32, 0.1, 1.0)),
                 _ => (&mut yards, 0.9),
             };
             cells_in(&lot.ring, grid, cell_m.into()).for_each(|(cell, depth_m)| {
                 cover(raster, cell, depth_m + 0.6 * cell_m.min(2.0), most)
             });
         }
-        [paved, yards]
+        let bailey = Some(&self.castle.ring).filter(|ring| !ring.is_empty());
+        for ring in self.harbour.aprons.iter().chain(bailey) {
+            cells_in(ring, grid, cell_m.into())
+                .for_each(|(cell, depth_m)| cover(&mut paved, cell, depth_m, 1.0));
+        }
+        for parcel in &self.fields {
+            let (ripeness, is_field) =
+                (parcel.ripeness as f32, f32::from(parcel.crop == Crop::Field));
+            for (cell, depth_m) in cells_in(&parcel.ring, grid, (cell_m + 1.0).into()) {
+                cover(&mut farmed, cell, depth_m + 1.0, 1.0);
+                cover(&mut tilled, cell, depth_m, is_field * smoothstep(0.55, 0.15, ripeness));
+                cover(&mut ripe, cell, depth_m, is_field * smoothstep(0.4, 0.9, ripeness));
+            }
+        }
+        [paved, yards, farmed, tilled, ripe]
     }
 
-    /// Marks each cell that a street, a square or a building touches.
+    /// Visits each cell of its squares, its quay and its castle's yard.
+    pub fn squares(&self, grid: &Grid, mut visit: impl FnMut(usize)) {
+        let squares = self.lots.iter().filter(|lot| lot.zone == Zone::Square).map(|lot| &lot.ring);
+        for ring in squares
+            .chain(&self.harbour.aprons)
+            .chain([&self.castle.ring])
+            .filter(|ring| !ring.is_empty())
+        {
+            cells_in(ring, grid, 1.0).for_each(|(cell, _)| visit(cell));
+        }
+    }
+
+    /// Visits each cell of its fields, with how far across their furrows it lies.
+    pub fn furrows(&self, grid: &Grid, mut visit: impl FnMut(usize, f32)) {
+        for parcel in &self.fields {
+            for (cell, _) in cells_in(&parcel.ring, grid, 0.5) {
+                let at =
+                    DVec2::from(grid.position_of(cell % grid.rect.width, cell / grid.rect.width));
+                visit(cell, parcel.along.perp_dot(at - parcel.ring[0]) as f32);
+            }
+        }
+    }
+
+    /// Marks each cell that a street, a square, a wall, a building or a field touches.
     pub fn mark(&self, grid: &Grid, is_built: &mut [bool]) {
         self.pieces()
             .map(|(piece, _)| piece)
@@ -98,7 +135,19 @@ impl Town {
             .for_each(|piece| mark_line(&piece, grid, is_built));
         let squares =
             self.lots.iter().filter(|lot| lot.zone == Zone::Square).map(|lot| &lot.ring[..]);
-        for ring in squares.chain(self.buildings.iter().map(|building| &building.footprint[..])) {
+        let mut works = Vec::from_iter(
+            self.defences()
+                .into_iter()
+                .flat_map(|own| own.grounds([4.0; 2]))
+                .chain(self.harbour.rings()),
+        );
+        works.extend(Some(self.castle.ring.clone()).filter(|ring| !ring.is_empty()));
+        let fields =
+            self.fields.iter().map(|parcel| &parcel.ring).chain(&works).map(|ring| &ring[..]);
+        for ring in squares
+            .chain(fields)
+            .chain(self.buildings.iter().map(|building| &building.footprint[..]))
+        {
             cells_in(ring, grid, HALF_DIAGONAL * grid.spacing_m())
                 .for_each(|(cell, _)| is_built[cell] = true);
         }

@@ -35,8 +35,7 @@ fn plan(seed: u64) -> StreetPlan {
         axis: DVec2::new(0.8, 0.6),
         block_m: 60.0,
         grade: 0.1,
-        gates: 4,
-        seed,
+        ..StreetPlan::usual(1500, Style::Timber, seed)
     }
 }
 

@@ -48,20 +48,29 @@ impl Hexes {
 }
 
 #[derive(Clone)]
-pub struct Gazetteer(pub Arc<Atlas>);
+pub struct Gazetteer {
+    pub atlas: Arc<Atlas>,
+    pub title: Option<String>,
+    pub uses_miles: bool,
+}
 
 impl Kind for Gazetteer {
     const NAME: &str = "gazetteer";
-    const FILES: Files<Self> = Files::written(&[Format::Csv, Format::Md], |Self(atlas), order| {
-        let list = gazetteer::Gazetteer {
-            survey: &atlas.survey,
-            society: &atlas.society,
-            window: order.grid,
-            place: order.place,
-        };
-        order.each(
-            |format| if format == Format::Csv { list.csv() } else { Ok(list.markdown().into()) },
-        )
-    });
+    const FILES: Files<Self> =
+        Files::written(&[Format::Csv, Format::Md], |Self { atlas, title, uses_miles }, order| {
+            let list = gazetteer::Gazetteer {
+                survey: &atlas.survey,
+                society: &atlas.society,
+                window: order.grid,
+                place: order.place,
+                title: title.as_deref(),
+                uses_miles: *uses_miles,
+            };
+            order.each(
+                |format| {
+                    if format == Format::Csv { list.csv() } else { Ok(list.markdown().into()) }
+                },
+            )
+        });
     const VIEWS: Views<Self> = &[(View::Sheet, |list, look| look.file(list, Format::Md))];
 }

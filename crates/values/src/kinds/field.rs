@@ -15,7 +15,7 @@ impl Kind for Field {
         (View::Raster, shown),
         (View::Readout, |field, look| Ok(json!(look.number(field)?).into())),
     ];
-    const FIELDS: Fields<Self> = Some(std::slice::from_mut);
+    const FIELDS: Fields<Self> = Some(|field| vec![field]);
 
     fn from_value(value: &Value) -> Option<Self> {
         value.fields.first().cloned()

@@ -12,7 +12,7 @@ impl Kind for Image {
     const NAME: &str = "image";
     const FILES: Files<Self> = Files::Colours;
     const VIEWS: Views<Self> = &[(View::Raster, |image, look| look.coloured(&image.0))];
-    const FIELDS: Fields<Self> = Some(|image| &mut image.0);
+    const FIELDS: Fields<Self> = Some(|image| Vec::from_iter(&mut image.0));
 }
 
 impl Kind for Classes {
@@ -34,7 +34,7 @@ impl Kind for Classes {
                 .into())
         }),
     ];
-    const FIELDS: Fields<Self> = Some(|classes| std::slice::from_mut(&mut classes.index));
+    const FIELDS: Fields<Self> = Some(|classes| vec![&mut classes.index]);
 }
 
 impl Kind for Materials {
@@ -42,5 +42,5 @@ impl Kind for Materials {
     const FILES: Files<Self> = Files::None;
     const VIEWS: Views<Self> =
         &[(View::Raster, |materials, look| look.coloured(materials.colour()))];
-    const FIELDS: Fields<Self> = Some(|materials| &mut materials.fields);
+    const FIELDS: Fields<Self> = Some(|materials| Vec::from_iter(&mut materials.fields));
 }

@@ -13,7 +13,7 @@ impl Kind for Water {
         (View::Raster, |water, look| field::ramped(water.depth(), look)),
         (View::Readout, |water, look| Ok(json!(look.number(water.depth())?).into())),
     ];
-    const FIELDS: Fields<Self> = Some(|water| &mut water.0);
+    const FIELDS: Fields<Self> = Some(|water| Vec::from_iter(&mut water.0));
 }
 
 impl Kind for Sculpted {
@@ -23,7 +23,7 @@ impl Kind for Sculpted {
         (View::Raster, |ground, look| field::shown(&ground.fields[0], look)),
         (View::Readout, |ground, look| Ok(json!(look.number(&ground.fields[0])?).into())),
     ];
-    const FIELDS: Fields<Self> = Some(|ground| &mut ground.fields);
+    const FIELDS: Fields<Self> = Some(|ground| Vec::from_iter(&mut ground.fields));
 
     /// Any other field is ground that has had no stroke.
     fn from_value(value: &Value) -> Option<Self> {

@@ -20,6 +20,7 @@ impl Kind for Arc<Mesh> {
 
 impl Kind for Bedding {
     const NAME: &str = "strata";
+    const FIELDS: Fields<Self> = Some(Self::fields);
     const FILES: Files<Self> = Files::None;
     const VIEWS: Views<Self> = &[];
 }

@@ -2,6 +2,7 @@
 
 use super::*;
 use landwright_core::{Marker, Path, Region};
+use landwright_field::PerWindow;
 use landwright_formats::{write_geojson, write_geojson_points, write_geojson_regions};
 use landwright_water::{Areas, Lines};
 use serde_json::Value as Json;
@@ -50,11 +51,21 @@ impl Kind for Areas {
     })];
 }
 
-pub type Points = Arc<[Marker]>;
+/// At least those in a window.
+#[derive(Clone)]
+pub struct Points(pub PerWindow<Arc<[Marker]>>);
+
+impl<T: Into<Arc<[Marker]>>> From<T> for Points {
+    fn from(markers: T) -> Self {
+        let markers = markers.into();
+        Self(Arc::new(move |_, _| Ok(markers.clone())))
+    }
+}
 
 impl Kind for Points {
     const NAME: &str = "points";
-    const FILES: Files<Self> = Files::written(&[Format::Geojson], |markers, order| {
+    const FILES: Files<Self> = Files::written(&[Format::Geojson], |points, order| {
+        let markers = points.0(order.grid, &order.engine.quiet())?;
         order.stream(|out| {
             write_geojson_points(
                 out,
@@ -63,10 +74,10 @@ impl Kind for Points {
             )
         })
     });
-    const VIEWS: Views<Self> = &[(View::Points, |markers, _| {
+    const VIEWS: Views<Self> = &[(View::Points, |points, look| {
         let shape = |marker: &Marker| {
             Look::shape(marker.id, &marker.attributes, vec![vec![marker.position_m]])
         };
-        Ok(Json::from_iter(markers.iter().map(shape)).into())
+        Ok(Json::from_iter(points.0(look.grid, look.engine)?.iter().map(shape)).into())
     })];
 }

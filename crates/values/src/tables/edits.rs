@@ -59,6 +59,8 @@ fn edit(entry: &Entry, keys: &[&str]) -> Result<Edit> {
             .transpose()?
             .unwrap_or_default(),
         population: table.get("population").map(people).transpose()?,
+        is_port: table.get("port").map(Entry::flag).transpose()?,
+        title: table.get("title").map(line).transpose()?,
         colour: table.get("color").map(|entry| colour(entry, entry.item.as_value())).transpose()?,
     };
     let edit = Edit { key: entry.key.into(), changes, at: entry.key_at.location() };

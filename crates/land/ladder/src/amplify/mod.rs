@@ -2,6 +2,7 @@
 
 mod base;
 mod drawn;
+mod great_rivers;
 mod long_rivers;
 mod planet;
 mod preparation;
@@ -9,6 +10,8 @@ mod sculpted;
 mod shrunk;
 mod slots;
 mod stages;
+
+pub use great_rivers::GreatRivers;
 
 use crate::amplify::base::Base;
 use crate::amplify::preparation::Preparation;
@@ -51,6 +54,7 @@ pub struct Amplification {
     pub width_factor: f32,
     pub deepest_hollow_m: Option<f32>,
     pub rivers: Option<Lines>,
+    pub great_rivers: Option<GreatRivers>,
     pub fixed: Field,
     pub level_mask: Field,
     pub level: Field,
@@ -152,6 +156,7 @@ impl Amplification {
             has_inland_seas: self.constraints.has_inland_seas,
             is_drawn_sea,
             steering,
+            great_rivers: self.great_rivers,
             seepage_m: self.supply.seepage_m,
             has_lakes: self.supply.has_lakes,
             drift: self.drift,

@@ -1,6 +1,6 @@
 //! Makes the root of a world, or of one of its regions.
 
-use super::{long_rivers, sculpted};
+use super::{GreatRivers, long_rivers, sculpted};
 use crate::{
     Blend, Courses, Ground, Hold, LandPlanes, Planar, Plane, Precedent, Profile, Root, RootInputs,
     Style,
@@ -41,6 +41,8 @@ pub struct Preparation {
     /// Empty without a drawn coast.
     pub is_drawn_sea: Vec<bool>,
     pub steering: Option<Steering>,
+    /// In place of that, in a region of a planet.
+    pub great_rivers: Option<GreatRivers>,
     pub seepage_m: f32,
     pub has_lakes: bool,
     pub drift: Drift,
@@ -113,6 +115,16 @@ impl Preparation {
             barred_m
         });
         let height_m = barred_m.as_ref().unwrap_or(height_m);
+        let led = self.great_rivers.as_ref().map(|rivers| {
+            let (mut bedded_m, mut fed) = (Raster::clone(height_m), supply.clone());
+            let steering =
+                rivers.lead(grid, [&mut bedded_m, Arc::make_mut(&mut fed[0])], &is_sea, self.seed);
+            (bedded_m, fed, steering)
+        });
+        let (height_m, supply, steering) = match &led {
+            Some((bedded_m, fed, steering)) => (bedded_m, fed, Some(steering)),
+            None => (height_m, supply, self.steering.as_ref()),
+        };
         let has_sea = self.has_sea && (region.is_some() || is_sea.contains(&true));
         // A field that is unknown somewhere takes a harmless value there.
         let mut fields =
@@ -142,7 +154,7 @@ impl Preparation {
             budget: budget(supply, self.seepage_m, self.has_lakes),
             hold,
             lines: lines.as_deref(),
-            steering: self.steering.as_ref(),
+            steering,
             horizon: region.map(|_| Horizon(rect)),
             weathering: self.weathering,
             fans: self.fans,

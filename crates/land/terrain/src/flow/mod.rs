@@ -17,7 +17,7 @@ pub use horizon::Horizon;
 pub use links::Links;
 pub(crate) use links::{filled_any, route_any};
 pub use raster::{Receivers, STEPS};
-pub use routing::{Channel, Routing, Steering};
+pub use routing::{Channel, Inherited, Routing, Steering};
 
 use basins::Basins;
 use landwright_core::{Cpu, Raster};

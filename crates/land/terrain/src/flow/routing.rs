@@ -47,6 +47,17 @@ pub struct Channel {
     pub cells: Vec<(usize, Point)>,
     /// The least width at its mouth.
     pub width_m: f32,
+    pub inherited: Option<Inherited>,
+}
+
+/// What a river of a region keeps from the whole planet.
+#[derive(Clone, Debug)]
+pub struct Inherited {
+    pub id: u64,
+    /// For each cell: the planet's discharge, and the share by which that replaces the region's own.
+    pub flows_m3s: Vec<[f32; 2]>,
+    /// Whether it comes from beyond the region, so that no stream there is its source.
+    pub enters: bool,
 }
 
 impl Steering {

@@ -203,12 +203,39 @@ fn lines<T: Topology>(
         for (at, cell) in line.iter_mut().zip(&cells) {
             *at = drawn.0.get(cell).map_or(*at, |&(channel, index)| channel.cells[index].1);
         }
+        let heritage = |cell: &usize| {
+            let (channel, index) = drawn.0.get(cell)?;
+            Some((channel.inherited.as_ref()?, *index))
+        };
+        let id = cells
+            .iter()
+            .filter_map(heritage)
+            .find(|(_, index)| *index == 0)
+            .map_or(id, |(own, _)| own.id);
+        // Beyond the end of a planet's course, a river keeps what that brought.
+        let brought = cells
+            .iter()
+            .rposition(|cell| heritage(cell).is_some())
+            .map(|at| (cells[at], &cells[at..]));
+        let discharge_m3s = |cell: usize| {
+            let known =
+                brought.filter(|(_, below)| below.contains(&cell)).map_or(cell, |(last, _)| last);
+            let own_m3s = water.discharge_m3s(cell);
+            heritage(&known).map_or(own_m3s, |(inherited, index)| {
+                let [planets_m3s, share] = inherited.flows_m3s[index].map(f64::from);
+                own_m3s + share * (planets_m3s - own_m3s)
+            })
+        };
         joins.extend(cells.iter().zip(&line).map(|(&cell, &at)| (cell, (id, at))));
         let natural_m = |cell: usize| {
             let cell = if water.lake_at(cell).is_some() { source } else { cell };
-            settings.width_factor * width_m(water.discharge_m3s(cell))
+            settings.width_factor * width_m(discharge_m3s(cell))
         };
-        let channel = drawn.0.get(&source).map(|&(channel, _)| channel);
+        let channel = drawn
+            .0
+            .get(&source)
+            .map(|&(channel, _)| channel)
+            .filter(|channel| channel.inherited.is_none());
         let widening =
             channel.map_or(1.0, |channel| max(1.0, channel.width_m / (natural_m(last) + 1e-6)));
         let level_m = |cell: usize| water.lake_at(cell).map_or(levels[cell], |lake| lake.level_m);
@@ -220,7 +247,7 @@ fn lines<T: Topology>(
             };
         let sources = cells.iter().chain([&mouth]).zip(cells.iter().chain([&last]));
         let mut attributes =
-            vec![(DISCHARGE, Attribute::Number(water.discharge_m3s(last) as f32)), (INTO, into)];
+            vec![(DISCHARGE, Attribute::Number(discharge_m3s(last) as f32)), (INTO, into)];
         attributes.extend(channel.map(|channel| ("name", Attribute::Text(channel.name.clone()))));
         rivers.push(Path {
             id,
@@ -247,9 +274,10 @@ impl<'a> Drawn<'a> {
 
     /// A drawn river starts where it was drawn, and keeps its name past larger streams.
     fn may_continue(&self, cell: usize, receiver: usize) -> bool {
-        self.0
-            .get(&receiver)
-            .is_none_or(|&(channel, index)| index > 0 && channel.cells[index - 1].0 == cell)
+        self.0.get(&receiver).is_none_or(|&(channel, index)| match index {
+            0 => channel.inherited.as_ref().is_some_and(|own| !own.enters),
+            _ => channel.cells[index - 1].0 == cell,
+        })
     }
 }
 

@@ -89,7 +89,14 @@ fn renamed_and_moved_towns_outlast_a_new_range() {
             assert!(with(2, way, &[&range]).towns().iter().all(|own| own["id"] != town["id"]));
             let [before, after] = [with(2, way, &[&edit]), with(2, way, &[&edit, &range])]
                 .map(|country| find(&country.towns(), "id", &town["id"]).clone());
-            assert!(before["name"] == after["name"] && apart(&before["at"], &after["at"]) < 1500.0);
+            // A port whose harbour is gone returns to the cell of its id.
+            let id = town["id"].as_u64().unwrap();
+            let cell = serde_json::json!([
+                625.0 * (id % 10_000) as f64 - 312.5,
+                60_312.5 - 625.0 * (id / 10_000) as f64
+            ]);
+            let home = if before["port"] == after["port"] { &before["at"] } else { &cell };
+            assert!(before["name"] == after["name"] && apart(home, &after["at"]) < 1500.0);
             assert!(way.is_empty() || before["kind"] == after["kind"]);
         }
     }

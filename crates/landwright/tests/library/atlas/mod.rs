@@ -1,10 +1,12 @@
 //! Settlements, realms, roads, names and maps, as their files show them.
 
+mod closer;
 mod edits;
 mod holding;
 mod names;
 mod people;
 mod sites;
+mod towns;
 
 use landwright::{Recipe, Request, Result, World};
 use serde_json::Value;
@@ -42,15 +44,8 @@ impl Country {
         fs::read_to_string(path).unwrap()
     }
 
-    /// Each one's properties, with its coordinates as `at`.
     fn features(&self, name: &str) -> Vec<Value> {
-        let file: Value = serde_json::from_str(&self.text(&format!("{name}.geojson"))).unwrap();
-        let flat = |feature: &Value| {
-            let mut properties = feature["properties"].clone();
-            properties["at"] = feature["geometry"]["coordinates"].clone();
-            properties
-        };
-        file["features"].as_array().unwrap().iter().map(flat).collect()
+        flattened(self.text(&format!("{name}.geojson")).as_bytes())
     }
 
     fn towns(&self) -> Vec<Value> {
@@ -76,6 +71,25 @@ impl Country {
         );
         self.world.layer(output, &window).unwrap().values[0]
     }
+}
+
+/// Each feature's properties, with its coordinates as `at`.
+fn flattened(geojson: &[u8]) -> Vec<Value> {
+    let file: Value = serde_json::from_slice(geojson).unwrap();
+    let flat = |feature: &Value| {
+        let mut properties = feature["properties"].clone();
+        properties["at"] = feature["geometry"]["coordinates"].clone();
+        properties
+    };
+    file["features"].as_array().unwrap().iter().map(flat).collect()
+}
+
+fn features(world: &World, output: &str, request: &Request) -> Vec<Value> {
+    flattened(&world.file(&format!("{output}.geojson"), request).unwrap())
+}
+
+fn line(points: &Value) -> Vec<[f64; 2]> {
+    points.as_array().unwrap().iter().map(point).collect()
 }
 
 fn point(at: &Value) -> [f64; 2] {

@@ -98,7 +98,11 @@ impl<'a> HexMap<'a> {
         };
         let (first, last) = (map.under([low[0], high[1]]), map.under([high[0], low[1]]));
         map.shown = [first[0] / 2 * 2..last[0] + 1, first[1]..(last[1] + 2).min(counts[1])];
-        for settlement in &society.settlements {
+        for settlement in society
+            .settlements
+            .iter()
+            .filter(|own| own.rank != landwright_society::Rank::Hamlet && !own.is_abroad)
+        {
             map.sites.entry(map.under(settlement.position_m)).or_default().push(settlement);
         }
         let everywhere =

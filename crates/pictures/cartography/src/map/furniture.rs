@@ -10,14 +10,15 @@ use crate::fonts::{Cut, Typesetting};
 use crate::svg::{Trace, add, hex};
 use crate::symbols::rose;
 use landwright_core::Point;
+use landwright_core::lengths::{FOOT_M, MILE_M};
 use landwright_society::{Rank, RoadKind, SiteKind};
 
 const ROSE: f64 = 58.0;
-const MILE_M: f64 = 1609.344;
 
 pub fn title(page: &Page) -> String {
     let (design, [_, extent_m]) = (page.design, page.design.survey.cells.0.bounds_m());
-    let is_whole = (0..2).all(|axis| page.size[axis] > 0.7 * extent_m[axis] * page.units_per_metre);
+    let is_whole = design.society.planet.is_none_or(|planet| planet.is_whole())
+        && (0..2).all(|axis| page.size[axis] > 0.7 * extent_m[axis] * page.units_per_metre);
     let greatest = design
         .society
         .settlements
@@ -172,13 +173,24 @@ impl Pen<'_> {
         let mut entries: Vec<(&str, String)> = Vec::new();
         for (rank, text) in Rank::ALL
             .into_iter()
-            .zip(["Capital", "Town", "Village"])
-            .filter(|(rank, _)| society.settlements.iter().any(|own| own.rank == *rank))
+            .chain([Rank::Hamlet])
+            .zip(["Capital", "Town", "Village", "Hamlet"])
+            .take(if page.is_world_map() { 2 } else { 4 })
+            .filter(|(rank, _)| {
+                society
+                    .settlements
+                    .iter()
+                    .any(|own| own.rank == *rank && (page.is_regional || !own.is_minor()))
+            })
         {
             entries.push((text, format!("<use xlink:href=\"#sign-{rank}\" x=\"16\"/>")));
         }
         for (kind, text) in SiteKind::ALL.into_iter().zip(["Ruin", "Cave"]) {
-            if society.sites.iter().any(|site| site.kind == kind) {
+            if society
+                .sites
+                .iter()
+                .any(|site| site.kind == kind && (site.is_edited || !page.is_world_map()))
+            {
                 entries.push((text, format!("<use xlink:href=\"#sign-{kind}\" x=\"16\"/>")));
             }
         }
@@ -224,7 +236,7 @@ impl Pen<'_> {
         const LONGEST: f64 = 280.0;
         let (page, most_m) = (self.page, LONGEST / self.page.units_per_metre);
         let units = if page.design.uses_miles {
-            [(MILE_M, "Miles"), (0.3048, "Feet")]
+            [(MILE_M, "Miles"), (FOOT_M, "Feet")]
         } else {
             [(1000.0, "Kilometres"), (1.0, "Metres")]
         };

@@ -3,15 +3,15 @@
 //! Every label is first placed under the name that was drawn for it. Edits come afterwards, so that
 //! a new name moves no other label unless there is no room without that.
 
+use super::Design;
 use super::page::Page;
 use super::placing::{Bounds, Label, Layout, Spot};
 use super::water::MapWater;
 use super::wishes::{
     Anchor, Type, Wish, is_owed, landmarks, provinces, realms, settlement_id, town, {self},
 };
-use super::{Design, Style};
 use crate::fonts::Cut;
-use crate::symbols::{SITE_REACH, reach};
+use crate::symbols::SITE_REACH;
 use landwright_core::{Point, Result};
 use landwright_society::succession::{is_removed, place_m};
 use landwright_society::{Edit, LandmarkKind, Name, Rank, Site};
@@ -77,14 +77,18 @@ pub fn place<'a>(
     water: &MapWater,
     layout: &mut Layout,
 ) -> (Vec<usize>, Vec<&'a Site>) {
-    let (all, is_drawn) = (&page.design.society.settlements, page.design.style == Style::Fantasy);
+    let all = &page.design.society.settlements;
     let symbol = |index: usize| {
-        let ([x, y], reach) = (page.point(all[index].position_m), reach(all[index].rank, is_drawn));
+        let ([x, y], reach) = (page.point(all[index].position_m), page.sign_reach(all[index].rank));
         [[x - reach, y - reach], [x + reach, y + reach]]
+    };
+    // A world map leaves its villages and its sites to the regional sheets.
+    let has_room = |index: usize| {
+        !page.is_world_map() || all[index].rank <= Rank::Town || all[index].changes.is_some()
     };
     let of_rank = |rank: Rank| {
         (0..all.len()).filter(move |&index| {
-            all[index].rank == rank && page.holds(page.point(all[index].position_m), 0.0)
+            all[index].rank == rank && page.shows(&all[index]) && has_room(index)
         })
     };
     let lesser: Vec<Bounds> =
@@ -105,14 +109,19 @@ pub fn place<'a>(
     };
     shown.iter().for_each(|&index| layout.add_symbol(symbol(index)));
     shown.iter().for_each(|&index| grant(layout, town(page, &all[index])));
-    for index in of_rank(Rank::Town).chain(of_rank(Rank::Village)) {
+    // There, too, the names of realms come before any lesser town.
+    let (early, late): (Vec<_>, Vec<_>) = realms(page).partition(|_| page.is_world_map());
+    placed.extend(early.into_iter().map(|wish| granted(page, layout, wish, &|_| 0.0)));
+    for index in of_rank(Rank::Town).chain(of_rank(Rank::Village)).chain(of_rank(Rank::Hamlet)) {
         if !layout.meets(symbol(index)) || is_owed(page, all[index].position_m) {
             layout.add_symbol(symbol(index));
             shown.push(index);
         }
     }
     let mut sites = Vec::new();
-    for site in &page.design.society.sites {
+    for site in
+        page.design.society.sites.iter().filter(|site| site.is_edited || !page.is_world_map())
+    {
         let at = page.point(site.position_m);
         let bounds = [-SITE_REACH, SITE_REACH].map(|reach| at.map(|at| at + reach));
         if page.holds(at, SITE_REACH) && (!layout.meets(bounds) || is_owed(page, site.position_m)) {
@@ -129,11 +138,14 @@ pub fn place<'a>(
     let (great, small): (Vec<_>, Vec<_>) = landmarks(page, water)
         .partition(|(kind, _)| matches!(kind, LandmarkKind::Sea | LandmarkKind::Range));
     let rest = towns(Rank::Town)
-        .chain(realms(page))
+        .chain(late)
         .chain(great.into_iter().map(|(_, wish)| wish))
         .chain(towns(Rank::Village))
         .chain(sites.iter().map(|site| wishes::site(page, site)));
-    let rest = rest.chain(small.into_iter().map(|(_, wish)| wish)).chain(provinces(page));
+    let rest = rest
+        .chain(small.into_iter().map(|(_, wish)| wish))
+        .chain(towns(Rank::Hamlet))
+        .chain(provinces(page));
     placed.extend(rest.map(|wish| granted(page, layout, wish, &|_| 0.0)));
     edit(page, layout, placed);
     (shown, sites)

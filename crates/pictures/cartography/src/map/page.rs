@@ -26,6 +26,7 @@ pub struct Terrain {
     pub samples: Samples,
     pub woods: Arc<Raster>,
     pub biomes: Arc<Raster>,
+    pub cpu: landwright_core::Cpu,
 }
 
 pub struct Page<'a> {
@@ -39,6 +40,8 @@ pub struct Page<'a> {
     pub top_m: Raster,
     /// The place of each edited settlement and site, and whether its edit put it there.
     pub edited: Vec<(Point, bool)>,
+    /// Whether it shows hamlets, their tracks and streams.
+    pub is_regional: bool,
     corner_m: Point,
 }
 
@@ -59,6 +62,7 @@ impl<'a> Page<'a> {
         });
         Self {
             edited: towns.chain(sites).collect(),
+            is_regional: design.survey.is_regional(&terrain.samples.grid),
             design,
             theme: design.style.theme(),
             terrain,
@@ -68,6 +72,26 @@ impl<'a> Page<'a> {
             top_m,
             corner_m: [low[0], high[1]],
         }
+    }
+
+    /// Whether it has most of a whole planet.
+    pub fn is_world_map(&self) -> bool {
+        !self.is_regional && self.design.society.planet.is_some_and(|planet| planet.is_whole())
+    }
+
+    /// Multiplies the size of settlements' symbols.
+    pub fn sign_scale(&self) -> f64 {
+        if self.is_world_map() { 0.5 } else { 1.0 }
+    }
+
+    /// Half the width of a settlement's symbol.
+    pub fn sign_reach(&self, rank: landwright_society::Rank) -> f64 {
+        self.sign_scale() * crate::symbols::reach(rank, self.design.style == super::Style::Fantasy)
+    }
+
+    pub fn shows(&self, settlement: &landwright_society::Settlement) -> bool {
+        (self.is_regional || !settlement.is_minor())
+            && self.holds(self.point(settlement.position_m), 0.0)
     }
 
     /// The corner and the size of the whole paper.

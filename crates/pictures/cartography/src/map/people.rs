@@ -5,7 +5,7 @@ use super::page::Page;
 use crate::svg::{Trace, add, hex};
 use crate::symbols;
 use landwright_core::Point;
-use landwright_geometry::line::rounded;
+use landwright_geometry::line::{densified, rounded};
 use landwright_society::territory::Territories;
 use landwright_society::{Rank, RoadKind, Site, SiteKind, SurfaceKind};
 
@@ -40,13 +40,16 @@ impl Network {
         };
         // Far beyond a regional sheet, a ring may as well run along its side.
         let ring = |ring: &Vec<Point>| {
-            page.line(&rounded(ring, true))
+            page.line(&rounded(&densified(ring, 4.0 * cells.spacing_m()), true))
                 .iter()
                 .map(|at| [0, 1].map(|axis| at[axis].clamp(-2e3, page.size[axis] + 2e3)))
                 .collect()
         };
         let roads = |kind: RoadKind| {
-            let stretches = society.stretches.iter().filter(|stretch| stretch.kind == kind);
+            let stretches = society
+                .stretches
+                .iter()
+                .filter(|stretch| stretch.kind == kind && (page.is_regional || !stretch.is_minor));
             stretches
                 .flat_map(|stretch| {
                     page.visible(
@@ -111,7 +114,7 @@ impl Network {
             };
             let borders =
                 Trace::of_lines(&Vec::from_iter(self.borders.iter().filter(is_near).cloned()));
-            for width in [17.0, 9.0] {
+            for width in [17.0, 9.0].map(|width| width * page.sign_scale()) {
                 borders.stroke(
                     &mut out,
                     &deeper,
@@ -177,8 +180,8 @@ pub fn road(out: &mut String, page: &Page, trace: &Trace, kind: RoadKind) {
 
 pub fn definitions(page: &Page) -> String {
     let (theme, mut out) = (page.theme, String::new());
-    for rank in Rank::ALL {
-        add!(&mut out, "<g id=\"sign-{rank}\">");
+    for rank in Rank::ALL.into_iter().chain([Rank::Hamlet]) {
+        add!(&mut out, "<g id=\"sign-{rank}\" transform=\"scale({})\">", page.sign_scale());
         symbols::settlement(
             &mut out,
             rank,

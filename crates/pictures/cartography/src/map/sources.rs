@@ -18,9 +18,7 @@ impl Globe {
         let middle_m = frame.centre_m();
         match frame.planet {
             Some(planet) => {
-                let [x, y, z] = planet.direction(middle_m);
-                let middle =
-                    [libm::atan2(y, x), libm::asin(z.clamp(-1.0, 1.0))].map(f64::to_degrees);
+                let middle = planet.degrees(middle_m);
                 Self {
                     middle_m,
                     middle,
@@ -54,6 +52,6 @@ impl Terrain {
         let (samples, cover) =
             country.sample(grid, &[country.woods.clone(), country.biomes.index.clone()], engine)?;
         let [woods, biomes] = named(&cover).0.clone();
-        Ok(Self { samples, woods, biomes })
+        Ok(Self { samples, woods, biomes, cpu: engine.cpu })
     }
 }

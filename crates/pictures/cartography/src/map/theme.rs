@@ -30,7 +30,7 @@ pub struct Theme {
 }
 
 impl Style {
-    pub(super) fn theme(self) -> &'static Theme {
+    pub(crate) fn theme(self) -> &'static Theme {
         match self {
             Self::Fantasy => &Theme {
                 paper: [0xef, 0xe0, 0xb9, 0xff],

@@ -2,27 +2,13 @@
 
 use super::Style;
 use super::page::Page;
-use crate::svg::{data_url, hex};
+use crate::svg::{hex, image};
 use landwright_core::maths::{byte, clamp, max};
-use landwright_core::{Point, Raster, Rect, Result, hash};
-use landwright_formats::png_of;
+use landwright_core::{Raster, Rect, Result, hash};
 use landwright_society::SurfaceKind;
 use landwright_society::cells::quantile;
 use landwright_terrain::blur::smoothed;
 use landwright_terrain::surface::Neighbourhood;
-
-/// `pixels` are stretched over a rectangle.
-fn image(
-    ([x, y], [width, height]): (Point, Point),
-    columns: usize,
-    pixels: &[[u8; 4]],
-) -> Result<String> {
-    let png = png_of(pixels, columns, |pixel| pixel)?;
-    Ok(format!(
-        "<image x=\"{x}\" y=\"{y}\" width=\"{width}\" height=\"{height}\" preserveAspectRatio=\"none\" xlink:href=\"{}\"/>\n",
-        data_url("image/png", &png)
-    ))
-}
 
 pub fn paper(page: &Page) -> Result<String> {
     const SIDE: usize = 240;

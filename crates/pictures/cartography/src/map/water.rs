@@ -24,6 +24,7 @@ pub struct River {
 pub struct MapWater {
     shores: Vec<Vec<Point>>,
     pub rivers: Vec<River>,
+    streams: Vec<Vec<Point>>,
     /// From the nearest land, in page units.
     pub offshore: Raster,
 }
@@ -85,7 +86,8 @@ impl MapWater {
                 length(&line) > SHORTEST || joined.contains(&river.id) || widths[0] > 1.2;
             is_shown.then_some(River { id: river.id & ((1 << 40) - 1), line, widths })
         };
-        Self { shores, rivers: rivers.iter().filter_map(river).collect(), offshore }
+        let streams = if page.is_regional { super::streams::trace(page) } else { Vec::new() };
+        Self { shores, streams, rivers: rivers.iter().filter_map(river).collect(), offshore }
     }
 
     /// Each with how much a label minds crossing it.
@@ -103,6 +105,12 @@ impl MapWater {
             .iter()
             .map(|river| tapered(&river.line, |index| river.widths[index]))
             .collect();
+        Trace::of_lines(&self.streams).stroke(
+            &mut out,
+            theme.river,
+            0.5,
+            r#"stroke-opacity="0.8""#,
+        );
         Trace::of_rings(&outlines).fill(&mut out, theme.river);
         let shores = Trace::of_rings(&self.shores);
         shores.fill(&mut out, theme.shallows);

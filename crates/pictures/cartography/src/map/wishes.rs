@@ -6,7 +6,7 @@ use super::people::rules;
 use super::placing::{Bounds, Label, Spot, along, beside, within};
 use super::water::MapWater;
 use crate::fonts::Cut;
-use crate::symbols::{SITE_REACH, reach};
+use crate::symbols::SITE_REACH;
 use landwright_core::Point;
 use landwright_geometry::line::distance;
 use landwright_society::{LandmarkKind, Name, Rank, Settlement, Site, SurfaceKind};
@@ -84,8 +84,11 @@ impl Wish<'_> {
                     .collect()
             }
             (Anchor::Area(points, is_inside, spill), _) if !points.is_empty() => {
-                let scales =
-                    [(1.0_f64, 1.0), (0.85, 0.6), (0.7, 0.3)].into_iter().zip([0.0, 0.5, 1.0]);
+                let scales = [(1.0_f64, 1.0), (0.85, 0.6), (0.7, 0.3), (0.55, 0.3), (0.42, 0.2)]
+                    .into_iter()
+                    .zip([0.0, 0.5, 1.0, 1.6, 2.2]);
+                // Only a realm is lettered in capitals, and none may go without its name.
+                let scales = scales.take(if cut == Cut::Capitals { 5 } else { 3 });
                 let mut spots: Vec<Spot> = scales
                     .flat_map(|((scale, spread), cost)| {
                         within(
@@ -118,15 +121,16 @@ impl Wish<'_> {
 
 pub fn town(page: &Page, settlement: &Settlement) -> Wish<'static> {
     let type_ = match (settlement.rank, page.design.style) {
+        // A world map has too many for large letters.
+        (Rank::Capital, _) if page.is_world_map() => Type(Cut::Roman, 10.5, 0.0),
+        _ if page.is_world_map() => Type(Cut::Italic, 8.5, 0.0),
         (Rank::Capital, _) => Type(Cut::Capitals, 16.5, 0.02),
         (Rank::Town, _) => Type(Cut::Roman, 14.5, 0.0),
         (Rank::Village, Style::Engraved) => Type(Cut::Italic, 12.0, 0.0),
         (Rank::Village, _) => Type(Cut::Roman, 11.5, 0.0),
+        (Rank::Hamlet, _) => Type(Cut::Italic, 10.0, 0.0),
     };
-    let anchor = Anchor::Point(
-        page.point(settlement.position_m),
-        reach(settlement.rank, page.design.style == Style::Fantasy),
-    );
+    let anchor = Anchor::Point(page.point(settlement.position_m), page.sign_reach(settlement.rank));
     Wish {
         id: settlement_id(settlement),
         name: settlement.name.clone(),
@@ -190,18 +194,23 @@ fn over(page: &Page, cells: impl Iterator<Item = usize>) -> impl Iterator<Item =
 pub fn realms<'a>(page: &'a Page) -> impl Iterator<Item = Wish<'a>> {
     let (survey, society) = (page.design.survey, page.design.society);
     society.realms.iter().map(move |realm| {
+        // On a world map, a realm's land beyond the sea may be the larger.
+        let home = survey.landmass_of[society.settlements[realm.capital].cell];
+        let is_shown = |cell: usize| !page.is_world_map() || survey.landmass_of[cell] == home;
         let cells = (0..survey.cells.count()).filter(|&cell| {
-            survey.is_land(cell) && society.realm_at(cell).is_some_and(|own| own.id == realm.id)
+            survey.is_land(cell)
+                && is_shown(cell)
+                && society.realm_at(cell).is_some_and(|own| own.id == realm.id)
         });
         let anchor = area(over(page, cells), move |at| rules(page, realm.id, at), 0.4);
         Wish {
             id: format!("realm-{}", realm.id),
             name: realm.name.clone(),
-            type_: Type(Cut::Capitals, 27.0, 0.26),
+            type_: Type(Cut::Capitals, if page.is_world_map() { 19.0 } else { 27.0 }, 0.26),
             colour: page.theme.realm_text,
             anchor,
             is_firm: false,
-            is_owed: false,
+            is_owed: page.shows(&society.settlements[realm.capital]),
         }
     })
 }

@@ -132,12 +132,16 @@ impl Taboos {
 
     /// Whether a name is allowed. If so, it is not allowed again.
     pub fn claim(&mut self, name: &str) -> bool {
+        self.allows(name) && self.names.insert(folded(name))
+    }
+
+    pub fn allows(&self, name: &str) -> bool {
         let name = folded(name);
         let cuts: Vec<usize> = name.char_indices().map(|(at, _)| at).chain([name.len()]).collect();
         let mut parts = cuts
             .iter()
             .enumerate()
             .flat_map(|(index, &from)| cuts[index + 1..].iter().map(move |&to| from..to));
-        !parts.any(|part| self.words.contains(&name[part])) && self.names.insert(name)
+        !parts.any(|part| self.words.contains(&name[part])) && !self.names.contains(&name)
     }
 }

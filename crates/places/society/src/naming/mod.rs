@@ -1,6 +1,9 @@
 //! Names everything in the language of its place, from a hash of its id.
 
 mod stock;
+mod tongues;
+
+pub use tongues::Tongues;
 
 use crate::language::{Language, Taboos, folded};
 use crate::settlements::Districts;
@@ -18,7 +21,7 @@ const TITLES: [&str; 6] =
     ["Kingdom of", "Kingdom of", "Duchy of", "Principality of", "Republic of", "March of"];
 
 /// Ways to word a landmark's name, which stands for the `*`.
-fn wordings(kind: LandmarkKind) -> &'static [&'static str] {
+pub(crate) fn wordings(kind: LandmarkKind) -> &'static [&'static str] {
     match kind {
         LandmarkKind::Sea => &["* Sea", "Sea of *"],
         LandmarkKind::Range => &["* Mountains", "* Range", "* Fells", "* Heights"],
@@ -30,7 +33,7 @@ fn wordings(kind: LandmarkKind) -> &'static [&'static str] {
     }
 }
 
-fn site_wordings(kind: SiteKind) -> &'static [&'static str] {
+pub(crate) fn site_wordings(kind: SiteKind) -> &'static [&'static str] {
     match kind {
         SiteKind::Ruin => &["Ruins of *", "* Keep", "Tomb of *", "Old *"],
         SiteKind::Cave => &["* Cave", "* Caverns", "* Grotto", "* Deep"],

@@ -3,13 +3,16 @@
 use super::Building;
 use crate::cells::{MOVES, SurveyCells, quantile};
 use crate::travel::length;
-use crate::{SurfaceKind, Survey};
+use crate::{Reason, Settlement, SurfaceKind, Survey};
 use landwright_core::Raster;
 use landwright_core::maths::max;
 use landwright_terrain::distance::to_marked;
 
 /// A bridge over a usual river costs as much as this many cells of road.
 const BRIDGE: f32 = 9.0;
+
+/// A town at a crossing has paid for all but this share of it.
+const TOWN_BRIDGE: f32 = 0.05;
 
 /// Ships keep this share of the world's width from the shore.
 const OFFING: f32 = 0.022;
@@ -39,7 +42,7 @@ pub struct RoadLand<'a> {
 }
 
 impl<'a> RoadLand<'a> {
-    pub fn new(survey: &'a Survey, building: &Building) -> Self {
+    pub fn new(survey: &'a Survey, building: &Building, settlements: &[Settlement]) -> Self {
         let (cells, rivers) = (survey.cells, &survey.river_m.values);
         let usual_m =
             max(quantile(rivers.iter().copied().filter(|&width_m| width_m > 0.0), 0.5), 0.1);
@@ -57,8 +60,11 @@ impl<'a> RoadLand<'a> {
                 f32::NAN
             }
         });
-        let bridges = cells.raster(|cell| BRIDGE * (rivers[cell] / usual_m).sqrt());
-        Self { survey, ground, bridges, rise_m: building.grade * cells.spacing_m() as f32 }
+        let mut bridges = cells.raster(|cell| BRIDGE * (rivers[cell] / usual_m).sqrt());
+        for town in settlements.iter().filter(|own| own.reason == Reason::Crossing) {
+            cells.around(town.stand, 1.5).for_each(|(cell, _)| bridges.values[cell] *= TOWN_BRIDGE);
+        }
+        Self { survey, ground, bridges, rise_m: building.style.grade * cells.spacing_m() as f32 }
     }
 
     #[inline]

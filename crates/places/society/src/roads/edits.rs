@@ -93,7 +93,12 @@ pub(super) fn apply<'a>(
                     && ends.iter().any(|&end| all[end].rank == Rank::Village);
                 let by_land = if is_track { RoadKind::Track } else { RoadKind::Road };
                 let kind = kind.unwrap_or(if is_sea { RoadKind::Sea } else { by_land });
-                plans.push(Plan { ends: oriented(ends, kind), kind, edit: Some(edit) });
+                plans.push(Plan {
+                    ends: oriented(ends, kind),
+                    kind,
+                    edit: Some(edit),
+                    inherited: None,
+                });
             }
         }
     }

@@ -1,7 +1,7 @@
 //! Turns rough routes into roads that a cart can climb.
 
 use super::corridor::Corridor;
-use super::ground::{RoadGround, Standard};
+use super::ground::{NARROW_M, RoadGround, Standard};
 use super::profile::{Alignment, curvature, junctions};
 use super::shape::relax;
 use super::traverse::Traverse;
@@ -18,9 +18,6 @@ const WIDENING: f64 = 3.0;
 
 /// Its points lie this share of its least radius apart, but no closer than that share of a cell of the ground.
 const SPACING: (f64, f64) = (0.3, 0.12);
-
-/// A road that is narrower than this may ford.
-const NARROW_M: f32 = 4.0;
 
 #[derive(Clone, Copy)]
 pub struct Engineer<'a> {

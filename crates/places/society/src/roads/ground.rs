@@ -7,7 +7,15 @@ use landwright_geometry::line::Pieces;
 
 /// A bridge's deck stands this high above its river. A track or a path fords a river narrower than that.
 const CLEARANCE_M: f32 = 1.6;
-const WIDEST_FORD_M: f32 = 5.0;
+const WIDEST_FORD_M: f32 = 12.0;
+
+/// A road that is narrower than this may ford.
+pub(super) const NARROW_M: f32 = 4.0;
+
+/// Whether a road of one width wades a river of another.
+pub fn is_fordable(road_m: f32, river_m: f32) -> bool {
+    road_m < NARROW_M && river_m < WIDEST_FORD_M
+}
 
 /// What a road must be like.
 #[derive(Clone, Copy)]

@@ -10,12 +10,16 @@ mod ground;
 mod links;
 mod profile;
 mod shape;
+mod style;
+mod tracks;
 mod traverse;
 
 pub use drawn::{drawn_grid, drawn_routes};
 pub use earthworks::Earthworks;
 pub use engineer::Engineer;
-pub use ground::{RoadGround, Standard};
+pub use ground::{RoadGround, Standard, is_fordable};
+pub(crate) use shape::relax;
+pub use style::RoadStyle;
 
 use crate::travel::{Router, spread};
 use crate::{Edit, Rank, Road, RoadKind, Settlement, Society, SurfaceKind, Survey};
@@ -23,14 +27,21 @@ use costs::{Built, RoadLand, Sea};
 use landwright_core::{Raster, Result};
 use links::Links;
 
+/// Within this many cells of its ends, a road gains nothing by sharing another's, and so comes to a gate of its own.
+const APPROACH_CELLS: f32 = 3.5;
+
+/// A road of a planet, which a region of that builds again.
+pub struct Inherited {
+    /// Among the settlements.
+    pub ends: [usize; 2],
+    pub kind: RoadKind,
+    pub name: Option<String>,
+    /// For an end that lies abroad, the cell where it leaves the region.
+    pub exits: [Option<usize>; 2],
+}
+
 pub struct Building<'a> {
-    /// The rise for each metre that doubles a road's cost.
-    pub grade: f32,
-    /// The cost of a road that is already there, over that of a new one.
-    pub reuse: f32,
-    /// Two neighbours get a road of their own if the way round is this many times as long.
-    pub detour: f32,
-    pub has_sea_lanes: bool,
+    pub style: RoadStyle,
     /// Multiplies the cost of each cell.
     pub hindrance: &'a Raster,
     pub engineer: Engineer<'a>,
@@ -41,6 +52,14 @@ struct Plan<'a> {
     ends: [usize; 2],
     kind: RoadKind,
     edit: Option<&'a Edit>,
+    inherited: Option<&'a Inherited>,
+}
+
+impl Road {
+    /// One that has no course yet.
+    fn between(ends: [usize; 2], kind: RoadKind) -> Self {
+        Self { ends, kind, name: None, vertices: Vec::new(), bridges: 0, fords: 0 }
+    }
 }
 
 impl Building<'_> {
@@ -49,12 +68,23 @@ impl Building<'_> {
         &self,
         survey: &Survey,
         society: &mut Society,
-        edits: &[Edit],
+        (edits, inherited): (&[Edit], &[Inherited]),
         progress: &dyn Fn(f32) -> Result<()>,
     ) -> Result<Vec<String>> {
-        let (land, sea, mut notes) = (RoadLand::new(survey, self), Sea::new(survey), Vec::new());
+        let (land, sea, mut notes) =
+            (RoadLand::new(survey, self, &society.settlements), Sea::new(survey), Vec::new());
         let subjects = edits::subjects(survey, society, edits, &mut notes)?;
         let mut plans = self.plan(survey, &society.settlements, &land, &sea);
+        plans.retain(|plan| inherited.iter().all(|own| own.ends != plan.ends));
+        plans.splice(
+            ..0,
+            inherited.iter().map(|own| Plan {
+                ends: own.ends,
+                kind: own.kind,
+                edit: None,
+                inherited: Some(own),
+            }),
+        );
         edits::apply(&society.settlements, subjects, &mut plans, &mut notes);
         plans.sort_by_key(|plan| plan.kind);
 
@@ -70,22 +100,35 @@ impl Building<'_> {
                     .cells
                     .nearest(survey.cells.under(at)?, |cell| survey.surface[cell] == surface)
             });
-            let [first, last] = ends.map(|end| if is_sea { end.anchorage } else { Some(end.cell) });
+            let [first, last] = [0, 1].map(|end| {
+                let exit = plan.inherited.and_then(|own| own.exits[end]);
+                exit.or(if is_sea { ends[end].anchorage } else { Some(ends[end].stand) })
+            });
+            let is_approach = |cell: usize| {
+                !is_sea
+                    && [first, last]
+                        .iter()
+                        .flatten()
+                        .any(|&end| survey.cells.distance(end, cell) < APPROACH_CELLS)
+            };
             let stops: Option<Vec<usize>> = [first].into_iter().chain(via).chain([last]).collect();
             led.extend(stops.iter().filter(|_| !is_sea).flatten());
-            let step = |from: usize, to: usize, direction: usize| {
-                let is_built = built.has(from, direction);
-                let cost = if is_sea {
-                    sea.step(from, to, direction)
-                } else {
-                    land.step(from, to, direction, is_built)
+            let step =
+                |from: usize, to: usize, direction: usize| {
+                    let is_built = built.has(from, direction);
+                    let cost = if is_sea {
+                        sea.step(from, to, direction)
+                    } else {
+                        land.step(from, to, direction, is_built)
+                    };
+                    cost.map(|cost| {
+                        if is_built && !is_approach(to) { cost * self.style.reuse } else { cost }
+                    })
                 };
-                cost.map(|cost| if is_built { cost * self.reuse } else { cost })
-            };
             let legs = stops.and_then(|stops| {
                 stops
                     .windows(2)
-                    .map(|leg| router.route([leg[0], leg[1]], self.reuse, step))
+                    .map(|leg| router.route([leg[0], leg[1]], self.style.reuse, step))
                     .collect::<Option<Vec<_>>>()
             });
             let Some(mut cells) = legs.map(|legs| legs.concat()) else {
@@ -98,22 +141,23 @@ impl Building<'_> {
             };
             cells.dedup();
             built.add(&cells);
-            let name = plan.edit.and_then(|edit| edit.changes.name.clone());
-            routes.push((
-                Road {
-                    ends: plan.ends,
-                    kind: plan.kind,
-                    name,
-                    vertices: Vec::new(),
-                    bridges: 0,
-                    fords: 0,
-                },
-                cells,
-            ));
+            let name = plan
+                .edit
+                .and_then(|edit| edit.changes.name.clone())
+                .or(plan.inherited.and_then(|own| own.name.clone()));
+            routes.push((Road { name, ..Road::between(plan.ends, plan.kind) }, cells));
             progress(index as f32 / plans.len() as f32)?;
         }
-        (society.roads, society.stretches) =
-            shape::lay((survey, &self.engineer), (&society.settlements, &led), routes);
+        (society.roads, society.stretches) = shape::lay(
+            (survey, &self.engineer),
+            (&shape::places(&society.settlements), &led),
+            routes,
+        );
+        society
+            .roads
+            .iter_mut()
+            .for_each(|road| shape::reach_ends(road, &society.settlements, &self.engineer));
+        society.road_style = Some(self.style);
         Ok(notes)
     }
 
@@ -126,16 +170,19 @@ impl Building<'_> {
     ) -> Vec<Plan<'static>> {
         let (cells, mut plans) = (survey.cells, Vec::new());
         let those = |wanted: &dyn Fn(&Settlement) -> bool| {
-            (0..all.len()).filter(|&index| wanted(&all[index])).collect::<Vec<_>>()
+            (0..all.len())
+                .filter(|&index| !all[index].is_abroad && wanted(&all[index]))
+                .collect::<Vec<_>>()
         };
         let mut links = Links::new(all.len());
-        for (least, kind) in [(Rank::Town, RoadKind::Road), (Rank::Village, RoadKind::Track)] {
+        for (least, kind) in [(Rank::Town, RoadKind::Road), (Rank::Hamlet, RoadKind::Track)] {
             let members = those(&|settlement| settlement.rank <= least);
-            let sources: Vec<usize> = members.iter().map(|&index| all[index].cell).collect();
+            let sources: Vec<usize> = members.iter().map(|&index| all[index].stand).collect();
             let reach = spread(cells, &sources, 8, |from, to, direction| {
                 land.step(from, to, direction, false)
             });
-            let detour = if kind == RoadKind::Track { 1.3 * self.detour } else { self.detour };
+            let detour =
+                if kind == RoadKind::Track { 1.3 * self.style.detour } else { self.style.detour };
             let added = links.join(cells, (&members, &sources), &reach, detour);
             let trunks = links.between(&those(&|settlement| {
                 settlement.rank == Rank::Capital && kind == RoadKind::Road
@@ -146,7 +193,7 @@ impl Building<'_> {
                 }),
             );
         }
-        if self.has_sea_lanes {
+        if self.style.has_sea_lanes {
             // The greatest port of each landmass has ships, however small it is.
             let landmass = |settlement: &Settlement| survey.landmass_of[settlement.cell];
             let is_first = |port: &Settlement| {
@@ -163,7 +210,7 @@ impl Building<'_> {
                 spread(cells, &sources, 8, |from, to, direction| sea.step(from, to, direction));
             plans.extend(
                 Links::new(all.len())
-                    .join(cells, (&ports, &sources), &reach, 1.5 * self.detour)
+                    .join(cells, (&ports, &sources), &reach, 1.5 * self.style.detour)
                     .into_iter()
                     .map(|ends| (ends, RoadKind::Sea)),
             );
@@ -177,6 +224,7 @@ impl Building<'_> {
             ends: oriented(by_id(ends), kind),
             kind,
             edit: None,
+            inherited: None,
         };
         plans.into_iter().map(plan).collect()
     }

@@ -7,7 +7,7 @@ use landwright_geometry::line::{between, rounded};
 use std::collections::{BTreeMap, BTreeSet};
 
 /// Moves each inner item toward the middle of its neighbours, so many times.
-pub(super) fn relax<T: Copy>(line: &mut [T], rounds: usize, eased: impl Fn([T; 3]) -> T) {
+pub(crate) fn relax<T: Copy>(line: &mut [T], rounds: usize, eased: impl Fn([T; 3]) -> T) {
     for _ in 0..rounds {
         let old = line.to_vec();
         old.windows(3)
@@ -38,14 +38,17 @@ fn shaped(
     rounded(&line, false)
 }
 
+/// Those of some settlements, by the cells where their roads end.
+pub fn places(all: &[Settlement]) -> BTreeMap<usize, Point> {
+    all.iter().rev().filter(|own| !own.is_abroad).map(|own| (own.stand, own.position_m)).collect()
+}
+
 /// `routes` come with the greatest kinds first. Those that a user has led somewhere pass through the cells of `via`.
 pub fn lay(
     (survey, engineer): (&Survey, &Engineer),
-    (all, via): (&[Settlement], &[usize]),
+    (places, via): (&BTreeMap<usize, Point>, &[usize]),
     routes: Vec<(Road, Vec<usize>)>,
 ) -> (Vec<Road>, Vec<Stretch>) {
-    let places: BTreeMap<usize, Point> =
-        all.iter().rev().map(|settlement| (settlement.cell, settlement.position_m)).collect();
     let mut ways = BTreeMap::<usize, BTreeSet<usize>>::new();
     let mut stops = BTreeSet::from_iter(places.keys().chain(via).copied());
     for (_, cells) in &routes {
@@ -68,7 +71,7 @@ pub fn lay(
             let backward = Vec::from_iter(forward.iter().rev().copied());
             let is_reversed = backward < forward;
             let number = *numbers.entry(forward.min(backward)).or_insert_with_key(|cells| {
-                lines.push((road.kind, shaped(survey, cells, road.kind, &places)));
+                lines.push((road.kind, shaped(survey, cells, road.kind, places)));
                 lines.len() - 1
             });
             (number, is_reversed)
@@ -84,7 +87,6 @@ pub fn lay(
                 road.vertices[start..].reverse();
             }
         }
-        reach_ends(&mut road, all, engineer);
         if road.kind != RoadKind::Sea {
             [road.bridges, road.fords] = engineer.crossings(&road.vertices);
         }
@@ -102,13 +104,17 @@ fn built(engineer: &Engineer, lines: Vec<(RoadKind, Vec<Point>)>) -> Vec<Stretch
     let stretch = |(kind, line): (RoadKind, Vec<Point>)| {
         let afloat = |position_m| Vertex { position_m, height_m: 0.0, width_m: 0.0 };
         let road = (kind != RoadKind::Sea).then(|| roads.next()).flatten();
-        Stretch { kind, vertices: road.unwrap_or_else(|| line.into_iter().map(afloat).collect()) }
+        Stretch {
+            is_minor: false,
+            kind,
+            vertices: road.unwrap_or_else(|| line.into_iter().map(afloat).collect()),
+        }
     };
     lines.into_iter().map(stretch).collect()
 }
 
 /// Leads a road on, level, to a settlement that shares its cell with another, and a sea lane to its ports.
-fn reach_ends(road: &mut Road, all: &[Settlement], engineer: &Engineer) {
+pub fn reach_ends(road: &mut Road, all: &[Settlement], engineer: &Engineer) {
     let [first, last] = road.ends.map(|end| all[end].position_m);
     let vertex = |position_m: Point, beside: Option<&Vertex>| {
         let own = || if road.kind == RoadKind::Sea { 0.0 } else { engineer.ground.height_m(first) };
@@ -116,10 +122,11 @@ fn reach_ends(road: &mut Road, all: &[Settlement], engineer: &Engineer) {
         Vertex { position_m, height_m, width_m: engineer.standard.width_of(road.kind) }
     };
     let [first, last] = [vertex(first, road.vertices.first()), vertex(last, road.vertices.last())];
-    road.vertices.insert(0, first);
+    let [starts, ends] = road.ends.map(|end| !all[end].is_abroad || road.vertices.len() < 2);
+    road.vertices.splice(..0, starts.then_some(first));
     road.vertices.dedup_by_key(|vertex| vertex.position_m);
     if road.vertices.len() == 1
-        || road.vertices[road.vertices.len() - 1].position_m != last.position_m
+        || ends && road.vertices[road.vertices.len() - 1].position_m != last.position_m
     {
         road.vertices.push(last);
     }

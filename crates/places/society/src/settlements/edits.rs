@@ -103,6 +103,7 @@ impl Settling<'_> {
             Rank::Capital => self.capitals / 2,
             Rank::Town => self.capitals + self.towns / 2,
             Rank::Village => (self.capitals + self.towns + self.count) / 2 + 1,
+            Rank::Hamlet => 5 * self.count,
         })
     }
 }

@@ -2,15 +2,17 @@
 
 mod districts;
 mod edits;
+mod reasons;
 mod sites;
 
 pub use crate::placing::added_id;
 pub use districts::{Districts, Hearth};
 pub(crate) use edits::recall;
+pub use reasons::Reasons;
 pub use sites::Weights;
 
 use crate::cells::SurveyCells;
-use crate::{Edit, Name, Rank, Settlement, Society, SurfaceKind, Survey};
+use crate::{Edit, Name, Rank, Reason, Settlement, Society, Survey};
 use landwright_core::maths::{min, order_key};
 use landwright_core::{Raster, Result};
 use std::collections::{BTreeSet, BinaryHeap};
@@ -30,6 +32,8 @@ pub struct Settling<'a> {
     pub capitals: usize,
     pub towns: usize,
     pub largest: f32,
+    /// How far the land and luck bend populations from those of their ranks, from 0 to 1.
+    pub variety: f32,
     pub weights: Weights,
     /// How well each cell suits a district, from 0 to 1. Without it there are no districts.
     pub homeland: Option<&'a Raster>,
@@ -81,19 +85,16 @@ fn choose(
 }
 
 /// To two digits, or to tens.
-fn rounded(people: f32) -> u32 {
+pub(crate) fn rounded(people: f32) -> u32 {
     let step = 10u32.pow((people.max(100.0) as u32).ilog10() - 1);
     (people / step as f32).round().max(2.0) as u32 * step
 }
 
 impl Settlement {
     /// An empty village in the middle of a cell.
-    fn at(survey: &Survey, cell: usize) -> Self {
+    pub(crate) fn at(survey: &Survey, cell: usize) -> Self {
         let cells = survey.cells;
-        let sea = cells
-            .around(cell, HARBOUR_CELLS)
-            .filter(|&(near, _)| survey.surface[near] == SurfaceKind::Sea);
-        let anchorage = sea.min_by(|a, b| a.1.total_cmp(&b.1)).map(|(near, _)| near);
+        let anchorage = survey.sea_near(cell, HARBOUR_CELLS);
         Self {
             id: cells.id(cell),
             name: Name::default(),
@@ -102,6 +103,10 @@ impl Settlement {
             population: 0,
             position_m: cells.position_m(cell),
             cell,
+            stand: cell,
+            reason: Reason::Market,
+            height_m: None,
+            is_abroad: false,
             home: cell,
             anchorage,
             changes: None,
@@ -118,13 +123,18 @@ impl Settling<'_> {
     /// A society that has only its settlements, and what the user should know.
     pub fn settle(&self, survey: &Survey, edits: &[Edit]) -> Result<(Society, Vec<String>)> {
         let sites = self.weights.sites(survey, self.seed, self.homeland.is_some());
-        let (districts, settlements) = match self.homeland {
+        let (districts, mut settlements) = match self.homeland {
             Some(homeland) => {
                 let (districts, settlements) = self.in_districts(survey, &sites, homeland);
                 (Some(Arc::new(districts)), settlements)
             }
             None => (None, self.at_best_sites(survey, &sites)),
         };
+        for settlement in settlements.iter_mut().filter(|_| self.variety > 0.0) {
+            let fortune = sites::fortune(survey, settlement, self.seed);
+            settlement.population =
+                rounded(settlement.population as f32 * libm::expf(self.variety * fortune));
+        }
         let mut notes = Vec::from_iter((settlements.len() < self.count).then(|| {
             format!(
                 "the land has room for only {} of {} settlements",

@@ -1,7 +1,7 @@
 //! How good each place is to live in.
 
 use super::HARBOUR_CELLS;
-use crate::{SurfaceKind, Survey};
+use crate::{Settlement, SurfaceKind, Survey};
 use landwright_core::hash;
 use landwright_core::maths::{max, min, smoothstep};
 use landwright_terrain::blur::smoothed;
@@ -32,6 +32,36 @@ pub struct Weights {
 /// so a small change to the land seldom moves a town.
 pub(super) fn luck(bits: u64) -> f32 {
     -0.5 * libm::logf(1.0 - hash::unit(bits))
+}
+
+/// The logarithm of how many times as many people a place feeds as is usual for its rank.
+pub(super) fn fortune(survey: &Survey, settlement: &Settlement, seed: u64) -> f32 {
+    /// The fields that feed it lie within this many cells.
+    const HINTERLAND_CELLS: f32 = 8.0;
+    /// What its fields, a harbour, a river of that width in metres and luck each count for.
+    const FIELDS: f32 = 0.9;
+    const HARBOUR: f32 = 0.5;
+    const RIVER: (f32, f32) = (0.5, 12.0);
+    const LUCK: f32 = 0.8;
+    /// That of a usual place.
+    const USUAL: f32 = 1.35;
+    let around = |radius| survey.cells.around(settlement.cell, radius).map(|(cell, _)| cell);
+    let crop = |cell: usize| {
+        let level = smoothstep(2.0 * LEVEL[1], LEVEL[0], survey.slope.values[cell]);
+        if survey.is_land(cell) {
+            max(0.0, survey.cover.fertility.values[cell]) * level
+        } else {
+            0.0
+        }
+    };
+    let fields =
+        around(HINTERLAND_CELLS).map(crop).sum::<f32>() / around(HINTERLAND_CELLS).count() as f32;
+    let river_m = around(RIVER_CELLS).map(|cell| survey.river_m.values[cell]).fold(0.0, max);
+    FIELDS * fields
+        + HARBOUR * f32::from(settlement.anchorage.is_some())
+        + RIVER.0 * river_m / (river_m + RIVER.1)
+        + LUCK * hash::unit(hash::derive(hash::salted(seed, "fortune"), settlement.name_id))
+        - USUAL
 }
 
 impl Weights {

@@ -28,7 +28,12 @@ impl Site {
         Self::with_id(survey, (survey.cells.id(cell), cell), kind, seed)
     }
 
-    fn with_id(survey: &Survey, (id, cell): (u64, usize), kind: SiteKind, seed: u64) -> Self {
+    pub(crate) fn with_id(
+        survey: &Survey,
+        (id, cell): (u64, usize),
+        kind: SiteKind,
+        seed: u64,
+    ) -> Self {
         Self {
             id,
             kind,

@@ -6,7 +6,7 @@ use landwright_models::lsystem::{CLOSE, Grammar, OPEN, Word};
 use landwright_models::{Model, Paint, Stuff, bearing};
 
 /// Each with its number of values.
-const TERMINALS: [(&str, usize); 16] = [
+const TERMINALS: [(&str, usize); 17] = [
     ("move", 3),
     ("turn", 1),
     ("box", 3),
@@ -16,6 +16,7 @@ const TERMINALS: [(&str, usize); 16] = [
     ("window", 2),
     ("door", 2),
     ("beam", 3),
+    ("dome", 2),
     ("plaster", 1),
     ("stone", 1),
     ("brick", 1),
@@ -24,7 +25,7 @@ const TERMINALS: [(&str, usize); 16] = [
     ("thatch", 1),
     ("glass", 1),
 ];
-const PAINTS: usize = 9;
+const PAINTS: usize = 10;
 
 /// No part is larger, or further from the last.
 const LARGEST_M: f64 = 1000.0;
@@ -141,6 +142,17 @@ impl Mason {
             }
             ("roof", &[width, depth, height, hip, eaves]) => {
                 self.roof([width, depth, height, hip, eaves])
+            }
+            ("dome", &[width, height]) => {
+                let ring = |step: u8| {
+                    let way = bearing(f32::from(step) / 5.0 * std::f32::consts::FRAC_PI_2);
+                    (
+                        self.place([0.5 * width, 0.5 * width, way.y * height]),
+                        0.5 * width * way.x.max(0.01),
+                    )
+                };
+                let knots = Vec::from_iter((0..=5).map(ring));
+                self.model.tube(&knots, 12, paint);
             }
             ("door", &[width, height]) => self.panel([0.0; 2], [width, height], 0.05, paint),
             ("window", &[width, height]) => {

@@ -2,8 +2,9 @@
 
 mod bridges;
 mod mason;
+mod outworks;
 
-use crate::convex::{span, to_piece};
+use crate::convex::{left_of, span, to_piece};
 use crate::{Lot, Town, TownLand, Zone};
 use glam::DVec2;
 use landwright_core::hash::{self, Dice};
@@ -24,7 +25,9 @@ const MOST_STEPS: usize = 100;
 /// In a town of more buildings, they have no beams or frames.
 const MOST_ORNATE: usize = 2500;
 
+/// The buildings share so many, but in the largest city each may have that many, which a keep needs.
 const MOST_TRIANGLES: usize = 1 << 23;
+const TRIANGLES_EACH: usize = 6000;
 
 #[derive(
     Clone, Copy, Debug, PartialEq, Eq, strum::EnumString, strum::VariantNames, strum::VariantArray,
@@ -34,14 +37,31 @@ pub enum Style {
     Timber,
     Southern,
     Brick,
+    Adobe,
+    Log,
+    Eastern,
 }
 
 impl Style {
+    /// The order of its streets, from 0 for lanes to 1 for a grid, and the metres between them.
+    pub(crate) fn layout(self) -> (f64, f64) {
+        [(0.0, 60.0), (0.35, 52.0), (0.55, 66.0), (0.0, 43.0), (0.1, 76.0), (1.0, 75.0)]
+            [self as usize]
+    }
+
+    /// The colour of its walls and towers.
+    fn masonry(self) -> u32 {
+        [0xa39a88, 0xc4b494, 0x86543f, 0xc9a26e, 0x8a8880, 0x8d8b84][self as usize]
+    }
+
     pub fn rules(self) -> String {
         let own = [
             include_str!("../../styles/timber.txt"),
             include_str!("../../styles/southern.txt"),
             include_str!("../../styles/brick.txt"),
+            include_str!("../../styles/adobe.txt"),
+            include_str!("../../styles/log.txt"),
+            include_str!("../../styles/eastern.txt"),
         ];
         format!("{}\n{}", own[self as usize], include_str!("../../styles/common.txt"))
     }
@@ -69,10 +89,21 @@ pub struct Building {
 }
 
 /// The largest rectangle of a fitting size that stands square to a lot's street.
-fn footprint(lot: &Lot, dice: &mut Dice) -> Option<[DVec2; 4]> {
+fn footprint(lot: &Lot, is_village: bool, dice: &mut Dice) -> Option<[DVec2; 4]> {
+    let depth_m = lot.ring.iter().map(|&at| left_of(lot.frontage, at)).fold(0.0, f64::max) - 0.1;
     let is_detached = lot.zone == Zone::Home && lot.rank > dice.within(0.55, 0.9);
     let (setback_m, deepest_m, gap_m) = match lot.zone {
-        Zone::Hall => (1.0, 32.0, 0.2),
+        Zone::Hall => (1.0, 26.0, 0.2),
+        Zone::Temple => (5.0, depth_m - 6.0, 1.5),
+        Zone::Keep => (1.0, depth_m - 1.0, 0.5),
+        Zone::Barracks => ((depth_m - 11.0).max(1.0), (depth_m - 1.0).min(11.0), 0.0),
+        Zone::Inn | Zone::Warehouse => (0.3, dice.within(14.0, 20.0), 0.3),
+        Zone::Mill => (0.8, 12.0, 1.5),
+        Zone::Windmill => (3.0, 9.0, 2.0),
+        Zone::Farm => (dice.within(2.0, 9.0), dice.within(13.0, 20.0), dice.within(2.0, 3.6)),
+        Zone::Home if is_village => {
+            (dice.within(1.0, 8.0), dice.within(6.0, 8.5), dice.within(1.5, 3.8))
+        }
         Zone::Square => (6.0, 3.8, 0.0),
         Zone::Industry => (0.8, dice.within(9.0, 16.0), 0.8),
         _ if is_detached => (dice.within(0.5, 4.0), dice.within(6.5, 9.0), dice.within(0.5, 2.2)),
@@ -97,6 +128,11 @@ fn footprint(lot: &Lot, dice: &mut Dice) -> Option<[DVec2; 4]> {
 }
 
 impl Town {
+    /// Its walls, its harbour and its orchards as one model, around the centre at sea level.
+    pub fn outworks(&self, land: &TownLand) -> Model {
+        outworks::model(self, land)
+    }
+
     /// Adds the buildings. Returns them and the bridges as one model, around the centre at sea level.
     pub fn raise(&mut self, grammar: &Grammar, land: &TownLand, seed: u64) -> Result<Model> {
         let pieces: Vec<_> = self
@@ -119,13 +155,12 @@ impl Town {
             };
             streets.distance_to(footprint[0].midpoint(footprint[2]).into(), 30.0, meets) == 30.0
         };
-        let well = self
-            .lots
-            .iter()
-            .position(|lot| lot.zone == Zone::Square && footprint(lot, &mut Dice(0)).is_some());
+        let well = self.lots.iter().position(|lot| {
+            lot.zone == Zone::Square && footprint(lot, false, &mut Dice(0)).is_some()
+        });
         let build = |(index, lot): (usize, &Lot)| {
             let mut dice = Dice(hash::derive(seed, index as u64));
-            let Some(footprint) = footprint(lot, &mut dice)
+            let Some(footprint) = footprint(lot, self.is_village, &mut dice)
                 .filter(|own| (lot.zone != Zone::Square || well == Some(index)) && is_clear(own))
             else {
                 return Ok(None);
@@ -138,12 +173,8 @@ impl Town {
                 [width_m, depth_m, lot.rank.min(1.0)],
             );
             let word = grammar.derive(axiom, MOST_STEPS, dice.bits())?;
-            let model = mason::build(
-                grammar,
-                &word,
-                self.lots.len() <= MOST_ORNATE,
-                MOST_TRIANGLES / self.lots.len().max(100),
-            )?;
+            let most = (MOST_TRIANGLES / self.lots.len().max(100)).max(TRIANGLES_EACH);
+            let model = mason::build(grammar, &word, self.lots.len() <= MOST_ORNATE, most)?;
             let grounds_m = footprint.map(|corner| land.ground(corner));
             let floor_m = grounds_m[2].max(grounds_m[3]) - 1.2;
             let floor_m = floor_m.max(grounds_m[0].max(grounds_m[1])) as f32;

@@ -3,6 +3,7 @@
 use super::{Reach, StreetPlan, lay_inward};
 use crate::TownLand;
 use crate::network::{Kind, Network};
+use crate::reserves::Reserves;
 use glam::DVec2;
 use landwright_core::hash::Dice;
 
@@ -10,20 +11,28 @@ use landwright_core::hash::Dice;
 const BROOK_M: f64 = 9.0;
 const RIVER_M: f64 = 70.0;
 
+/// In each round, land is unserved this share of a block away from any street. The later rounds lay lanes.
+const UNSERVED: [f64; 4] = [0.85, 0.62, 0.55, 0.55];
+
 pub struct Agents<'a> {
     pub plan: &'a StreetPlan,
     pub land: &'a TownLand,
     pub reach: &'a Reach,
-    pub network: Network,
+    pub reserves: &'a Reserves,
+    /// The rank at which the suburbs start.
+    pub core: f64,
+    pub network: &'a mut Network,
     pub dice: Dice,
 }
 
 impl Agents<'_> {
     pub fn run(&mut self) {
-        for round in 0..4 {
+        for (round, &unserved) in UNSERVED.iter().enumerate() {
             for &place in &self.reach.inside {
                 let block_m = self.block_m(place);
-                if !self.network.is_clear(place, [0.85, 0.62, 0.55, 0.55][round] * block_m) {
+                // Lanes cut up only the blocks of an old core.
+                let is_open = self.plan.is_village || self.reach.rank(place) > self.core;
+                if round > 1 && is_open || !self.network.is_clear(place, unserved * block_m) {
                     continue;
                 }
                 let kind = if round < 2 || self.is_grid() { Kind::Street } else { Kind::Lane };
@@ -34,13 +43,33 @@ impl Agents<'_> {
                     .take(14)
                     .any(|node| self.extend(node, place, kind));
                 if !is_served && round > 0 && self.network.is_clear(place, 1.1 * block_m) {
-                    let way = self.reach.way_from(self.reach.node_at(place), &self.network);
-                    lay_inward(&mut self.network, Kind::Street, &way);
+                    let way = self.reach.way_from(self.reach.node_at(place), self.network);
+                    let is_apart = |pair: &&[DVec2]| {
+                        self.network.nodes_near(pair[0], 1.4 * self.network.step_m).is_empty()
+                    };
+                    let new = way.windows(2).take_while(is_apart).count();
+                    let joined = way.get(new).and_then(|&at| {
+                        self.network
+                            .nodes_near(at, 1.4 * self.network.step_m)
+                            .first()
+                            .map(|&node| [at, self.network.places[node]])
+                    });
+                    if way
+                        .windows(2)
+                        .take(new)
+                        .map(|pair| [pair[0], pair[1]])
+                        .chain(joined)
+                        .all(|[from, to]| !self.reserves.bars(from, to))
+                    {
+                        lay_inward(self.network, Kind::Street, &way);
+                    }
                 }
             }
             for node in 0..self.network.places.len() {
                 let is_dead_end = self.network.links[node].len() == 1;
-                if (round > 1 || is_dead_end) && self.reach.rank(self.network.places[node]) < 1.05 {
+                if (round > 1 && !self.plan.is_village || is_dead_end)
+                    && self.reach.rank(self.network.places[node]) < 1.05
+                {
                     self.connect(node, is_dead_end);
                 }
             }
@@ -81,6 +110,7 @@ impl Agents<'_> {
                 || self.land.wet_length(pair[0], pair[1]) > 0.0
         };
         from.distance(end) > 0.5 * network.step_m
+            && !self.reserves.bars(from, end)
             && network.has_room(to, (from - end).normalize())
             && self.land.inland(end) > 0.0
             && self.land.wet_length(from, end) <= longest_wet_m
@@ -101,6 +131,7 @@ impl Agents<'_> {
         swerves.map(|aside| (wanted + aside * wanted.perp()).normalize()).find(|&way| {
             let to = at + self.network.step_m * way;
             self.land.inland(to) > 2.0
+                && !self.reserves.bars(at, to)
                 && self.land.wet_length(at, to) <= BROOK_M
                 && self.land.grade(at, to) <= self.steepest()
         })

@@ -4,19 +4,29 @@
 //! connectors add short cuts.
 
 mod agents;
+mod precincts;
+mod quay;
 mod reach;
 
 pub use reach::Reach;
 
+use crate::buildings::Style;
 use crate::network::{Kind, Network};
-use crate::{TownLand, convex};
+use crate::reserves::Reserves;
+use crate::{Defences, Lot, TownLand, convex};
 use agents::Agents;
 use glam::DVec2;
 use landwright_core::hash::Dice;
 use landwright_core::{Error, Result, Segment};
 
-/// People for each square metre, as in a walled town.
+/// People for each square metre, as in a walled town, and in a village.
 const DENSITY: f64 = 0.012;
+const VILLAGE_DENSITY: f64 = 0.004;
+
+/// A place is a village up to the first population, has walls from the second, and a castle from the third.
+pub(crate) const VILLAGE_PEOPLE: usize = 1100;
+const WALLED_PEOPLE: usize = 1800;
+const CASTLE_PEOPLE: usize = 6000;
 
 /// What is asked of a town.
 #[derive(Clone, Copy, Debug)]
@@ -32,7 +42,29 @@ pub struct StreetPlan {
     pub grade: f64,
     /// The main roads, where the country has none.
     pub gates: usize,
+    pub style: Style,
+    /// Whether its houses stand apart, among their gardens and barns.
+    pub is_village: bool,
+    pub has_walls: bool,
+    pub has_castle: bool,
+    /// Whether it must have a quay. Any other town has one only by wide water.
+    pub is_port: bool,
     pub seed: u64,
+}
+
+/// The streets, and all that they were laid around.
+pub struct Layout {
+    pub network: Network,
+    pub reach: Reach,
+    /// The rank at which the old core ends, and the suburbs start.
+    pub core: f64,
+    pub walls: Defences,
+    pub castle: Defences,
+    /// Those of the castle and the temples, which come before all others.
+    pub lots: Vec<Lot>,
+    /// The nodes along the quay.
+    pub quay: Vec<usize>,
+    pub reserves: Reserves,
 }
 
 fn radius_m(population: usize) -> f64 {
@@ -45,11 +77,36 @@ pub fn rim_m(population: usize) -> f64 {
 }
 
 impl StreetPlan {
-    pub fn radius_m(&self) -> f64 {
-        radius_m(self.population)
+    /// What a place of this size usually is, in a style.
+    pub fn usual(population: usize, style: Style, seed: u64) -> Self {
+        Self::of_kind(population, population <= VILLAGE_PEOPLE, style, seed)
     }
 
-    fn rim_m(&self) -> f64 {
+    pub(crate) fn of_kind(population: usize, is_village: bool, style: Style, seed: u64) -> Self {
+        let (order, block_m) = style.layout();
+        Self {
+            centre: DVec2::ZERO,
+            population,
+            order: if is_village { 0.0 } else { order },
+            axis: convex::way(0.25 * f64::from(landwright_core::hash::unit(seed))),
+            block_m: if is_village { 1.75 * block_m } else { block_m },
+            grade: 0.14,
+            gates: 4,
+            style,
+            is_village,
+            has_walls: population >= WALLED_PEOPLE,
+            has_castle: population >= CASTLE_PEOPLE,
+            is_port: false,
+            seed,
+        }
+    }
+
+    pub fn radius_m(&self) -> f64 {
+        radius_m(self.population)
+            * if self.is_village { (DENSITY / VILLAGE_DENSITY).sqrt() } else { 1.0 }
+    }
+
+    pub fn rim_m(&self) -> f64 {
         rim_m(self.population)
     }
 
@@ -76,20 +133,20 @@ impl StreetPlan {
 }
 
 /// The parts of roads that lie beyond the rim.
-pub fn outside(plan: &StreetPlan, roads: &[Segment]) -> Vec<Segment> {
+pub fn outside((centre, rim_m): (DVec2, f64), roads: &[Segment]) -> Vec<Segment> {
     let beyond = |road: &Segment, along: f64| {
-        DVec2::from(road.at(along).position_m).distance(plan.centre) >= plan.rim_m()
+        DVec2::from(road.at(along).position_m).distance(centre) >= rim_m
     };
     // From its end on, as far as the rim.
     let part = |road: Segment| {
-        let (mut inner, mut outer) = (road.nearest(plan.centre.into()).0, 1.0);
+        let (mut inner, mut outer) = (road.nearest(centre.into()).0, 1.0);
         for _ in 0..40 {
             let middle = 0.5 * (inner + outer);
             *if beyond(&road, middle) { &mut outer } else { &mut inner } = middle;
         }
         beyond(&road, 1.0).then(|| Segment { from: road.at(outer), to: road.to })
     };
-    let parts = |&road: &Segment| match beyond(&road, road.nearest(plan.centre.into()).0) {
+    let parts = |&road: &Segment| match beyond(&road, road.nearest(centre.into()).0) {
         true => [Some(road), None],
         false => [road, Segment { from: road.to, to: road.from }].map(part),
     };
@@ -109,12 +166,16 @@ fn lay_inward(network: &mut Network, kind: Kind, way: &[DVec2]) {
     }
 }
 
-pub fn lay(plan: &StreetPlan, land: &TownLand, roads: &[Segment]) -> Result<(Network, Reach)> {
+pub fn lay(plan: &StreetPlan, land: &TownLand, roads: &[Segment]) -> Result<Layout> {
     let mut reach = Reach::new(plan, land).ok_or_else(|| {
         Error::input("there is no dry land here for a town", "give it a `center` on land")
     })?;
     let (mut network, mut dice) = (Network::new(reach.centre(), plan.step_m()), Dice(plan.seed));
-    let ends = outside(plan, roads).into_iter().map(|road| DVec2::from(road.from.position_m));
+    let quay = quay::lay(plan, land, &reach, &mut network);
+    let quays = network.ways.len();
+    let ends = outside((plan.centre, plan.rim_m()), roads)
+        .into_iter()
+        .map(|road| DVec2::from(road.from.position_m));
     let gates: Vec<DVec2> =
         ends.filter(|at| at.distance(plan.centre) < plan.rim_m() + 0.01).collect();
     for &gate in &gates {
@@ -124,7 +185,7 @@ pub fn lay(plan: &StreetPlan, land: &TownLand, roads: &[Segment]) -> Result<(Net
         }
         lay_inward(&mut network, Kind::Main, &way);
     }
-    if network.ways.is_empty() {
+    if network.ways.len() == quays {
         for gate in reach.gates(plan, &mut dice) {
             let way = reach.way_from(gate, &network);
             lay_inward(&mut network, Kind::Main, &way);
@@ -139,7 +200,19 @@ pub fn lay(plan: &StreetPlan, land: &TownLand, roads: &[Segment]) -> Result<(Net
             .pieces_near(at, 10.0)
             .any(|(nodes, _)| convex::to_piece(network.ends(nodes), at) < 10.0)
     });
-    let mut agents = Agents { plan, land, reach: &reach, network, dice };
-    agents.run();
-    Ok((agents.network, reach))
+    let core = if plan.has_walls { dice.within(0.6, 0.82) } else { 1.0 };
+    let mut layout = Layout {
+        network,
+        reach,
+        core,
+        walls: Defences::default(),
+        castle: Defences::default(),
+        lots: Vec::new(),
+        quay,
+        reserves: Reserves::default(),
+    };
+    layout.set_aside(plan, land, &mut dice);
+    let Layout { network, reach, reserves, .. } = &mut layout;
+    Agents { plan, land, reach, reserves, core, network, dice }.run();
+    Ok(layout)
 }

@@ -138,6 +138,15 @@ impl Reach {
         self.places[self.root]
     }
 
+    /// Each place that can be reached, with the cost of a road to it.
+    pub fn reached(&self) -> impl Iterator<Item = (DVec2, f64)> {
+        self.places
+            .iter()
+            .copied()
+            .zip(self.costs.iter().copied())
+            .filter(|(_, cost)| cost.is_finite())
+    }
+
     /// Of the nodes that can be reached.
     pub fn nearest(&self, at: DVec2) -> usize {
         let far = |node: &usize| self.places[*node].distance_squared(at);
