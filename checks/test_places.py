@@ -18,7 +18,7 @@ Floats = NDArray[np.float64]
 
 RADIUS_M = 6_371_000
 SIDE_M = 2_000_000
-PLANET_CELL_M = 2 * np.pi * RADIUS_M / 1024
+PLANET_CELL_M = 2 * np.pi * RADIUS_M / 768
 GREAT_M3S = 3000
 
 
@@ -37,11 +37,12 @@ def is_inside(places: Floats, by_m: float) -> NDArray[np.bool_]:
 
 
 def coast(folder: Path) -> Floats:
-    """The land's samples beside the sea, in the files' coordinates."""
+    """Points on the shore of the sea, in the files' coordinates."""
     with rasterio.open(folder / "height.tif") as heights, rasterio.open(folder / "water.tif") as w:
         height, depth = heights.read(1), w.read(1)
         sea = (depth > 0) & (np.abs(height + depth) < 0.01)
-        rows, columns = np.nonzero(~sea & ndimage.binary_dilation(sea))
+        down, across = np.nonzero(sea[1:] != sea[:-1]), np.nonzero(sea[:, 1:] != sea[:, :-1])
+        rows, columns = np.r_[down[0] + 0.5, across[0]], np.r_[down[1], across[1] + 0.5]
         return np.array(heights.xy(rows, columns)).T
 
 
@@ -117,12 +118,16 @@ def test_a_ford_lies_where_the_atlas_has_it(landwright: Program, seed: int) -> N
     def blueness(line: shapely.Geometry) -> Floats:
         x, y = shapely.get_coordinates(shapely.segmentize(line, 0.5)).T
         scale = picture.shape[1] / side_m
-        red, _, blue = picture[((north - y) * scale).astype(int), ((x - west) * scale).astype(int)].T
+        red, _, blue = picture[
+            ((north - y) * scale).astype(int), ((x - west) * scale).astype(int)
+        ].T
         return np.asarray(blue - red)
 
     wet = blueness(river - road["shape"].buffer(4))
     trodden = blueness((road["shape"] & box) - river.buffer(9))
-    print(f"ford: {np.mean(wet > 0):.2f} of the river is blue, {np.mean(trodden < -45):.2f} trodden")
+    print(
+        f"ford: {np.mean(wet > 0):.2f} of the river is blue, {np.mean(trodden < -45):.2f} trodden"
+    )
     assert np.mean(wet > 0) > 0.8
     assert np.mean(trodden < -45) > 0.8
 
@@ -139,12 +144,18 @@ def test_walls_lie_on_their_ink(landwright: Program) -> None:
         across = np.array([b[1] - a[1], a[0] - b[0]]) / np.hypot(*(b - a))
         steps = np.arange(-12, 12.1, 0.25)
         places = (a + b) / 2 - 0.5 + steps[:, None] * across
-        if np.hypot(*(b - a)) > 60 and (places > 0).all() and (places < np.array(ink.shape) - 1).all():
+        if (
+            np.hypot(*(b - a)) > 60
+            and (places > 0).all()
+            and (places < np.array(ink.shape) - 1).all()
+        ):
             dark = ndimage.map_coordinates(ink.astype(float), places.T, order=1)
             assert dark[len(steps) // 2] == 1
             # Another wall or a door beside it hides where its ink ends.
             if dark[0] == dark[-1] == 0:
                 offsets.append(abs(np.average(steps, weights=dark)))
-    print(f"walls: {len(offsets)}, off by {np.median(offsets):.2f} and at most {max(offsets):.2f} px")
+    print(
+        f"walls: {len(offsets)}, off by {np.median(offsets):.2f} and at most {max(offsets):.2f} px"
+    )
     assert len(offsets) >= 5
     assert np.quantile(offsets, 0.9) <= 1

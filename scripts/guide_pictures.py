@@ -1,4 +1,4 @@
-"""Draws the pictures of the controls, the briefs and the ground on foot. Run it by ./pictures."""
+"""Draws the pictures of the controls, the guides and the ground on foot. Run it by ./pictures."""
 
 import re
 import shutil
@@ -89,6 +89,22 @@ def on_foot(folder: Path) -> None:
         save(Image.open(folder / name / "render/render.png"), PICTURES / f"foot_{name}.jpg")
 
 
+def table(folder: Path) -> None:
+    """Saves a region of a planet, battle maps, and the results of the guide for the table."""
+    where = ["--set=world.center=88,12", "--set=world.extent=2000km"]
+    save(built(folder, "world_atlas", *where, name="map").reduce(2), PICTURES / "world_region.jpg")
+    recipe, battles = folder / "realm.toml", []
+    recipe.write_text(run("new", "atlas") + listing("guides/tabletop.md", 'title="realm.toml"'))
+    for place in ("Stouth-Westerley", "Kingsmead"):
+        flags = ["--only=sites", "--export=uvtt", f"--set=export.uvtt.around={place}"]
+        run("generate", recipe, "--seed=7", *flags, "--out", folder / place)
+        battles.append(Image.open(folder / place / "uvtt/level.png"))
+    save(row(battles), PICTURES / "battle.jpg")
+    steps = {"map": [], "plan": ["--site=Kingsmead"], "level": ["--site=ruin-1500100"]}
+    made = [built(folder, recipe, "--seed=7", *flags, name=name) for name, flags in steps.items()]
+    save(row(made), PICTURES / "guides/tabletop.jpg")
+
+
 EXTRAS: dict[str, Callable[[Path], None]] = {
-    draw.__name__: draw for draw in (controls, sculpted, guides, on_foot)
+    draw.__name__: draw for draw in (controls, sculpted, guides, on_foot, table)
 }

@@ -16,6 +16,7 @@ CARDS = Path("editor/page/src/presets")
 MARK = "#b0281c"
 SHOWN = {"dungeon": "level.png", "cavern": "level.png", "caves": "view.png"}
 SHOWN |= {"forest": "render.png", "town": "render.png", "arena": "level.png"}
+SHOWN |= {"world_atlas": "map.png"}
 UNPICTURED = ("import", "markov_text", "gazetteer")
 
 

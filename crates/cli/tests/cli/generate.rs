@@ -146,5 +146,5 @@ fn an_area_with_a_cell_writes_the_files_of_its_window() {
             "{name}"
         );
     }
-    desk.assert_refuses("generate coast.toml --cell 2paces", &["unit"]);
+    desk.assert_refuses("generate coast.toml --cell 2paces", &["km, mi or ft"]);
 }

@@ -69,7 +69,14 @@ impl WorldSettings {
         let extent_m = self.extent_m.unwrap_or([USUAL_REGION * planet.radius_m; 2]);
         let region = |centre| {
             let planet = Some(planet.region(centre, extent_m.map(|side| 0.5 * side)));
-            Frame { extent_m, planet, margin_m: self.margin_m, ..Frame::DEFAULT }
+            // As on the whole planet, all ground at or below 0 is sea.
+            Frame {
+                extent_m,
+                planet,
+                margin_m: self.margin_m,
+                has_inland_seas: true,
+                ..Frame::DEFAULT
+            }
         };
         Some((whole, self.centre.map(region)))
     }

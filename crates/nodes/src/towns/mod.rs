@@ -10,7 +10,7 @@ macro_rules! example {
 
             [nodes]
             hills = { op = "simplex", wavelength = 600, amplitude = 9, octaves = 3 }
-            lanes = { op = "streets", height = "hills + 0.03 * y - 2", population = 700 }
+            lanes = { op = "streets", height = "hills + 0.03 * y - 2", population = 700, walls = true }
         "#,
             $rest
         )

@@ -34,18 +34,20 @@ impl Chart {
         }))
     }
 
+    #[inline]
     pub fn at(&self, point: [f32; 2]) -> f32 {
         let last = (CHART.0 - 1) as f32 - 1e-3;
         let [x, y] =
             point.map(|at| min(max((at + CHART.1 as f32) / Self::SPACING as f32, 0.0), last));
-        let row = |y: usize| {
-            lerp(self.0.at(x as usize, y), self.0.at(x as usize + 1, y), x - (x as usize) as f32)
-        };
-        lerp(row(y as usize), row(y as usize + 1), y - (y as usize) as f32)
+        let [column, row] = [x as i32, y as i32];
+        let four = &self.0.values[row as usize * CHART.0 + column as usize..][..CHART.0 + 2];
+        let along = |first: usize| lerp(four[first], four[first + 1], x - column as f32);
+        lerp(along(0), along(CHART.0), y - row as f32)
     }
 }
 
 /// How far a place is from being part of a body. It grows without end where two bodies are equally near.
+#[inline]
 pub fn remoteness(bodies: &[Chart], point: [f32; 2]) -> f32 {
     let nearest = |[first, second]: [f32; 2], widths: f32| {
         [min(first, widths), min(second, max(first, widths))]

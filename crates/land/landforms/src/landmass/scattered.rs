@@ -57,30 +57,49 @@ impl Stock {
         Self { bodies: (0..SKELETONS).map(charts).collect(), turns: turns.collect(), seed }
     }
 
-    /// From the land of one number, for a place so many spacings east and north of its home.
-    fn remoteness(&self, number: u64, [x, y]: Point) -> f32 {
+    /// From the land of one number, for a place so many spacings east and north of its home, or `least` if that is less.
+    #[inline]
+    fn remoteness(&self, number: u64, [x, y]: Point, least: f32) -> f32 {
         let bits = hash::derive(self.seed, number);
-        let draw = |index: u32| (bits >> (12 * index) & 0xfff) as f64 / 4096.0;
-        let (sine, cosine) = self.turns[(draw(0) * TURNS as f64) as usize];
+        let twelve = |index: u32| (bits >> (12 * index) & 0xfff) as u32;
+        let draw = |index: u32| f64::from(twelve(index)) / 4096.0;
+        let part = |index: u32, count: usize| (twelve(index) as usize * count) >> 12;
+        let (sine, cosine) = self.turns[part(0, TURNS)];
         let half = HALF_SIDES[0] + (HALF_SIDES[1] - HALF_SIDES[0]) * draw(1);
         let [x, y] =
             [(x, 2), (y, 3)].map(|(at, index)| (at + STRAY * (2.0 * draw(index) - 1.0)) / half);
         let point = [x * cosine + y * sine, y * cosine - x * sine].map(|at| at as f32);
         let beyond = max(max(point[0].abs(), point[1].abs()) - 1.0, 0.0);
-        remoteness(&self.bodies[(draw(4) * SKELETONS as f64) as usize], point) + BEYOND * beyond
+        if BEYOND * beyond >= least {
+            return least;
+        }
+        min(least, remoteness(&self.bodies[part(4, SKELETONS)], point) + BEYOND * beyond)
     }
 
     fn on_plane(&self, at: Point) -> f32 {
-        let near = (-1..=1).flat_map(|north| (-1..=1).map(move |east| [east, north]));
-        let of_home = |step: [i64; 2]| {
-            let home = [0, 1].map(|axis| at[axis].round() as i64 + step[axis]);
-            self.remoteness(
-                hash::derive(home[0] as u64, home[1] as u64),
-                [0, 1].map(|axis| at[axis] - home[axis] as f64),
-            )
-        };
-        near.map(of_home).fold(f32::MAX, min)
+        // The nearest come first, which spares most of the others.
+        const NEAR: [[i64; 2]; 9] =
+            [[0, 0], [1, 0], [0, 1], [1, 1], [-1, 0], [0, -1], [-1, 1], [1, -1], [-1, -1]];
+        let nearest = at.map(f64::round);
+        let toward = [0, 1].map(|axis| if at[axis] < nearest[axis] { -1 } else { 1 });
+        NEAR.iter().fold(f32::MAX, |least, step| {
+            let home = [0, 1].map(|axis| nearest[axis] as i64 + toward[axis] * step[axis]);
+            let off = [0, 1].map(|axis| at[axis] - home[axis] as f64);
+            if is_too_far(off, least) {
+                least
+            } else {
+                self.remoteness(hash::derive(home[0] as u64, home[1] as u64), off, least)
+            }
+        })
     }
+}
+
+/// Whether no land whose home lies so many spacings off can be less remote than `least`.
+#[inline]
+fn is_too_far([x, y]: Point, least: f32) -> bool {
+    let reach =
+        std::f64::consts::SQRT_2 * (STRAY + HALF_SIDES[1] * f64::from(1.001 + least / BEYOND));
+    x * x + y * y > reach * reach
 }
 
 /// Evenly spread places on a sphere (González 2010), each with its ways east and north.
@@ -109,16 +128,17 @@ impl Landmass {
             );
             let on_sphere = move |at: Point| {
                 let way = planet.direction(at);
-                let of_home = |(number, home): (u64, &[[f64; 3]; 3])| {
+                let of_home = |least: f32, (number, home): (u64, &[[f64; 3]; 3])| {
                     let [up, east, north] =
                         home.map(|axis| axis[0] * way[0] + axis[1] * way[1] + axis[2] * way[2]);
                     // A stereographic map keeps shapes.
                     stock.remoteness(
                         number,
                         [east, north].map(|part| 2.0 * radii * part / (1.001 + up)),
+                        least,
                     )
                 };
-                (0..).zip(&homes).map(of_home).fold(f32::MAX, min)
+                (0..).zip(&homes).fold(f32::MAX, of_home)
             };
             let mut survey = Grid::covering([extent_m[0], TROPICS * extent_m[1]], 2 * SURVEY.0);
             survey.lattice.origin_m[1] += 0.5 * (1.0 - TROPICS) * extent_m[1];

@@ -3,7 +3,7 @@
 use super::Battlefield;
 use super::crossings::Way;
 use glam::{DVec2, Vec3};
-use landwright_core::maths::{byte, max, smoothstep};
+use landwright_core::maths::{byte, lerp, max, smoothstep};
 use landwright_core::{Raster, Segment, Vertex, hash};
 use landwright_shading::materials::{DIRT, FOREST, GRASS, GRAVEL, ROCK};
 use landwright_terrain::blur::smoothed;
@@ -41,9 +41,18 @@ pub(super) struct Surfaces {
     pub damp: Raster,
 }
 
+/// As `f64::floor`, which is a call on processors that may lack the instruction.
+#[inline]
+fn floor(at: f64) -> f64 {
+    let whole = at as i64 as f64;
+    if whole > at { whole - 1.0 } else { whole }
+}
+
 /// Smooth, from -0.5 to 0.5, with a new value at each whole place.
+#[inline]
 pub(super) fn grain(at: DVec2, draw: u32) -> f32 {
-    let (whole, share) = (at.floor(), (at - at.floor()).as_vec2());
+    let whole = at.map(floor);
+    let share = (at - whole).as_vec2();
     let corner = |x: i64, y: i64| {
         let [x, y] = [whole.x as i64 + x, whole.y as i64 + y].map(|at| at as u32);
         (hash::mix32(x.wrapping_mul(0x9e37_79b1) ^ y.wrapping_mul(0x85eb_ca6b) ^ draw) >> 8) as f32
@@ -57,10 +66,10 @@ pub(super) fn grain(at: DVec2, draw: u32) -> f32 {
 
 /// The distance to the nearest joint between stones that are about 1 wide, and that stone's own tone.
 fn stones(at: DVec2) -> (f32, f32) {
-    let row = at.y.floor();
+    let row = floor(at.y);
     let along = at.x + 0.5 * row + 0.35 * f64::from(grain(1.1 * at, 9));
-    let inside = |at: f64| 0.5 - (at - at.floor() - 0.5).abs() as f32;
-    (inside(along).min(inside(at.y)), grain(DVec2::new(along.floor(), row), 10))
+    let inside = |at: f64| 0.5 - (at - floor(at) - 0.5).abs() as f32;
+    (inside(along).min(inside(at.y)), grain(DVec2::new(floor(along), row), 10))
 }
 
 impl Battlefield {
@@ -113,15 +122,36 @@ impl Battlefield {
         Surfaces { on_road, off_middle, paved, yards, tilled, ripe, rows, is_built, light, damp }
     }
 
-    fn natural(&self, at: DVec2, [broad, middling, fine]: [f32; 3]) -> Vec3 {
-        let share = |material: usize| self.read(&self.shares[material], at);
-        let albedo =
-            Vec3::from_array([0, 1, 2].map(|channel| self.read(&self.albedo[channel], at)));
+    /// Reads any of the samples at one place on the map.
+    #[inline]
+    fn reader(&self, at: DVec2) -> impl Fn(&Raster) -> f32 + Copy {
+        let ([x, y], rect) = (self.grid.lattice.index(at.into()), self.grid.rect);
+        let [x, y] = [x - rect.x as f64, y - rect.y as f64];
+        let (first, [east, south]) =
+            (y as usize * rect.width + x as usize, [x, y].map(|at| (at - floor(at)) as f32));
+        move |raster| {
+            let four = &raster.values[first..][..rect.width + 2];
+            lerp(
+                lerp(four[0], four[1], east),
+                lerp(four[rect.width], four[rect.width + 1], east),
+                south,
+            )
+        }
+    }
+
+    fn natural(
+        &self,
+        at: DVec2,
+        read: impl Fn(&Raster) -> f32,
+        [broad, middling, fine]: [f32; 3],
+    ) -> Vec3 {
+        let share = |material: usize| read(&self.shares[material]);
+        let albedo = Vec3::from_array([0, 1, 2].map(|channel| read(&self.albedo[channel])));
         let green =
             smoothstep(0.3, 0.7, share(GRASS) + share(FOREST) + 0.5 * (middling + 0.5 * fine));
         let turf = albedo
             .lerp(MEADOW, 0.35)
-            .lerp(LITTER, 0.75 * smoothstep(0.25, 0.75, self.read(&self.woods, at) + 0.5 * broad));
+            .lerp(LITTER, 0.75 * smoothstep(0.25, 0.75, read(&self.woods) + 0.5 * broad));
         let turf = turf * (1.0 + Vec3::new(0.3, 0.16, 0.1) * broad + 0.1 * middling + 0.17 * fine);
         if green >= 1.0 {
             return turf;
@@ -139,14 +169,14 @@ impl Battlefield {
     }
 
     fn pixel(&self, surfaces: &Surfaces, at: DVec2) -> Vec3 {
-        let read = |raster: &Raster| self.read(raster, at);
+        let read = self.reader(at);
         let slanted = DVec2::new(0.8, 0.6).rotate(at);
         let grains @ [broad, middling, fine] = [
             grain(0.13 * slanted, 1) + 0.5 * grain(0.37 * at, 2),
             grain(1.4 * slanted, 3),
             grain(9.0 * at, 4) + 0.6 * grain(4.0 * slanted, 5),
         ];
-        let mut colour = self.natural(at, grains);
+        let mut colour = self.natural(at, read, grains);
         if !self.towns.is_empty() {
             let (tilled, ripe) = (read(&surfaces.tilled), read(&surfaces.ripe));
             let row = (read(&surfaces.rows) / 0.8 + 0.15 * middling).rem_euclid(1.0);

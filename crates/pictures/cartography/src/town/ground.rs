@@ -15,7 +15,9 @@ use landwright_towns::{Crop, Parcel};
 
 /// Along a side of the sheet: the pixels of a wash, and the samples that shores are traced on.
 /// A rill that is narrower than the cells breaks into puddles, whose shores are shorter than this.
+/// Those get no outline, and are drawn so many cells wider, which joins them.
 const LEAST_SHORE_M: f64 = 200.0;
+const RILL: f32 = 0.9;
 
 const WASH: usize = 400;
 const SHORE: usize = 700;
@@ -132,11 +134,10 @@ impl TownSheet<'_> {
             smoothed(&offshore, (0.6 * self.land.grid.spacing_m() / grid.spacing_m()).max(0.4)),
             grid,
         );
-        let shore = self.above(
-            &offshore,
-            (-0.25 * self.land.grid.spacing_m() * self.scale) as f32,
-            LEAST_SHORE_M,
-        );
+        let cell = (self.land.grid.spacing_m() * self.scale) as f32;
+        self.above(&offshore, -RILL * cell, 0.0)
+            .paint(&mut out, format_args!(r#"fill="{deeps}" fill-rule="evenodd""#));
+        let shore = self.above(&offshore, -0.25 * cell, LEAST_SHORE_M);
         shore.paint(
             &mut out,
             format_args!(

@@ -7,7 +7,7 @@ mod labels;
 mod margins;
 
 use crate::map::Style;
-use crate::svg::{Trace, add, escaped, layer};
+use crate::svg::{Trace, escaped, layer};
 use crate::{Fonts, Picture};
 use inks::Inks;
 use landwright_core::{Point, Result};
@@ -56,6 +56,10 @@ impl<'a> TownSheet<'a> {
         let [low, high] =
             corners.fold([town.centre; 2], |[low, high], at| [low.min(at), high.max(at)]);
         let (middle, half_m) = (low.midpoint(high), 0.52 * (high - low).max_element() + AROUND_M);
+        // It stays on the land that was read.
+        let [first, last] = land.grid.bounds_m().map(glam::DVec2::from);
+        let half_m = half_m.min(0.5 * (last - first).min_element());
+        let middle = middle.max(first + half_m).min(last - half_m);
         let bounds_m = [middle - half_m, middle + half_m].map(Into::into);
         Self {
             town,
@@ -101,17 +105,6 @@ impl<'a> TownSheet<'a> {
         let size =
             [SIDE + 2.0 * MARGIN + if has_key { KEY } else { 0.0 }, SIDE + 2.0 * MARGIN + FOOT];
         let mut out = format!("<title>{}</title>\n", escaped(wording.title));
-        add!(
-            &mut out,
-            "<rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{}\" height=\"{}\" fill=\"{}\"/>\n",
-            size[0],
-            size[1],
-            self.inks.paper
-        );
-        add!(
-            &mut out,
-            "<clipPath id=\"sheet\"><rect width=\"{SIDE}\" height=\"{SIDE}\"/></clipPath>\n"
-        );
         let layers = [
             ("ground", self.ground()?),
             ("fields", self.fields()),
@@ -124,11 +117,14 @@ impl<'a> TownSheet<'a> {
             ("walls", self.walls()),
             ("buildings", self.buildings()),
         ];
-        out += &layer(
-            "plan",
-            r#"clip-path="url(#sheet)""#,
-            &layers.map(|(name, content)| layer(name, "", &content)).concat(),
+        out +=
+            &layer("plan", "", &layers.map(|(name, content)| layer(name, "", &content)).concat());
+        // The paper covers what runs over the sheet, which is drawn in half the time of a clip.
+        let (far, paper) = (4.0 * SIDE, &self.inks.paper);
+        let mount = format!(
+            r#"<path d="M-{SIDE} -{SIDE}h{far}v{far}h-{far}zM0 0v{SIDE}h{SIDE}v-{SIDE}z" fill="{paper}"/>"#
         );
+        out += &layer("paper", "", &mount);
         let mut pen = labels::Pen::new(self, fonts);
         out += &layer("labels", "", &pen.labels(has_key));
         out += &layer("frame", "", &pen.margins(wording, has_key));

@@ -20,6 +20,9 @@ const BANK_M: f64 = 2.5;
 const SHOAL: f64 = 2.0;
 const FRESH: f64 = 8.0;
 
+/// Water that is shallower than this counts that much against a port's.
+const DRYING: (f64, f64) = (2.0, 6.0);
+
 /// Half a quay is this long at least, and grows by that share of the town's radius.
 const LENGTH: (f64, f64) = (18.0, 0.42);
 
@@ -45,7 +48,8 @@ fn landing(plan: &StreetPlan, land: &TownLand, reach: &Reach, open_m: f64) -> Op
         let drawbacks = cost / ROAD_M
             + (land.ground(at) - land.surface(water)) / BANK_M
             + SHOAL / (1.0 + land.depth(further))
-            + FRESH * f64::from(is_fresh);
+            + FRESH * f64::from(is_fresh)
+            + DRYING.1 * f64::from(plan.is_port && land.depth(further) < DRYING.0);
         (land.inland(water) < -open_m && (land.inland(at) - ASHORE_M).abs() < 2.0)
             .then_some((drawbacks, at))
     });
