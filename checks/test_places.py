@@ -36,14 +36,24 @@ def is_inside(places: Floats, by_m: float) -> NDArray[np.bool_]:
     return np.asarray(((places > by_m) & (places < SIDE_M - by_m)).all(-1))
 
 
-def coast(folder: Path) -> Floats:
-    """Points on the shore of the sea, in the files' coordinates."""
+def sea_of(folder: Path) -> tuple[NDArray[np.bool_], rasterio.Affine]:
     with rasterio.open(folder / "height.tif") as heights, rasterio.open(folder / "water.tif") as w:
         height, depth = heights.read(1), w.read(1)
-        sea = (depth > 0) & (np.abs(height + depth) < 0.01)
-        down, across = np.nonzero(sea[1:] != sea[:-1]), np.nonzero(sea[:, 1:] != sea[:, :-1])
-        rows, columns = np.r_[down[0] + 0.5, across[0]], np.r_[down[1], across[1] + 0.5]
-        return np.array(heights.xy(rows, columns)).T
+        return (depth > 0) & (np.abs(height + depth) < 0.01), heights.transform
+
+
+def shore(sea: NDArray[np.bool_], transform: rasterio.Affine) -> Floats:
+    down, across = np.nonzero(sea[1:] != sea[:-1]), np.nonzero(sea[:, 1:] != sea[:, :-1])
+    rows, columns = np.r_[down[0] + 1, across[0] + 0.5], np.r_[down[1] + 0.5, across[1] + 1]
+    return np.array(transform * (columns, rows)).T
+
+
+def without_specks(sea: NDArray[np.bool_], least: float) -> NDArray[np.bool_]:
+    """Without the ponds and the islets of fewer samples, which a region may add."""
+    for kind in (True, False):
+        parts, _ = ndimage.label(sea == kind)
+        sea = sea ^ ((parts > 0) & (np.bincount(parts.ravel())[parts] < least))
+    return sea
 
 
 def identity(town: Feature) -> tuple[object, ...]:
@@ -71,7 +81,9 @@ def test_a_region_only_adds(landwright: Program, seed: int) -> None:
     assert {identity(town) for town in kept} <= {identity(town) for town in own}
     assert len(own) >= 3 * len(kept) > 0
 
-    near, far = coast(region), on_region(np.degrees(coast(planet) / RADIUS_M), centre)
+    sea, transform = sea_of(region)
+    near = shore(without_specks(sea, (PLANET_CELL_M / transform.a) ** 2), transform)
+    far = on_region(np.degrees(shore(*sea_of(planet)) / RADIUS_M), centre)
     near = near[is_inside(near, 2 * PLANET_CELL_M)]
     strays = spatial.KDTree(far).query(near)[0] / PLANET_CELL_M
 
@@ -89,7 +101,7 @@ def test_a_region_only_adds(landwright: Program, seed: int) -> None:
     assert max(errors) <= 0.05
 
     ruin = next(site for site in features(region, "sites") if site["kind"] == "ruin")
-    for site, file in [(own[-1]["id"], "plan.svg"), (ruin["id"], "map.svg")]:
+    for site, file in [(own[-1]["id"], "plan.svg"), (ruin["id"], "level.png")]:
         only = ["--seed", seed, "--site", site, "--only", Path(file).stem]
         assert any(landwright.generate("world_atlas", *only, *where).glob(f"{Path(file).stem}.*"))
 
@@ -101,10 +113,15 @@ def battle_map(landwright: Program, seed: int, key: object) -> tuple[Path, dict[
     return folder, json.loads((folder / "manifest.json").read_text())
 
 
-@pytest.mark.parametrize("seed", range(1, 4))
+@pytest.mark.parametrize("seed", [1, 2, 7])
 def test_a_ford_lies_where_the_atlas_has_it(landwright: Program, seed: int) -> None:
-    roads = features(landwright.generate("atlas", "--seed", seed, "--only", "roads"), "roads")
-    road = next(road for road in roads if road.get("fords") and not road.get("bridges"))
+    whole = landwright.generate("atlas", "--seed", seed, "--only", "roads,rivers,settlements")
+    roads = features(whole, "roads")
+    waters = shapely.union_all([river["shape"] for river in features(whole, "rivers")])
+    # A town lays its own streets and bridges.
+    towns = shapely.union_all([town["shape"] for town in features(whole, "settlements")])
+    fords = (road for road in roads if road.get("fords") and not road.get("bridges"))
+    road = next(road for road in fords if (road["shape"] & waters).distance(towns) > 1500)
     folder, facts = battle_map(landwright, seed, road["id"])
     picture = np.asarray(Image.open(folder / "level.png").convert("RGB")).astype(float)
     (west, north), side_m = np.array(facts["north_west_m"]), 40 * 1.524

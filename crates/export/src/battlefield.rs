@@ -38,15 +38,22 @@ impl Squares {
         }
     }
 
-    /// Those around the nearest door, if these lie around a town's centre.
-    fn by_houses(&self, town: &Town) -> Option<Self> {
+    /// A town lays its own streets. So those on its centre go to the nearest door, and others within it to the nearest bridge.
+    fn in_town(&self, town: &Town) -> Option<Self> {
         let [low, high] = self.bounds_m(0.0).map(DVec2::from);
-        let houses = town.buildings.iter().filter(|own| town.lots[own.lot].zone != Zone::Square);
         let away_m = |at: &DVec2| at.distance(low.midpoint(high));
-        let door = houses
-            .map(|own| own.footprint[0].midpoint(own.footprint[1]))
-            .min_by(|a, b| away_m(a).total_cmp(&away_m(b)))?;
-        (away_m(&town.centre) < RIM_M).then(|| Self::around(door.into(), self.count, self.square_m))
+        let houses = town.buildings.iter().filter(|own| town.lots[own.lot].zone != Zone::Square);
+        let pieces = town.streets.iter().flat_map(|street| street.pieces());
+        let places: Vec<DVec2> = match away_m(&town.centre) {
+            ..RIM_M => houses.map(|own| own.footprint[0].midpoint(own.footprint[1])).collect(),
+            off_m if off_m < rim_m(town.population) => pieces
+                .filter(|(_, is_bridge)| *is_bridge)
+                .map(|(piece, _)| piece.at(0.5).position_m.into())
+                .collect(),
+            _ => Vec::new(),
+        };
+        let nearest = places.into_iter().min_by(|a, b| away_m(a).total_cmp(&away_m(b)))?;
+        Some(Self::around(nearest.into(), self.count, self.square_m))
     }
 
     fn bounds_m(&self, rim_m: f64) -> [Point; 2] {
@@ -78,7 +85,7 @@ fn grow_over(road: &Raster, covers: &mut [Arc<Raster>], cell_m: f64) {
 }
 
 impl Exportable<'_> {
-    /// Where a road first crosses a river, as the finest cells have that.
+    /// Where a road first crosses a river, outside a town if it can, as the finest cells have that.
     fn crossing_m(&self, atlas: &Atlas, road: &Road) -> Result<Option<Point>> {
         /// A river strays less than this many of the survey's cells on finer ones.
         const PLAY: f64 = 1.0;
@@ -103,7 +110,13 @@ impl Exportable<'_> {
         };
         let (mut grid, mut reach_m) =
             (atlas.survey.fine.grid, PLAY * atlas.survey.cells.spacing_m());
-        let mut found = met(&grid)?.first().copied();
+        let is_in_town =
+            |&at: &Point| {
+                atlas.society.settlements.iter().any(|own| {
+                    distance(own.position_m, at) < rim_m(own.population as usize) + reach_m
+                })
+            };
+        let mut found = met(&grid)?.into_iter().min_by_key(is_in_town);
         while let Some(near_m) = found.filter(|_| grid.spacing_m() > 1.0) {
             grid = Grid::around(
                 grid.lattice.scaled(1.0 / 16.0),
@@ -120,8 +133,8 @@ impl Exportable<'_> {
         Ok(found)
     }
 
-    /// The place of a settlement or a site, or where a road crosses a river.
-    pub(crate) fn place_of(&self, key: &str) -> Result<Point> {
+    /// The place of a settlement or a site, or where a road crosses a river; and whether a map may shift from there.
+    pub(crate) fn place_of(&self, key: &str) -> Result<(Point, bool)> {
         let unknown = |message: String| {
             Error::input(
                 message,
@@ -132,12 +145,12 @@ impl Exportable<'_> {
             .atlas()?
             .ok_or_else(|| unknown("`around` needs an atlas, and this recipe has none".into()))?;
         let society = &atlas.society;
-        if let Some(position_m) = society
+        if let Some(place) = society
             .site_called(key)
-            .map(|own| own.position_m)
-            .or(society.settlement_called(key).map(|own| own.position_m))
+            .map(|own| (own.position_m, false))
+            .or(society.settlement_called(key).map(|own| (own.position_m, true)))
         {
-            return Ok(position_m);
+            return Ok(place);
         }
         let is_named = |road: &&Road| {
             let [from, to] = road.ends.map(|end| &society.settlements[end]);
@@ -156,6 +169,7 @@ impl Exportable<'_> {
             .find(is_named)
             .ok_or_else(|| unknown(format!("this world has no place `{key}`")))?;
         self.crossing_m(&atlas, road)?
+            .map(|position_m| (position_m, true))
             .ok_or_else(|| unknown(format!("the road `{key}` crosses no river")))
     }
 
@@ -218,14 +232,14 @@ impl Exportable<'_> {
         Ok(things)
     }
 
-    /// Squares that `may_shift` do so from the middle of a market to its side.
+    /// Squares that `may_shift` do so within a town.
     pub(crate) fn battlefield(&self, squares: Squares, may_shift: bool) -> Result<Battlefield> {
         let (atlas, materials) = (self.atlas()?.map(|(_, atlas)| atlas), self.materials()?);
         let towns = self.towns_near(atlas.as_deref(), squares.bounds_m(RIM_M))?;
         let squares @ Squares { corner_m, count, square_m } = towns
             .iter()
             .filter(|_| may_shift)
-            .find_map(|town| squares.by_houses(town))
+            .find_map(|town| squares.in_town(town))
             .unwrap_or(squares);
         let bounds_m = squares.bounds_m(RIM_M);
         let (grid, atlas, shares) = (

@@ -182,17 +182,18 @@ impl Viewed<Uvtt> {
                 settings.square,
             )
         };
-        let squares = match (&settings.around, self.own_squares()) {
-            (Some(key), _) => around(land.place_of(key)?),
-            (None, Some(squares)) => squares,
+        let (squares, may_shift) = match (&settings.around, self.own_squares()) {
+            (Some(key), _) => {
+                land.place_of(key).map(|(middle_m, may_shift)| (around(middle_m), may_shift))?
+            }
+            (None, Some(squares)) => (squares, false),
             (None, None) => {
-                around(land.town()?.expect("the export was checked").town.centre.into())
+                (around(land.town()?.expect("the export was checked").town.centre.into()), true)
             }
         };
         let Squares { count: [columns, rows], square_m, .. } = squares;
         let pixels = self.pixels(columns.max(rows), WIDEST_OPEN)?;
-        let field =
-            land.battlefield(squares, settings.around.is_some() || self.own_squares().is_none())?;
+        let field = land.battlefield(squares, may_shift)?;
         let (map, png) = field.uvtt(pixels, settings.grid)?;
         session.write("level.uvtt", |out| out.write_all(map.as_bytes()))?;
         session.write("level.png", |out| out.write_all(&png))?;

@@ -340,7 +340,12 @@ impl Town {
                 .zip(&self.lots)
                 .filter(|(_, lot)| lot.district == Some(number))
                 .map(|(&at, _)| at);
-            self.districts.push(District { name, at: middle(&Vec::from_iter(own.chain([heart]))) });
+            let at = middle(&Vec::from_iter(own.chain([heart])));
+            let is_within = !self.walls.ring.is_empty() && circuit.encloses(at.into());
+            self.districts.push(District {
+                name: if is_within { name.replace(" End", " Ward") } else { name },
+                at,
+            });
         }
     }
 }
