@@ -29,7 +29,7 @@ def on_region(degrees: Floats, centre: tuple[float, float]) -> Floats:
     east = np.cos(lat) * np.sin(lon - lon0)
     north = np.cos(lat0) * np.sin(lat) - np.sin(lat0) * np.cos(lat) * np.cos(lon - lon0)
     scale = RADIUS_M / np.sinc(np.arccos(np.clip(up, -1, 1)) / np.pi)
-    return np.stack([east * scale, north * scale], -1) + SIDE_M / 2
+    return np.asarray(np.stack([east * scale, north * scale], -1) + SIDE_M / 2)
 
 
 def is_inside(places: Floats, by_m: float) -> NDArray[np.bool_]:

@@ -85,6 +85,7 @@ def on_foot(folder: Path) -> None:
         camera = {"eye": eye, "heading": heading, "pitch": pitch, "eye_height": 1.7, "pixels": 800}
         settings = [f"--set=export.render.{key}={value}" for key, value in camera.items()]
         flags = ["--seed", seed, "--size", 64, "--only", "water", "--export", "render"]
+        flags += ["--set=land_share=0.3"] if source == "island" else []
         run("generate", source, *flags, *settings, "--out", folder / name)
         save(Image.open(folder / name / "render/render.png"), PICTURES / f"foot_{name}.jpg")
 

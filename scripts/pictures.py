@@ -17,7 +17,7 @@ MARK = "#b0281c"
 SHOWN = {"dungeon": "level.png", "cavern": "level.png", "caves": "view.png"}
 SHOWN |= {"forest": "render.png", "town": "render.png", "arena": "level.png"}
 SHOWN |= {"world_atlas": "map.png"}
-UNPICTURED = ("import", "markov_text", "gazetteer")
+UNPICTURED = ("import", "markov_text", "recurrent_text", "gazetteer")
 
 
 def grey(path: Path) -> Image.Image:
@@ -96,6 +96,9 @@ def preset(name: str, folder: Path) -> Image.Image:
     if name == "openworld":
         run("generate", name, "--only", "height", "--export", "render", "--out", folder / name)
         save(Image.open(folder / name / "render/render.png"), PICTURES / "openworld_render.jpg")
+    if name == "dungeon":
+        run("generate", name, "--set=theme=tomb", "--set=formats.key=png", "--out", folder / name)
+        save(Image.open(folder / name / "key.png").reduce(2), PICTURES / "dungeon_key.jpg")
     if name == "arena":
         save(Image.open(folder / "front.png"), PICTURES / "arena_front.jpg")
     if name == "town":

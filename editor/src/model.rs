@@ -108,7 +108,7 @@ impl Model {
     }
 
     pub fn land<'a>(&'a self, engine: &'a Engine) -> Exportable<'a> {
-        Exportable { sources: &self.sources, evaluator: &self.evaluator, engine }
+        Exportable { sources: &self.sources, evaluator: &self.evaluator, engine, sites: None }
     }
 
     pub fn describe(&self) -> Json {

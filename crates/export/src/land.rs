@@ -121,7 +121,11 @@ pub struct Exportable<'a> {
     pub sources: &'a Sources,
     pub evaluator: &'a Evaluator,
     pub engine: &'a Engine,
+    pub sites: Option<SiteFiles<'a>>,
 }
+
+/// Gives a file of the world that `--site` builds for an id, after some overrides.
+pub type SiteFiles<'a> = &'a (dyn Fn(&str, &[&str], &str) -> Result<Vec<u8>> + Sync);
 
 impl Exportable<'_> {
     fn get<T: Kind>(&self, role: &str) -> Result<Option<T>> {
@@ -178,6 +182,7 @@ impl Exportable<'_> {
         }
         Ok(all.into_iter().max_by_key(|(_, atlas)| {
             (
+                atlas.society.history.is_some(),
                 !atlas.society.name.text().is_empty(),
                 atlas.society.roads.len(),
                 atlas.society.sites.len(),

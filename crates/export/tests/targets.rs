@@ -62,8 +62,10 @@ fn exported(target: Target, height: &str) -> Result<Memory> {
     let Prepared { evaluator, sources, .. } = prepare(&recipe, &*SPECS, &(files as _), &engine)?;
     let export =
         Export::plan(target, &recipe, (&evaluator.frame().grid(16), evaluator.frame()), &sources)?;
-    let written = export
-        .write(&Exportable { sources: &sources, evaluator: &evaluator, engine: &engine }, &store)?;
+    let written = export.write(
+        &Exportable { sources: &sources, evaluator: &evaluator, engine: &engine, sites: None },
+        &store,
+    )?;
     assert!(written.files.iter().all(|file| export.possible_files(&sources).contains(file)));
     Ok(store)
 }

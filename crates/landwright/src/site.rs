@@ -7,6 +7,8 @@ mod village;
 use crate::{Recipe, World};
 use landwright_core::{Error, Location, Result};
 use landwright_export::Exportable;
+use landwright_society::SiteKind;
+use landwright_society::history::{Event, Subject};
 use landwright_society::region::{closest_m, lesser_place_m};
 use toml_edit::{DocumentMut, TableLike};
 
@@ -28,8 +30,12 @@ impl World {
     }
 
     fn site_recipe(&self, id: &str) -> Result<Recipe> {
-        let land =
-            Exportable { sources: &self.sources, evaluator: &self.evaluator, engine: &self.engine };
+        let land = Exportable {
+            sources: &self.sources,
+            evaluator: &self.evaluator,
+            engine: &self.engine,
+            sites: None,
+        };
         let (named, at) = (self.work(|| land.atlas())?, Location::named(format!("--site {id}")));
         let Some((port, atlas)) = &named else {
             if let Some(seat) = self.village(id)? {
@@ -43,7 +49,26 @@ impl World {
         };
         let society = &atlas.society;
         if let Some(site) = society.site_called(id) {
-            let recipe = Recipe::preset(site.kind.preset())?.seed(site.seed);
+            let mut recipe = Recipe::preset(site.kind.preset())?.seed(site.seed);
+            if let Some(index) = society
+                .sites
+                .iter()
+                .position(|own| own.id == site.id)
+                .filter(|_| site.kind == SiteKind::Ruin)
+            {
+                let history = land.history(atlas);
+                let told = |event: &Event| {
+                    format!(
+                        "{}: {}",
+                        event.year,
+                        event.told(|subject| subject.name(society, &history))
+                    )
+                };
+                let past = Vec::from_iter(history.of(Subject::Site(index)).map(told)).join(" ");
+                recipe = recipe
+                    .set(&format!("theme={}", history.themes[index]))?
+                    .set(&format!("stocked.past={}", toml_edit::Value::from(past)))?;
+            }
             return match site.name.text() {
                 "" => Ok(recipe),
                 name => recipe.set(&format!("level.title={}", toml_edit::Value::from(name))),

@@ -86,8 +86,8 @@ pub static NODES: LazyLock<Vec<NodeSpec>> = LazyLock::new(|| {
         water: lakes rivers river_from meander delta;
         self: amplify;
         climate: weather snow biomes paint;
-        atlas: settlements realms roads road sites names hamlets region villages markov_text gazetteer hexes paper_map;
-        levels: level bsp tunnels drunkard ant pieces dilate grow_regions connect locks;
+        atlas: settlements realms roads road sites names hamlets region villages history markov_text recurrent_text gazetteer hexes paper_map;
+        levels: level bsp tunnels drunkard ant pieces dilate grow_regions connect locks stock;
         volumes: volume caves arches isosurface volume_view;
         plants: lsystem plant scatter;
         towns: streets buildings town_plan;

@@ -2,6 +2,7 @@
 
 mod azgaar;
 mod godot;
+mod guide;
 mod model;
 mod render;
 mod stl;
@@ -85,6 +86,7 @@ targets! {
     Azgaar: azgaar::Azgaar,
     Tmx: tabletop::Tmx,
     Uvtt: tabletop::Uvtt,
+    Guide: guide::Guide,
     Vox: voxels::Vox,
     Schem: voxels::Schem,
     Render: landwright_scene::Shot,

@@ -23,6 +23,9 @@ const WIDEST_OPEN: usize = 2800;
 const USUAL_PIXELS: usize = 100;
 const MOST_PIXELS: usize = 8192;
 
+/// Foundry takes no smaller square before its version 12.
+const LEAST_PIXELS: usize = 50;
+
 const IMPORTER: &str =
     "Any importer of Universal VTT, such as Foundry's Universal Battlemap Importer";
 const TILED: &str = "Tiled: File > Open";
@@ -44,9 +47,9 @@ params! {
     /// `[export.uvtt]`
     pub struct Uvtt {
         tiles: Tmx,
-        /// Along a tile. Left out, it is 100, or as many as keep the picture within 4096, or open ground within 2800.
+        /// Along a tile. Left out, it is 100, or as many as keep the picture within 4096, or open ground within 2800, but at least 50 if that fits.
         pixels: Option<usize> => usual(50, 140) hard(8, 512),
-        /// Only a master's picture shows keys, treasure, locks and numbers.
+        /// Only a master's picture shows keys, treasure, locks, traps, secret doors and numbers.
         audience: Choice<Audience> = "players",
         /// On open ground, in place of an area: a settlement, a site, or a road as `FROM-TO`, for where that crosses a river.
         around: Option<String> => one_line(),
@@ -164,7 +167,9 @@ impl Viewed<Uvtt> {
 
     /// Along a square, where there are so many on the longer side.
     fn pixels(&self, longer: usize, widest: usize) -> Result<usize> {
-        let pixels = self.0.pixels.unwrap_or(USUAL_PIXELS.min(widest / longer));
+        let pixels = self.0.pixels.unwrap_or(
+            USUAL_PIXELS.min(widest / longer).max(LEAST_PIXELS.min(MOST_PIXELS / longer)),
+        );
         if pixels * longer > MOST_PIXELS {
             let message = format!("the picture would be wider than {MOST_PIXELS} pixels");
             let help = format!("set `export.uvtt.pixels` to {} or less", MOST_PIXELS / longer);

@@ -27,8 +27,18 @@ impl Store for Folder {
 
 impl World {
     pub(super) fn export(&self, export: &Export, folder: &Folder) -> Result<Exported> {
-        let land =
-            Exportable { sources: &self.sources, evaluator: &self.evaluator, engine: &self.engine };
+        let sites = |id: &str, overrides: &[&str], file: &str| {
+            let world = self.with_recipe(
+                &overrides.iter().try_fold(self.site(id)?, |recipe, set| recipe.set(set))?,
+            )?;
+            world.file(file, &crate::Request::new())
+        };
+        let land = Exportable {
+            sources: &self.sources,
+            evaluator: &self.evaluator,
+            engine: &self.engine,
+            sites: Some(&sites),
+        };
         let written = export.write(&land, folder)?;
         let files = written.files.iter().map(|name| format!("{}/{name}", export.name)).collect();
         Ok(Exported { target: export.name.into(), files, instructions: written.instructions })

@@ -4,7 +4,7 @@ use super::BOUNDED;
 use crate::prelude::*;
 use landwright_core::suggest;
 use landwright_society::language::{
-    Language, List, Taboos, blocked_words, bundled, decode, own_lists,
+    Language, List, Taboos, blocked_words, bundled, decode, further, own_lists,
 };
 use landwright_society::naming::Naming;
 
@@ -19,6 +19,8 @@ node! {
         spoken: Spoken,
         /// A list of further words that no name may hold.
         block: Option<Arc<InputFile>>,
+        /// Whether well-known real places and plain English words are kept out too.
+        avoid_known: bool = false,
         /// The letters that the chain remembers. More keeps closer to the list.
         order: usize = 3 => usual(2, 4) hard(1, 8),
         /// New names for `world`, and for landmarks, sites, provinces and cultures, as `KIND-ID`.
@@ -53,7 +55,8 @@ params! {
     pub struct Spoken {
         /// One for each culture in turn: your own, or any of basque, dutch, english, finnish, french, german, greek,
         /// hungarian, irish, italian, japanese, norse, polish, portuguese, russian, spanish, swahili, tamil, turkish
-        /// and welsh. Left out, they are all of your own, or else drawn by chance.
+        /// and welsh. Left out, they are all of your own, or else drawn by chance from those. You may also name arabic, chinese,
+        /// hindi, malay and yoruba, and the invented draconic, dwarvish, elvish, fae and orcish.
         languages: Option<Vec<String>>,
         /// Your own list of names, one to a line, in any script. A line `[NAME]` starts another language.
         path: Option<Arc<InputFile>>,
@@ -67,7 +70,7 @@ impl Spoken {
 
     /// The lists that `languages` names.
     fn named<'a>(&self, own: &'a [List], cx: &Context) -> Result<Option<Vec<&'a List>>> {
-        let known = || own.iter().chain(bundled());
+        let known = || own.iter().chain(bundled()).chain(further());
         let find = |name: &String| {
             known().find(|list| list.language == name.to_lowercase()).ok_or_else(|| {
                 let help = suggest(name, known().map(|list| list.language.as_str()));
@@ -99,9 +102,13 @@ impl Names {
         let mut atlas = Arc::unwrap_or_clone(self.atlas);
         lists.truncate(atlas.society.cultures.len().max(1));
         let words = blocked_words(&blocked);
+        let mut taboos =
+            Taboos::new(own.iter().chain(bundled()).chain(lists.iter().copied()), words);
+        if self.avoid_known {
+            taboos.bar_known();
+        }
         let languages = lists.into_iter().map(|list| Language::learn(list, self.order)).collect();
-        let mut naming =
-            Naming::new(languages, Taboos::new(own.iter().chain(bundled()), words), self.salt.0);
+        let mut naming = Naming::new(languages, taboos, self.salt.0);
         cx.notes(naming.name(
             &atlas.survey,
             &mut atlas.society,

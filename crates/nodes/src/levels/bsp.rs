@@ -43,6 +43,8 @@ impl Partition {
             fill: self.fill,
             works: self.corridors.works(),
         };
-        self.digging.run(self.canvas.open(cx)?, cx, |space| bsp.dig(space))
+        let mut level = self.canvas.open(cx)?;
+        level.theme = self.corridors.theme(&self.digging).or(level.theme);
+        self.digging.run(level, cx, |space| bsp.dig(space))
     }
 }

@@ -9,7 +9,7 @@ level_node! {
     /// Places the entrance, the exit, stairs, doors, locks, keys and treasure. The level can always be won.
     ///
     /// A lock stands where every way to what lies behind it narrows to one tile, and its key lies before it. No order of
-    /// spending keys can strand a player, even in a game where any key opens any lock. It comes last in a chain.
+    /// spending keys can strand a player, even in a game where any key opens any lock. Only `stock` comes after it.
     pub struct Locks("locks") {
         /// A level with floors, each in one piece.
         level: Levels,

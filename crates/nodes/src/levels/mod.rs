@@ -25,10 +25,12 @@ pub mod grow_regions;
 pub mod level;
 pub mod locks;
 pub mod pieces;
+pub mod stock;
 pub mod tunnels;
 
 use crate::prelude::*;
 use landwright_levels::rooms::Works;
+use landwright_levels::themed::Theme;
 use landwright_levels::world::{blank, over_half};
 use landwright_levels::{Level, Space};
 
@@ -64,10 +66,16 @@ params! {
         wall_cost: usize = 16 => usual(5, 30) hard(1, 255),
         /// The share of the large rooms that have pillars, or their corners cut.
         ornate: f64 = 0.35 => hard(0, 1),
+        /// What the place was dug for, which `stock` follows. It gives `tunnels` a layout of its own too.
+        theme: Option<Choice<Theme>>,
     }
 }
 
 impl Corridors {
+    fn theme(&self, digging: &Digging) -> Option<Theme> {
+        self.theme.as_ref().map(|theme| theme.0.settled(digging.salt.0))
+    }
+
     fn works(&self) -> Works {
         let [rock, floor, wall] =
             [self.rock_cost, self.floor_cost, self.wall_cost].map(|cost| cost as u8);

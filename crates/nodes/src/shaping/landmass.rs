@@ -16,6 +16,8 @@ node! {
         shape: Choice<Shape> = "island",
         /// The share of the map that is land. Left out, it suits the shape. `landlocked` is all land.
         land_share: Option<f32> => hard(0, 1),
+        /// The share that suits the shape `island`, where `land_share` is left out.
+        island_share: Option<f32> => hard(0, 1),
         /// The share of the land that is mountains.
         mountains: f32 = 0.5 => hard(0, 1),
         /// Draws the ranges to where it is high. 1 is a strong pull.
@@ -74,6 +76,7 @@ node! {
 impl Outlined {
     fn build(self, cx: &Context) -> Result<Raised> {
         let Self { shape: Choice(shape), land_share, mountains, bias, .. } = self;
+        let land_share = land_share.or(self.island_share.filter(|_| shape == Shape::Island));
         if shape == Shape::Landlocked && land_share.is_some_and(|share| share < 1.0) {
             cx.note(
                 "a landlocked world is all land; choose another `shape` for `land_share` to count",

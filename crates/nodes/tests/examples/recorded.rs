@@ -36,7 +36,7 @@ fn has_content(format: Format, bytes: &[u8]) -> bool {
             text.lines().count() > 10 && text.lines().all(|row| row.split(',').count() >= 7)
         }
         Format::Toml => World::new(&Recipe::parse(&text).unwrap()).unwrap().outputs() == ["height"],
-        Format::Txt => text.len() > 200 && BTreeSet::from_iter(text.chars()).len() > 4,
+        Format::Txt | Format::Md => text.len() > 200 && BTreeSet::from_iter(text.chars()).len() > 4,
         other => panic!("no check for {other}"),
     }
 }

@@ -36,7 +36,7 @@ fn inert(text: &str) -> String {
 }
 
 /// With no mark that Markdown or HTML would act on.
-fn plain(text: &str) -> String {
+pub fn plain(text: &str) -> String {
     let letter = |letter: char| match letter {
         '<' => "&lt;".into(),
         '>' => "&gt;".into(),

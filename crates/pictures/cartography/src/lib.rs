@@ -3,6 +3,7 @@
 //! Each picture is drawn once as SVG, from which its PNG and its PDF are made.
 
 pub mod arena;
+pub mod arms;
 pub mod battle;
 pub mod contact;
 pub mod figure;

@@ -59,6 +59,11 @@ impl<'a> Picture<'a> {
         self.tree.get_or_init(|| self.parse(&self.content)).as_ref().map_err(Error::clone)
     }
 
+    /// Its top left corner and its size, in its own units.
+    pub fn sheet(&self) -> [Point; 2] {
+        [self.corner, self.size]
+    }
+
     /// Its longer side, in its own units.
     pub fn longer(&self) -> f64 {
         self.size[0].max(self.size[1])

@@ -43,6 +43,8 @@ pub struct Sight {
     pub objects: Vec<Vec<Point>>,
     /// The ends of each door, and whether it is shut.
     pub doors: Vec<([Point; 2], bool)>,
+    /// The place of each, the squares that it reaches, and its colour.
+    pub lights: Vec<(Point, (f64, u32))>,
 }
 
 impl Sight {
@@ -65,6 +67,7 @@ impl Sight {
             let rotation = libm::atan2(to[1] - from[1], to[0] - from[0]);
             json!({ "position": point(between(from, to, 0.5)), "bounds": [point(from), point(to)], "rotation": rotation, "closed": is_shut, "freestanding": false })
         };
+        let light = |&(at, (range, rgb)): &(Point, (f64, u32))| json!({ "position": point(at), "range": range, "intensity": 1, "color": format!("ff{rgb:06x}"), "shadows": true });
         let shown = self.doors.iter().filter(|(ends, _)| {
             ends.iter().all(|at| (0..2).all(|axis| (0.0..=size[axis]).contains(&at[axis])))
         });
@@ -75,7 +78,7 @@ impl Sight {
             "objects_line_of_sight": lines(&self.objects),
             "portals": shown.map(portal).collect::<Value>(),
             "environment": { "baked_lighting": false, "ambient_light": "ffffffff" },
-            "lights": [],
+            "lights": self.lights.iter().map(light).collect::<Value>(),
             "image": STANDARD.encode(png),
         });
         format!("{map}\n")

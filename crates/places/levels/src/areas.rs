@@ -20,6 +20,7 @@ pub enum Way {
     Opening,
     Door,
     Stairs,
+    Secret,
 }
 
 pub struct Link {
@@ -29,7 +30,7 @@ pub struct Link {
 }
 
 pub struct Areas {
-    /// Rooms and caves in the order of reading, and then corridors.
+    /// Rooms and caves in the order of reading or of their numbers, and then corridors.
     pub all: Vec<Area>,
     pub links: Vec<Link>,
     of: Vec<u32>,
@@ -40,9 +41,11 @@ impl Areas {
         let (shape, tiles) = (level.space_shape(), &level.tiles);
         let (mut all, mut of): (Vec<Area>, Vec<u32>) = Default::default();
         for space in tiles.chunks(shape.count()) {
-            let first = all.len();
+            let (first, start) = (all.len(), of.len());
             let parts = Parts::new(shape, |cell| {
-                Some(space[cell]).filter(|tile| ![Tile::Rock, Tile::Door].contains(tile))
+                Some(space[cell])
+                    .filter(|tile| ![Tile::Rock, Tile::Door].contains(tile))
+                    .map(|tile| (tile, level.chambers.get(start + cell)))
             });
             for part in parts.of {
                 let (cell, area) = (of.len(), first + part as usize);
@@ -66,7 +69,8 @@ impl Areas {
             }
         }
         let mut ranked: Vec<(usize, Area)> = all.into_iter().enumerate().collect();
-        ranked.sort_by_key(|(_, area)| area.kind == Tile::Corridor);
+        ranked
+            .sort_by_key(|(_, area)| (area.kind == Tile::Corridor, level.chambers.get(area.heart)));
         let mut ranks = vec![0; ranked.len()];
         (0..).zip(&ranked).for_each(|(rank, (area, _))| ranks[*area] = rank);
         let mut all: Vec<Area> = ranked.into_iter().map(|(_, area)| area).collect();
@@ -102,7 +106,8 @@ impl Areas {
                 let stride = if level.narrows(cell) == Some(true) { 1 } else { shape.0[0] };
                 let beyond = (cell..).step_by(stride).find(|&next| level.tiles[next] != Tile::Door);
                 let ends = self.at(cell - stride).zip(beyond.and_then(|next| self.at(next)));
-                links.extend(ends.map(|ends| Link { areas: ends.into(), way: Way::Door, cell }));
+                let way = if level.is_secret(cell) { Way::Secret } else { Way::Door };
+                links.extend(ends.map(|ends| Link { areas: ends.into(), way, cell }));
                 continue;
             };
             for other in

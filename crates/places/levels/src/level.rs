@@ -1,6 +1,8 @@
 //! Tiles, and the things that stand on them.
 
 use crate::Shape;
+use crate::stock::Story;
+use crate::themed::Theme;
 use landwright_core::hash::{self, Dice};
 use landwright_core::{Class, Error, Result};
 use rayon::prelude::*;
@@ -59,6 +61,13 @@ pub struct Level {
     /// The names of rooms, each with one of its cells.
     pub names: Vec<(usize, String)>,
     pub title: Option<String>,
+    /// What it was dug for.
+    pub theme: Option<Theme>,
+    /// The tiles where its layout has the way in and the way out.
+    pub ends: [Option<usize>; 2],
+    /// Once it is stocked, the number of each tile's room from 1, or 0.
+    pub chambers: Vec<u32>,
+    pub story: Option<Story>,
 }
 
 /// Is told the share that is done, and fails if the work is to stop.
@@ -90,8 +99,21 @@ impl Level {
             ));
         }
         let (tiles, title) = (vec![Tile::Rock; shape.count()], None);
-        let (classes, legend, things, names) = Default::default();
-        Ok(Self { shape, is_solid, tiles, classes, legend, things, names, title })
+        let (classes, legend, things, names, theme, ends, chambers, story) = Default::default();
+        Ok(Self {
+            shape,
+            is_solid,
+            tiles,
+            classes,
+            legend,
+            things,
+            names,
+            title,
+            theme,
+            ends,
+            chambers,
+            story,
+        })
     }
 
     /// That of each of its spaces.

@@ -21,6 +21,8 @@ pub mod regions;
 pub mod rooms;
 pub mod route;
 mod shape;
+pub mod stock;
+pub mod themed;
 pub mod tunnels;
 pub mod world;
 

@@ -29,6 +29,11 @@ pub struct Changes {
     pub is_port: Option<bool>,
     /// What goes before a realm's name.
     pub title: Option<String>,
+    /// For all who read the guide, and for its game master alone.
+    pub note: Option<String>,
+    pub secret: Option<String>,
+    /// Whether players do not know of its subject at all.
+    pub is_hidden: bool,
     /// Whether it is one of a file's many towns, which a map need not all label.
     pub is_imported: bool,
 }

@@ -243,6 +243,7 @@ pub struct Society {
     pub road_style: Option<RoadStyle>,
     pub tongues: Option<Arc<Tongues>>,
     pub planet: Option<Planet>,
+    pub history: Option<Arc<crate::history::History>>,
 }
 
 impl Society {

@@ -68,6 +68,12 @@ impl Defences {
                 false => Part::Wall,
             }
         };
+        // Beside a bridge, a wall may stop short of the water with no street between.
+        let is_on_street = |at: DVec2| {
+            network
+                .pieces_near(at, 8.0)
+                .any(|(nodes, _)| to_piece(network.ends(nodes), at) < JAMB_M)
+        };
         let metres = |[from, to]: [DVec2; 2]| {
             let parts = (2.0 * from.distance(to)).ceil();
             (0..parts as usize).map(move |step| from.lerp(to, step as f64 / parts))
@@ -86,7 +92,7 @@ impl Defences {
                         simplified(&Vec::from_iter(run.iter().map(|(at, _)| at.to_array())), 0.01);
                     defences.walls.push(line.into_iter().map(DVec2::from).collect());
                 }
-                Part::Gate => {
+                Part::Gate if run.iter().any(|&(at, _)| is_on_street(at)) => {
                     let (before, after) = (
                         runs[(index + runs.len() - 1) % runs.len()],
                         runs[(index + 1) % runs.len()],

@@ -1,4 +1,4 @@
-//! `level`: a dungeon or a cavern, on tiles.
+//! `level` and `key`: a dungeon or a cavern on tiles, and the page to run it from.
 
 use super::*;
 use landwright_cartography::level::{Audience, FloorPlan, model};
@@ -50,6 +50,33 @@ fn write(Levels { make, tiles }: &Levels, order: &Order) -> Result<()> {
             Format::Glb => glb_of(&model::parts(&plan)?, &[ROCK]),
             _ => plan.png(),
         }
+    })
+}
+
+/// A level's key, for its game master.
+#[derive(Clone)]
+pub struct Key(pub Levels);
+
+impl Kind for Key {
+    const NAME: &str = "key";
+    const FILES: Files<Self> = {
+        use Format::{Md, Pdf, Png, Svg};
+        Files::Document { formats: &[Md, Pdf, Svg, Png], usual: &[Md, Pdf, Svg], write: write_key }
+    };
+    const VIEWS: Views<Self> = &[(View::Sheet, |key, look| look.file(key, Format::Png))];
+}
+
+fn write_key(Key(Levels { make, tiles }): &Key, order: &Order) -> Result<()> {
+    /// Along the longer side of the page.
+    const PIXELS: f64 = 2600.0;
+    let level = make(order.engine)?;
+    let (plan, fonts) = (FloorPlan::new(&level, tiles, tiles)?, FloorPlan::fonts());
+    let page = plan.page(&fonts);
+    order.each(|format| match format {
+        Format::Md => Ok(plan.key().into()),
+        Format::Svg => Ok(page.svg().into()),
+        Format::Pdf => page.pdf(),
+        _ => page.png(PIXELS / page.longer()),
     })
 }
 

@@ -18,7 +18,7 @@ pub use atlas::{Gazetteer, Hexes};
 pub use documents::{Picture, RecipeText, Svg, Text};
 pub use image::{Image, Materials};
 pub use land::{GivenWater, Land};
-pub use level::Levels;
+pub use level::{Key, Levels};
 pub use map::Map;
 pub use mesh::{MESH_BYTES, Meshing, Triangles, check_mesh_size};
 pub use model::ModelFile;

@@ -45,6 +45,10 @@ fn edit(entry: &Entry, keys: &[&str]) -> Result<Edit> {
         number(entry, entry.item.as_value(), ParamKind::Integer, Some((0.0, 1e9)))
             .map(|people| people.round() as u32)
     };
+    let prose = |entry: &Entry| {
+        let text = entry.text("text, in quotes; to hide a place, write `hidden = true`")?;
+        Result::Ok(text.trim().replace(|letter: char| letter.is_control() && letter != '\n', ""))
+    };
     let changes = Changes {
         is_imported: false,
         add: flag("add")?,
@@ -61,6 +65,9 @@ fn edit(entry: &Entry, keys: &[&str]) -> Result<Edit> {
         population: table.get("population").map(people).transpose()?,
         is_port: table.get("port").map(Entry::flag).transpose()?,
         title: table.get("title").map(line).transpose()?,
+        note: table.get("note").map(prose).transpose()?,
+        secret: table.get("secret").map(prose).transpose()?,
+        is_hidden: flag("hidden")?,
         colour: table.get("color").map(|entry| colour(entry, entry.item.as_value())).transpose()?,
     };
     let edit = Edit { key: entry.key.into(), changes, at: entry.key_at.location() };

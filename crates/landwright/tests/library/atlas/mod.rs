@@ -2,6 +2,7 @@
 
 mod closer;
 mod edits;
+mod guide;
 mod holding;
 mod names;
 mod people;

@@ -1,6 +1,7 @@
 //! A numbered map of hexes with flat tops. Every second column, from the second, lies half a hex lower.
 
 mod picture;
+mod politics;
 mod tiled;
 
 use landwright_core::{Grid, Place, Point, Vertex};

@@ -86,7 +86,7 @@ fn definitions() -> String {
     out + "</defs>\n"
 }
 
-fn stamp(out: &mut String, name: impl std::fmt::Display, [x, y]: Point) {
+pub(super) fn stamp(out: &mut String, name: impl std::fmt::Display, [x, y]: Point) {
     add!(out, "<use xlink:href=\"#{name}\" x=\"{x}\" y=\"{y}\"/>\n");
 }
 
@@ -198,8 +198,10 @@ impl HexMap<'_> {
         let size = [
             self.shown[0].len() as f64 * 0.5 * (TILE[0] + TOP) + 0.5 * (TILE[0] - TOP),
             (self.shown[1].len() as f64 + 0.5) * TILE[1],
-        ]
-        .map(|side| side + 2.0 * MARGIN);
+        ];
+        let ((legend, foot), borders, sites) =
+            (self.legend(size, fonts), self.borders(), sites + &self.ruins());
+        let size = [size[0], size[1] + foot].map(|side| side + 2.0 * MARGIN);
         let paper = format!(
             "<rect x=\"-{MARGIN}\" y=\"-{MARGIN}\" width=\"{}\" height=\"{}\" fill=\"{PAPER}\"/>\n",
             size[0], size[1]
@@ -215,10 +217,12 @@ impl HexMap<'_> {
             ("land", "", &ground),
             ("rivers", "", &rivers),
             ("water", "", &water),
+            ("borders", "", &borders),
             ("roads", "", &roads),
             ("sites", "", &sites),
             ("numbers", &faint, &numbers),
             ("labels", &halo, &names),
+            ("legend", &halo, &legend),
         ];
         let content = definitions()
             + &layers.map(|(name, more, drawing)| layer(name, more, drawing)).concat();

@@ -1,7 +1,9 @@
 //! A level as a picture, a Tiled map, a virtual tabletop's map, text and a graph of rooms.
 
+mod furniture;
 mod hatching;
 pub mod model;
+mod page;
 mod picture;
 mod rooms;
 mod signs;
@@ -12,6 +14,7 @@ pub use picture::{Audience, MOST_DRAWN};
 
 use landwright_core::{Error, Grid, Point, Rect, Result};
 use landwright_levels::outline::{self, HALO};
+use landwright_levels::themed::Theme;
 use landwright_levels::{Kind, Level, Thing, Tile};
 
 /// A rectangle of a level, on all of its floors. Its places count from its own corner.
@@ -70,6 +73,10 @@ impl<'a> FloorPlan<'a> {
         self.level.things.iter().filter(move |thing| self.holds(floor, thing.cell))
     }
 
+    fn props(&self, floor: usize) -> impl Iterator<Item = &landwright_levels::stock::Prop> {
+        self.level.props().iter().filter(move |prop| self.holds(floor, prop.cell))
+    }
+
     /// Each with whether one walks through it from west to east.
     fn doors(&self, floor: usize) -> impl Iterator<Item = (usize, bool)> {
         let doors = self.cells(floor).filter(|&cell| self.level.tiles[cell] == Tile::Door);
@@ -95,10 +102,11 @@ impl<'a> FloorPlan<'a> {
     }
 
     fn walls(&self, floor: usize) -> Vec<Vec<Point>> {
+        let is_rough = self.level.theme.is_some_and(Theme::is_rough);
         self.rings(floor, |cell| {
             Some(self.level.tiles[cell])
                 .filter(|tile| tile.is_open())
-                .map(|tile| tile == Tile::Cave)
+                .map(|tile| tile == Tile::Cave || is_rough && tile != Tile::Door)
         })
     }
 

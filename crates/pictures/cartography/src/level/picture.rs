@@ -1,7 +1,7 @@
 //! A level drawn in ink on a grid. The picture has no margin, so that its pixels lie on the tiles.
 
 use super::signs::{self, FLOOR, GRID, INK, PAPER, RED, TILE};
-use super::{FloorPlan, hatching};
+use super::{FloorPlan, furniture, hatching};
 use crate::fonts::{Cut, Fonts};
 use crate::map::Style;
 use crate::print::Picture;
@@ -9,6 +9,7 @@ use crate::svg::{Trace, add, escaped, hex, layer};
 use landwright_core::{Error, Point, Result};
 use landwright_formats::png_of;
 use landwright_levels::areas::Areas;
+use landwright_levels::stock::lettered;
 use landwright_levels::{Kind, Tile};
 use std::ops::Range;
 
@@ -95,7 +96,7 @@ impl FloorPlan<'_> {
         let [across, down] = [self.rect.width, self.rect.height].map(|side| side as f64 * TILE);
         let mut content = format!(
             "<defs>{}\n<clipPath id=\"floor\"><rect width=\"{across}\" height=\"{down}\"/></clipPath></defs>\n<rect width=\"{}\" height=\"{}\" fill=\"{PAPER}\"/>\n",
-            signs::definitions(),
+            signs::definitions() + &furniture::definitions(self.level.props()),
             size[0],
             size[1]
         );
@@ -155,8 +156,15 @@ impl FloorPlan<'_> {
 
     /// Only a master's picture has `areas`.
     fn draw_things(&self, floor: usize, areas: Option<&Areas>, pen: &mut Pen) {
+        self.props(floor)
+            .for_each(|prop| furniture::place(&mut pen.out, prop, self.middle(prop.cell)));
         self.doors(floor).for_each(|(cell, is_turned)| {
-            signs::place(&mut pen.out, "door", self.middle(cell), is_turned)
+            signs::place(
+                &mut pen.out,
+                if self.level.is_secret(cell) { "secret" } else { "door" },
+                self.middle(cell),
+                is_turned,
+            )
         });
         for thing in self.things(floor).filter(|thing| {
             areas.is_some() || ![Kind::Lock, Kind::Key, Kind::Treasure].contains(&thing.kind)
@@ -177,7 +185,7 @@ impl FloorPlan<'_> {
         let Some(areas) = areas.filter(|_| !self.level.is_solid) else { return };
         let numbered = areas.all.iter().enumerate().filter(|(_, area)| {
             area.kind != Tile::Corridor
-                && area.tiles >= LEAST_NUMBERED
+                && (area.tiles >= LEAST_NUMBERED || self.level.story.is_some())
                 && self.holds(floor, area.heart)
         });
         let numbered: Vec<_> = numbered.collect();
@@ -185,18 +193,24 @@ impl FloorPlan<'_> {
             numbered.iter().filter(|(_, area)| area.kind == Tile::Room || numbered.len() > 1)
         {
             let is_vacant = |&cell: &usize| {
-                areas.at(cell) == Some(index) && self.things(floor).all(|thing| thing.cell != cell)
+                areas.at(cell) == Some(index)
+                    && self.things(floor).all(|thing| thing.cell != cell)
+                    && self.props(floor).all(|prop| prop.cell != cell)
             };
             if let Some(cell) = [area.heart]
                 .into_iter()
                 .chain(self.level.shape.flat().sides(area.heart))
+                .chain(self.level.shape.within(
+                    area.bounds[0],
+                    [0, 1, 2].map(|axis| area.bounds[1][axis] + 1 - area.bounds[0][axis]),
+                ))
                 .find(is_vacant)
             {
                 pen.write(
                     &(index + 1).to_string(),
                     self.middle(cell),
-                    (Cut::Capitals, 0.72),
-                    ["#5d5143", "none"],
+                    (Cut::Capitals, if self.level.story.is_some() { 1.15 } else { 0.72 }),
+                    if self.level.story.is_some() { [RED, FLOOR] } else { ["#5d5143", "none"] },
                 );
             }
         }
@@ -265,9 +279,4 @@ impl FloorPlan<'_> {
         }
         png_of(&pixels, width * side, |pixel| pixel)
     }
-}
-
-/// Locks go by letters, since rooms go by numbers.
-fn lettered(number: usize) -> String {
-    char::from(b'A' + (number - 1) as u8 % 26).to_string()
 }

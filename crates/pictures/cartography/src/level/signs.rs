@@ -13,8 +13,8 @@ pub const FLOOR: &str = "#fffcf4";
 pub const GRID: &str = "#a9b7bb";
 pub const RED: &str = "#a8321f";
 
-const GOLD: &str = "#e2ae3a";
-const WOOD: &str = "#a9773f";
+pub const GOLD: &str = "#e2ae3a";
+pub const WOOD: &str = "#a9773f";
 
 /// `#sign-door`, which one walks through from north to south, and `#sign-KIND` for each thing.
 pub fn definitions() -> String {
@@ -38,6 +38,10 @@ pub fn definitions() -> String {
         )
     };
     let mut out = format!(r#"<g id="sign-door" stroke="{INK}">{}</g>"#, door(WOOD));
+    add!(
+        &mut out,
+        r#"<g id="sign-secret" stroke="{INK}"><path d="M-20,0h40" stroke-width="5" stroke-linecap="butt"/><path d="M6,-9c-4,-6 -13,-3 -12,3s13,5 12,12s-10,7 -13,2" fill="none" stroke="{FLOOR}" stroke-width="8"/><path d="M6,-9c-4,-6 -13,-3 -12,3s13,5 12,12s-10,7 -13,2" fill="none" stroke="{RED}" stroke-width="3.4"/></g>"#
+    );
     for kind in Kind::VARIANTS {
         let drawing = match kind {
             Kind::Entrance => badge("#3f7a4a", "M0,-8v15m-6,-6l6,6l6,-6"),

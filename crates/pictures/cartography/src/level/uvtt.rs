@@ -13,6 +13,17 @@ impl FloorPlan<'_> {
         pixels: usize,
         audience: Audience,
     ) -> Result<(String, Vec<u8>)> {
+        let seen = (audience == Audience::Players).then(|| self.level.as_seen());
+        FloorPlan { level: seen.as_ref().unwrap_or(self.level), ..*self }
+            .tabletop(floor, pixels, audience)
+    }
+
+    fn tabletop(
+        &self,
+        floor: usize,
+        pixels: usize,
+        audience: Audience,
+    ) -> Result<(String, Vec<u8>)> {
         let png =
             self.picture(floor..floor + 1, audience, &Self::fonts())?.png(pixels as f64 / TILE)?;
         let door = |(cell, is_turned): (usize, bool)| {
@@ -24,6 +35,10 @@ impl FloorPlan<'_> {
         let sight = Sight {
             walls: self.walls(floor).into_iter().map(closed).collect(),
             objects: Vec::new(),
+            lights: self
+                .props(floor)
+                .filter_map(|prop| Some((self.middle(prop.cell), prop.kind.light()?)))
+                .collect(),
             doors: self.doors(floor).map(door).collect(),
         };
         Ok((sight.document([self.rect.width, self.rect.height], pixels, &png), png))

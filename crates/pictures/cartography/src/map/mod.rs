@@ -17,7 +17,7 @@ mod water;
 mod wishes;
 
 pub use graticule::Globe;
-pub use page::Terrain;
+pub use page::{SIDE, Terrain};
 pub use theme::Style;
 
 use crate::fonts::Fonts;

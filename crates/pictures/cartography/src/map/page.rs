@@ -12,7 +12,7 @@ use landwright_terrain::blur::smoothed;
 use std::sync::Arc;
 
 /// The longer side of the map itself, and the least width of what surrounds it.
-const SIDE: f64 = 1400.0;
+pub const SIDE: f64 = 1400.0;
 const LEAST_WIDTH: f64 = 1000.0;
 
 /// Beside the map, above it and below it.

@@ -28,7 +28,16 @@ pub struct Quest {
 }
 
 impl Level {
-    fn put(&mut self, kind: Kind, cell: usize, number: Option<usize>) {
+    /// One of its `ends`, if that is still vacant floor.
+    fn end(&self, which: usize) -> Option<usize> {
+        let is_vacant = |&cell: &usize| {
+            ![Tile::Rock, Tile::Door].contains(&self.tiles[cell])
+                && self.things.iter().all(|thing| thing.cell != cell)
+        };
+        self.ends[which].filter(is_vacant)
+    }
+
+    pub(crate) fn put(&mut self, kind: Kind, cell: usize, number: Option<usize>) {
         self.things.push(Thing { kind, cell, number });
     }
 
@@ -83,7 +92,10 @@ impl Quest {
         let open: Vec<usize> = (0..area).filter(|&cell| level.tiles[cell].is_open()).collect();
         let mut away = Distances::new(level);
         away.add(level, open[dice.below(open.len())]);
-        let entrance = level.best_spot(open.into_iter(), &away).expect("a floor has three tiles");
+        let entrance = level
+            .end(0)
+            .or_else(|| level.best_spot(open.into_iter(), &away))
+            .expect("a floor has three tiles");
         level.put(Kind::Entrance, entrance, None);
         stairs::build(level, self.stairs);
         self.hang_doors(level, &mut dice);
@@ -94,7 +106,10 @@ impl Quest {
         let last = || level.tiles.len() - area..level.tiles.len();
         let guarded = survey.guarded();
         let exit = level
-            .best_spot(last().filter(|&cell| self.locks > 0 && guarded(cell)), &away)
+            .end(1)
+            .or_else(|| {
+                level.best_spot(last().filter(|&cell| self.locks > 0 && guarded(cell)), &away)
+            })
             .or_else(|| level.best_spot(last(), &away));
         let exit = exit.ok_or_else(|| {
             Error::input("the last floor has no room for an exit", "lower `stairs`")

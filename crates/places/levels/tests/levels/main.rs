@@ -3,6 +3,7 @@
 mod methods;
 mod quests;
 mod routes;
+mod stocked;
 
 use landwright_core::Result;
 use landwright_formats::{Blueprint, Doorway};

@@ -47,6 +47,15 @@ pub fn bundled() -> &'static [List] {
     &LISTS
 }
 
+/// Those of `words/further.txt`, which are spoken only where a recipe names them.
+pub fn further() -> &'static [List] {
+    static LISTS: LazyLock<Vec<List>> = LazyLock::new(|| {
+        read_lists("", include_str!("../../words/further.txt"))
+            .expect("the bundled lists are sound")
+    });
+    &LISTS
+}
+
 /// UTF-8, or UTF-16 after its mark, with one kind of line end and one way to write each accent.
 pub fn decode(file: &str, bytes: &[u8]) -> Result<String> {
     let refuse =

@@ -4,7 +4,7 @@ mod lists;
 
 use landwright_core::hash;
 pub use lists::{
-    List, SEPARATORS, bare_entry, blocked_words, bundled, decode, own_lists, read_lists,
+    List, SEPARATORS, bare_entry, blocked_words, bundled, decode, further, own_lists, read_lists,
 };
 use std::collections::{BTreeMap, BTreeSet};
 use unicode_normalization::UnicodeNormalization;
@@ -109,6 +109,8 @@ impl Language {
 pub struct Taboos {
     names: BTreeSet<String>,
     words: BTreeSet<String>,
+    /// Rising.
+    known: Vec<&'static str>,
 }
 
 impl Taboos {
@@ -122,7 +124,13 @@ impl Taboos {
         Self {
             names: lists.flat_map(|list| &list.names).map(|name| folded(name)).collect(),
             words: words.filter(|word| !word.is_empty()).collect(),
+            known: Vec::new(),
         }
+    }
+
+    /// Bars well-known places and plain English words too.
+    pub fn bar_known(&mut self) {
+        self.known = include_str!("../../words/known.txt").trim_end().split(',').collect();
     }
 
     /// Allows again a name that was claimed.
@@ -142,6 +150,8 @@ impl Taboos {
             .iter()
             .enumerate()
             .flat_map(|(index, &from)| cuts[index + 1..].iter().map(move |&to| from..to));
-        !parts.any(|part| self.words.contains(&name[part])) && !self.names.contains(&name)
+        !parts.any(|part| self.words.contains(&name[part]))
+            && !self.names.contains(&name)
+            && self.known.binary_search(&name.as_str()).is_err()
     }
 }

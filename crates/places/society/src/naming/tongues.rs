@@ -26,11 +26,9 @@ impl Tongues {
     /// A culture for each bundled language that `is_spoken`.
     pub fn of_bundled(seed: u64, is_spoken: impl Fn(&str) -> bool) -> Self {
         let lists = || bundled().iter().filter(|list| is_spoken(&list.language));
-        Self {
-            languages: lists().map(|list| Language::learn(list, 3)).collect(),
-            taboos: Taboos::new(lists(), [].into_iter()),
-            seed,
-        }
+        let mut taboos = Taboos::new(lists(), [].into_iter());
+        taboos.bar_known();
+        Self { languages: lists().map(|list| Language::learn(list, 3)).collect(), taboos, seed }
     }
 
     /// The first name for a subject that `is_free`. It depends on nothing else that has been drawn since the land was named.
