@@ -29,7 +29,7 @@ VIEWS: dict[str, tuple[str, int, str, float, float]] = {
     "cliff": ("canyon", 42, "7845,4605", 135, 14),
     "beach": ("island", 43, "35138,14782", 63, -2),
     "ridge": ("valley", 41, "2578,1122", 38, -8),
-    "road": ("openworld", 0, "273.2,5244.5", 20, -7),
+    "road": ("openworld", 0, "155.6,5344.3", 128, -7),
 }
 
 
@@ -85,7 +85,7 @@ def on_foot(folder: Path) -> None:
         camera = {"eye": eye, "heading": heading, "pitch": pitch, "eye_height": 1.7, "pixels": 800}
         settings = [f"--set=export.render.{key}={value}" for key, value in camera.items()]
         flags = ["--seed", seed, "--size", 64, "--only", "water", "--export", "render"]
-        flags += ["--set=land_share=0.3"] if source == "island" else []
+        flags += ["--set=land_share=0.28"] if source == "island" else []
         run("generate", source, *flags, *settings, "--out", folder / name)
         save(Image.open(folder / name / "render/render.png"), PICTURES / f"foot_{name}.jpg")
 

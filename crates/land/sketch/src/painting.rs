@@ -203,8 +203,8 @@ impl Painting<'_> {
                 let end = way[way.len() - 1];
                 let is_trunk = seen.is_empty() && is_traced.len() == 1;
                 // What a river's stroke overshoots the coast by is no branch of it.
-                let is_ashore = to_sea
-                    .is_none_or(|to_sea| way.iter().any(|&cell| to_sea[cell] > depth(end) + 1.0));
+                let is_ashore =
+                    is_trunk || to_sea.is_none_or(|to_sea| to_sea[tip] > 2.0 * depth(end) + 1.0);
                 let is_branch = is_traced.contains(&end)
                     && is_ashore
                     && ways[&tip].length - ways[&end].length

@@ -18,7 +18,7 @@ const LEAST_HEIGHT: f64 = 1447.0;
 const MAP_HEIGHT: f64 = 700.0;
 const COLUMNS: usize = 3;
 const GUTTER: f64 = 20.0;
-const TEXT_SIZE: f64 = 12.5;
+const TEXT_SIZE: f64 = 11.5;
 
 /// From one line to the next, over the size of its letters.
 const LEADING: f64 = 1.17;
@@ -59,9 +59,10 @@ impl Printer<'_> {
 
     fn wrapped(&self, text: &str, (cut, size): (Cut, f64), width: f64) -> Vec<String> {
         let mut lines = Vec::<String>::new();
-        for word in text.split_whitespace() {
+        for (number, word) in text.lines().flat_map(|line| line.split_whitespace().enumerate()) {
             match lines.last_mut().filter(|line| {
-                self.fonts.set(&format!("{line} {word}"), cut, size, 0.0).width <= width
+                number > 0
+                    && self.fonts.set(&format!("{line} {word}"), cut, size, 0.0).width <= width
             }) {
                 Some(line) => *line += &format!(" {word}"),
                 None => lines.push(word.into()),
@@ -71,7 +72,12 @@ impl Printer<'_> {
     }
 
     /// Each of these returns where it ends, down the page.
-    fn legend(&mut self, level: &Level, out: &mut String, top: f64) -> f64 {
+    fn legend(
+        &mut self,
+        FloorPlan { level, tile_m, .. }: &FloorPlan,
+        out: &mut String,
+        top: f64,
+    ) -> f64 {
         let signs = SIGNS[..SIGNS.len() - usize::from(level.shape.0[2] == 1)]
             .iter()
             .map(|&(sign, word)| [sign, word].map(String::from));
@@ -90,7 +96,12 @@ impl Printer<'_> {
             );
             x += 33.0 + self.write(&word, (Cut::Italic, 11.5), [x + 20.0, y], INK);
         }
-        y + 12.0
+        let scale = format!(
+            "A square is {tile_m:.1} m, or {:.0} feet.",
+            tile_m / landwright_core::lengths::FOOT_M
+        );
+        self.write(&scale, (Cut::Italic, 11.5), [0.0, y + 17.0], INK);
+        y + 25.0
     }
 
     fn key(&mut self, story: &Story, top: f64) -> f64 {
@@ -100,7 +111,7 @@ impl Printer<'_> {
             .take(MOST_ROOMS)
             .map(|(number, room)| (format!("{number}. {}", room.name), room.description.clone()));
         let wanderers =
-            (format!("{WANDERERS} (d{})", story.wanderers.len()), numbered(&story.wanderers, " "));
+            (format!("{WANDERERS} (d{})", story.wanderers.len()), numbered(&story.wanderers, "\n"));
         let entries = Vec::from_iter(
             rooms
                 .chain([wanderers])
@@ -140,7 +151,12 @@ impl FloorPlan<'_> {
         if let Some(Story { hook, rooms, wanderers, .. }) = &self.level.story {
             add!(&mut out, "\n{}\n", plain(hook));
             for (number, Room { name, description }) in (1..).zip(rooms) {
-                add!(&mut out, "\n## {number}. {}\n\n{}\n", plain(name), plain(description));
+                add!(
+                    &mut out,
+                    "\n## {number}. {}\n\n{}\n",
+                    plain(name),
+                    plain(description).replace('\n', "\n\n")
+                );
             }
             add!(
                 &mut out,
@@ -185,7 +201,7 @@ impl FloorPlan<'_> {
                 y + 10.0
             );
             drawn += &layer("map", &place, &map.content);
-            y = printer.legend(&level, &mut drawn, y + 10.0 + scale * map.size[1]);
+            y = printer.legend(&plan, &mut drawn, y + 10.0 + scale * map.size[1]);
             add!(
                 &mut drawn,
                 "<path d=\"M0,{y:.1}h{WIDTH}\" stroke=\"{INK}\" stroke-width=\"0.8\"/>\n"

@@ -62,7 +62,7 @@ impl Writer<'_> {
                 self.holder(Kind::Key, number)
             ),
             Kind::Key => format!(
-                "Key {letter}, to {}: {}",
+                "Key {letter}, for the door in {}: {}",
                 self.holder(Kind::Lock, number),
                 self.dealer.text(Table::Keys)
             ),
@@ -149,6 +149,8 @@ pub fn write(stocking: &Stocking, level: &mut Level, dice: &mut Dice) {
     };
     let (mut furnisher, mut used, mut written) =
         (Furnisher::new(level), BTreeSet::new(), Vec::new());
+    let plot = dice.below(1 << 16);
+    let wanderers = (0..WANDERERS).map(|_| writer.dealer.text(Table::Inhabitants)).collect();
     for (index, (table, Entry { name, furniture, text })) in
         writer.purposes().into_iter().enumerate()
     {
@@ -166,7 +168,9 @@ pub fn write(stocking: &Stocking, level: &mut Level, dice: &mut Dice) {
             furnisher.set((kind, count), room, &mut cells[index], dice);
         }
         match table {
-            Table::Hearts => parts.push(format!("Here: {}", writer.dealer.text(Table::Masters))),
+            Table::Hearts => {
+                parts.push(format!("Here: {}", writer.dealer.line(Table::Masters, plot)))
+            }
             Table::Rooms if dice.roll() < stocking.inhabitants => {
                 parts.push(format!("Here: {}", writer.dealer.text(Table::Inhabitants)))
             }
@@ -188,7 +192,7 @@ pub fn write(stocking: &Stocking, level: &mut Level, dice: &mut Dice) {
             .map(|(_, name)| name.clone())
             .next();
         let name = given.unwrap_or_else(|| fresh(&mut used, names));
-        let whole = parts.join(" ");
+        let whole = parts.join("\n");
         let texts = [format!("{whole} "), format!("{whole} This is the {name}. ")]
             .into_iter()
             .chain((2..).map(|count| format!("{whole} ({count}) ")));
@@ -196,10 +200,10 @@ pub fn write(stocking: &Stocking, level: &mut Level, dice: &mut Dice) {
     }
     let dealer = &mut writer.dealer;
     let (title, past) = (dealer.text(Table::Titles), dealer.text(Table::Pasts));
-    let hook =
-        format!("{} {}", stocking.past.unwrap_or(&past), dealer.text(Table::Hooks)).trim().into();
-    let (wanderers, props) =
-        ((0..WANDERERS).map(|_| dealer.text(Table::Inhabitants)).collect(), furnisher.props);
+    let hook = format!("{} {}", stocking.past.unwrap_or(&past), dealer.line(Table::Hooks, plot))
+        .trim()
+        .into();
+    let props = furnisher.props;
     level.title.get_or_insert(title);
     level.story =
         level.story.take().map(|story| Story { hook, rooms: written, props, wanderers, ..story });

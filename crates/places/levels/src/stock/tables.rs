@@ -139,7 +139,8 @@ impl Tables {
             let refuse = |(message, help): Fault| {
                 Error::input(message, help).at(Location::named(format!("{source}:{number}")))
             };
-            let line = line.split(char::is_control).collect::<Vec<_>>().join(" ");
+            let line =
+                Vec::from_iter(line.replace(char::is_control, " ").split_whitespace()).join(" ");
             let line = line.trim().trim_start_matches(['-', '*', '•']).trim_start();
             if let Some(name) = line.strip_prefix('[').and_then(|rest| rest.strip_suffix(']')) {
                 let unknown = |_| {
@@ -176,7 +177,6 @@ impl<'a> Dealer<'a> {
         Self { tables, decks: BTreeMap::new(), dice }
     }
 
-    /// With one of each `{choice|of words}`.
     pub fn deal(&mut self, table: Table) -> Entry {
         let deck = self.decks.entry(table).or_default();
         if deck.is_empty() {
@@ -184,6 +184,17 @@ impl<'a> Dealer<'a> {
             self.dice.shuffle(deck);
         }
         let entry = deck.pop().expect("no table is empty");
+        self.worded(entry)
+    }
+
+    /// The line of a number, counted round. That of the masters answers that of the hooks.
+    pub fn line(&mut self, table: Table, number: usize) -> String {
+        let entries = &self.tables.0[&table];
+        self.worded(&entries[number % entries.len()]).text
+    }
+
+    /// With one of each `{choice|of words}`.
+    fn worded(&mut self, entry: &Entry) -> Entry {
         let mut chosen = |text: &str| {
             let part = |(index, part): (usize, &str)| match index % 2 {
                 0 => part.to_string(),

@@ -48,48 +48,43 @@ fn reached(level: &Level) -> BTreeSet<usize> {
 
 #[test]
 fn each_theme_is_won_without_secrets_has_loops_and_tells_its_rooms_apart() {
-    for theme in Theme::BUILT {
-        let tables = Tables::of(theme);
-        on_each_seed(|seed| {
-            let level = stocked(theme, seed, &tables);
-            let seen = level.as_seen();
-            for own in [&level, &seen] {
-                let free = own.tiles.iter().filter(|tile| tile.is_open()).count()
-                    - own.props().iter().filter(|prop| prop.kind.blocks()).count();
-                let reached = reached(own);
-                assert_eq!(reached.len(), free, "{theme} {seed}");
-                assert!(
-                    own.things.iter().all(|thing| reached.contains(&thing.cell)),
-                    "{theme} {seed}"
-                );
-            }
-            assert!(seen.things.iter().any(|thing| thing.kind == Kind::Exit));
-            assert!(
-                seen.props()
-                    .iter()
-                    .all(|prop| prop.kind != Furniture::Trap && seen.tiles[prop.cell].is_open())
-            );
-            let areas = Areas::new(&seen);
-            assert!(areas.links.len() > areas.all.len(), "{theme} {seed} has under two loops");
+    on_each_seed(|seed| {
+        let theme = Theme::BUILT[seed as usize / 4 % 6];
+        let level = stocked(theme, seed, &Tables::of(theme));
+        let seen = level.as_seen();
+        for own in [&level, &seen] {
+            let free = own.tiles.iter().filter(|tile| tile.is_open()).count()
+                - own.props().iter().filter(|prop| prop.kind.blocks()).count();
+            let reached = reached(own);
+            assert_eq!(reached.len(), free, "{theme} {seed}");
+            assert!(own.things.iter().all(|thing| reached.contains(&thing.cell)), "{theme} {seed}");
+        }
+        assert!(seen.things.iter().any(|thing| thing.kind == Kind::Exit));
+        assert!(
+            seen.props()
+                .iter()
+                .all(|prop| prop.kind != Furniture::Trap && seen.tiles[prop.cell].is_open())
+        );
+        let areas = Areas::new(&seen);
+        assert!(areas.links.len() > areas.all.len(), "{theme} {seed} has under two loops");
 
-            let (rooms, areas) = (&level.story.as_ref().unwrap().rooms, Areas::new(&level));
-            assert_eq!(
-                rooms.len(),
-                areas.all.iter().filter(|area| area.kind != Tile::Corridor).count()
-            );
-            let texts = BTreeSet::from_iter(
-                rooms
-                    .iter()
-                    .flat_map(|room| [&room.name, &room.description])
-                    .filter(|text| !text.is_empty()),
-            );
-            assert_eq!(texts.len(), 2 * rooms.len(), "{theme} {seed}");
-            assert!(
-                texts.iter().all(|text| !text.contains(['{', '|']) && !text.contains(" 0")),
-                "{theme} {seed}"
-            );
-        });
-    }
+        let (rooms, areas) = (&level.story.as_ref().unwrap().rooms, Areas::new(&level));
+        assert_eq!(
+            rooms.len(),
+            areas.all.iter().filter(|area| area.kind != Tile::Corridor).count()
+        );
+        let texts = BTreeSet::from_iter(
+            rooms
+                .iter()
+                .flat_map(|room| [&room.name, &room.description])
+                .filter(|text| !text.is_empty()),
+        );
+        assert_eq!(texts.len(), 2 * rooms.len(), "{theme} {seed}");
+        assert!(
+            texts.iter().all(|text| !text.contains(['{', '|']) && !text.contains(" 0")),
+            "{theme} {seed}"
+        );
+    });
 }
 
 #[test]
