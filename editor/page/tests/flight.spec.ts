@@ -50,7 +50,7 @@ test("plants and buildings stand in the 3D view", async ({ editor }) => {
 world.extent = 300
 nodes.lanes = { op = "streets", height = "20 + 0.02 * x", population = 200 }
 nodes.houses = { op = "buildings", town = "lanes" }
-nodes.woods = { op = "scatter", height = "lanes.height", town = "houses", spacing = 15, clearings = 0 }
+nodes.woods = { op = "scatter", height = "lanes.height", town = "houses", spacing = 5, clearings = 0 }
 outputs = { height = "lanes", plants = "woods" }
 export.town = "houses"
 `);
