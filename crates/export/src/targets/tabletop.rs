@@ -7,7 +7,7 @@ use crate::session::Session;
 use crate::tiling::Planned;
 use crate::{Sources, tile_map};
 use landwright_cartography::level::{Audience, FloorPlan, MOST_DRAWN};
-use landwright_core::{Error, Grid, Rect, Result};
+use landwright_core::{Error, Grid, Result};
 use landwright_graph::{Frame, Output};
 use landwright_levels::Level;
 use landwright_values::{Choice, Kind, Tiles, params};
@@ -79,16 +79,7 @@ impl Settings for Uvtt {
 impl Tmx {
     fn cropped<'a>(&self, level: &'a Level, tiles: &Grid, view: &Grid) -> Result<FloorPlan<'a>> {
         let plan = FloorPlan::new(level, tiles, view)?;
-        let open = (0..plan.floors())
-            .flat_map(|floor| plan.cells(floor))
-            .filter(|&cell| self.crop && level.tiles[cell].is_open());
-        let tile = |[x, y, _]: [usize; 3]| Rect { x: x as i64, y: y as i64, width: 1, height: 1 };
-        let used =
-            open.map(|cell| tile(level.shape.place(cell))).reduce(|all, tile| all.union(&tile));
-        Ok(FloorPlan {
-            rect: used.map_or(plan.rect, |used| used.padded(1).intersection(&plan.rect)),
-            ..plan
-        })
+        Ok(if self.crop { plan.cropped(1) } else { plan })
     }
 }
 

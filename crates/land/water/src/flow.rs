@@ -201,7 +201,8 @@ impl<T: Cells> Routed<T> {
                 water
             }
         };
-        let settings = Settings { catchment_m2, width_factor, channels: &self.channels, springs };
+        let settings =
+            Settings { catchment_m2, width_factor, channels: &self.channels, springs, kept: &[] };
         let mut rivers = trace(&ground.values, &self.lattice, water, &self.is_sea, &settings);
         round(&mut rivers, &self.lattice, &ground.values);
         cx.holds(rivers.bytes());

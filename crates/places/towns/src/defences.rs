@@ -43,6 +43,28 @@ enum Part {
     Water,
 }
 
+/// Turns a ring so that no run of one part lies across its ends. Returns whether it has several.
+fn start_at_a_change(ring: &mut [(DVec2, Part)]) -> bool {
+    let change = (1..ring.len()).find(|&index| ring[index].1 != ring[index - 1].1);
+    ring.rotate_left(change.unwrap_or(0));
+    change.is_some()
+}
+
+/// A street that comes near a wall, and turns away again, makes no gap in it.
+fn close_grazed(ring: &mut [(DVec2, Part)], is_on_street: impl Fn(DVec2) -> bool) {
+    let mut runs = Vec::from_iter(ring.chunk_by_mut(|a, b| a.1 == b.1));
+    for index in 0..runs.len() {
+        let sides = [runs.len() - 1, 1].map(|on| runs[(index + on) % runs.len()][0].1);
+        let run = &mut runs[index];
+        if run[0].1 == Part::Gate
+            && sides == [Part::Wall; 2]
+            && !run.iter().any(|&(at, _)| is_on_street(at))
+        {
+            run.iter_mut().for_each(|(_, part)| *part = Part::Wall);
+        }
+    }
+}
+
 impl Gate {
     pub fn middle(&self) -> DVec2 {
         self.0[0].midpoint(self.0[1])
@@ -79,9 +101,10 @@ impl Defences {
             (0..parts as usize).map(move |step| from.lerp(to, step as f64 / parts))
         };
         let mut all = Vec::from_iter(edges(&ring).flat_map(metres).map(|at| (at, part(at))));
-        match (1..all.len()).find(|&index| all[index].1 != all[index - 1].1) {
-            Some(change) => all.rotate_left(change),
-            None => all.push(all[0]),
+        start_at_a_change(&mut all);
+        close_grazed(&mut all, is_on_street);
+        if !start_at_a_change(&mut all) {
+            all.push(all[0]);
         }
         let (mut defences, runs) =
             (Self { ring, ..Self::default() }, Vec::from_iter(all.chunk_by(|a, b| a.1 == b.1)));

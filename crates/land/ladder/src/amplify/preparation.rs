@@ -226,7 +226,7 @@ impl Solver for Preparation {
                 .finish(grid, region, engine.cpu));
         };
         let (mut precedent, freedom) =
-            (Precedent::Recording(Vec::new()), sculpted::freedom(traces, grid));
+            (Precedent::Recording(Default::default()), sculpted::freedom(traces, grid));
         let old = root(unsculpted_m, rest, &mut precedent)?;
         precedent.follow(freedom.clone());
         let mut new = root(height_m, rest, &mut precedent)?;

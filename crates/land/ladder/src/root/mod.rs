@@ -22,7 +22,7 @@ use crate::{FINEST_M, banks, erode, sediment, wear, workspace};
 use apron::Apron;
 use floors::Floors;
 use landwright_core::maths::{clamp, max, min};
-use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Raster, Result, Segment, Vertex};
+use landwright_core::{Attribute, Cpu, Grid, Path, Paths, Point, Raster, Result, Segment, Vertex};
 use landwright_terrain::flow::{Drainage, Horizon, STEPS, Steering};
 use landwright_terrain::lakes::{Balance, Budget, Shores};
 use landwright_terrain::rivers::{INTO, Settings, trace};
@@ -124,7 +124,10 @@ impl RootInputs<'_> {
         let Floors { rock_m, plain_m, terrace_m, inland_m } =
             self.lay_floors(&mut z, &drainage, (&area, &gravel_m), &apron);
         let water = self.water(&z, &drainage);
-        let rivers = if self.lines.is_none() { self.rivers(&z, &water) } else { Paths::default() };
+        let rivers = match self.lines {
+            None => precedent.rivers(&self.grid, |kept| self.rivers(&z, &water, kept)),
+            Some(_) => Paths::default(),
+        };
         let shores = water.shores(&self.grid);
         let segments: Vec<Segment> = rivers.0.iter().flat_map(Path::segments).collect();
         self.constrain(&mut z, &mut pinned);
@@ -199,12 +202,13 @@ impl RootInputs<'_> {
         Balance::within(&self.grid, &z.values, network, self.is_sea, limits)
     }
 
-    fn rivers(&self, z: &Plane, water: &Balance) -> Paths {
+    fn rivers(&self, z: &Plane, water: &Balance, kept: &[(usize, Point)]) -> Paths {
         let settings = Settings {
             catchment_m2: self.catchment_m2,
             width_factor: self.width_factor,
             channels: self.steering.map_or(&[], |steering| &steering.channels),
             springs: &[],
+            kept,
         };
         let mut rivers = trace(&z.values, &self.grid, water, self.is_sea, &settings);
         rivers.0.iter_mut().for_each(|river| self.lead_out(z, river));

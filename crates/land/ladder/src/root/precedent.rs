@@ -5,6 +5,9 @@
 
 use crate::plane::{Plane, each_value};
 use landwright_core::maths::lerp;
+use landwright_core::{Grid, Paths, Point};
+use landwright_terrain::Topology;
+use std::collections::BTreeMap;
 
 /// A valley keeps its old form unless its drained area has changed by more than this factor.
 pub const SIMILAR: f32 = 2.0;
@@ -13,16 +16,23 @@ pub const SIMILAR: f32 = 2.0;
 pub enum Precedent {
     #[default]
     None,
-    Recording(Vec<Plane>),
+    Recording(Record),
     /// What was recorded, and how free each cell is of it: from 0 far from the strokes to 1 on them.
-    Following(std::vec::IntoIter<Plane>, Plane),
+    Following(Record, Plane),
+}
+
+#[derive(Default)]
+pub struct Record {
+    planes: std::collections::VecDeque<Plane>,
+    /// Where the river of a cell runs.
+    courses: BTreeMap<usize, Point>,
 }
 
 impl Precedent {
     /// Starts to follow what has been recorded.
     pub fn follow(&mut self, freedom: Plane) {
-        if let Self::Recording(planes) = std::mem::take(self) {
-            *self = Self::Following(planes.into_iter(), freedom);
+        if let Self::Recording(record) = std::mem::take(self) {
+            *self = Self::Following(record, freedom);
         }
     }
 
@@ -44,12 +54,34 @@ impl Precedent {
         });
     }
 
+    /// A line is smoothed along its length, which would carry a turn at a stroke on down the valley, and up the next.
+    pub(super) fn rivers(
+        &mut self,
+        grid: &Grid,
+        trace: impl FnOnce(&[(usize, Point)]) -> Paths,
+    ) -> Paths {
+        let mut kept = Vec::new();
+        if let Self::Following(record, freedom) = self {
+            kept.extend(record.courses.iter().map(|(&cell, &at)| (cell, at)));
+            kept.retain(|&(cell, _)| freedom.values[cell] == 0.0);
+        }
+        let rivers = trace(&kept);
+        if let Self::Recording(record) = self {
+            let places =
+                rivers.0.iter().flat_map(|river| &river.vertices[..river.vertices.len() - 1]);
+            record
+                .courses
+                .extend(places.map(|vertex| (grid.cell_at(vertex.position_m), vertex.position_m)));
+        }
+        rivers
+    }
+
     fn step(&mut self, plane: &mut Plane, choose: impl Fn([f32; 3]) -> f32) {
         match self {
             Self::None => {}
-            Self::Recording(planes) => planes.push(plane.clone()),
-            Self::Following(planes, freedom) => {
-                let old = planes.next().expect("both roots take the same steps");
+            Self::Recording(record) => record.planes.push_back(plane.clone()),
+            Self::Following(record, freedom) => {
+                let old = record.planes.pop_front().expect("both roots take the same steps");
                 *plane = each_value([plane, &old, freedom], choose);
             }
         }

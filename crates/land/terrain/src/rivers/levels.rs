@@ -84,7 +84,8 @@ fn add_links(grid: &Grid, segment: &Segment, descent: Descent, out: &mut Vec<[[i
     if rows + columns < 2 {
         return;
     }
-    let half_m = 0.499 * grid.spacing_m();
+    // A line through the very corner of a cell is not in it.
+    let half_m = 0.499_999 * grid.spacing_m();
     let span = |axis: usize| from[axis].min(to[axis])..=from[axis].max(to[axis]);
     let exit = |[row, column]: [i64; 2]| {
         let [x, y] = grid.lattice.position([column as f64, row as f64]);

@@ -30,6 +30,8 @@ pub struct Settings<'a> {
     pub channels: &'a [Channel],
     /// Cells where a river starts, whatever its catchment.
     pub springs: &'a [usize],
+    /// Cells in rising order, each with the place that any river in it must pass through.
+    pub kept: &'a [(usize, Point)],
 }
 
 /// The links that rivers run along, from the sources down.
@@ -201,6 +203,8 @@ fn lines<T: Topology>(
         centres.reverse();
         let mut line = relax(&centres, T::PLAY * lattice.spacing_m());
         for (at, cell) in line.iter_mut().zip(&cells) {
+            let kept = settings.kept.binary_search_by_key(cell, |&(cell, _)| cell);
+            *at = kept.map_or(*at, |index| settings.kept[index].1);
             *at = drawn.0.get(cell).map_or(*at, |&(channel, index)| channel.cells[index].1);
         }
         let heritage = |cell: &usize| {

@@ -67,7 +67,8 @@ fn check(lattice: &impl Topology, ground: &Raster, climate: [f32; 3]) {
         let kept = yearly(all_m2 - wet_m2, RUNOFF_MM) + yearly(wet_m2, RAIN_MM - climate[0]);
         assert!((leaving - kept).abs() < 1e-6 * yearly(all_m2, RUNOFF_MM), "{leaving} for {kept}");
     }
-    let settings = Settings { catchment_m2: 3e4, width_factor: 1.0, channels: &[], springs: &[] };
+    let settings =
+        Settings { catchment_m2: 3e4, width_factor: 1.0, channels: &[], springs: &[], kept: &[] };
     let mut rivers = trace(&ground.values, lattice, &water, &is_sea, &settings);
     // Seepage narrows a river.
     rivers
@@ -128,7 +129,8 @@ fn a_closed_lake_shrinks_until_it_evaporates_its_inflow() {
         lake.outlet.is_none() && (lake.level_m - (275.0 + 5.0 * radius)).abs() < 1.5,
         "{lake:?}"
     );
-    let settings = Settings { catchment_m2: 1e5, width_factor: 1.0, channels: &[], springs: &[] };
+    let settings =
+        Settings { catchment_m2: 1e5, width_factor: 1.0, channels: &[], springs: &[], kept: &[] };
     let rivers = trace(&ground.values, &grid, &water, &[false; 101 * 101], &settings);
     let inflows: Vec<_> =
         rivers.0.iter().filter(|river| *end(river) == Attribute::Text("lake".into())).collect();
@@ -177,7 +179,8 @@ fn a_river_dries_up_where_its_bed_takes_all() {
         &is_sea,
         budget,
     );
-    let settings = Settings { catchment_m2: 1e6, width_factor: 1.0, channels: &[], springs: &[] };
+    let settings =
+        Settings { catchment_m2: 1e6, width_factor: 1.0, channels: &[], springs: &[], kept: &[] };
     let [river] = &trace(&ground.values, &grid, &water, &is_sea, &settings).0[..] else { panic!() };
     // dQ/dx = −s × 7√Q, so it runs on for 2√Q / 7s.
     let run_m =

@@ -47,7 +47,8 @@ fn jittered_rivers(heights: &Raster, jitter: f32) -> Paths {
         has_lakes: false,
     };
     let water = Balance::new(&grid, &heights.values, &drainage.network, &is_sea, budget);
-    let settings = Settings { catchment_m2: 2e5, width_factor: 1.0, channels: &[], springs: &[] };
+    let settings =
+        Settings { catchment_m2: 2e5, width_factor: 1.0, channels: &[], springs: &[], kept: &[] };
     trace(&heights.values, &grid, &water, &is_sea, &settings)
 }
 

@@ -40,6 +40,21 @@ impl<'a> FloorPlan<'a> {
         Ok(Self { level, rect, tile_m: tiles.spacing_m() })
     }
 
+    /// Without the rock that lies more than `margin` tiles around its open ones.
+    #[must_use]
+    pub fn cropped(self, margin: usize) -> Self {
+        let tile = |[x, y, _]: [usize; 3]| Rect { x: x as i64, y: y as i64, width: 1, height: 1 };
+        let cells = (0..self.floors()).flat_map(|floor| self.cells(floor));
+        let open = cells.filter(|&cell| self.level.tiles[cell].is_open());
+        let used = open
+            .map(|cell| tile(self.level.shape.place(cell)))
+            .reduce(|all, tile| all.union(&tile));
+        Self {
+            rect: used.map_or(self.rect, |used| used.padded(margin).intersection(&self.rect)),
+            ..self
+        }
+    }
+
     pub fn floors(&self) -> usize {
         self.level.shape.0[2]
     }

@@ -6,7 +6,7 @@ use crate::fonts::{Cut, Fonts};
 use crate::gazetteer::plain;
 use crate::print::Picture;
 use crate::svg::{add, escaped, layer};
-use landwright_core::{Point, Rect};
+use landwright_core::Point;
 use landwright_levels::Level;
 use landwright_levels::stock::{Room, Story};
 
@@ -18,7 +18,9 @@ const LEAST_HEIGHT: f64 = 1447.0;
 const MAP_HEIGHT: f64 = 700.0;
 const COLUMNS: usize = 3;
 const GUTTER: f64 = 20.0;
-const TEXT_SIZE: f64 = 11.5;
+
+/// The key is set in the first of these sizes at which it fits the sheet. With the last, the sheet grows.
+const TEXT_SIZES: [f64; 5] = [15.0, 14.0, 13.0, 12.2, 11.5];
 
 /// From one line to the next, over the size of its letters.
 const LEADING: f64 = 1.17;
@@ -105,7 +107,19 @@ impl Printer<'_> {
     }
 
     fn key(&mut self, story: &Story, top: f64) -> f64 {
-        let (width, line) = ((WIDTH + GUTTER) / COLUMNS as f64 - GUTTER, LEADING * TEXT_SIZE);
+        let (start, mut end) = (self.text.len(), top);
+        for size in TEXT_SIZES {
+            self.text.truncate(start);
+            end = self.columns(story, top, size);
+            if end <= LEAST_HEIGHT {
+                break;
+            }
+        }
+        end
+    }
+
+    fn columns(&mut self, story: &Story, top: f64, text_size: f64) -> f64 {
+        let (width, line) = ((WIDTH + GUTTER) / COLUMNS as f64 - GUTTER, LEADING * text_size);
         let rooms = (1..)
             .zip(&story.rooms)
             .take(MOST_ROOMS)
@@ -115,7 +129,7 @@ impl Printer<'_> {
         let entries = Vec::from_iter(
             rooms
                 .chain([wanderers])
-                .map(|(head, text)| (head, self.wrapped(&text, (Cut::Roman, TEXT_SIZE), width))),
+                .map(|(head, text)| (head, self.wrapped(&text, (Cut::Roman, text_size), width))),
         );
         let height = |lines: &[String]| (lines.len() as f64 + 1.5) * line;
         let share = entries.iter().map(|(_, lines)| height(lines)).sum::<f64>() / COLUMNS as f64;
@@ -123,12 +137,12 @@ impl Printer<'_> {
         for (head, lines) in entries {
             let column = (((done + 0.5 * height(&lines)) / share) as usize).min(COLUMNS - 1);
             let [x, y] = [column as f64 * (width + GUTTER), ends[column] + 1.3 * line];
-            let size = (TEXT_SIZE + 1.0)
-                * (width / self.fonts.set(&head, Cut::Capitals, TEXT_SIZE + 1.0, 0.0).width)
+            let size = (text_size + 1.0)
+                * (width / self.fonts.set(&head, Cut::Capitals, text_size + 1.0, 0.0).width)
                     .min(1.0);
             self.write(&head, (Cut::Capitals, size), [x, y], RED);
             (1..).zip(&lines).for_each(|(row, text)| {
-                _ = self.write(text, (Cut::Roman, TEXT_SIZE), [x, y + f64::from(row) * line], INK)
+                _ = self.write(text, (Cut::Roman, text_size), [x, y + f64::from(row) * line], INK)
             });
             (done, ends[column]) = (done + height(&lines), ends[column] + height(&lines));
         }
@@ -183,15 +197,7 @@ impl FloorPlan<'_> {
             printer.write(&line, (Cut::Italic, 16.0), [0.0, y], INK);
         }
         let level = Level { title: None, ..self.level.clone() };
-        let tile = |[x, y, _]: [usize; 3]| Rect { x: x as i64, y: y as i64, width: 1, height: 1 };
-        let open = (0..level.tiles.len()).filter(|&cell| level.tiles[cell].is_open());
-        let used =
-            open.map(|cell| tile(level.shape.place(cell))).reduce(|all, tile| all.union(&tile));
-        let plan = FloorPlan {
-            level: &level,
-            rect: used.map_or(self.rect, |used| used.padded(2).intersection(&self.rect)),
-            ..*self
-        };
+        let plan = FloorPlan { level: &level, ..*self }.cropped(2);
         if let Ok(map) = plan.picture(0..self.floors(), Audience::Master, fonts) {
             let scale =
                 (WIDTH / map.size[0]).min(MAP_HEIGHT * (self.floors() as f64).sqrt() / map.size[1]);

@@ -46,6 +46,14 @@ impl Writer<'_> {
         thing.map_or(0, |thing| self.nearest[thing.cell])
     }
 
+    /// Where a lock or a key is, as told in the room of a tile.
+    fn whereabouts(&self, kind: Kind, number: Option<usize>, cell: usize) -> String {
+        match self.holder(kind, number) {
+            room if room == self.nearest[cell] => "in this room".into(),
+            room => format!("in {room}"),
+        }
+    }
+
     fn of_thing(&mut self, room: &Area, &Thing { kind, cell, number }: &Thing) -> String {
         let (letter, side, area) = (
             number.map(lettered).unwrap_or_default(),
@@ -58,12 +66,13 @@ impl Writer<'_> {
             Kind::StairsUp => format!("Stairs go up to {}.", self.nearest[cell - area]),
             Kind::StairsDown => format!("Stairs go down to {}.", self.nearest[cell + area]),
             Kind::Lock => format!(
-                "The {side} door is locked; key {letter} is in {}.",
-                self.holder(Kind::Key, number)
+                "Locked door {letter}, {side}: {} Its key is {}.",
+                self.dealer.text(Table::Locks),
+                self.whereabouts(Kind::Key, number, cell)
             ),
             Kind::Key => format!(
-                "Key {letter}, for the door in {}: {}",
-                self.holder(Kind::Lock, number),
+                "Key {letter}, for the door {}: {}",
+                self.whereabouts(Kind::Lock, number, cell),
                 self.dealer.text(Table::Keys)
             ),
             Kind::Treasure => format!("Treasure: {}", self.dealer.text(Table::Treasures)),

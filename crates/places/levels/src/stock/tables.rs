@@ -37,6 +37,7 @@ pub enum Table {
     Masters,
     Traps,
     Treasures,
+    Locks,
     Keys,
     Secrets,
     Exits,

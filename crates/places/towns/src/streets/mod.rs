@@ -180,7 +180,10 @@ pub fn lay(plan: &StreetPlan, land: &TownLand, roads: &[Segment]) -> Result<Layo
         ends.filter(|at| at.distance(plan.centre) < plan.rim_m() + 0.01).collect();
     for &gate in &gates {
         let mut way = reach.way_from(reach.nearest(gate), &network);
-        if way[0].distance(gate) < 1.5 * network.step_m && way.len() > 2 {
+        if way[0].distance(gate) >= 1.5 * network.step_m {
+            // The country's road crosses water that is too wide for the town's own bridges.
+            way.splice(..0, [gate].into_iter().chain(network.between(gate, way[0])));
+        } else if way.len() > 2 {
             way.splice(..2, [gate].into_iter().chain(network.between(gate, way[2])));
         }
         lay_inward(&mut network, Kind::Main, &way);
