@@ -14,7 +14,6 @@ from scipy import ndimage
 
 from atlas import features
 from program import Program
-from tools import blender
 from world import Floats, Raster
 
 Mask = NDArray[np.bool_]
@@ -242,11 +241,3 @@ def test_the_open_world_holds_together(landwright: Program, seed: int) -> None:
     assert mouths
     assert all(min(it["shape"].distance(roof["shape"]) for roof in roofs) < 150 for it in places)
     assert shapely.STRtree(trees).query(barred, "intersects").size == 0
-
-
-def test_blender_shows_all_of_the_open_world(landwright: Program) -> None:
-    folder = landwright.generate("openworld", "--only", "height", "--export", "gltf")
-    printed = blender("scene_in_blender.py", folder / "gltf/terrain.glb")
-    names = {thing[0] for thing in json.loads(printed.split("result:")[1].splitlines()[0])}
-    for part in ("terrain", "rock_", "town", "lake", "river", "spruce"):
-        assert any(name.startswith(part) for name in names), (part, sorted(names)[:60])

@@ -1,11 +1,16 @@
 """The `endless` preset, near the origin and a million kilometres away."""
 
+import subprocess
+
 import numpy as np
+import psutil
 import pytest
 import shapely
 from scipy import ndimage
 
+from conftest import ROOT
 from program import Program
+from tools import output_of
 from world import Floats, World
 
 # At this size a sample is one of the root's cells, and regions meet every 256 of them.
@@ -76,3 +81,18 @@ def test_region_borders_are_like_any_other_line(country: World) -> None:
         }
         border, others = pairs.pop(768), list(pairs.values())
         assert abs(border - np.mean(others)) < 3 * np.std(others)
+
+
+def test_a_walker_never_waits_for_a_chunk() -> None:
+    """It takes the eleven minutes of the walk."""
+    output_of("cargo", "build", "--release", "--example", "walk", folder=ROOT)
+    with psutil.Popen(
+        [ROOT / "target/release/examples/walk"], stdout=subprocess.PIPE, text=True
+    ) as walk:
+        lines = [(line, walk.memory_info().rss >> 20) for line in walk.stdout]
+    print(*lines, sep="\n")
+    assert lines[-1][0].startswith("20 km")
+    assert lines[-1][0].endswith(" 0 late frames\n")
+    # The next region is simulated between the eighth and the tenth kilometre.
+    assert lines[7][1] < 1.1 * lines[2][1]
+    assert lines[19][1] < 1.1 * lines[11][1]

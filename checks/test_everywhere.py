@@ -79,6 +79,23 @@ def test_wasm_under_node(npm_project: Path, source: str, expected: bytes) -> Non
     assert (npm_project / "heights").read_bytes() == expected
 
 
+def test_wasm_streams_chunks(npm_project: Path) -> None:
+    script = """import { Stream, World } from "landwright";
+        import assert from "node:assert";
+        const world = new World("forest"), stream = new Stream(world);
+        const view = (x) => ({ size: 512, window: [x, 200, 32, 32] });
+        const ask = ([x, priority]) => stream.ask(view(x), priority);
+        const [far, gone, near] = [[0, 1], [32, 5], [64, 3]].map(ask);
+        stream.cancel(gone);
+        const { ticket, chunk } = stream.next();
+        assert.deepEqual([ticket, stream.next().ticket, stream.next()], [near, far, undefined]);
+        assert.deepEqual(chunk, world.chunk(view(64)));
+        const wider = { size: 512, window: [64, 200, 33, 33] };
+        assert.deepEqual(chunk.heights, world.layer("height", wider).values);
+        assert(chunk.plants.length && chunk.weights.length === 33 * 33 * chunk.materials.length);"""
+    output_of("node", "--input-type=module", "-e", script, folder=npm_project)
+
+
 def test_aarch64_under_qemu(source: str, expected: bytes, tmp_path: Path) -> None:
     target = "aarch64-unknown-linux-gnu"
     output_of(ROOT / "scripts/cross-build", target, "landwright-cli")

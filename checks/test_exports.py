@@ -173,7 +173,7 @@ def test_a_godot_terrain_past_the_importers_reach_goes_by_script(landwright: Pro
     folder = landwright.generate(MARKER, "--only", "height", "--export", "godot", *flags) / "godot"
     assert manifest(folder)["dialog"]["Script"] == "import.gd"
     assert "Import Position" not in manifest(folder)["dialog"]
-    assert '[["0_0",-9216,0],' in (folder / "import.gd").read_text()
+    assert manifest(folder)["tiles"][0]["import_position"] == [-9216, 0]
 
 
 def test_tiles(marker: Path) -> None:

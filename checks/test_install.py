@@ -4,13 +4,14 @@ import json
 import re
 import shutil
 import subprocess
+import sys
 import tarfile
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
 
 from conftest import ROOT
-from tools import output_of
+from tools import FOLDER, output_of
 
 
 def install(folder: Path, *source: object) -> Path:
@@ -20,10 +21,14 @@ def install(folder: Path, *source: object) -> Path:
     return folder / "bin/landwright"
 
 
-def assert_it_works(program: Path, folder: Path) -> None:
-    output_of(program, "generate", folder=folder)
+def assert_it_works(program: Path, folder: Path, *start: object) -> None:
+    output_of(*start, program, "generate", folder=folder)
     assert json.loads((folder / "out/world.json").read_text())["height_max_m"] > 500
-    command = [str(program), "edit", "--no-open", "--port", "0"]
+    assert_the_editor_works([*start, program], folder)
+
+
+def assert_the_editor_works(program: list[object], folder: Path) -> None:
+    command = [*map(str, program), "edit", "--no-open", "--port", "0"]
     with (
         subprocess.Popen(command, cwd=folder, stdout=subprocess.PIPE, text=True) as editor,
         sync_playwright() as driver,
@@ -38,6 +43,50 @@ def assert_it_works(program: Path, folder: Path) -> None:
             expect(page.get_by_text("amplify").first).to_be_visible(timeout=30_000)
         finally:
             editor.terminate()
+
+
+# With nothing on the path, there is no Rust and no Node.
+BARE = ("env", "PATH=/nowhere")
+
+
+def test_from_the_archive(tmp_path: Path) -> None:
+    shutil.unpack_archive(
+        output_of(ROOT / "scripts/release", "native").splitlines()[-1], tmp_path, filter="data"
+    )
+    (program,) = tmp_path.glob("*/landwright")
+    assert_it_works(program, tmp_path, *BARE)
+
+    double_click = [*BARE, f"HOME={tmp_path}", str(program)]
+    with subprocess.Popen(
+        double_click, cwd=program.parent, stdout=subprocess.PIPE, text=True
+    ) as editor:
+        assert editor.stdout
+        said = editor.stdout.readline()
+        editor.terminate()
+    assert re.search(r"Landwright/world.toml at http://127.0.0.1", said)
+
+
+def test_from_the_wheel(tmp_path: Path) -> None:
+    output_of(ROOT / "scripts/release", "wheel")
+    wheel = max((ROOT / "target/dist").glob("*.whl"), key=lambda it: it.stat().st_mtime)
+    output_of(sys.executable, "-m", "venv", tmp_path / "venv")
+    output_of(*BARE, tmp_path / "venv/bin/pip", "install", wheel)
+    assert_it_works(tmp_path / "venv/bin/landwright", tmp_path, *BARE)
+
+
+def test_the_workflow_is_sound() -> None:
+    if not (FOLDER / "actionlint").exists():
+        output_of(
+            "micromamba",
+            "create",
+            "-qy",
+            "-p",
+            FOLDER / "actionlint",
+            "-c",
+            "conda-forge",
+            "actionlint",
+        )
+    assert output_of(FOLDER / "actionlint/bin/actionlint", folder=ROOT) == ""
 
 
 def test_from_a_git_address(tmp_path: Path) -> None:

@@ -104,7 +104,7 @@ impl Editor {
 
     /// The recipe's file, which may not exist yet.
     pub fn file(&self) -> PathBuf {
-        self.desk.file()
+        dunce::simplified(&self.desk.file()).into()
     }
 
     /// Answers until the program is stopped.

@@ -37,6 +37,20 @@ int main(void) {
     REFUSED(lw_world_window(world, area, 0, &found), "a cell cannot be");
     assert(!lw_world_layer(world, "height", window, values, 4) && !lw_world_extent(world, extent));
     assert(values[3] == 0.75 * extent[0]);
+
+    lw_stream *stream = NULL;
+    lw_chunk *chunk = NULL;
+    uint64_t tickets[3], ticket;
+    assert(!lw_stream_new(world, 0, &stream));
+    for (int i = 0; i < 3; i++) assert(!lw_stream_ask(stream, window, LW_ALL, i, &tickets[i]));
+    assert(!lw_stream_cancel(stream, tickets[2]) && !lw_stream_set_priority(stream, tickets[0], 9));
+    assert(!lw_stream_next(stream, false, &ticket, &chunk) && !chunk);
+    assert(!lw_stream_next(stream, true, &ticket, &chunk) && ticket == tickets[0]);
+    assert(chunk->width == 3 && chunk->heights_m[4] == values[3] && !chunk->plants);
+    assert(chunk->water_m[0] == 0 && !strcmp(chunk->materials[0], "grass"));
+    lw_chunk_free(chunk), lw_stream_free(stream);
+    assert(!lw_world_chunk(world, window, 0, &chunk) && !chunk->water_m && !chunk->weights);
+    lw_chunk_free(chunk);
     lw_recipe_free(recipe), lw_world_free(world), lw_world_free(NULL);
 }
 """

@@ -4,6 +4,8 @@
 //! Each pointer is null, or is valid for what the header says of it.
 #![expect(clippy::missing_safety_doc, reason = "one rule holds for them all")]
 
+mod chunks;
+
 use landwright::{Error, ErrorKind, Options, Recipe, Request, Result, World};
 use std::cell::RefCell;
 use std::ffi::{CStr, CString, c_char};
@@ -19,6 +21,17 @@ pub struct Window {
     width: u32,
     height: u32,
     size: u32,
+}
+
+impl Window {
+    fn request(&self) -> Request {
+        Request::new().size(self.size as usize).window(
+            self.x,
+            self.y,
+            self.width as usize,
+            self.height as usize,
+        )
+    }
 }
 
 thread_local! {
@@ -143,15 +156,14 @@ pub unsafe extern "C" fn lw_world_layer(
     count: usize,
 ) -> Status {
     guarded(|| {
-        let (Window { x, y, width, height, size }, values) = (window, given(values, "values")?);
+        let (&Window { width, height, .. }, values) = (&window, given(values, "values")?);
         if u64::from(width) * u64::from(height) > count as u64 {
             let message = format!("{width} by {height} samples do not fit in {count}");
             return Err(Error::input(message, "pass room for width × height floats"));
         }
-        let request =
-            Request::new().size(size as usize).window(x, y, width as usize, height as usize);
-        let layer =
-            unsafe { given(world, "world")?.as_ref().layer(text(name, "name")?, &request)? };
+        let layer = unsafe {
+            given(world, "world")?.as_ref().layer(text(name, "name")?, &window.request())?
+        };
         unsafe {
             values.as_ptr().copy_from_nonoverlapping(layer.values.as_ptr(), layer.values.len())
         };

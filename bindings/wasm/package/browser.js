@@ -2,4 +2,4 @@ import start from "./native.js";
 
 await start();
 
-export { World } from "./native.js";
+export { Stream, World } from "./native.js";

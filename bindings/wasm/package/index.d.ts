@@ -1,2 +1,2 @@
-export { World } from "./native.js";
-export type { Layer, View, WorldOptions } from "./native.js";
+export { Stream, World } from "./native.js";
+export type { Chunk, Layer, Plant, View, WorldOptions } from "./native.js";

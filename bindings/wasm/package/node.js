@@ -3,4 +3,4 @@ import { initSync } from "./native.js";
 
 initSync({ module: readFileSync(new URL("native_bg.wasm", import.meta.url)) });
 
-export { World } from "./native.js";
+export { Stream, World } from "./native.js";

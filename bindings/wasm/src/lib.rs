@@ -1,5 +1,7 @@
 //! Landwright for browsers and Node. `scripts/npm-package` makes the package.
 
+mod chunks;
+
 use js_sys::{Array, Float32Array, Object, Reflect, Uint8Array};
 use landwright::{ErrorKind, Recipe, Request};
 use wasm_bindgen::prelude::*;
@@ -23,6 +25,8 @@ export interface View {
   cell?: number;
   /** In place of `window`: metres from the south-west corner. */
   area?: [west: number, south: number, width: number, height: number];
+  /** The parts of a chunk that are wanted. It always has its heights. */
+  only?: ("height" | "water" | "materials" | "plants")[];
 }
 
 /** Samples at cell centres, in rows from north to south. */
@@ -69,6 +73,14 @@ fn read<const N: usize>(object: Option<Object>, keys: [&str; N]) -> Result<[Opti
         .map(|key| Reflect::get(&object, &key.into()).ok().filter(|value| !value.is_undefined())))
 }
 
+fn object<const N: usize>(entries: [(&str, JsValue); N]) -> Result<Object> {
+    let object = Object::new();
+    entries
+        .iter()
+        .try_for_each(|(key, value)| Reflect::set(&object, &(*key).into(), value).map(drop))?;
+    Ok(object)
+}
+
 fn whole<T: TryFrom<i64>>(value: &JsValue) -> Option<T> {
     let number =
         value.as_f64().filter(|number| number.fract() == 0.0 && number.abs() <= GREATEST_EXACT)?;
@@ -76,8 +88,15 @@ fn whole<T: TryFrom<i64>>(value: &JsValue) -> Option<T> {
 }
 
 fn request(view: Option<Object>) -> Result<Request> {
-    let [size, window, cell, area] = read(view, ["size", "window", "cell", "area"])?;
+    let [size, window, cell, area, only] = read(view, ["size", "window", "cell", "area", "only"])?;
     let mut request = Request::new();
+    if let Some(only) = only {
+        let names =
+            |list: Array| list.iter().map(|name| name.as_string()).collect::<Option<Vec<_>>>();
+        request = request.only(
+            only.dyn_into().ok().and_then(names).ok_or_else(|| wrong("only", "a list of texts"))?,
+        );
+    }
     if let Some(cell) = cell {
         request = request.cell(cell.as_f64().ok_or_else(|| wrong("cell", "a number of metres"))?);
     }
@@ -169,17 +188,22 @@ impl World {
         name: &str,
         #[wasm_bindgen(unchecked_optional_param_type = "View")] view: Option<Object>,
     ) -> Result<Object> {
-        let (layer, object) = (self.0.layer(name, &request(view)?).map_err(thrown)?, Object::new());
-        let values = Float32Array::from(&layer.values[..]).into();
-        for (key, value) in [
+        let layer = self.0.layer(name, &request(view)?).map_err(thrown)?;
+        object([
             ("width", layer.width.into()),
             ("height", layer.height.into()),
             ("cellSize", layer.cell_size_m.into()),
-            ("values", values),
-        ] {
-            Reflect::set(&object, &key.into(), &value)?;
-        }
-        Ok(object)
+            ("values", Float32Array::from(&layer.values[..]).into()),
+        ])
+    }
+
+    /// The heights, water, materials and plants of a window.
+    #[wasm_bindgen(unchecked_return_type = "Chunk")]
+    pub fn chunk(
+        &self,
+        #[wasm_bindgen(unchecked_param_type = "View")] view: Object,
+    ) -> Result<Object> {
+        chunks::described(&self.0.chunk(&request(Some(view))?).map_err(thrown)?)
     }
 
     /// The bytes of one file, such as `preview.png` or `rivers.geojson`.

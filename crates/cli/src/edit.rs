@@ -1,9 +1,10 @@
 //! `landwright edit`: starts the editor.
 
 use landwright::Result;
+use std::env;
 use std::path::PathBuf;
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Default)]
 pub struct Arguments {
     /// A recipe file, which need not exist yet, a preset or an elevation file [default: world.toml]
     recipe: Option<PathBuf>,
@@ -13,6 +14,30 @@ pub struct Arguments {
     /// Do not open a browser
     #[arg(long)]
     no_open: bool,
+}
+
+/// The editor of a program that was started with no arguments. A double click starts it in its own folder or the
+/// system's, where no world belongs.
+pub fn run_bare() -> Result<String> {
+    let (here, program) =
+        (env::current_dir().unwrap_or_default(), env::current_exe().unwrap_or_default());
+    let is_system = here.parent().is_none()
+        || env::var_os("SystemRoot").is_some_and(|root| here.starts_with(root));
+    if let Some(home) =
+        env::home_dir().filter(|home| is_system || *home == here || program.parent() == Some(&here))
+    {
+        let worlds = home.join("Landwright");
+        std::fs::create_dir_all(&worlds).and_then(|()| env::set_current_dir(&worlds)).map_err(
+            |fault| {
+                landwright::Error::failure(format!(
+                    "cannot keep worlds in {}: {fault}",
+                    worlds.display()
+                ))
+            },
+        )?;
+    }
+    eprintln!("This opens the editor. `landwright --help` lists the other commands.");
+    run(Arguments::default())
 }
 
 #[cfg(feature = "editor")]

@@ -62,7 +62,11 @@ enum Command {
 
 /// Takes the program's name first, and returns the exit status.
 pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
-    let printed = run(Cli::parse_from(arguments).command).and_then(|text| {
+    let arguments = Vec::from_iter(arguments);
+    // A double click gives no arguments.
+    let is_bare = cfg!(feature = "editor") && arguments.len() == 1;
+    let text = if is_bare { edit::run_bare() } else { run(Cli::parse_from(arguments).command) };
+    let printed = text.and_then(|text| {
         match io::stdout().write_all(text.as_bytes()) {
             // A reader such as `head` may stop early.
             Err(fault) if fault.kind() != io::ErrorKind::BrokenPipe => {

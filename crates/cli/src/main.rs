@@ -1,5 +1,14 @@
 //! The `landwright` command.
 
+/// Linux gives the main thread this much, and Windows an eighth of it.
+const STACK_BYTES: usize = 8 << 20;
+
 fn main() -> std::process::ExitCode {
-    landwright_cli::main(std::env::args_os()).into()
+    // Windows's shells leave patterns such as *.tif to the program.
+    let run = || landwright_cli::main(wild::args_os());
+    if cfg!(windows) {
+        let thread = std::thread::Builder::new().stack_size(STACK_BYTES).spawn(run);
+        return thread.expect("a thread starts").join().unwrap_or(1).into();
+    }
+    run().into()
 }

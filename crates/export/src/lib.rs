@@ -5,7 +5,9 @@
 
 mod battlefield;
 mod blocks;
+mod chunk;
 mod heights;
+mod importers;
 mod land;
 mod located;
 mod manifest;
@@ -22,6 +24,7 @@ mod tile_map;
 mod tiling;
 mod water;
 
+pub use chunk::{Chunk, ChunkParts, ChunkSource, Plant};
 pub use land::{Exportable, Sources};
 pub use manifest::MANIFEST;
 pub use plants::standing_model;

@@ -29,6 +29,13 @@ impl Located {
         Some(Self { view: *view, place, chart })
     }
 
+    /// Longitude and latitude. Near the date line, the longitude runs on past 180°, so that lines stay whole.
+    pub fn degrees(&self, point_m: Point) -> Option<Point> {
+        let own = |point_m: Point| self.chart.unproject(self.place.project(point_m));
+        let ([longitude, latitude], [middle, _]) = (own(point_m)?, own(self.view.centre_m())?);
+        Some([longitude - 360.0 * ((longitude - middle) / 360.0).round(), latitude])
+    }
+
     /// The north-west and south-east corners of the view's bounds. Past the date line, the eastern one is beyond 1.
     pub fn corners(&self) -> [Point; 2] {
         let [low, high] = self.view.bounds_m();

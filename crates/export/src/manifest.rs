@@ -1,5 +1,6 @@
 //! What each folder says of itself: `manifest.json` for programs, and `README.txt` for people.
 
+use crate::importers::Importer;
 use crate::session::Session;
 use landwright_core::Result;
 use landwright_graph::FORMAT;
@@ -33,14 +34,15 @@ pub(crate) use values;
 
 impl Account {
     /// Returns the dialog's values, as text.
-    pub fn write(self, session: &Session) -> Result<String> {
+    pub fn write(self, session: &Session, importer: Option<&Importer>) -> Result<String> {
         let width = self.values.iter().map(|(label, _)| label.len()).max().unwrap_or(0);
         let lines: String = self
             .values
             .iter()
             .map(|(label, value)| format!("  {label:<width$}  {value}\n"))
             .collect();
-        let table = format!("{}\n{lines}", self.dialog);
+        let script = importer.map(|importer| format!("{} Or by hand:\n", importer.steps));
+        let table = format!("{}{}\n{lines}", script.unwrap_or_default(), self.dialog);
         session.write(README, |out| writeln!(out, "{table}\n{}", self.notes.join("\n\n")))?;
         let mut manifest = json!({ "format": FORMAT, "target": session.name, "seed": session.land.evaluator.graph().seed });
         for (key, fact) in self.facts.as_object().into_iter().flatten() {
@@ -52,6 +54,10 @@ impl Account {
             .map(|(label, value)| (label, value.into()))
             .collect::<Map<_, _>>()
             .into();
+        if let Some(importer) = importer {
+            importer.write(session, &manifest)?;
+            manifest["importer"] = importer.file.into();
+        }
         manifest["files"] = session.names().into();
         session.write(MANIFEST, |out| writeln!(out, "{manifest:#}")).map(|()| table)
     }

@@ -3,6 +3,7 @@
 use crate::Exportable;
 use landwright_core::Result;
 use landwright_field::Engine;
+use landwright_formats::model::{Finish, Part, level_count, write_glb_level};
 use landwright_formats::write_png_bytes;
 use landwright_values::Out;
 use std::collections::BTreeSet;
@@ -20,6 +21,14 @@ pub trait Store: Sync {
 
     /// The bytes of a file that was written, which is then gone.
     fn take(&self, name: &str) -> Result<Vec<u8>>;
+}
+
+pub(crate) fn level_file(stem: &str, level: usize, extension: &str) -> String {
+    if level == 0 {
+        format!("{stem}.{extension}")
+    } else {
+        format!("{stem}_lod{level}.{extension}")
+    }
 }
 
 pub(crate) struct Session<'a> {
@@ -75,6 +84,20 @@ impl<'a> Session<'a> {
     pub fn take(&self, name: &str) -> Result<Vec<u8>> {
         self.files().remove(name);
         self.store.take(&format!("{}/{name}", self.name))
+    }
+
+    /// A `.glb` for each level of detail. Returns the name of the finest.
+    pub fn glb(&self, stem: &str, parts: &[Part], finishes: &[Finish]) -> Result<String> {
+        for level in 0..level_count(parts) {
+            self.write(&level_file(stem, level, "glb"), |out| {
+                write_glb_level(out, parts, level, finishes)
+            })?;
+        }
+        Ok(level_file(stem, 0, "glb"))
+    }
+
+    pub fn text(&self, name: &str, text: &str) -> Result<()> {
+        self.write(name, |out| out.write_all(text.as_bytes()))
     }
 
     /// A picture of one, three or four bytes a pixel.

@@ -6,9 +6,10 @@ use landwright_formats::model::axes::{Axes, entry};
 use landwright_terrain::rivers::clip;
 use serde_json::{Value, json};
 
+pub const PLACES: &str = "places.json";
+
 /// Writes the roads and the settlements, if the world has either. Returns the file's name.
 pub fn write_places(session: &Session, view: &Grid, axes: &Axes) -> Result<Option<&'static str>> {
-    const FILE: &str = "places.json";
     let (roads, settlements) = (session.land.roads()?, session.land.settlements()?);
     if roads.is_none() && settlements.is_none() {
         return Ok(None);
@@ -25,5 +26,5 @@ pub fn write_places(session: &Session, view: &Grid, axes: &Axes) -> Result<Optio
         "settlements": inside.map(|marker| entry(marker.id, &marker.attributes, json!({ "point": axes.place(marker.position_m, marker.height_m) }))).collect::<Value>(),
         "roads": clip(&roads, view).0.iter().map(|road| axes.spline(road)).collect::<Value>(),
     });
-    session.write(FILE, |out| writeln!(out, "{document}")).map(|()| Some(FILE))
+    session.write(PLACES, |out| writeln!(out, "{document}")).map(|()| Some(PLACES))
 }

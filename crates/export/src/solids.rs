@@ -4,13 +4,14 @@ use crate::manifest::{Account, values};
 use crate::opening::Opening;
 use crate::plants::Planted;
 use crate::session::Session;
+use crate::shapes::write_places;
 use crate::water::{self, WaterBodies};
 use glam::Vec2;
 use landwright_cartography::level::{FloorPlan, model as level_model};
 use landwright_core::maths::min;
 use landwright_core::{Error, Grid, Result};
 use landwright_formats::model::axes::{Axes, GLTF};
-use landwright_formats::model::{Finish, Part, write_glb, write_mtl, write_obj};
+use landwright_formats::model::{Finish, Part, level_count, write_glb, write_mtl, write_obj};
 use landwright_geometry::terrain_mesh::TerrainMesh;
 use landwright_models::parts::ROCK;
 use landwright_models::{ground, linear};
@@ -19,10 +20,11 @@ use landwright_voxels::model as volume_model;
 use landwright_voxels::surface::Meshing;
 use serde_json::{Value, json};
 
-const DIALOG: &str = "Blender: File > Import > glTF 2.0";
+pub const LEVELS_NOTE: &str = "Each further level of detail is a file of its own.";
+pub const DIALOG: &str = "Blender: File > Import > glTF 2.0";
 
-fn facts(parts: &[Part], axes: &Axes) -> Result<Value> {
-    let levels = parts.iter().filter_map(|part| part.level).max().map_or(1, |last| last + 1);
+fn facts(file: &str, parts: &[Part], axes: &Axes) -> Result<Value> {
+    let levels = level_count(parts);
     let triangles = |level: usize| {
         parts
             .iter()
@@ -35,7 +37,7 @@ fn facts(parts: &[Part], axes: &Axes) -> Result<Value> {
         return Err(Error::input("there is nothing to mesh in this window", help));
     }
     Ok(
-        json!({ "axes": axes.describe(), "mesh": { "levels": (0..levels).map(|level| json!({ "triangles": triangles(level) })).collect::<Value>() } }),
+        json!({ "axes": axes.describe(), "model": file, "mesh": { "levels": (0..levels).map(|level| json!({ "triangles": triangles(level) })).collect::<Value>() } }),
     )
 }
 
@@ -100,16 +102,18 @@ pub fn write_volume(
         (view, axes.origin_m),
         (&session.engine, session.name),
     )?;
-    let facts = facts(&parts, &axes)?;
+    let mut facts = facts("terrain.glb", &parts, &axes)?;
     let mut finishes: Vec<Finish> = [ROCK].into_iter().chain(water::finishes()).collect();
     if session.land.sources.get("height").is_some() {
         let wet = volume.grid.with_rect(volume.grid.under(view));
         parts.extend(WaterBodies::find(session, &wet, wet.bounds_m())?.parts(&axes, 1));
-        planted.add((&mut parts, &mut finishes), session, (&wet, axes.origin_m), None)?;
+        facts["places"] = write_places(session, &wet, &axes)?.into();
+        facts["standing"] =
+            planted.add((&mut parts, &mut finishes), session, (&wet, axes.origin_m), None)?;
     }
-    session.write("terrain.glb", |out| write_glb(out, &parts, &finishes))?;
+    session.glb("terrain", &parts, &finishes)?;
     let note = "The volume lies around the origin, with x east, y up and z south. Sea level is 0. Its chunks have the colours of their rock \
-        on their vertices. Each level of detail is a scene, and any mix of levels has no crack.";
+        on their vertices. Each level of detail is a file, and any mix of levels has no crack.";
     Ok(Account {
         facts,
         dialog: DIALOG,
@@ -123,6 +127,7 @@ pub fn write_level(session: &Session, view: &Grid) -> Result<Account> {
     let plan = FloorPlan::new(&level, &tiles, view)?;
     let parts = level_model::parts(&plan)?;
     let facts = facts(
+        "level.glb",
         &parts,
         &Axes {
             toward: GLTF,

@@ -13,6 +13,7 @@
 //! ```
 
 mod area;
+mod chunk;
 mod device;
 mod encode;
 mod fit;
@@ -23,14 +24,17 @@ mod recipe;
 mod request;
 mod shelf;
 mod site;
+mod stream;
 mod world;
 mod write;
 
 pub use fit::{Fit, Measured};
 pub use landwright_core::{Error, ErrorKind, Result};
+pub use landwright_export::{Chunk, Plant};
 pub use options::Options;
 pub use recipe::Recipe;
 pub use request::Request;
+pub use stream::Stream;
 pub use world::{Layer, World};
 pub use write::{Exported, Report};
 

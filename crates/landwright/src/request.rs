@@ -18,7 +18,7 @@ pub struct Request {
     window: Option<Rect>,
     area_m: Option<[f64; 4]>,
     cell_m: Option<f64>,
-    only: Option<Vec<String>>,
+    pub(crate) only: Option<Vec<String>>,
     exports: Option<Vec<String>>,
     is_across_world: bool,
     pub(crate) is_forced: bool,

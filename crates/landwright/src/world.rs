@@ -6,7 +6,7 @@ use crate::request::find_output;
 use crate::write::samples::{field_count, fields, range};
 use crate::{Options, Recipe, Request};
 use landwright_core::{Error, Grid, Rect, Result};
-use landwright_export::{Prepared, Sources, prepare};
+use landwright_export::{ChunkSource, Prepared, Sources, prepare};
 use landwright_field::Engine;
 use landwright_graph::{Ask, Evaluator};
 use landwright_nodes::NODES;
@@ -18,7 +18,7 @@ use std::collections::BTreeMap;
 use std::fmt;
 use std::io::Cursor;
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, Mutex};
 
 /// The world of one recipe and seed. It keeps what it has built, and any thread may use it.
 pub struct World {
@@ -30,6 +30,8 @@ pub struct World {
     pub(crate) pool: Option<Arc<ThreadPool>>,
     /// The name of its device, if that may differ from the CPU.
     pub(crate) inexact: Option<String>,
+    /// Made for its first chunk.
+    pub(crate) chunk_source: Mutex<Option<Arc<ChunkSource>>>,
 }
 
 impl fmt::Debug for World {
@@ -89,6 +91,7 @@ impl World {
             sources,
             pool,
             inexact: None,
+            chunk_source: Mutex::default(),
         })
     }
 

@@ -1,5 +1,6 @@
 //! A memory cache with a budget in bytes, which drops what was used longest ago.
 
+use crate::Claims;
 use lru::LruCache;
 use std::any::Any;
 use std::sync::{Arc, Mutex, PoisonError};
@@ -43,6 +44,8 @@ impl AsRef<[u8]> for Key {
 pub struct Cache {
     budget_bytes: usize,
     contents: Mutex<Contents>,
+    /// The keys whose values are being made.
+    pub claims: Claims,
 }
 
 struct Contents {
@@ -60,6 +63,7 @@ impl Cache {
     pub fn new(budget_bytes: usize) -> Self {
         Self {
             budget_bytes,
+            claims: Claims::default(),
             contents: Mutex::new(Contents { entries: LruCache::unbounded(), bytes: 0 }),
         }
     }

@@ -5,6 +5,7 @@
 //! [`Stage`], which computes any window from a halo of its inputs.
 
 mod cache;
+mod claims;
 mod compile;
 mod curve;
 mod engine;
@@ -24,6 +25,7 @@ mod tile;
 mod windows;
 
 pub use cache::{Cache, Key};
+pub use claims::{Claim, Claims, apart};
 pub use curve::Curve;
 pub use engine::{Engine, Watcher};
 pub use field::{Affine, Field};

@@ -2,7 +2,7 @@
 
 use super::model::town_parts;
 use crate::Sources;
-use crate::session::Session;
+use crate::session::{Session, level_file};
 use landwright_core::{Point, Result};
 use landwright_field::StretchedGrid;
 use landwright_flora::{Batch, LEVELS, Planting, Plants, Species, Traits, piped};
@@ -14,7 +14,7 @@ use serde_json::{Value, json};
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-const LIST: &str = "plants.csv";
+pub const LIST: &str = "plants.csv";
 const TOWN: &str = "town.glb";
 
 /// A density map's pixels along its longer side.
@@ -31,10 +31,6 @@ fn density_file(species: &str) -> String {
     format!("plants/density_{species}.png")
 }
 
-fn model_file(form: &str) -> String {
-    format!("plants/{form}.glb")
-}
-
 /// What [`write_standing`] may write, with the built-in species.
 pub fn standing_files(sources: &Sources) -> Vec<String> {
     let mut files = Vec::from_iter(sources.get("town").map(|_| TOWN.to_owned()));
@@ -42,7 +38,11 @@ pub fn standing_files(sources: &Sources) -> Vec<String> {
         files.push(LIST.into());
         for species in Traits::names().filter_map(Traits::built_in).map(|it| Species::new(it, 0)) {
             files.push(density_file(&species.traits.name));
-            files.extend((0..species.forms()).map(|form| model_file(&species.form_name(form))));
+            for stem in
+                (0..species.forms()).map(|form| format!("plants/{}", species.form_name(form)))
+            {
+                files.extend((0..LEVELS).map(|level| level_file(&stem, level, "glb")));
+            }
         }
     }
     files
@@ -111,8 +111,7 @@ fn write_plants(
                 })
                 .collect();
             Axes { units_per_metre: 1.0, ..models }.take_from_gltf(&mut parts);
-            files.push(model_file(&own));
-            session.write(&files[files.len() - 1], |out| write_glb(out, &parts, &finishes()))?;
+            files.push(session.glb(&format!("plants/{own}"), &parts, &finishes())?);
         }
         Ok(
             json!({ "name": name, "count": forms.iter().sum::<u64>(), "models": files, "density": density, "plants_in_a_white_pixel": most }),
@@ -123,7 +122,7 @@ fn write_plants(
         .filter(|(_, tally)| tally.forms.iter().any(|&count| count > 0))
         .map(write)
         .collect::<Result<Vec<_>>>()?;
-    Ok(json!({ "list": LIST, "species": listed }))
+    Ok(json!({ "list": LIST, "levels": LEVELS, "species": listed }))
 }
 
 /// `axes` are the engine's, and then the right-handed ones of its model files. Returns what the manifest says.

@@ -13,6 +13,7 @@ use landwright_models::parts::{
     part, parts, {self as models},
 };
 use landwright_values::params;
+use serde_json::{Value, json};
 use std::collections::BTreeMap;
 
 /// As instances, and as nodes.
@@ -148,13 +149,14 @@ impl Planted {
     }
 
     /// Adds the town and the plants of a window to a scene around an origin. They stand on the mesh, if there is one.
+    /// Returns what the manifest says of them.
     pub(crate) fn add(
         &self,
         (parts, finishes): (&mut Vec<Part>, &mut Vec<Finish>),
         session: &Session,
         (grid, origin_m): (&Grid, Point),
         mesh: Option<&TerrainMesh>,
-    ) -> Result<()> {
+    ) -> Result<Value> {
         let (land, sheet, first) = (session.land, StretchedGrid::of(*grid), finishes.len());
         let mut own = town_parts(land, sheet.corners_m(), origin_m, first)?;
         if let Some(plants) = land.plants()? {
@@ -167,8 +169,13 @@ impl Planted {
             own.extend(self.plants(&planting, mesh, (origin_m, first), &session.engine)?);
         }
         finishes.extend(if own.is_empty() { Vec::new() } else { models::finishes() });
+        let copies = |part: &Part| {
+            Some(json!({ "name": part.name, "count": part.copies.as_ref()?.scales.len() }))
+        };
+        let facts = json!({ "has_town": own.iter().any(|part| part.copies.is_none()), "models": own.iter().filter_map(copies).collect::<Value>() });
+        let facts = if own.is_empty() { Value::Null } else { facts };
         parts.extend(own);
-        Ok(())
+        Ok(facts)
     }
 }
 

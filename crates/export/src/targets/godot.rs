@@ -1,14 +1,13 @@
 //! Godot's Terrain3D.
 
 use super::{Job, Settings, files_beside};
+use crate::importers::{self, Importer};
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
 use crate::shapes::write_places;
 use crate::targets::AnySize;
 use crate::texels::{Texels, Wanted};
-use crate::textures::{
-    Packing, Textured, {self},
-};
+use crate::textures::{Packing, Textured};
 use crate::tiling::{MOST_TILES, Planned, Tiling, nearest, refuse};
 use crate::water::{
     WaterBodies, {self},
@@ -40,7 +39,10 @@ const SPACINGS: [f64; 2] = [0.25, 100.0];
 
 /// The importer clamps its position to this, so a terrain that reaches further needs the script.
 const FURTHEST_POSITION: i64 = 8192;
-const SCRIPT: &str = "import.gd";
+const SCRIPT: &str = importers::GODOT.file;
+
+/// Without this beside it, Godot takes a list for a table of translations.
+const KEEP: &str = "[remap]\n\nimporter=\"keep\"\n";
 
 /// The bit of the control map that leaves a sample out.
 const HOLE: u32 = 1 << 2;
@@ -130,6 +132,10 @@ fn tint(layers: &[Layer], weights: &[u8], colour: [u8; 3]) -> [u8; 4] {
     [byte(red / greatest), byte(green / greatest), byte(blue / greatest), NEUTRAL]
 }
 
+fn keeper() -> String {
+    format!("{}.import", plants::LIST)
+}
+
 impl Terrain {
     fn file(&self, layer: &str, [x, z]: [usize; 2], extension: &str) -> String {
         if self.tiling.is_set {
@@ -197,9 +203,15 @@ impl Terrain {
              its `import_position` in manifest.json. They repeat no samples: Terrain3D joins each region to the first row of the next.", self.tiling.count[0], self.tiling.count[1]));
         let layers = format!(
             "Set the region size before you import, and the spacing afterwards, on each Terrain3D that shows this data. \
-             Only then does it lie under its water and its plants. Add texture assets in this order, from id 0; the length is \
-             the width that each shows: {}. Their textures are in materials/, already packed.",
-            textures::listed(layers)
+             Only then does it lie under its water and its plants. Add texture assets in this order, from id 0, each with \
+             this UV Scale: {}. Their textures are in materials/, already packed. On the Import tab, give each the Mode \
+             VRAM Compressed, with Normal Map disabled and Mipmaps on.",
+            Vec::from_iter(layers.iter().map(|layer| format!(
+                "{} ({})",
+                layer.name,
+                typed(&[1.0 / (f64::from(layer.tile_m) * scale)])
+            )))
+            .join(", ")
         );
         let rest = [
             "The colour map multiplies the textures. With them, import tint in place of color, which is the whole baked colour.",
@@ -214,6 +226,10 @@ impl Terrain {
 }
 
 impl Job for Terrain {
+    fn importer(&self) -> Option<&'static Importer> {
+        Some(&importers::GODOT)
+    }
+
     fn samples(&self) -> u64 {
         self.tiling.area()
     }
@@ -223,7 +239,7 @@ impl Job for Terrain {
         let layers = layers.chain(["color", "tint", "normal"].map(|layer| (layer, "png")));
         (self.tiling.tiles(false).into_iter())
             .flat_map(|(place, _)| layers.clone().map(move |(it, kind)| self.file(it, place, kind)))
-            .chain(self.tiling.is_set.then(|| SCRIPT.into()))
+            .chain(sources.get("plants").map(|_| keeper()))
             .chain(self.textured.files(Packing::Terrain3d))
             .chain(files_beside(sources, &["glb"]))
             .collect()
@@ -239,21 +255,15 @@ impl Job for Terrain {
             Axes { toward: GLTF, origin_m: sheet.position_m(origin), units_per_metre: scale };
         // The importer counts metres in some releases and samples in others. At a spacing of 1 they agree.
         let corner = |rect: Rect| [rect.x - origin[0] as i64, rect.y - origin[1] as i64];
-        let (tiles, mut listed, mut scripted) = (tiling.tiles(false), Vec::new(), Vec::new());
+        let (tiles, mut listed) = (tiling.tiles(false), Vec::new());
         let materials = textured.materials(session, MOST_LAYERS)?;
         for &(place @ [column, row], rect) in &tiles {
             self.write_tile(session, (&sheet, &materials), (place, rect))?;
             let [x, z] = corner(rect);
-            listed.push(json!({ "x": column, "z": row, "height": self.file("height", place, "exr"), "position": [x as f64 * spacing, z as f64 * spacing], "import_position": [x, z] }));
-            scripted.push(json!([format!("{column}_{row}"), x, z]));
+            listed.push(json!({ "x": column, "z": row, "height": self.file("height", place, "exr"), "control": self.file("control", place, "exr"), "color": self.file("color", place, "png"), "tint": self.file("tint", place, "png"), "position": [x as f64 * spacing, z as f64 * spacing], "import_position": [x, z] }));
         }
-        if tiling.is_set {
-            let script = include_str!("godot_import.gd")
-                .replace("{region}", &region.to_string())
-                .replace("{spacing}", &format!("{spacing:?}"))
-                .replace("{scale}", &format!("{scale:?}"))
-                .replace("{tiles}", &Value::from(scripted).to_string());
-            session.write(SCRIPT, |out| out.write_all(script.as_bytes()))?;
+        if session.land.sources.get("plants").is_some() {
+            session.text(&keeper(), KEEP)?;
         }
         let first = corner(tiles[0].1);
         let is_typable = (tiles.iter().flat_map(|&(_, rect)| corner(rect)))
@@ -276,7 +286,7 @@ impl Job for Terrain {
         } else {
             let values = values!["Script" => SCRIPT, "Region Size" => region, "Vertex Spacing" => typed(&[spacing])];
             (
-                "Godot: select a Terrain3D, open the script, and choose File > Run. It sets these values",
+                "Godot's own importer cannot reach so far from the origin. The script sets these values",
                 values,
             )
         };

@@ -12,6 +12,7 @@ mod unity;
 mod unreal;
 mod voxels;
 
+use crate::importers::Importer;
 use crate::manifest::{Account, MANIFEST, README};
 use crate::session::Session;
 use crate::tiling::Planned;
@@ -26,7 +27,7 @@ use strum::VariantNames;
 fn files_beside(sources: &Sources, models: &[&str]) -> Vec<String> {
     let has = |role: &str| sources.get(role).is_some();
     let meshes = ["water"].into_iter().chain(has("surface").then_some("caves"));
-    let places = (has("roads") || has("settlements")).then_some("places.json");
+    let places = (has("roads") || has("settlements")).then_some(crate::shapes::PLACES);
     meshes
         .flat_map(|mesh| models.iter().map(move |extension| format!("{mesh}.{extension}")))
         .chain(places.into_iter().chain(["water.json"]).map(String::from))
@@ -54,6 +55,10 @@ trait Job: Sync {
     fn files(&self, sources: &Sources) -> Vec<String>;
 
     fn write(&self, session: &Session) -> Result<Account>;
+
+    fn importer(&self) -> Option<&'static Importer> {
+        None
+    }
 }
 
 macro_rules! targets {
@@ -161,12 +166,14 @@ impl Export {
 
     /// All that it may write within its folder, but for the files of species that the recipe defines.
     pub fn possible_files(&self, sources: &Sources) -> Vec<String> {
-        [self.job.files(sources), vec![README.into(), MANIFEST.into()]].concat()
+        let own =
+            [README, MANIFEST].into_iter().chain(self.job.importer().map(|importer| importer.file));
+        self.job.files(sources).into_iter().chain(own.map(String::from)).collect()
     }
 
     pub fn write(&self, land: &Exportable, store: &dyn Store) -> Result<Written> {
         let session = Session::new(self.name, land, store, self.job.samples());
-        let instructions = self.job.write(&session)?.write(&session)?;
+        let instructions = self.job.write(&session)?.write(&session, self.job.importer())?;
         Ok(Written { files: session.names(), instructions })
     }
 }

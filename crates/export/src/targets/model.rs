@@ -1,11 +1,13 @@
 //! A textured mesh with its water, as glTF or OBJ.
 
 use super::{Job, Settings};
+use crate::importers::{self, Importer};
 use crate::manifest::{Account, typed, values};
 use crate::plants::{
     Planted, {self},
 };
-use crate::session::Session;
+use crate::session::{Session, level_file};
+use crate::shapes::{PLACES, write_places};
 use crate::targets::AnySize;
 use crate::texels::each_block;
 use crate::tiling::{Planned, refuse};
@@ -15,7 +17,7 @@ use crate::water::{
 use crate::{Sources, solids};
 use landwright_core::{Grid, Result};
 use landwright_field::StretchedGrid;
-use landwright_formats::model::{Finish, write_glb, write_mtl, write_obj};
+use landwright_formats::model::{Finish, write_mtl, write_obj};
 use landwright_formats::png_of;
 use landwright_geometry::terrain_mesh::TerrainMesh;
 use landwright_graph::Frame;
@@ -25,6 +27,13 @@ use serde_json::{Value, json};
 
 /// The widest texture that graphics cards take.
 const WIDEST_TEXTURE: usize = 16384;
+
+/// Those that a mesh or a volume may have.
+const MOST_LEVELS: usize = 8;
+
+const INSTANCES_NOTE: &str = "Plants are instances. Blender's own importer makes an object of each, which takes minutes past \
+    50,000, where the add-on takes seconds. Unreal and Godot show one of each kind: export for those engines instead, or with \
+    --set export.gltf.instancing=false.";
 
 const TEXTURE: &str = "color.png";
 
@@ -117,10 +126,6 @@ impl Settings for Obj {
     }
 }
 
-fn obj_file(level: usize) -> String {
-    if level == 0 { "terrain.obj".into() } else { format!("terrain_lod{level}.obj") }
-}
-
 impl Model {
     /// The bytes of a PNG.
     fn bake(&self, session: &Session) -> Result<Vec<u8>> {
@@ -134,6 +139,10 @@ impl Model {
 }
 
 impl Job for Model {
+    fn importer(&self) -> Option<&'static Importer> {
+        matches!(self.file, File::Gltf(_)).then_some(&importers::BLENDER)
+    }
+
     fn check(&self, sources: &Sources) -> Result<()> {
         let is_solid = matches!(self.file, File::Gltf(_))
             && sources.get("surface").or(sources.get("level")).is_some();
@@ -147,11 +156,18 @@ impl Job for Model {
     fn files(&self, sources: &Sources) -> Vec<String> {
         let File::Obj = self.file else {
             let is_land = sources.get("height").or(sources.get("surface")).is_some();
-            return vec![if is_land { "terrain.glb" } else { "level.glb" }.into()];
+            let stem = if is_land { "terrain" } else { "level" };
+            return (0..MOST_LEVELS)
+                .map(|level| level_file(stem, level, "glb"))
+                .chain([PLACES.into()])
+                .collect();
         };
         let caves = sources.get("surface").into_iter().flat_map(|_| ["caves.obj", "caves.mtl"]);
-        (caves.chain([TEXTURE, "terrain.mtl"]).map(String::from))
-            .chain((0..self.settings.meshed.meshing.levels).map(obj_file))
+        (caves.chain([TEXTURE, "terrain.mtl", PLACES]).map(String::from))
+            .chain(
+                (0..self.settings.meshed.meshing.levels)
+                    .map(|level| level_file("terrain", level, "obj")),
+            )
             .chain(plants::standing_files(sources))
             .collect()
     }
@@ -179,25 +195,22 @@ impl Job for Model {
         let mut parts = ground::parts(&mesh, &axes, Some(*detail));
         let own = ground::finish(Some((TEXTURE, png.clone())));
         let mut finishes: Vec<Finish> = [own].into_iter().chain(water::finishes()).collect();
-        let (mut standing, mut caves) = (Value::Null, Value::Null);
+        let standing;
+        let mut caves = Value::Null;
         if let File::Gltf(_) = self.file {
             caves = solids::set_into_ground(session, &mesh, (&mut parts, &mut finishes))?;
         }
         parts.extend(WaterBodies::find(session, &self.grid, corners_m)?.parts(&axes, 1));
-        let (file, dialog, levels) = match &self.file {
+        let (file, dialog) = match &self.file {
             File::Gltf(planted) => {
-                planted.add(
+                standing = planted.add(
                     (&mut parts, &mut finishes),
                     session,
                     (&self.grid, self.grid.centre_m()),
                     Some(&mesh),
                 )?;
-                session.write("terrain.glb", |out| write_glb(out, &parts, &finishes))?;
-                (
-                    "terrain.glb",
-                    "Blender: File > Import > glTF 2.0",
-                    "Each level of detail is a scene, and the finest opens.",
-                )
+                session.glb("terrain", &parts, &finishes)?;
+                ("terrain.glb", solids::DIALOG)
             }
             File::Obj => {
                 session.write(TEXTURE, |out| out.write_all(&png))?;
@@ -209,15 +222,11 @@ impl Job for Model {
                 caves = solids::write_caves(session, &self.grid, ("caves.obj", axes))?;
                 session.write("terrain.mtl", |out| write_mtl(out, &finishes))?;
                 for level in 0..mesh.plan.levels {
-                    session.write(&obj_file(level), |out| {
+                    session.write(&level_file("terrain", level, "obj"), |out| {
                         write_obj(out, &parts, level, (&finishes, "terrain.mtl"))
                     })?;
                 }
-                (
-                    "terrain.obj",
-                    "Blender: File > Import > Wavefront, with Forward -Z and Up Y",
-                    "Each further level of detail is a file of its own.",
-                )
+                ("terrain.obj", "Blender: File > Import > Wavefront, with Forward -Z and Up Y")
             }
         };
         let size_m = [high[0] - low[0], high[1] - low[1]];
@@ -227,13 +236,16 @@ impl Job for Model {
             typed(&size_m[..1])
         );
         Ok(Account {
-            facts: json!({ "axes": axes.describe(), "size_m": size_m, "mesh": describe(&mesh), "water": { "sea_level": 0 }, "standing": standing, "caves": caves }),
+            facts: json!({ "axes": axes.describe(), "model": file, "places": write_places(session, &self.grid, &axes)?, "size_m": size_m, "mesh": describe(&mesh), "water": { "sea_level": 0 }, "standing": standing, "caves": caves }),
             dialog,
             values: values!["File" => file, "Sidebar > View > Clip End" => typed(&[(3.0 * size_m[0].max(size_m[1])).ceil()])],
             notes: [about]
                 .into_iter()
-                .chain((mesh.plan.levels > 1).then(|| levels.into()))
-                .chain((!standing.is_null()).then(|| plants::NOTE.into()))
+                .chain((mesh.plan.levels > 1).then(|| solids::LEVELS_NOTE.into()))
+                .chain((!standing.is_null()).then(|| match self.file {
+                    File::Gltf(_) => INSTANCES_NOTE.into(),
+                    File::Obj => plants::NOTE.into(),
+                }))
                 .collect(),
         })
     }

@@ -2,6 +2,7 @@
 
 use super::{Job, Settings, files_beside};
 use crate::heights::{Ranged, Waiting};
+use crate::importers::{self, Importer};
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
 use crate::shapes::write_places;
@@ -77,7 +78,9 @@ impl Terrain {
     fn file(&self, layer: &str, place: [usize; 2], extension: &str) -> String {
         let [x, z] = self.indices(place);
         if self.tiling.is_set {
-            format!("{layer}/{layer}_{x}_{z}.{extension}")
+            // The Terrain Toolbox sorts names as text.
+            let digits = (self.tiling.count[0].max(self.tiling.count[1]) - 1).to_string().len();
+            format!("{layer}/{layer}_{x:0digits$}_{z:0digits$}.{extension}")
         } else {
             format!("{layer}.{extension}")
         }
@@ -125,7 +128,8 @@ impl Terrain {
         let shrunk = (scale < 1.0).then(|| format!("The land is shrunk to 1 : {} all over, since a terrain is at most {WIDEST} wide and {HIGHEST} high.", 1.0 / scale));
         let tiles = self.tiling.is_set.then(|| format!(
             "There are {} by {} tiles, named NAME_X_Z from the south-west, which share their edges. The size is that of one. \
-             Each one's position is in manifest.json.", self.tiling.count[0], self.tiling.count[1]));
+             Each one's position is in manifest.json. By hand, give each to Import Raw: the Terrain Toolbox's batch import \
+             fails on files of this size.", self.tiling.count[0], self.tiling.count[1]));
         let layers = format!(
             "Add terrain layers in this order, with these tiling sizes: {}. Their textures are in materials/. \
              splat0 holds the first four, splat1 the next, and so on, in R, G, B and A. Import them with sRGB and Alpha Is \
@@ -146,6 +150,10 @@ impl Terrain {
 }
 
 impl Job for Terrain {
+    fn importer(&self) -> Option<&'static Importer> {
+        Some(&importers::UNITY)
+    }
+
     fn samples(&self) -> u64 {
         2 * self.tiling.area()
     }
@@ -208,7 +216,8 @@ impl Job for Terrain {
                 (0..materials.layers.len().div_ceil(CHANNELS))
                     .map(|map| self.file(&format!("splat{map}"), place, "png")),
             );
-            listed.push(json!({ "x": x, "z": z, "height": name, "splat": splat, "position": [x as f64 * size[0], range.low_m * scale, z as f64 * size[2]] }));
+            let holes = session.land.sources.get("holes").map(|_| self.file("holes", place, "png"));
+            listed.push(json!({ "x": x, "z": z, "height": name, "splat": splat, "holes": holes, "position": [x as f64 * size[0], range.low_m * scale, z as f64 * size[2]] }));
         }
         let water = WaterBodies::find(session, view, view.bounds_m())?;
         Ok(Account {

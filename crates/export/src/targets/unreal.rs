@@ -2,6 +2,7 @@
 
 use super::{Job, Settings, files_beside};
 use crate::heights::{Ranged, Waiting};
+use crate::importers::{self, Importer};
 use crate::manifest::{Account, typed, values};
 use crate::session::Session;
 use crate::shapes::write_places;
@@ -57,8 +58,8 @@ params! {
     /// `[export.unreal]`
     pub struct Unreal {
         sizing: Sizing,
-        /// Whether each tile repeats its neighbours' edges.
-        overlap: bool = true,
+        /// Whether each tile repeats its neighbours' edges, to be a landscape of its own.
+        overlap: bool = false,
         ranged: Ranged,
         textured: Textured,
     }
@@ -167,13 +168,12 @@ impl Landscape {
         let tiles = match (self.tiling.is_set, self.settings.overlap) {
             (false, _) => None,
             (true, true) => Some(
-                "Neighbouring tiles repeat their common edge. Import them with World Composition, or each as a \
-                landscape of its own at its `location` in manifest.json. Unreal 5's tiled import lays tiles side by side \
-                instead: for that, export again with --set export.unreal.overlap=false.",
+                "Neighbouring tiles repeat their common edge. Import each as a landscape of its own at its `location` in \
+                manifest.json, or all with World Composition in Unreal 4. Unreal 5's tiled import needs an export without `overlap`.",
             ),
             (true, false) => Some(
                 "The tiles lie side by side, for Unreal 5's tiled import. Leave Flip Y Axis off. Together they are one \
-                sample short of the landscape, so choose Expand, not Resample.",
+                sample short of the landscape, whose last row and column Unreal fills by itself.",
             ),
         };
         let layers = format!(
@@ -198,6 +198,10 @@ impl Landscape {
 }
 
 impl Job for Landscape {
+    fn importer(&self) -> Option<&'static Importer> {
+        Some(&importers::UNREAL)
+    }
+
     fn samples(&self) -> u64 {
         self.tiling.area()
     }
@@ -272,6 +276,8 @@ impl Job for Landscape {
                 "axes": axes.describe(),
                 "samples": [tiles[0].1.width, tiles[0].1.height],
                 "land_rows": land_rows,
+                "landscape_quads": [columns, rows],
+                "tiles_overlap": settings.overlap,
                 "spacing_m": sheet.steps_m(),
                 "heights": scale.describe(),
                 "scale": size_cm,

@@ -4,6 +4,7 @@ use super::{Copies, Finish, Part};
 use landwright_core::maths::{max, min};
 use serde_json::{Value, json};
 use std::io::{self, Write};
+use std::ops::Range;
 
 const FLOAT: u32 = 5126;
 const UNSIGNED_INT: u32 = 5125;
@@ -93,14 +94,39 @@ fn push(list: &mut Vec<Value>, item: Value) -> usize {
 }
 
 /// Writes a scene for each level of detail. The first is the one that opens.
-pub fn write_glb(mut out: impl Write, parts: &[Part], finishes: &[Finish]) -> io::Result<()> {
-    let parts: Vec<&Part> = parts.iter().filter(|part| !part.triangles.is_empty()).collect();
+pub fn write_glb(out: impl Write, parts: &[Part], finishes: &[Finish]) -> io::Result<()> {
+    write_levels(out, parts, 0..level_count(parts), finishes)
+}
+
+/// Writes one level of detail. Engines merge the scenes of a file, or drop all but one.
+pub fn write_glb_level(
+    out: impl Write,
+    parts: &[Part],
+    level: usize,
+    finishes: &[Finish],
+) -> io::Result<()> {
+    write_levels(out, parts, level..level + 1, finishes)
+}
+
+pub fn level_count(parts: &[Part]) -> usize {
+    parts.iter().filter_map(|part| part.level).max().map_or(1, |last| last + 1)
+}
+
+fn write_levels(
+    mut out: impl Write,
+    parts: &[Part],
+    levels: Range<usize>,
+    finishes: &[Finish],
+) -> io::Result<()> {
+    let parts = Vec::from_iter(
+        parts.iter().filter(|part| levels.clone().any(|level| part.shows_at(level))),
+    );
     let (mut buffer, mut images) = (Buffer::default(), Vec::new());
     let meshes: Vec<Value> = parts.iter().map(|part| buffer.mesh(part)).collect();
     let mut nodes = Vec::new();
     let roots: Vec<usize> =
         parts.iter().copied().enumerate().map(|part| buffer.nodes(part, &mut nodes)).collect();
-    let scenes = (0..=parts.iter().filter_map(|part| part.level).max().unwrap_or(0)).map(|level| {
+    let scenes = levels.map(|level| {
         let nodes: Vec<usize> = (0..parts.len())
             .filter(|&part| parts[part].shows_at(level))
             .map(|part| roots[part])
@@ -130,8 +156,8 @@ pub fn write_glb(mut out: impl Write, parts: &[Part], finishes: &[Finish]) -> io
     });
     document["nodes"] = nodes.into();
     if parts.iter().flat_map(|part| &part.copies).any(|copies| !copies.are_nodes) {
-        (document["extensionsUsed"], document["extensionsRequired"]) =
-            (json!([INSTANCING]), json!([INSTANCING]));
+        // Were it required, an importer that lacks it, as Unreal's does, would refuse the land too.
+        document["extensionsUsed"] = json!([INSTANCING]);
     }
     if !images.is_empty() {
         document["samplers"] = json!([{ "wrapS": CLAMP_TO_EDGE, "wrapT": CLAMP_TO_EDGE }]);

@@ -6,7 +6,7 @@ mod obj;
 mod read;
 mod stl;
 
-pub use glb::write_glb;
+pub use glb::{level_count, write_glb, write_glb_level};
 pub use obj::{write_mtl, write_obj};
 pub use read::read_gltf;
 pub use stl::write_stl;

@@ -172,8 +172,11 @@ impl Guard<'_> {
             if path.symlink_metadata().is_ok_and(|facts| facts.is_dir()) {
                 return Err(io::ErrorKind::IsADirectory.into());
             }
-            // With a second link, the name is never missing. Some disks have no links.
-            if now.is_some() && (new.is_none() || fs::hard_link(&path, &backup).is_err()) {
+            // With a second link, the name is never missing. Some disks have no links, and Windows may
+            // move a file that is being read but not replace it.
+            if now.is_some()
+                && (new.is_none() || cfg!(windows) || fs::hard_link(&path, &backup).is_err())
+            {
                 fs::rename(&path, &backup)?;
             }
             if new.is_none() {

@@ -1,8 +1,8 @@
 //! Lets a build replace or delete only what a build wrote, and no one has changed since.
 
-use super::Folder;
 use super::hashes::{Hashes, Stamp};
 use super::record::{Record, Writer};
+use super::{Folder, windows};
 use landwright_core::{Error, Location, Result};
 use rayon::prelude::*;
 use std::collections::BTreeSet;
@@ -32,6 +32,8 @@ pub(super) enum Obstacle {
     Input,
     Folder,
     NoFolder,
+    Reserved,
+    Held,
     Foreign,
     Changed,
     ReadOnly,
@@ -47,6 +49,8 @@ impl Obstacle {
             Self::Input => "the build reads it as its own input",
             Self::Folder => "it is a folder, where a file must go",
             Self::NoFolder => "it is a file, not a folder",
+            Self::Reserved => "Windows keeps this name for a device",
+            Self::Held => "another program has it open",
             Self::Foreign => "no build wrote it",
             Self::Changed => "it has changed since it was built",
             Self::ReadOnly => "it is read-only",
@@ -101,11 +105,16 @@ impl<'a> Guard<'a> {
 
     fn look(&self, name: &str) -> std::result::Result<Option<Stamp>, Obstacle> {
         let path = self.folder.path.join(name);
+        if cfg!(windows) && windows::is_reserved(name) {
+            return Err(Obstacle::Reserved);
+        }
         let Ok(facts) = path.symlink_metadata() else { return Ok(None) };
         if facts.is_dir() {
             Err(Obstacle::Folder)
         } else if self.inputs.holds(&path) {
             Err(Obstacle::Input)
+        } else if windows::is_held(&path) {
+            Err(Obstacle::Held)
         } else if self.is_forced {
             Ok(Some(Stamp::of(&facts)))
         } else if !self.record.files.contains_key(name) {
@@ -133,6 +142,8 @@ impl<'a> Guard<'a> {
             if obstacles.len() == 1 { ("this file", "it") } else { ("these files", "them") };
         let help = match obstacles[0].1 {
             Obstacle::Input => "name another folder with --out".into(),
+            Obstacle::Reserved => "give that output another name under [outputs]".into(),
+            Obstacle::Held => format!("close {them} there, or name another folder with --out"),
             Obstacle::Folder | Obstacle::NoFolder => {
                 format!("move {them} away, or name another folder with --out")
             }

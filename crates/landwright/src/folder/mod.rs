@@ -7,6 +7,7 @@ mod guard;
 mod hashes;
 mod record;
 mod unhashed;
+mod windows;
 
 pub(crate) use commit::Change;
 pub(crate) use guard::{Guard, Inputs};
@@ -39,7 +40,7 @@ pub(crate) struct Folder {
 
 /// An [`Error`] that had to pass through a writer comes out as it went in.
 pub(crate) fn failed(path: &Path) -> impl Fn(io::Error) -> Error {
-    let at = Location::named(path.display().to_string());
+    let at = Location::named(dunce::simplified(path).display().to_string());
     move |fault| {
         fault
             .downcast()
@@ -70,6 +71,9 @@ pub(crate) fn make_own(folder: &Path) -> Result<()> {
 
 fn lock(folder: &Path) -> Option<File> {
     let locked = |file: io::Result<File>| file.ok().filter(|file| file.lock().is_ok());
+    #[cfg(windows)]
+    return locked(windows::lock_file(&folder.join(LOCK)));
+    #[cfg(not(windows))]
     locked(File::open(folder)).or_else(|| {
         locked(File::options().write(true).create(true).truncate(false).open(folder.join(LOCK)))
     })
@@ -106,6 +110,13 @@ impl Folder {
         if shown.exists() && !shown.is_dir() {
             let error =
                 Error::input("this is a file, not a folder", "name another folder with --out");
+            return Err(error.at(Location::named(shown.display().to_string())));
+        }
+        if cfg!(windows) && windows::is_reserved(&shown.to_string_lossy()) {
+            let error = Error::input(
+                "Windows keeps this name for a device",
+                "name another folder with --out",
+            );
             return Err(error.at(Location::named(shown.display().to_string())));
         }
         let path = fs::create_dir_all(shown)

@@ -265,10 +265,6 @@ fn godots_steps_put_each_tile_under_its_water_with_no_position_that_is_clamped()
         let heights = built.raster(&format!("godot/{}", tile["height"].as_str().unwrap()));
         assert!((f64::from(heights.at(0, 0)) - height_m([east + x, north - z])).abs() < 0.01);
     }
-
-    let script = String::from_utf8(built.bytes("godot/import.gd")).unwrap();
-    let tiles = r#"[["0_0",-128,-128],["1_0",0,-128],["0_1",-128,0],["1_1",0,0]]"#;
-    assert!(script.contains(tiles) && script.contains("VERTEX_SPACING := 100.0\n"), "{script}");
 }
 
 #[test]

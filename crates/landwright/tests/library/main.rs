@@ -1,6 +1,7 @@
 //! The public API, and the recipes that it reads.
 
 mod atlas;
+mod chunks;
 mod controls;
 mod exports;
 mod faults;

@@ -9,7 +9,7 @@ pub use rasters::{RegionalRasters, faded};
 
 use crate::Context;
 use landwright_core::{Error, Grid, Raster, Rect, Result};
-use landwright_field::{Engine, Field, Key};
+use landwright_field::{Claim, Engine, Field, Key, apart};
 use rayon::prelude::*;
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -102,7 +102,7 @@ impl<S: Solver> Regional<S> {
     }
 
     /// The solutions that cover `rect`, row by row, each with its region. A bounded world's one
-    /// solution answers for all of `rect`.
+    /// solution answers for all of `rect`. No two threads simulate one region.
     pub fn covering(&self, rect: Rect, engine: &Engine) -> Result<Vec<(Rect, Arc<S::Solution>)>> {
         if let Some(whole) = &self.whole {
             return Ok(vec![(rect, whole.clone())]);
@@ -111,34 +111,57 @@ impl<S: Solver> Regional<S> {
         let cells = |number: i64| number * SIDE - SIDE / 2..number * SIDE + SIDE / 2;
         let row = |y: i64| numbers.columns().map(move |x| Rect::spanning(cells(x), cells(y)));
         let regions: Vec<Rect> = numbers.rows().flat_map(row).collect();
-        let key = |region: Rect| self.key.on(&self.grid.with_rect(region));
-        let mut found: Vec<_> =
-            regions.iter().map(|&region| engine.cache.get(key(region))).collect();
-        let mut missing: Vec<_> =
-            regions.iter().zip(&mut found).filter(|(_, found)| found.is_none()).collect();
-        let (batch, count) = (rayon::current_num_threads().min(MOST_AT_ONCE), missing.len());
-        for (index, batch_regions) in missing.chunks_mut(batch).enumerate() {
-            engine.report(&self.owner, (index * batch) as f32 / count as f32)?;
-            // Inputs are sampled in turn, so that neighbours share the regions that those need.
-            let grid = |region: Rect| self.grid.with_rect(region).padded(MARGIN);
-            let inputs = batch_regions
-                .iter()
-                .map(|(region, _)| engine.sample_all(&self.inputs, &grid(**region)));
-            let inputs = inputs.collect::<Result<Vec<_>>>()?;
-            batch_regions.par_iter_mut().zip(inputs).try_for_each(
-                |((region, found), inputs)| {
-                    let solution = self.solver.solve(
-                        &grid(**region),
-                        Some(**region),
-                        &inputs,
-                        &engine.quiet(),
-                    )?;
-                    let solution = found.insert(Arc::new(solution));
-                    engine.cache.put(key(**region), solution.clone(), S::bytes(solution));
-                    Ok::<_, Error>(())
-                },
-            )?;
+        let mut found = vec![None; regions.len()];
+        loop {
+            let mut claimed = Vec::new();
+            for (&region, found) in
+                regions.iter().zip(&mut found).filter(|(_, found)| found.is_none())
+            {
+                *found = engine.cache.get(self.key_of(region));
+                let has_room = claimed.len() < rayon::current_num_threads().min(MOST_AT_ONCE);
+                if found.is_none()
+                    && has_room
+                    && let Some(claim) = engine.cache.claims.take(self.key_of(region))
+                {
+                    // Its last holder may have just finished.
+                    *found = engine.cache.get(self.key_of(region));
+                    claimed.extend(found.is_none().then_some((region, found, claim)));
+                }
+            }
+            let was_busy = !claimed.is_empty();
+            if was_busy {
+                apart(|| self.simulate(claimed, engine))?;
+            }
+            let done = found.iter().flatten().count();
+            let Some(missing) = found.iter().position(Option::is_none) else { break };
+            engine.report(&self.owner, done as f32 / regions.len() as f32)?;
+            if !was_busy {
+                engine.cache.claims.wait(self.key_of(regions[missing]));
+            }
         }
         Ok(regions.into_iter().zip(found.into_iter().flatten()).collect())
     }
+
+    fn key_of(&self, region: Rect) -> Key {
+        self.key.on(&self.grid.with_rect(region))
+    }
+
+    fn simulate(&self, claimed: Vec<Claimed<S::Solution>>, engine: &Engine) -> Result<()> {
+        engine.report(&self.owner, 0.0)?;
+        // Inputs are sampled in turn, so that each has all the threads for the regions that it needs.
+        let grid = |region: Rect| self.grid.with_rect(region).padded(MARGIN);
+        let inputs =
+            claimed.iter().map(|(region, ..)| engine.sample_all(&self.inputs, &grid(*region)));
+        let inputs = inputs.collect::<Result<Vec<_>>>()?;
+        claimed.into_par_iter().zip(inputs).try_for_each(|((region, found, _claim), inputs)| {
+            let solution =
+                self.solver.solve(&grid(region), Some(region), &inputs, &engine.quiet())?;
+            let solution = found.insert(Arc::new(solution));
+            engine.cache.put(self.key_of(region), solution.clone(), S::bytes(solution));
+            Ok(())
+        })
+    }
 }
+
+/// A region that this thread is to simulate, and where its solution goes.
+type Claimed<'a, T> = (Rect, &'a mut Option<Arc<T>>, Claim<'a>);

@@ -150,16 +150,18 @@ pub fn write(stocking: &Stocking, level: &mut Level, dice: &mut Dice) {
         .walk(&floors, |_| true)
         .into_iter()
         .map(|[_, source]| floors.get(source as usize).map_or(0, |&cell| level.chambers[cell]));
-    let mut writer = Writer {
-        level,
-        rooms,
-        nearest: nearest.collect(),
-        dealer: Dealer::new(stocking.tables, Dice(dice.bits())),
-    };
+    let mut nearest = Vec::from_iter(nearest);
+    // A lock is told in the room that a party reaches first.
+    for lock in level.things.iter().filter(|thing| thing.kind == Kind::Lock) {
+        let sides = level.shape.flat().sides(lock.cell).filter(|&side| level.tiles[side].is_open());
+        nearest[lock.cell] = sides.map(|side| nearest[side]).min().unwrap_or(nearest[lock.cell]);
+    }
+    let mut writer =
+        Writer { level, rooms, nearest, dealer: Dealer::new(stocking.tables, Dice(dice.bits())) };
     let (mut furnisher, mut used, mut written) =
         (Furnisher::new(level), BTreeSet::new(), Vec::new());
     let plot = dice.below(1 << 16);
-    let wanderers = (0..WANDERERS).map(|_| writer.dealer.text(Table::Inhabitants)).collect();
+    let wanderers = (0..WANDERERS).map(|_| writer.dealer.inhabitant()).collect();
     for (index, (table, Entry { name, furniture, text })) in
         writer.purposes().into_iter().enumerate()
     {
@@ -181,7 +183,7 @@ pub fn write(stocking: &Stocking, level: &mut Level, dice: &mut Dice) {
                 parts.push(format!("Here: {}", writer.dealer.line(Table::Masters, plot)))
             }
             Table::Rooms if dice.roll() < stocking.inhabitants => {
-                parts.push(format!("Here: {}", writer.dealer.text(Table::Inhabitants)))
+                parts.push(format!("Here: {}", writer.dealer.inhabitant()))
             }
             _ => {}
         }
@@ -209,9 +211,8 @@ pub fn write(stocking: &Stocking, level: &mut Level, dice: &mut Dice) {
     }
     let dealer = &mut writer.dealer;
     let (title, past) = (dealer.text(Table::Titles), dealer.text(Table::Pasts));
-    let hook = format!("{} {}", stocking.past.unwrap_or(&past), dealer.line(Table::Hooks, plot))
-        .trim()
-        .into();
+    let [hook, stakes] = [Table::Hooks, Table::Stakes].map(|table| dealer.line(table, plot));
+    let hook = format!("{} {hook} {stakes}", stocking.past.unwrap_or(&past)).trim().into();
     let props = furnisher.props;
     level.title.get_or_insert(title);
     level.story =

@@ -27,6 +27,7 @@ pub enum Table {
     Titles,
     Pasts,
     Hooks,
+    Stakes,
     Entrances,
     Rooms,
     Spares,
@@ -34,6 +35,7 @@ pub enum Table {
     Vaults,
     Details,
     Inhabitants,
+    Strangers,
     Masters,
     Traps,
     Treasures,
@@ -161,6 +163,14 @@ impl Tables {
                 own.entry(table).or_default().push(entry(table, line).map_err(refuse)?);
             }
         }
+        // Inhabitants of the user's own are for some rule system, and the bundled strangers for none.
+        if let Some(inhabitants) = own.get(&Table::Inhabitants).cloned() {
+            own.entry(Table::Strangers).or_insert(inhabitants);
+        }
+        // The bundled stakes are those of the bundled hooks.
+        if own.contains_key(&Table::Hooks) {
+            own.entry(Table::Stakes).or_insert_with(|| vec![Entry::default()]);
+        }
         self.0.extend(own);
         Ok(())
     }
@@ -188,7 +198,7 @@ impl<'a> Dealer<'a> {
         self.worded(entry)
     }
 
-    /// The line of a number, counted round. That of the masters answers that of the hooks.
+    /// The line of a number, counted round. Those of the stakes and the masters answer that of the hooks.
     pub fn line(&mut self, table: Table, number: usize) -> String {
         let entries = &self.tables.0[&table];
         self.worded(&entries[number % entries.len()]).text
@@ -214,13 +224,17 @@ impl<'a> Dealer<'a> {
         }
     }
 
-    /// Each of the theme's rooms once, and then the spare ones.
+    /// Each entry of a theme's own table once, and then those of the spare one.
+    pub fn own_first(&mut self, own: Table, spare: Table) -> Entry {
+        self.deal(if self.decks.get(&own).is_some_and(Vec::is_empty) { spare } else { own })
+    }
+
     pub fn room(&mut self) -> Entry {
-        self.deal(if self.decks.get(&Table::Rooms).is_some_and(Vec::is_empty) {
-            Table::Spares
-        } else {
-            Table::Rooms
-        })
+        self.own_first(Table::Rooms, Table::Spares)
+    }
+
+    pub fn inhabitant(&mut self) -> String {
+        self.own_first(Table::Inhabitants, Table::Strangers).text
     }
 
     pub fn text(&mut self, table: Table) -> String {

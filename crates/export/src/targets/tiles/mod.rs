@@ -3,6 +3,8 @@
 //! An invented flat world's metres are Mercator's, with its south-west corner at 0° N 0° E. An import lies at its place
 //! on Earth, and a whole planet is projected.
 
+mod vectors;
+
 use super::{Job, Settings};
 use crate::Sources;
 use crate::located::Located;
@@ -29,6 +31,12 @@ const DEEPEST: usize = 24;
 /// The side of Web Mercator's square.
 const EQUATOR_M: f64 = TAU * 6_378_137.0;
 
+const PAGE: [(&str, &str); 2] =
+    [("index.html", include_str!("index.html")), ("map.js", include_str!("map.js"))];
+
+/// That of `python -m http.server` in the folder.
+const USUAL_URL: &str = "http://localhost:8000";
+
 const LAYERS: [&str; 2] = ["terrain", "color"];
 
 params! {
@@ -36,6 +44,8 @@ params! {
     pub struct Tiles {
         /// The deepest zoom. Left out, it is the one whose pixels are nearest to the request's cells.
         zoom: Option<usize> => hard(0, DEEPEST as u32),
+        /// The address that the folder is served at, which TileJSON must hold in full.
+        url: Option<String>,
     }
 }
 
@@ -46,6 +56,8 @@ struct Pyramid {
     /// The length of its equator, if the world is a whole planet.
     planet_m: Option<f64>,
     located: Option<Located>,
+    view: Grid,
+    url: String,
 }
 
 fn latitude(southward: f64) -> f64 {
@@ -80,7 +92,22 @@ impl Settings for Tiles {
         let wish =
             libm::log2(parallel * planet_m.unwrap_or(EQUATOR_M) / (TILE as f64 * view.spacing_m()))
                 .round() as usize;
-        let at = |zoom: usize| Pyramid { zoom, corners, planet_m, located: located.clone() };
+        let url = self.url.as_deref().unwrap_or(USUAL_URL).trim().trim_end_matches('/');
+        if !url.contains("://") {
+            return refuse(
+                "url",
+                format!("`{url}` is no whole address"),
+                "write it as https://example.com/maps/tiles".into(),
+            );
+        }
+        let at = |zoom: usize| Pyramid {
+            zoom,
+            corners,
+            planet_m,
+            located: located.clone(),
+            view: *view,
+            url: url.into(),
+        };
         let most =
             (0..=DEEPEST).rev().find(|&zoom| at(zoom).samples() <= MAX_FILE_SAMPLES).unwrap_or(0);
         match self.zoom {
@@ -122,6 +149,15 @@ fn terrain_rgb(height_m: f32) -> [u8; 3] {
 }
 
 impl Pyramid {
+    /// The longitude and latitude of a place in the world.
+    fn degrees(&self, at @ [x, y]: Point) -> Point {
+        match (&self.located, self.planet_m) {
+            (Some(located), _) => located.degrees(at).unwrap_or_default(),
+            (_, Some(equator_m)) => [360.0 * x / equator_m - 180.0, 360.0 * y / equator_m - 90.0],
+            _ => [360.0 * x / EQUATOR_M, latitude(0.5 - y / EQUATOR_M).to_degrees()],
+        }
+    }
+
     /// The pixels that the view touches at the deepest zoom, or that hold those at another.
     fn pixels(&self, zoom: usize) -> Rect {
         let (side, coarser) = ((TILE << self.zoom) as f64, self.zoom - zoom);
@@ -245,7 +281,12 @@ impl Job for Pyramid {
             columns.flat_map(move |x| rows.clone().map(move |y| tile_name(zoom, [x, y])))
         });
         let files = tiles.flat_map(|tile| LAYERS.map(|layer| format!("{layer}/{tile}")));
-        files.chain(LAYERS.map(|layer| format!("{layer}.json"))).collect()
+        let tilesets = LAYERS.map(|layer| format!("{layer}.json"));
+        files
+            .chain(tilesets)
+            .chain(vectors::files())
+            .chain(PAGE.map(|(name, _)| name.into()))
+            .collect()
     }
 
     fn write(&self, session: &Session) -> Result<Account> {
@@ -265,7 +306,7 @@ impl Job for Pyramid {
         let centre = json!([0.5 * (west + east), 0.5 * (south + north), whole]);
         for layer in LAYERS {
             let mut tileset = json!({
-                "tilejson": "3.0.0", "name": layer, "scheme": "xyz", "tiles": [format!("{layer}/{{z}}/{{x}}/{{y}}.png")],
+                "tilejson": "3.0.0", "name": layer, "scheme": "xyz", "tiles": [format!("{}/{layer}/{{z}}/{{x}}/{{y}}.png", self.url)],
                 "minzoom": 0, "maxzoom": self.zoom, "bounds": bounds, "center": centre, "tileSize": TILE,
             });
             if layer == "terrain" {
@@ -273,9 +314,11 @@ impl Job for Pyramid {
             }
             session.write(&format!("{layer}.json"), |out| writeln!(out, "{tileset:#}"))?;
         }
+        PAGE.iter().try_for_each(|(name, text)| session.text(name, text))?;
+        let vectors = vectors::write(session, &self.view, &|at| self.degrees(at))?;
         Ok(Account {
-            facts: json!({ "max_zoom": self.zoom, "bounds": bounds, "tile_size": TILE, "encoding": "mapbox", "step_m": 0.1 }),
-            dialog: "A web map: serve this folder, and add two sources",
+            facts: json!({ "max_zoom": self.zoom, "bounds": bounds, "tile_size": TILE, "encoding": "mapbox", "step_m": 0.1, "vectors": vectors }),
+            dialog: "A web map: serve this folder, as with `python -m http.server`, and open index.html. For a page of your own, add two sources",
             values: values![
                 "raster-dem" => "terrain/{z}/{x}/{y}.png, with the encoding mapbox",
                 "raster" => "color/{z}/{x}/{y}.png",
@@ -283,8 +326,12 @@ impl Job for Pyramid {
                 "maxzoom" => self.zoom,
                 "bounds" => format!("{west:.5}, {south:.5}, {east:.5}, {north:.5}"),
             ],
-            notes: vec!["terrain.json and color.json are TileJSON. Their addresses are relative: for a client that needs \
-                whole ones, put your server's in front. A height is (65536 R + 256 G + B) / 10 - 10000 m.".into()],
+            notes: vec![format!(
+                "terrain.json and color.json are TileJSON for a folder that is served at {}/. Set export.tiles.url to \
+                another address; index.html works at any. The GeoJSON is in longitude and latitude. A height is \
+                (65536 R + 256 G + B) / 10 - 10000 m.",
+                self.url
+            )],
         })
     }
 }
