@@ -4,9 +4,11 @@ use crate::changes::Change;
 use crate::desk::Desk;
 use crate::document::{Edit, Side, Unsent, recipes_beside};
 use crate::export::{Order, describe_refusal};
+use crate::folder::Folder;
 use crate::jobs::Job;
 use crate::model::Model;
 use crate::outline::describe;
+use crate::place::Place;
 use crate::socket::Caller;
 use crate::views::{self, Window};
 use landwright_core::{Error, Result};
@@ -41,11 +43,14 @@ pub enum Call {
         name: String,
         text: String,
     },
-    /// The names of the folder's other recipes.
+    /// The names of the folder's other recipes, the latest first.
     Recipes,
     Open {
         name: String,
     },
+    Go(Place),
+    /// What the latest steps changed, the last first.
+    History,
     Undo,
     Redo,
     Save,
@@ -56,6 +61,12 @@ pub enum Call {
         keep: Side,
     },
     Export(Order),
+    /// The targets that the order could have.
+    Targets(Order),
+    /// Shows a folder in the system's file manager.
+    Reveal {
+        folder: String,
+    },
     /// A small picture of a preset.
     Sample {
         name: String,
@@ -69,19 +80,61 @@ pub enum Call {
 #[derive(Deserialize)]
 #[serde(tag = "call", rename_all = "lowercase")]
 pub enum Sight {
-    Picture { stamp: String, window: Window },
-    Thumbnail { stamp: String, window: Window },
-    Probe { stamps: Vec<String>, window: Window },
-    Shapes { stamp: String, window: Window },
-    Document { stamp: String, window: Window },
-    Ground { stamp: String, window: Window },
-    Solid { stamp: String, window: Window },
-    Standing { stamp: String, window: Window, level: Option<usize> },
+    Picture {
+        stamp: String,
+        window: Window,
+    },
+    Thumbnail {
+        stamp: String,
+        window: Window,
+    },
+    Probe {
+        stamps: Vec<String>,
+        window: Window,
+    },
+    Shapes {
+        stamp: String,
+        window: Window,
+    },
+    Document {
+        stamp: String,
+        window: Window,
+    },
+    Ground {
+        stamp: String,
+        window: Window,
+    },
+    Solid {
+        stamp: String,
+        window: Window,
+    },
+    Standing {
+        stamp: String,
+        window: Window,
+        level: Option<usize>,
+    },
     Materials,
+    /// A small picture of the same recipe with another seed.
+    Seed {
+        seed: u32,
+    },
+    Floor {
+        stamp: String,
+        floor: usize,
+    },
+    Table {
+        stamp: String,
+        window: Window,
+    },
+    /// The picture of the target `render` or `uvtt`, with these of its settings.
+    Still {
+        target: String,
+        settings: serde_json::Map<String, serde_json::Value>,
+    },
 }
 
 impl Sight {
-    fn answer(&self, model: &Model, engine: &Engine) -> Result<Shown> {
+    fn answer(&self, (model, folder): (&Model, &Folder), engine: &Engine) -> Result<Shown> {
         let show =
             |stamp, window, wanted: &[View]| views::show(model, (stamp, window), wanted, engine);
         match self {
@@ -99,6 +152,12 @@ impl Sight {
                 views::standing(model, stamp, window, *level, engine)
             }
             Self::Materials => views::materials(engine),
+            Self::Seed { seed } => sample(&seeded(&model.source.text, *seed)?, folder, engine),
+            Self::Floor { stamp, floor } => views::floor(model, stamp, *floor, engine),
+            Self::Table { stamp, window } => views::table(model, stamp, window, engine),
+            Self::Still { target, settings } => {
+                views::still((model, folder), target, settings, engine)
+            }
         }
     }
 }
@@ -106,7 +165,11 @@ impl Sight {
 /// Answers at once, or leaves the call to the worker or to a thread of its own.
 pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
     let done = |()| json!(null);
-    let start = |source: &str, text| desk.edit(|document| document.start(source, text)).map(done);
+    let start = |source: &str, text| {
+        desk.edit(|document| document.start(source, text))
+            .and_then(|()| desk.go(Place::default()))
+            .map(done)
+    };
     let answer = match call {
         Err(error) => Err(error),
         Ok(Call::Change { file, edit }) => desk
@@ -119,7 +182,9 @@ pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
             })
             .map(done),
         Ok(Call::Unsent(unsent)) => desk.edit(|document| document.receive(&unsent)).map(done),
-        Ok(Call::Preset { name, seed }) => seeded(&name, seed).and_then(|text| start(&name, text)),
+        Ok(Call::Preset { name, seed }) => {
+            Preset::find(&name).and_then(|preset| start(&name, seeded(preset.text, seed)?))
+        }
         Ok(Call::Import { paths }) => recipe_for(&paths, |path| desk.folder.read(path))
             .and_then(|text| start(paths.first().map_or("", String::as_str), text)),
         Ok(Call::Start { name, text }) => start(&name, text),
@@ -128,6 +193,18 @@ pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
             Ok(_) => desk.edit(|document| document.open_sibling(&name)).map(done),
             Err(fault) => Err(Error::failure(format!("cannot open {name}: {fault}"))),
         },
+        Ok(Call::Go(place)) => desk.go(place).map(done),
+        Ok(Call::History) => Ok(json!(desk.history())),
+        Ok(Call::Targets(order)) => order.possible_targets(desk).map(|targets| json!(targets)),
+        Ok(Call::Reveal { folder }) => desk
+            .folder
+            .inside(&folder)
+            .and_then(|path| match path.is_dir() {
+                true => open::that_detached(dunce::simplified(&path)),
+                false => Err(std::io::ErrorKind::NotADirectory.into()),
+            })
+            .map(done)
+            .map_err(|fault| Error::failure(format!("cannot show {folder}: {fault}"))),
         Ok(Call::Undo) => desk.edit(|document| document.undo()).map(done),
         Ok(Call::Redo) => desk.edit(|document| document.redo()).map(done),
         Ok(Call::Save) => desk.edit(|document| document.save()).map(done),
@@ -144,12 +221,7 @@ pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
         Ok(Call::Sample { name, seed }) => {
             let folder = desk.folder.clone();
             let work = move |engine: &Engine| {
-                views::sample(
-                    &Model::new("preset", &seeded(&name, seed)?, &folder, engine)
-                        .0
-                        .ok_or_else(Error::cancelled)?,
-                    engine,
-                )
+                sample(&seeded(Preset::find(&name)?.text, seed)?, &folder, engine)
             };
             return desk.jobs.add(Job {
                 caller,
@@ -160,8 +232,9 @@ pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
         }
         Ok(Call::View(view)) => match desk.model() {
             Some(model) => {
-                let (own, can_wait) = (model.clone(), matches!(view, Sight::Thumbnail { .. }));
-                let work = Box::new(move |engine: &Engine| view.answer(&own, engine));
+                let can_wait = matches!(view, Sight::Thumbnail { .. } | Sight::Seed { .. });
+                let (own, folder) = (model.clone(), desk.folder.clone());
+                let work = Box::new(move |engine: &Engine| view.answer((&own, &folder), engine));
                 return desk.jobs.add(Job { caller, model: Some(model), can_wait, work });
             }
             None => Err(Error::cancelled()),
@@ -170,9 +243,13 @@ pub fn dispatch(call: Result<Call>, desk: &Arc<Desk>, caller: Arc<Caller>) {
     caller.answer(answer.map(Shown::from), |error| describe(error, None));
 }
 
-fn seeded(preset: &str, seed: u32) -> Result<String> {
-    crate::changes::apply(
-        Preset::find(preset)?.text,
-        &[Change::Set { keys: vec!["seed".into()], value: seed.into() }],
+fn seeded(text: &str, seed: u32) -> Result<String> {
+    crate::changes::apply(text, &[Change::Set { keys: vec!["seed".into()], value: seed.into() }])
+}
+
+fn sample(text: &str, folder: &Folder, engine: &Engine) -> Result<Shown> {
+    views::sample(
+        &Model::new("recipe", text, folder, engine).0.ok_or_else(Error::cancelled)?,
+        engine,
     )
 }

@@ -5,6 +5,7 @@ use crate::folder::Folder;
 use crate::jobs::Jobs;
 use crate::model::{Model, with_kind};
 use crate::outline;
+use crate::place::Place;
 use landwright_core::{Error, Location, Result};
 use landwright_export::Target;
 use landwright_field::Engine;
@@ -26,13 +27,14 @@ const POLLING: Duration = Duration::from_millis(100);
 pub struct State {
     pub json: Value,
     model: Option<Arc<Model>>,
+    place: Place,
 }
 
 pub struct Desk {
     pub folder: Folder,
     pub catalogue: Value,
     pub jobs: Arc<Jobs>,
-    engine: Engine,
+    pub engine: Engine,
     document: Mutex<Document>,
     state: watch::Sender<State>,
 }
@@ -116,6 +118,26 @@ impl Desk {
         self.state.borrow().model.clone()
     }
 
+    pub fn history(&self) -> Vec<Value> {
+        self.document.lock().unwrap_or_else(PoisonError::into_inner).history()
+    }
+
+    pub fn place(&self) -> Place {
+        self.state.borrow().place.clone()
+    }
+
+    /// It stays where it is if there is no such place.
+    pub fn go(&self, mut place: Place) -> Result<()> {
+        self.edit(|document| {
+            place.recipe(document.text(), &self.folder, &self.engine)?;
+            self.state.send_if_modified(|state| {
+                state.place = place;
+                false
+            });
+            Ok(())
+        })
+    }
+
     /// Nothing else reads or writes the recipe meanwhile.
     pub fn edit<T>(&self, work: impl FnOnce(&mut Document) -> Result<T>) -> Result<T> {
         let mut document = self.document.lock().unwrap_or_else(PoisonError::into_inner);
@@ -127,12 +149,23 @@ impl Desk {
     fn publish(&self, document: &mut Document) {
         let mut json = document.keep_and_describe();
         self.folder.forget_reads();
-        let (model, faults) =
-            Model::new(&document.name(), document.text(), &self.folder, &self.engine);
+        let is_same_file = self.state.borrow().json["file"] == json["file"];
+        let mut place = if is_same_file { self.place() } else { Place::default() };
+        // An undo may have taken the place away.
+        let text = place.recipe(document.text(), &self.folder, &self.engine).unwrap_or_else(|_| {
+            place = Place::default();
+            document.text().into()
+        });
+        let (model, faults) = Model::new(&document.name(), &text, &self.folder, &self.engine);
         json["recipe"] = outline::tables(document.text());
+        json["siteRecipe"] = place.site.as_ref().map(|_| outline::tables(&text)).into();
+        json["place"] = json!(place);
         json["faults"] = faults.into();
         json["world"] = model.as_ref().map(Model::describe).into();
-        self.state.send_replace(State { json, model: model.map(Arc::new) });
+        if model.is_some() {
+            json["world"]["title"] = place.name.as_str().into();
+        }
+        self.state.send_replace(State { json, model: model.map(Arc::new), place });
     }
 }
 

@@ -27,6 +27,8 @@ pub const MOST_RECIPE_BYTES: usize = landwright_core::limits::MAX_RECIPE_BYTES;
 /// The earlier texts that are kept for undo.
 const HISTORY_BYTES: usize = 64 << 20;
 
+const LISTED_STEPS: usize = 40;
+
 /// One side of a conflict.
 #[derive(Clone, Copy, Deserialize, PartialEq)]
 #[serde(rename_all = "lowercase")]
@@ -199,6 +201,14 @@ impl Document {
 
     pub fn change(&mut self, changes: &[Change], gesture: Option<String>) -> Result<()> {
         edited(&self.now.text, changes).map(|text| self.step_to(text, gesture))
+    }
+
+    /// The lines that each of the latest steps changed, the last step first.
+    pub fn history(&self) -> Vec<Value> {
+        let texts = Vec::from_iter(
+            [&self.now.text].into_iter().chain(self.earlier.iter().rev()).take(LISTED_STEPS + 1),
+        );
+        texts.windows(2).map(|pair| json!(difference::hunks(pair[1], pair[0]))).collect()
     }
 
     pub fn undo(&mut self) -> Result<()> {

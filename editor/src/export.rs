@@ -4,6 +4,7 @@ use crate::desk::Desk;
 use crate::jobs::reporter;
 use crate::model::check;
 use crate::outline::{Source, describe};
+use crate::place::world_of;
 use crate::socket::Caller;
 use landwright::{Options, Recipe, Request, World};
 use landwright_core::{Error, Result};
@@ -13,6 +14,7 @@ use landwright_values::Shown;
 use serde::Deserialize;
 use serde_json::{Value, json};
 use std::sync::Arc;
+use strum::VariantNames;
 
 #[derive(Deserialize)]
 pub struct Order {
@@ -26,6 +28,16 @@ pub struct Order {
     force: bool,
 }
 
+/// The dialog has its own words for what the command line calls by its flags.
+const WORDS: [(&str, &str); 6] = [
+    ("name another folder with --out", "name another folder"),
+    ("leave --window out", "export all of it"),
+    ("a --window", "a part"),
+    ("--window", "the part"),
+    ("--area", "a part of the map"),
+    ("--size", "the size"),
+];
+
 /// Where the command line would offer `--force`, the dialog offers a button.
 pub fn describe_refusal(error: &Error) -> Value {
     let mut fault = describe(error, None);
@@ -34,11 +46,43 @@ pub fn describe_refusal(error: &Error) -> Value {
             "nothing was exported. Name another folder, or replace what is listed".into();
         (fault["canForce"], fault["file"]) = (true.into(), Value::Null);
     }
+    if fault["file"].as_str().is_some_and(|place| place.starts_with("--")) {
+        fault["file"] = Value::Null;
+    }
+    for key in ["message", "help"] {
+        let worded = |text: &str| {
+            WORDS.iter().fold(text.to_owned(), |text, (flag, word)| text.replace(flag, word))
+        };
+        fault[key] = fault[key].as_str().map(worded).into();
+    }
     fault
 }
 
 impl Order {
+    fn samples(&self) -> Request {
+        self.window
+            .into_iter()
+            .fold(Request::new().size(self.size), |request, (x, y, width, height)| {
+                request.across_world().window(x, y, width, height)
+            })
+    }
+
+    pub fn possible_targets(&self, desk: &Desk) -> Result<Vec<&'static str>> {
+        let model = desk.model().ok_or_else(Error::cancelled)?;
+        let world = world_of(&model.source.text, &desk.folder, &desk.engine)?;
+        // A guide's lack of an atlas shows only once it is written.
+        let is_possible = |&target: &&str| {
+            (target != "guide" || model.has_atlas())
+                && world.check(&self.samples().export(target)).is_ok()
+        };
+        Ok(Target::VARIANTS.iter().copied().filter(is_possible).collect())
+    }
+
     pub fn run(&self, desk: &Desk, caller: &Arc<Caller>) -> Result<Shown> {
+        if self.folder.trim_start().starts_with('~') {
+            let help = "name a folder beside the recipe, such as `out`";
+            return Err(Error::input("the editor does not export to your home folder", help));
+        }
         let refused = |fault| {
             let help = "name a folder beside the recipe, such as `out`";
             Error::input(format!("cannot export to `{}`: {fault}", self.folder), help)
@@ -49,10 +93,8 @@ impl Order {
                 .writable(&out.join(<&str>::from(Target::named(target)?)).to_string_lossy())
                 .map_err(refused)?;
         }
-        let request = self.targets.iter().fold(Request::new().size(self.size), Request::export);
-        let request = self.window.into_iter().fold(request, |request, (x, y, width, height)| {
-            request.across_world().window(x, y, width, height)
-        });
+        let (request, place) =
+            (self.targets.iter().fold(self.samples(), Request::export), desk.place());
         let world = desk.edit(|document| {
             document.save()?;
             // That check keeps within the folder, and a world reads its files only as it is made.
@@ -61,11 +103,22 @@ impl Order {
                 &desk.folder,
                 &Engine::default(),
             )?;
-            World::with_options(
-                &Recipe::open(document.path())?,
-                &Options::new().progress(reporter(caller.clone())),
-            )
+            let recipe = place
+                .world_keys()
+                .iter()
+                .try_fold(Recipe::open(document.path())?, |recipe, (key, value)| {
+                    recipe.set(&format!("world.{key}={value}"))
+                })?;
+            World::with_options(&recipe, &Options::new().progress(reporter(caller.clone())))
         })?;
+        let world = match &place.site {
+            Some(site) => {
+                // A site's own changes may name files too.
+                world_of(&world.site_text(site)?[1], &desk.folder, &desk.engine)?;
+                world.with_recipe(&world.site(site)?)?
+            }
+            None => world,
+        };
         let report = world.write(&request.force(self.force), &out)?;
         let notes = [world.notes(), report.remarks.clone()].concat();
         let exports = report.exports.iter().map(|export| {
@@ -73,11 +126,11 @@ impl Order {
             let files = export.files.iter().map(|name| name.strip_prefix(&prefix).unwrap_or(name));
             json!({
                 "target": export.target,
-                "folder": out.join(&export.target).to_string_lossy(),
+                "folder": dunce::simplified(&out.join(&export.target)).to_string_lossy(),
                 "files": files.collect::<Vec<_>>(),
                 "instructions": export.instructions,
             })
         });
-        Ok(json!({ "folder": out.to_string_lossy(), "files": report.files, "exports": exports.collect::<Vec<_>>(), "notes": notes }).into())
+        Ok(json!({ "folder": dunce::simplified(&out).to_string_lossy(), "files": report.files, "exports": exports.collect::<Vec<_>>(), "notes": notes }).into())
     }
 }

@@ -43,6 +43,10 @@ impl Folder {
         Self { root, reads: Arc::default() }
     }
 
+    pub fn root(&self) -> &std::path::Path {
+        &self.root
+    }
+
     fn reads(&self) -> MutexGuard<'_, BTreeMap<PathBuf, Version>> {
         self.reads.lock().unwrap_or_else(PoisonError::into_inner)
     }

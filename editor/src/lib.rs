@@ -12,6 +12,7 @@ mod folder;
 mod jobs;
 mod model;
 mod outline;
+mod place;
 mod server;
 mod socket;
 mod token;
@@ -49,9 +50,10 @@ fn failed(fault: io::Error) -> Error {
 }
 
 impl Editor {
-    /// `source` is a recipe, a preset or an elevation file. `nodes` is what `landwright nodes --json` prints.
+    /// `source` is a recipe, a preset or an elevation file, and `site` the id of one of its places.
+    /// `nodes` is what `landwright nodes --json` prints.
     pub fn open(
-        source: Option<&Path>,
+        (source, site): (Option<&Path>, Option<String>),
         port: Option<u16>,
         nodes: serde_json::Value,
     ) -> Result<Self> {
@@ -70,6 +72,9 @@ impl Editor {
                 Err(fault) => (Token::for_one_run(port).map_err(failed)?, Some(fault)),
             };
         let desk = Desk::open(source, nodes, state_folder().ok())?;
+        if site.is_some() {
+            desk.go(place::Place { site, ..Default::default() })?;
+        }
         Ok(Self { listener, port, token, key_fault, desk })
     }
 

@@ -9,10 +9,12 @@ use landwright_export::{Exportable, Prepared, Sources, prepare};
 use landwright_field::{Engine, Key};
 use landwright_graph::{Evaluator, Output, Recipe, Type};
 use landwright_nodes::NODES;
+use landwright_society::Atlas;
 use landwright_society::settlements::added_id;
-use landwright_values::{Described, Storage};
+use landwright_values::{Described, Kind, Storage};
 use serde_json::{Value as Json, json};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 use toml_edit::DocumentMut;
 
 /// Past so many entries that are left out, there is no world.
@@ -107,6 +109,10 @@ impl Model {
         )
     }
 
+    pub fn has_atlas(&self) -> bool {
+        self.evaluator.graph().ports.iter().any(|port| port.kind == <Arc<Atlas>>::TYPE)
+    }
+
     pub fn land<'a>(&'a self, engine: &'a Engine) -> Exportable<'a> {
         Exportable { sources: &self.sources, evaluator: &self.evaluator, engine, sites: None }
     }
@@ -139,6 +145,7 @@ impl Model {
             "extent": frame.extent_m,
             "size": graph.build.size.as_ref().map_or(frame.size, |(size, _)| *size),
             "builtWidth": graph.build.area.as_ref().map_or(frame.extent_m[0], |([low, high], _)| high[0] - low[0]),
+            "area": graph.build.area.as_ref().map(|(area, _)| area),
             "isEndless": frame.is_endless,
             "isPlanet": frame.sphere().is_some(),
             "outputs": layers(&graph.outputs),
@@ -161,13 +168,22 @@ pub fn with_kind(mut output: Json, kind: Type) -> Json {
 /// As the command line checks it, but within the folder.
 pub fn check(source: &Source, folder: &Folder, engine: &Engine) -> Result<Prepared> {
     let recipe = Recipe::parse(&source.name, source.text.as_bytes())?;
-    prepare(&recipe, &NODES, &(std::sync::Arc::new(folder.clone()) as _), engine)
+    prepare(&recipe, &NODES, &(Arc::new(folder.clone()) as _), engine)
 }
 
 /// The text without the entry that `keys` lie in, if a world can do without that.
 fn without(text: &str, keys: &[String]) -> Option<String> {
     let mut document: DocumentMut = text.parse().ok()?;
     match keys {
+        // The world goes on without one bad stroke.
+        [table, node, list, name, ..] if table == "nodes" && list == "features" => drop(
+            document
+                .get_mut(table)?
+                .get_mut(node)?
+                .get_mut(list)?
+                .as_table_like_mut()?
+                .remove(name)?,
+        ),
         [table, name, ..]
             if ["nodes", "outputs", "formats", "export", "build"].contains(&table.as_str()) =>
         {
@@ -192,7 +208,7 @@ fn without(text: &str, keys: &[String]) -> Option<String> {
 mod tests {
     use super::*;
     use crate::views;
-    use std::sync::{Arc, Mutex};
+    use std::sync::Mutex;
 
     const CHAIN: &str = r#"format = 1
         [nodes]

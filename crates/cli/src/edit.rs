@@ -8,6 +8,9 @@ use std::path::PathBuf;
 pub struct Arguments {
     /// A recipe file, which need not exist yet, a preset or an elevation file [default: world.toml]
     recipe: Option<PathBuf>,
+    /// Go into this settlement, ruin or cave, by its id in the gazetteer
+    #[arg(long, value_name = "ID")]
+    site: Option<String>,
     /// The port on 127.0.0.1; 0 takes any [default: the first free one from 7420]
     #[arg(long)]
     port: Option<u16>,
@@ -41,9 +44,9 @@ pub fn run_bare() -> Result<String> {
 }
 
 #[cfg(feature = "editor")]
-pub fn run(Arguments { recipe, port, no_open }: Arguments) -> Result<String> {
+pub fn run(Arguments { recipe, site, port, no_open }: Arguments) -> Result<String> {
     let nodes = landwright_nodes::NODES.iter().map(crate::reference::to_json).collect();
-    let editor = landwright_editor::Editor::open(recipe.as_deref(), port, nodes)?;
+    let editor = landwright_editor::Editor::open((recipe.as_deref(), site), port, nodes)?;
     println!(
         "Editing {} at {}\nCtrl+C stops the editor. Unsaved work is kept.",
         editor.file().display(),

@@ -10,7 +10,7 @@ use landwright_export::Exportable;
 use landwright_society::SiteKind;
 use landwright_society::history::{Event, Subject};
 use landwright_society::region::{closest_m, lesser_place_m};
-use toml_edit::{DocumentMut, TableLike};
+use toml_edit::{DocumentMut, Item, TableLike};
 
 /// The first node of a recipe that has this op.
 fn node_of<'a>(recipe: &'a DocumentMut, op: &str) -> Option<&'a dyn TableLike> {
@@ -19,17 +19,83 @@ fn node_of<'a>(recipe: &'a DocumentMut, op: &str) -> Option<&'a dyn TableLike> {
     nodes.find(|node| node.get("op").and_then(|own| own.as_str()) == Some(op))
 }
 
+/// Tables join key by key, and any other value takes the place of what is there.
+fn merge(into: &mut dyn TableLike, changes: &dyn TableLike) {
+    for (key, change) in changes.iter() {
+        match (into.get_mut(key).and_then(Item::as_table_like_mut), change.as_table_like()) {
+            (Some(old), Some(new)) => merge(old, new),
+            _ => {
+                let mut value = change.clone().into_value().expect("a key has a value");
+                value.decor_mut().clear();
+                into.insert(key, value.into());
+            }
+        }
+    }
+}
+
+/// As the atlas makes it.
+struct Site {
+    key: String,
+    name: String,
+    seed: u64,
+    recipe: Recipe,
+}
+
+impl Site {
+    fn document(&self) -> DocumentMut {
+        self.recipe.inner.settled(self.seed)
+    }
+}
+
 /// Ids that a message lists.
 const MOST_LISTED: usize = 12;
 
 impl World {
     /// The recipe that builds the town of a settlement, or the level of a ruin or a cave, by its id in the gazetteer.
     /// That may be `ruin-1230045`, the number alone, or the key of the edit that added it.
+    ///
+    /// It has the changes that stand under `[sites.ID]`.
     pub fn site(&self, id: &str) -> Result<Recipe> {
-        self.site_recipe(id).map(|recipe| self.derived(recipe))
+        let site = self.find_site(id)?;
+        let recipe = match self.changed_site(&site)? {
+            Some(text) => Recipe {
+                inner: landwright_graph::Recipe::parse(
+                    &format!("the recipe of {id}"),
+                    text.as_bytes(),
+                )?,
+                ..site.recipe
+            },
+            None => site.recipe,
+        };
+        Ok(self.derived(recipe))
     }
 
-    fn site_recipe(&self, id: &str) -> Result<Recipe> {
+    /// For the editor: a site's key under `[sites]`, its recipe and its name.
+    #[doc(hidden)]
+    pub fn site_text(&self, id: &str) -> Result<[String; 3]> {
+        let site = self.find_site(id)?;
+        let text = self.changed_site(&site)?.unwrap_or_else(|| site.document().to_string());
+        Ok([site.key, text, site.name])
+    }
+
+    fn changed_site(&self, site: &Site) -> Result<Option<String>> {
+        self.recipe.inner.table("sites")?.table(&site.key)?;
+        let own = self.recipe.inner.settled(site.seed);
+        let changes = own.get("sites").and_then(|sites| sites.get(&site.key)?.as_table_like());
+        Ok(changes.map(|changes| {
+            let mut document = site.document();
+            merge(document.as_table_mut(), changes);
+            document.to_string()
+        }))
+    }
+
+    fn find_site(&self, id: &str) -> Result<Site> {
+        let town = |key: String, name: &str, recipe| Site {
+            key,
+            name: name.into(),
+            seed: self.evaluator.graph().seed,
+            recipe,
+        };
         let land = Exportable {
             sources: &self.sources,
             evaluator: &self.evaluator,
@@ -39,7 +105,11 @@ impl World {
         let (named, at) = (self.work(|| land.atlas())?, Location::named(format!("--site {id}")));
         let Some((port, atlas)) = &named else {
             if let Some(seat) = self.village(id)? {
-                return self.town(id, seat).map_err(|error| error.at(at));
+                return Ok(town(
+                    id.trim().into(),
+                    "",
+                    self.town(id, seat).map_err(|error| error.at(at))?,
+                ));
             }
             let help = match self.evaluator.graph().number_of("villages", "spacing") {
                 Some(_) => "use an id from settlements.geojson of the same seed",
@@ -57,22 +127,22 @@ impl World {
                 .filter(|_| site.kind == SiteKind::Ruin)
             {
                 let history = land.history(atlas);
-                let told = |event: &Event| {
-                    format!(
-                        "{}: {}",
-                        event.year,
-                        event.told(|subject| subject.name(society, &history))
-                    )
-                };
+                let told = |event: &Event| event.dated(society, &history);
                 let past = Vec::from_iter(history.of(Subject::Site(index)).map(told)).join(" ");
                 recipe = recipe
                     .set(&format!("theme={}", history.themes[index]))?
                     .set(&format!("stocked.past={}", toml_edit::Value::from(past)))?;
             }
-            return match site.name.text() {
-                "" => Ok(recipe),
-                name => recipe.set(&format!("level.title={}", toml_edit::Value::from(name))),
-            };
+            if !site.name.text().is_empty() {
+                recipe = recipe
+                    .set(&format!("level.title={}", toml_edit::Value::from(site.name.text())))?;
+            }
+            return Ok(Site {
+                key: site.key(),
+                name: site.name.text().into(),
+                seed: site.seed,
+                recipe,
+            });
         }
         let settlement = society.settlement_called(id);
         if let Some(planet) = self.evaluator.frame().sphere() {
@@ -85,11 +155,13 @@ impl World {
                         .region(port, planet.degrees(middle_m), extent_m)
                         .map_err(|error| error.at(at))?,
                 )?;
-                return region.site_recipe(&settlement.map_or(id.into(), |own| own.id.to_string()));
+                return region.find_site(&settlement.map_or(id.into(), |own| own.id.to_string()));
             }
         }
         if let Some(settlement) = settlement {
-            return self.town(id, town::Seat::of(port, settlement)).map_err(|error| error.at(at));
+            let recipe =
+                self.town(id, town::Seat::of(port, settlement)).map_err(|error| error.at(at))?;
+            return Ok(town(settlement.id.to_string(), settlement.name.text(), recipe));
         }
         let towns = society
             .settlements

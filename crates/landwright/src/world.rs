@@ -74,6 +74,12 @@ impl World {
         Ok(Self { inexact: self.inexact.clone(), ..world })
     }
 
+    /// For the editor, which shares one cache between all versions of a recipe. Paths start from `folder`.
+    #[doc(hidden)]
+    pub fn sharing(text: &str, folder: &Path, engine: Engine) -> Result<Self> {
+        Self::with_engine(&Recipe { folder: folder.into(), ..Recipe::parse(text)? }, engine, None)
+    }
+
     pub(crate) fn with_engine(
         recipe: &Recipe,
         engine: Engine,

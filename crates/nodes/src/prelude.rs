@@ -10,3 +10,8 @@ pub use landwright_society::{Atlas, Edit};
 pub use landwright_values::*;
 pub use landwright_water::{Areas, Flow, Lines, Water, Watered, fixed_areas, fixed_lines, on_flow};
 pub use std::sync::Arc;
+
+/// The index of the thing that an edit names by its number, from 1.
+pub fn numbered(key: &str) -> Option<usize> {
+    key.trim().parse::<usize>().ok()?.checked_sub(1)
+}

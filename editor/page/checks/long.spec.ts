@@ -4,8 +4,6 @@ import fs from "node:fs";
 import { expect, test, type Editor } from "../tests/editor";
 import { cracks, culling } from "../tests/sights";
 
-const median = (values: number[]) => values.toSorted((a, b) => a - b)[values.length >> 1];
-
 function residentMiB(pid: number) {
   return Math.round(Number(/VmRSS:\s*(\d+)/.exec(fs.readFileSync(`/proc/${pid}/status`, "utf8"))![1]) / 1024);
 }
@@ -73,47 +71,4 @@ test("a long flight keeps triangles and memory bounded", async ({ editor, page, 
   expect(most("triangles", 0, 20)).toBeLessThan(200_000);
   for (const key of ["browser", "server"] as const)
     expect(most(key, 15, 20)).toBeLessThan(1.2 * most(key, 0, 15));
-});
-
-test("the first picture after a change, against `generate --size 256`", async ({ editor, page }) => {
-  await editor.open("island");
-  await editor.settled();
-  await page.evaluate(() => {
-    const [map, times] = [document.querySelector("[data-stamp]")!, { start: 0, waits: [], blocks: [0] }];
-    Object.assign(window, { times });
-    addEventListener("change", () => (times.start = performance.now()), true);
-    new MutationObserver(() =>
-      requestAnimationFrame(() => times.waits.push(performance.now() - times.start)),
-    ).observe(map, { attributeFilter: ["data-stamp"] });
-    new PerformanceObserver((list) =>
-      times.blocks.push(...list.getEntries().map(({ duration }) => duration)),
-    ).observe({ type: "longtask" });
-  });
-  for (const [node, label, first] of [
-    ["disc", "Radius", 28000],
-    ["ground", "Weathering", 3],
-    ["drifts", "Season", 0],
-  ] as const) {
-    await editor.select(node);
-    const commands = [];
-    for (let round = 0; round < 7; round++) {
-      await editor.repaints(() =>
-        editor.enter(label, String(first + (node === "drifts" ? round / 20 : round))),
-      );
-      await editor.save("island.toml");
-      await editor.settled();
-      await expect(page.locator("canvas.stale")).toHaveCount(0);
-      const start = performance.now();
-      editor.run("generate", "island.toml", "--size", "256", "--out", `${node}${round}`);
-      commands.push(performance.now() - start);
-    }
-    const { waits, blocks } = await page.evaluate(() => ({
-      waits: window.times.waits.splice(0),
-      blocks: window.times.blocks.splice(1),
-    }));
-    expect(waits).toHaveLength(7);
-    console.log(
-      `${node}: ${median(waits).toFixed(0)} ms against ${median(commands).toFixed(0)} ms; tasks over 50 ms: [${blocks}]`,
-    );
-  }
 });

@@ -11,11 +11,18 @@
   import { enterTyping, hasTyping } from "./parts/fields";
   import Gallery from "./parts/Gallery.svelte";
   import { press } from "./parts/keys";
+  import HistoryDialog from "./parts/HistoryDialog.svelte";
+  import OpenDialog from "./parts/OpenDialog.svelte";
+  import Seeds from "./parts/Seeds.svelte";
+  import StillDialog from "./parts/StillDialog.svelte";
+  import Trail from "./parts/Trail.svelte";
   import SaveAsDialog from "./parts/SaveAsDialog.svelte";
   import TextView from "./parts/TextView.svelte";
   import TopBar from "./parts/TopBar.svelte";
 
   let graphShare = $state(0.34);
+
+  $effect(() => localStorage.setItem("showsGraph", String(studio.showsGraph)));
 
   function onkeydown(event: KeyboardEvent): void {
     const entered = (act: () => unknown) => () => {
@@ -25,6 +32,8 @@
     press(event, {
       "mod+s": entered(() => studio.command("save")),
       "mod+shift+s": entered(() => (studio.dialog = "save")),
+      "mod+o": entered(() => (studio.dialog = "open")),
+      "mod+g": () => (studio.showsGraph = !studio.showsGraph),
       "mod+e": entered(() => (studio.dialog = "export")),
     });
     // A field undoes its own typing, until that is entered.
@@ -84,9 +93,10 @@
   {const state = $derived(studio.state)}
   {const world = $derived(studio.world)}
   <TopBar {state} />
-  <main style:grid-template-rows="1fr 1px {100 * graphShare}vh">
+  <main style:grid-template-rows="auto 1fr 1px {studio.showsGraph ? `${100 * graphShare}vh` : 'auto'}">
+    <Trail />
     {#key studio.starts}
-      <section>
+      <section aria-label="View">
         <div class="fill" hidden={studio.tab !== "Map"}><Viewer /></div>
         {#if studio.tab === "Text"}
           <TextView />
@@ -98,21 +108,30 @@
         <Banners />
       </section>
       <div
-        class="splitter"
+        class={["splitter", { fixed: !studio.showsGraph }]}
         role="separator"
         onpointerdown={(event) => event.currentTarget.setPointerCapture(event.pointerId)}
         onpointermove={resize}
       ></div>
-      <section>
-        {#if state.text}<SvelteFlowProvider><Graph /></SvelteFlowProvider>{/if}
+      <section aria-label={studio.showsGraph ? "Graph" : "Seeds"}>
+        {#if !state.text}
+          <!-- The gallery is open. -->
+        {:else if studio.showsGraph}<SvelteFlowProvider><Graph /></SvelteFlowProvider>
+        {:else}<Seeds />{/if}
       </section>
     {/key}
-    <aside><Inspector /></aside>
+    <aside aria-label="Controls"><Inspector /></aside>
   </main>
   {#if state.conflict !== null}
     <ConflictDialog name={state.name} conflict={state.conflict} />
+  {:else if studio.dialog === "open"}
+    <OpenDialog onfiles={open} />
   {:else if studio.dialog === "gallery" || (!state.text && studio.tab !== "Text")}
     <Gallery onfiles={open} />
+  {:else if studio.still}
+    <StillDialog still={studio.still} />
+  {:else if studio.dialog === "history"}
+    <HistoryDialog />
   {:else if studio.dialog === "save"}
     <SaveAsDialog />
   {:else if studio.dialog === "export" && world}
@@ -127,7 +146,7 @@
     flex: 1;
     min-height: 0;
     display: grid;
-    grid-template-columns: 1fr clamp(300px, 19vw, 360px);
+    grid-template-columns: minmax(0, 1fr) clamp(300px, 19vw, 360px);
   }
   section {
     position: relative;
@@ -135,7 +154,7 @@
     overflow: hidden;
   }
   aside {
-    grid-area: 1 / 2 / 4;
+    grid-area: 1 / 2 / 5;
     overflow: hidden auto;
     border-left: 1px solid var(--line);
     background: var(--panel);
@@ -145,6 +164,9 @@
     z-index: 10;
     background: var(--line);
     cursor: row-resize;
+  }
+  .fixed {
+    pointer-events: none;
   }
   .splitter::after {
     content: "";

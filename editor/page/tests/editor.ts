@@ -35,6 +35,23 @@ height = "hills"
 preview = "preview"
 `;
 
+export const COUNTRY = `format = 1
+world.extent = 60000
+
+[nodes]
+hills = { op = "simplex", wavelength = 30000, amplitude = 300, octaves = 5 }
+land = { op = "rivers", height = "hills + 400", resolution = 64 }
+towns = { op = "settlements", height = "land", rivers = "land", count = 12, capitals = 2, towns = 3, resolution = 96 }
+realms = { op = "realms", atlas = "towns" }
+sites = { op = "sites", atlas = "realms", ruins = 2, caves = 0 }
+names = { op = "names", atlas = "sites" }
+
+[outputs]
+height = "land"
+settlements = "names"
+sites = "names"
+`;
+
 /** An elevation file, whose northern half is at 700 m and the rest at 200 m. */
 export const STEP = [
   ...["ncols 64", "nrows 64", "xllcorner 500000", "yllcorner 4000000", "cellsize 30"],
@@ -44,6 +61,15 @@ export const STEP = [
       .join(" "),
   ),
 ].join("\n");
+
+function files(folder: string) {
+  const names = fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
+  return new Map(
+    names
+      .filter((name) => fs.statSync(path.join(folder, name)).isFile())
+      .map((name) => [name, fs.readFileSync(path.join(folder, name))]),
+  );
+}
 
 export class Editor {
   readonly folder: string;
@@ -87,6 +113,25 @@ export class Editor {
     return execFileSync(PROGRAM, args, { cwd: this.folder, encoding: "utf8", stdio: "pipe" });
   }
 
+  /** Expects `generate` to write just the bytes that a folder holds. */
+  expectBuilds(folder: string, ...args: string[]) {
+    this.run("generate", ...args, "--out", `cli-${folder}`);
+    const [ours, theirs] = [folder, `cli-${folder}`].map((name) => files(path.join(this.folder, name)));
+    expect([...ours.keys()]).toEqual([...theirs.keys()]);
+    const differing = [...ours].filter(([name, bytes]) => !bytes.equals(theirs.get(name)!));
+    expect(differing.map(([name]) => name)).toEqual([]);
+  }
+
+  /** The value of a layer under a point of the window. */
+  async reading(layer: string, [x, y]: number[]) {
+    await this.page.mouse.move(0, 0);
+    await this.page.mouse.move(x, y);
+    const readout = this.page.getByTestId("readout");
+    await expect(readout).toHaveAttribute("aria-busy", "false");
+    const [, number] = new RegExp(`${layer}\\s+([-−\\d,.]+)`).exec(await readout.innerText())!;
+    return Number(number.replaceAll(",", "").replace("−", "-"));
+  }
+
   read(name = "my.toml") {
     return fs.readFileSync(path.join(this.folder, name), "utf8");
   }
@@ -122,8 +167,14 @@ export class Editor {
     return this.page.locator(`[data-node="${node}"]`);
   }
 
-  async select(node: string) {
+  async showGraph() {
+    if ((await this.button("Graph").getAttribute("aria-pressed")) === "false")
+      await this.button("Graph").click();
     await this.button("Show the whole graph").click();
+  }
+
+  async select(node: string) {
+    await this.showGraph();
     await this.card(node).locator("b").click();
   }
 
@@ -154,7 +205,7 @@ export class Editor {
 
   /** From a card's first output, to the input that a menu then offers. */
   async wire(from: string, to: string, input: string) {
-    await this.button("Show the whole graph").click();
+    await this.showGraph();
     await this.card(from).locator(".source").first().hover();
     await this.page.mouse.down();
     await this.page.mouse.move(...((await middle(this.card(to).locator("b"))) as [number, number]), {

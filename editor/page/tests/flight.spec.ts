@@ -38,7 +38,7 @@ test("a planet is a globe", async ({ editor, page }) => {
 
 test("a level is a plan and a solid, and is sized in tiles", async ({ editor, page }) => {
   await editor.open("dungeon");
-  await expect(page.locator("img[src^='blob:']").first()).toBeVisible();
+  await expect(editor.view("Sheet").getByRole("button").first()).toBeVisible();
   await expect(page.getByLabel("Tiles", { exact: true })).toHaveValue(/64\D+48/);
   await page.getByRole("tab", { name: "3D" }).click();
   await expect(page.getByRole("status", { name: "Solid" })).toHaveAttribute("aria-busy", "false");

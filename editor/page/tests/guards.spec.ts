@@ -114,6 +114,7 @@ test("the browser is started on a private file, so that no list of processes sho
 test("nothing outside the folder is read or written", async ({ editor, page }) => {
   fs.writeFileSync(path.join(editor.home, "other.toml"), HILLS);
   await editor.openText(`${HILLS}\n[nodes.other]\nop = "recipe"\npath = "../other.toml"\n`);
+  await editor.showGraph();
   await expect(editor.card("other")).toContainText("keeps within the recipe's folder");
   await editor.button("Export").click();
   await editor.button("Save and export").click();

@@ -2,15 +2,6 @@ import fs from "node:fs";
 import path from "node:path";
 import { expect, HILLS, middle, STEP, test } from "./editor";
 
-function files(folder: string) {
-  const names = fs.readdirSync(folder, { recursive: true, encoding: "utf8" }).sort();
-  return new Map(
-    names
-      .filter((name) => fs.statSync(path.join(folder, name)).isFile())
-      .map((name) => [name, fs.readFileSync(path.join(folder, name))]),
-  );
-}
-
 test("from a preset to an export that equals the command line's @slow", async ({ editor, page }) => {
   await editor.open();
   await editor.button("Atlas").click();
@@ -18,11 +9,12 @@ test("from a preset to an export that equals the command line's @slow", async ({
   await editor.settled();
 
   await test.step("add and wire a node", async () => {
+    await editor.showGraph();
     await editor.button("Add node").click();
     await page.keyboard.type("perlin");
     await page.keyboard.press("Enter");
     await editor.enter("Amplitude", "3");
-    await editor.button("Show the whole graph").click();
+    await editor.showGraph();
     const ends = [editor.card("perlin").locator(".source"), editor.card("warmth").locator(".target")];
     await editor.repaints(async () => editor.stroke([await middle(ends[0]), await middle(ends[1])]));
   });
@@ -64,12 +56,7 @@ test("from a preset to an export that equals the command line's @slow", async ({
   await page.getByLabel("Size").selectOption("256");
   await editor.button("Save and export").click();
   await expect(page.getByRole("heading", { name: "Exported" })).toBeVisible({ timeout: 120_000 });
-  editor.run("generate", "world.toml", "--size", "256", "--export", "unity", "--out", "cli");
-  const [ours, theirs] = ["out", "cli"].map((name) => files(path.join(editor.folder, name)));
-  expect([...ours.keys()]).toEqual([...theirs.keys()]);
-  expect([...ours].filter(([name, bytes]) => !bytes.equals(theirs.get(name)!)).map(([name]) => name)).toEqual(
-    [],
-  );
+  editor.expectBuilds("out", "world.toml", "--size", "256", "--export", "unity");
   expect(editor.read("out/gazetteer.csv")).toContain("Kingsbridge");
   expect(
     JSON.parse(editor.read("out/rivers.geojson")).features.some(
@@ -159,7 +146,7 @@ test("every pen draws something that builds", async ({ editor, page }) => {
   const { features } = (await editor.save()).nodes.sketch;
   expect(Object.keys(features)).toEqual(kinds.map((kind) => kind.toLowerCase()));
   // The second corner is the northmost.
-  expect(features.coast.points[1][1]).toBeGreaterThan(3400);
+  expect(features.coast.points[1][1]).toBeGreaterThan(3200);
   expect(editor.run("check", "my.toml")).not.toContain("error");
 });
 

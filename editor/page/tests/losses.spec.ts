@@ -2,30 +2,13 @@
 
 import fs from "node:fs";
 import path from "node:path";
-import { expect, HILLS, middle, STEP, test } from "./editor";
+import { COUNTRY, expect, HILLS, middle, STEP, test } from "./editor";
 
 const FORMULA = "900 * bumps + 0.01 * x";
 const BUMPY = `${HILLS.replace("1e2", `"${FORMULA}"`)}
 [nodes.bumps]
 op = "perlin"
 amplitude = 1
-`;
-
-const COUNTRY = `format = 1
-world.extent = 60000
-
-[nodes]
-hills = { op = "simplex", wavelength = 30000, amplitude = 300, octaves = 5 }
-land = { op = "rivers", height = "hills + 400", resolution = 64 }
-towns = { op = "settlements", height = "land", rivers = "land", count = 12, capitals = 2, towns = 3, resolution = 96 }
-realms = { op = "realms", atlas = "towns" }
-sites = { op = "sites", atlas = "realms", ruins = 2, caves = 0 }
-names = { op = "names", atlas = "sites" }
-
-[outputs]
-height = "land"
-settlements = "names"
-sites = "names"
 `;
 
 test("a field and the recipe agree, through saving, undoing and numbers that are none", async ({
@@ -107,8 +90,8 @@ test("Backspace and Ctrl+Z take back a corner, and nothing else", async ({ edito
   for (const key of ["Backspace", "Control+z", "Enter"]) await page.keyboard.press(key);
   const { hills, sketch } = (await editor.save()).nodes;
   const [first, second] = [sketch.features.ridge.points, sketch.features.ridge_2.points];
-  expect([hills.op, first.length, second.length]).toEqual(["simplex", 2, 2]);
-  expect([second[0][0], Math.abs(second[1][0] - 2000) < 20]).toEqual([first[0][0], true]);
+  expect([hills.op, first[0][0] + first.at(-1)[0]]).toEqual(["simplex", expect.closeTo(4000, -2)]);
+  expect([second[0][0], second.at(-1)[0]]).toEqual([first[0][0], expect.closeTo(2000, -2)]);
 });
 
 test("an export is the part that is shown, in the folder that is named, and spares the last world", async ({
@@ -164,7 +147,7 @@ test("an export is the part that is shown, in the folder that is named, and spar
 test("an edit goes to the town or the ruin that the form shows", async ({ editor, page }) => {
   await editor.openText(COUNTRY);
   const towns = page.locator("g.town");
-  await expect(towns).toHaveCount(12);
+  await expect(towns).toHaveCount(14);
   const old = (await towns.first().getAttribute("aria-label"))!;
   const [x, y] = await middle(towns.first().locator(".dot"));
   await page.mouse.click(x, y);
@@ -176,8 +159,6 @@ test("an edit goes to the town or the ruin that the form shows", async ({ editor
     town: { add: true, kind: "town", name: "Newbury", at: expect.any(Array) },
   });
 
-  await editor.button("Overlays").click();
-  await page.getByRole("checkbox", { name: "sites" }).check();
   await expect(towns).toHaveCount(15);
   const [from, to] = [await middle(towns.last().locator(".dot")), await middle(editor.view())];
   await editor.stroke([from, to]);

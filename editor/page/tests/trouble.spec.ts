@@ -9,6 +9,7 @@ test("a broken recipe says where, and can be mended", async ({ editor, page }) =
   await editor.button("Show").click();
   await expect(page.getByLabel("Recipe")).toHaveValue(broken);
   await page.getByLabel("Recipe").fill(HILLS.replace("wavelength", "wavelenght"));
+  await editor.showGraph();
   await expect(editor.card("hills")).toContainText("wavelenght");
   await expect(page.getByRole("alert")).toContainText("wavelength");
   await page.getByLabel("Recipe").fill(HILLS);

@@ -147,7 +147,7 @@ impl Trial {
         }
         self.editors = [None, None];
         let mut found = BTreeSet::new();
-        for name in opened | &recipes_beside(&self.home.path("none")) {
+        for name in opened | &recipes_beside(&self.home.path("none")).into_iter().collect() {
             found.extend(keys(self.home.open(&name).text()));
         }
         for name in self.home.names().iter().filter(|name| !name.starts_with('.')) {

@@ -13,13 +13,21 @@ fn is_recipe_name(name: &str) -> bool {
     name.to_lowercase().ends_with(EXTENSION) && !name.starts_with('.')
 }
 
-/// The other recipes in a recipe's folder, with those that exist only as drafts.
-pub fn recipes_beside(recipe: &Path) -> BTreeSet<String> {
+/// The other recipes in a recipe's folder, with those that exist only as drafts. The latest come first.
+pub fn recipes_beside(recipe: &Path) -> Vec<String> {
     let entries = fs::read_dir(recipe.with_file_name("")).into_iter().flatten().flatten();
-    let names = entries.filter_map(|entry| entry.file_name().into_string().ok());
+    let mut entries = Vec::from_iter(entries);
+    entries.sort_by_cached_key(|entry| {
+        (
+            std::cmp::Reverse(entry.metadata().and_then(|facts| facts.modified()).ok()),
+            entry.file_name(),
+        )
+    });
+    let (names, mut seen) =
+        (entries.iter().filter_map(|entry| entry.file_name().into_string().ok()), BTreeSet::new());
     names
         .map(|name| draft::recipe_of(&name).unwrap_or(&name).to_owned())
-        .filter(|name| is_recipe_name(name) && !recipe.ends_with(name))
+        .filter(|name| is_recipe_name(name) && !recipe.ends_with(name) && seen.insert(name.clone()))
         .collect()
 }
 

@@ -38,12 +38,17 @@ pub fn show(
     Ok(shown)
 }
 
-/// The whole of the output `preview`, or `level`.
+/// The whole of a town's plan for `players`, or else of the output `preview` or `level`.
 pub fn sample(model: &Model, engine: &Engine) -> Result<Shown> {
-    let mut outputs = model.evaluator.graph().outputs.iter();
-    let preview = outputs.find(|output| ["preview", "level"].contains(&output.name.as_str()));
-    let stamp = model.stamp(preview.ok_or_else(Error::cancelled)?);
-    show(model, (&stamp, &Window::whole(model, SAMPLE)), &[View::Raster, View::Thumbnail], engine)
+    let outputs = &model.evaluator.graph().outputs;
+    let named = |name: &str| outputs.iter().find(|output| output.name == name);
+    let output = ["players", "preview", "level", "height"]
+        .into_iter()
+        .find_map(named)
+        .ok_or_else(Error::cancelled)?;
+    let wanted: &[View] =
+        if output.name == "players" { &[View::Sheet] } else { &[View::Raster, View::Thumbnail] };
+    show(model, (&model.stamp(output), &Window::whole(model, SAMPLE)), wanted, engine)
 }
 
 /// For each layer, what lies at the window's first sample.

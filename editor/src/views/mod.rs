@@ -1,9 +1,11 @@
 //! What the page shows of a world.
 
+mod documents;
 mod ground;
 mod layers;
 mod standing;
 
+pub use documents::{floor, still, table};
 pub use ground::{ground, materials};
 pub use layers::{probe, sample, show};
 pub use standing::standing;

@@ -17,7 +17,7 @@ const MAX_NODES: usize = 2000;
 const MAX_NESTING: usize = 16;
 
 /// The tables of a recipe's file. One that is used as a node gives only its nodes and outputs.
-const TABLES: [&str; 12] = [
+const TABLES: [&str; 13] = [
     "format",
     // Release 0.1 took this key, which selects nothing.
     "edition",
@@ -31,6 +31,7 @@ const TABLES: [&str; 12] = [
     "export",
     "build",
     "layout",
+    "sites",
 ];
 
 /// The declaration of `recipe`, which is never built.

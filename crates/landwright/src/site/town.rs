@@ -105,7 +105,9 @@ impl World {
             value(Array::from_iter(whole.with_rect(window).bounds_m().map(Array::from_iter)));
         added["build"]["size"] = value(window.width as i64);
 
-        own.retain(|key, _| !["outputs", "formats", "export", "build", "layout"].contains(&key));
+        own.retain(|key, _| {
+            !["outputs", "formats", "export", "build", "layout", "sites"].contains(&key)
+        });
         let nodes = own["nodes"].as_table_like_mut().expect("a checked recipe has nodes");
         nodes.remove("preview");
         if let Some((name, _)) = added["nodes"]

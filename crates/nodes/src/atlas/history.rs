@@ -39,13 +39,7 @@ impl History {
         let years = self.years.map_or(USUAL_YEARS, |years| years as u32);
         let mut past = history::History::new(&atlas.survey, &atlas.society, (years, self.salt.0));
         cx.notes(past.annotate(&atlas.society, &self.edits.unwrap_or_default())?);
-        let line = |event: &history::Event| {
-            format!(
-                "{}: {}\n",
-                event.year,
-                event.told(|subject| subject.name(&atlas.society, &past))
-            )
-        };
+        let line = |event: &history::Event| event.dated(&atlas.society, &past) + "\n";
         let (landmarks, chronicle) =
             (past.markers(&atlas.survey).into(), Text::of(past.events.iter().map(line).collect()));
         atlas.society.history = Some(past.into());

@@ -27,6 +27,8 @@ node! {
         tables: Option<String>,
         /// A file of such tables.
         path: Option<Arc<InputFile>>,
+        /// A `name` for the room of each number, and a `note` that its key ends with.
+        edits: Option<Vec<Edit>> => with_keys(&["name", "note"]),
         salt: Seed,
     }
     outputs {
@@ -87,6 +89,15 @@ impl Stock {
             let Self { secrets, inhabitants, traps, .. } = self;
             Stocking { tables: &tables, secrets, inhabitants, traps, past: past.as_deref() }
                 .stock(&mut level, Dice(self.salt.0));
+        }
+        for Edit { key, changes, .. } in self.edits.iter().flatten() {
+            let rooms = level.story.as_mut().map(|story| &mut story.rooms);
+            let Some(room) = rooms.and_then(|rooms| rooms.get_mut(numbered(key)?)) else {
+                cx.note(format!("the edit `{key}` has no room"));
+                continue;
+            };
+            changes.name.iter().for_each(|name| room.name.clone_from(name));
+            room.description.extend(changes.note.iter().flat_map(|note| ["\n", note]));
         }
         let level = Levels::of(level, cx);
         Ok(Outputs { key: Key(level.clone()), level, tables: Text::of(Tables::text(theme)) })

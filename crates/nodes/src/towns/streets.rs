@@ -49,6 +49,8 @@ node! {
         castle: Option<bool>,
         /// The number of main roads, if no road leads here.
         gates: usize = 4 => hard(1, 12),
+        /// A `name` for the place of each number in the plan's key.
+        edits: Option<Vec<Edit>> => with_keys(&["name"]),
         salt: Seed,
     }
     outputs {
@@ -216,6 +218,13 @@ impl Streets {
         let mut settled = self.found((places.first().copied(), true), &fields, cx)?;
         for &village in places.iter().skip(1) {
             settled.villages.push(self.found((Some(village), false), &fields, cx)?);
+        }
+        for Edit { key, changes, .. } in self.edits.iter().flatten() {
+            let places = &mut Arc::make_mut(&mut settled.town).places;
+            match numbered(key).and_then(|index| places.get_mut(index)) {
+                Some(place) => changes.name.iter().for_each(|name| place.name.clone_from(name)),
+                None => cx.note(format!("the edit `{key}` has no place")),
+            }
         }
 
         let (town, graded, paved) = (&settled.town, settled.clone(), settled.clone());

@@ -2,13 +2,15 @@
   import SlidersHorizontal from "@lucide/svelte/icons/sliders-horizontal";
   import { untrack } from "svelte";
   import type { WebGLRenderer } from "three";
-  import type { World } from "../link/protocol";
+  import type { Point, World } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
   import { drag } from "../map/pan.svelte";
-  import { isTaken } from "../parts/keys";
+  import PenBar from "../map/PenBar.svelte";
+  import { Pens } from "../map/pens.svelte";
+  import { isTaken, press } from "../parts/keys";
   import { distance } from "../parts/words";
   import { QUALITIES } from "./lattice";
-  import { MODES, Rig, type Mode } from "./rig";
+  import { FOCUS, MODES, Rig, type Mode } from "./rig";
   import { Terrain, type Settings } from "./terrain";
 
   const HINTS: Record<Mode, string> = {
@@ -32,6 +34,24 @@
   let mode = $state(rig.mode);
   let status = $state({ triangles: 0, tiles: 0, copies: 0, clearance: 0, place: "", isBusy: true });
   let isOpen = $state(false);
+  let element: HTMLElement;
+  const pens = new Pens({
+    get unit() {
+      return (rig.distance || 10 * rig.clearance()) / FOCUS / size[1];
+    },
+    fromWindow([x, y]) {
+      const { left, top, width, height } = element.getBoundingClientRect();
+      return rig.pick([(x - left - width / 2) / height, (top + height / 2 - y) / height]);
+    },
+  });
+  const stroke = $derived(
+    status.place
+      ? studio.stroke
+          .map((point) => rig.project(point))
+          .filter((point): point is Point => point !== null)
+          .map(([right, up]) => [size[0] / 2 + right * size[1], (0.5 - up) * size[1]])
+      : [],
+  );
   let [frame, lastFrame, timer] = [0, 0, 0];
 
   function redraw(isSharp = !isThrifty): void {
@@ -86,7 +106,14 @@
     redraw();
   }
 
+  function onkeydown(event: KeyboardEvent): void {
+    if (isTaken(event) || event.ctrlKey || event.metaKey || event.repeat) return;
+    press(event, { f: () => rig.fit() });
+    act(() => rig.held.add(event.code));
+  }
+
   function grab(event: PointerEvent): void {
+    if (pens.pen && event.button === 0) return pens.press(event);
     let [x, y] = [event.clientX, event.clientY];
     const move = ([toX, toY]: number[]): void => {
       act(() =>
@@ -124,18 +151,21 @@
     const timer = setTimeout(() => place && history.replaceState(null, "", `#${place}`), 300);
     return () => clearTimeout(timer);
   });
+  $effect(() => () => history.replaceState(null, "", location.pathname));
 </script>
 
 <svelte:window
-  onkeydown={(event) =>
-    isTaken(event) || event.ctrlKey || event.metaKey || event.repeat || act(() => rig.held.add(event.code))}
+  {onkeydown}
+  onkeydowncapture={(event) => pens.onkeydown(event)}
   onkeyup={({ code }) => rig.held.delete(code)}
   onblur={() => rig.held.clear()}
   onhashchange={restore}
 />
 
 <div
-  class="fill ground"
+  class={["fill ground", { drawing: pens.pen }]}
+  bind:this={element}
+  ondblclick={() => pens.finish()}
   role="application"
   aria-label="3D view"
   aria-busy={status.isBusy}
@@ -146,7 +176,10 @@
   onpointerdown={grab}
   onwheel={(event) => act(() => rig.zoom(event.deltaY / 600))}
   oncontextmenu={(event) => event.preventDefault()}
-></div>
+>
+  <svg class="fill"><polyline points={stroke.join(" ")} /></svg>
+</div>
+<PenBar {pens} {world} />
 {#if !status.triangles && !status.tiles}<p class="centre">
     {world.ground ? "Building the land…" : "The 3D view shows the output named height. This recipe has none."}
   </p>{/if}
@@ -158,6 +191,10 @@
     >
       {name}
     </button>{/each}
+  <button class="plain" title="Show it all (F)" onclick={() => act(() => rig.fit())}>Show it all</button>
+  <button onclick={() => (studio.still = { title: "Picture", target: "render", settings: rig.shot() })}>
+    Render this view
+  </button>
 </div>
 <div class="float settings">
   <button
@@ -197,12 +234,24 @@
     cursor: grab;
     touch-action: none;
   }
+  .readout {
+    max-width: calc(100% - 440px);
+  }
   .centre {
     color: var(--deep);
   }
+  .drawing {
+    cursor: crosshair;
+  }
+  polyline {
+    fill: none;
+    stroke: var(--accent);
+    stroke-width: 3;
+    stroke-linejoin: round;
+  }
   .modes {
-    top: 10px;
-    left: 10px;
+    bottom: 10px;
+    right: 10px;
     gap: 2px;
   }
   .modes button {

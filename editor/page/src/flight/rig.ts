@@ -1,5 +1,5 @@
-import { Vector3 } from "three";
-import type { World } from "../link/protocol";
+import { Euler, Quaternion, Vector3 } from "three";
+import type { Point, Table, World } from "../link/protocol";
 
 export const MODES = ["Orbit", "Fly", "Walk"] as const;
 export type Mode = (typeof MODES)[number];
@@ -8,6 +8,14 @@ const EYE_M = 1.8;
 const WALK_M_S = 5;
 const HURRY = 5;
 const RADIANS_A_PIXEL = 0.005;
+/** From so many of its widths away, a square's nearest corner is just in view. */
+const FITTING_WIDTHS = 1.3;
+/** From the top of the view to its bottom. */
+export const FIELD_DEGREES = 50;
+/** The distance at which the view is one unit high. */
+export const FOCUS = 0.5 / Math.tan((FIELD_DEGREES * Math.PI) / 360);
+/** A ray has met the ground within this share of its length. */
+const PICK_SLACK = 0.0005;
 
 /** Ahead, right and up. */
 const KEYS: Record<string, number[]> = {
@@ -38,8 +46,56 @@ export class Rig {
 
   constructor(private world: World) {
     this.long = Math.max(...world.extent);
-    this.point.set(world.extent[0] / 2, 0, world.extent[1] / 2);
-    this.distance = this.long * (world.isEndless ? 0.25 : 0.85);
+    this.fit();
+  }
+
+  /** Shows all that is built. */
+  fit(): void {
+    const { area, extent, isEndless } = this.world;
+    const [[west, south], [east, north]] = area ?? [[0, 0], extent];
+    this.point.set((west + east) / 2, 0, extent[1] - (south + north) / 2);
+    this.distance = Math.max(east - west, north - south) * (isEndless && !area ? 0.25 : FITTING_WIDTHS);
+    [this.mode, this.bearing, this.pitch] = ["Orbit", 0.35, -0.55];
+  }
+
+  private get turning(): Euler {
+    return new Euler(this.pitch, -this.bearing, 0, "YXZ");
+  }
+
+  /** The metres east and north at which a ray meets the ground. It goes so far right and up of the view's middle, in its heights. */
+  pick([right, up]: Point): Point | null {
+    const [way, at] = [new Vector3(right, up, -FOCUS).applyEuler(this.turning).normalize(), this.eye()];
+    for (let gone = 0; gone < 8 * this.long;) {
+      const ground = this.ground(at.x, at.z);
+      const above = at.y - Math.max(ground ?? 0, 0);
+      if (ground !== undefined && above < PICK_SLACK * gone) return [at.x, this.world.extent[1] - at.z];
+      const step = Math.max(0.3 * above, PICK_SLACK * gone, 0.1);
+      gone += step;
+      at.addScaledVector(way, step);
+    }
+    return null;
+  }
+
+  /** Where a place on the ground shows, as `pick` takes that. */
+  project([x, north]: Point): Point | null {
+    const z = this.world.extent[1] - north;
+    const seen = new Vector3(x, Math.max(this.ground(x, z) ?? 0, 0), z).sub(this.eye());
+    seen.applyQuaternion(new Quaternion().setFromEuler(this.turning).invert());
+    return seen.z < 0 ? [(-FOCUS * seen.x) / seen.z, (-FOCUS * seen.y) / seen.z] : null;
+  }
+
+  /** The settings with which `render` sees the same. */
+  shot(): Table {
+    const { x, z } = this.eye();
+    const [heading, pitch] = [this.bearing, this.pitch].map((radians) =>
+      Math.round((radians * 180) / Math.PI),
+    );
+    return {
+      eye: [x, this.world.extent[1] - z].map(Math.round),
+      eye_height: Number(this.clearance().toFixed(1)),
+      heading: ((heading % 360) + 360) % 360,
+      pitch,
+    };
   }
 
   get isMoving(): boolean {

@@ -17,7 +17,7 @@ import { studio } from "../link/studio.svelte";
 import { unhidden } from "./horizon";
 import { BLOCKS, Lattice, PATCHES, QUALITIES, type Quality } from "./lattice";
 import { Patches, sky, type Instance } from "./meshes";
-import type { Rig } from "./rig";
+import { FIELD_DEGREES, type Rig } from "./rig";
 import { Rings, type Patch } from "./rings";
 import { Standing } from "./standing";
 import { Store } from "./store";
@@ -41,7 +41,7 @@ export class Terrain {
   readonly rings: Rings;
   readonly standing: Standing;
   private scene = new Scene();
-  private camera = new PerspectiveCamera(50);
+  private camera = new PerspectiveCamera(FIELD_DEGREES);
   private meshes;
   private uniforms;
   private abort = new AbortController();

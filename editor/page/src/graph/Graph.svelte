@@ -19,6 +19,10 @@
   import { copy, paste, remove } from "../recipe/changes";
   import { freeName, inputKeys, OUTPUTS, Recipe, type Wire } from "../recipe/recipe";
   import { disconnect, fitting, reference, wirings } from "../recipe/wiring";
+  import { followers, inserted, passage } from "../recipe/inserting";
+  import Group from "./Group.svelte";
+  import { folded, GROUPS } from "./groups";
+  import { SYNONYMS } from "./synonyms";
   import Card from "./Card.svelte";
   import { arrange, CARD, colour } from "./layout";
   import Menu, { type Choice } from "./Menu.svelte";
@@ -42,6 +46,7 @@
     const keeps = !hadLayout && [...recipe.nodes.keys()].every((name) => old.has(name));
     let arranged: Map<string, XYPosition> | undefined;
     hadLayout = recipe.at(["layout"]) !== undefined;
+    const cards = folded(recipe);
     nodes = [...recipe.nodes.keys(), OUTPUTS].map((id) => {
       const [place, was] = [recipe.at(["layout", layoutKey(id)]), old.get(id)];
       const stated = Array.isArray(place)
@@ -51,24 +56,36 @@
         (was?.dragging ? was.position : stated) ??
         (keeps ? was?.position : undefined) ??
         (arranged ??= arrange(recipe)).get(id)!;
-      return { ...was, id, type: "card", data: {}, position, selected: selected.includes(id) };
-    });
-    edges = recipe.wires.map((wire) => {
-      const isLit = selected.includes(wire.from) || selected.includes(wire.to);
-      const style = `--xy-edge-stroke: ${colour(wire.type)}${isLit ? "" : "80"}; stroke-width: ${isLit ? 2.5 : 1.5}`;
-      const id = JSON.stringify(wire);
-      const isSelected = untrack(() => edges).some((edge) => edge.id === id && edge.selected);
+      const [type, hidden] = [cards.has(id) ? "folded" : "card", (cards.get(id) ?? id) !== id];
       return {
+        ...(was?.type === type ? was : {}),
         id,
-        source: wire.from,
-        sourceHandle: wire.output,
-        target: wire.to,
-        targetHandle: wire.input,
-        data: { wire },
-        style,
-        selected: isSelected,
+        type,
+        hidden,
+        data: {},
+        position,
+        selected: selected.includes(id),
       };
     });
+    edges = recipe.wires
+      .filter(({ from, to }) => !cards.has(from) || cards.get(from) !== cards.get(to))
+      .map((wire) => {
+        const isLit = selected.includes(wire.from) || selected.includes(wire.to);
+        const style = `--xy-edge-stroke: ${colour(wire.type)}${isLit ? "" : "80"}; stroke-width: ${isLit ? 2.5 : 1.5}`;
+        const id = JSON.stringify(wire);
+        const isSelected = untrack(() => edges).some((edge) => edge.id === id && edge.selected);
+        return {
+          id,
+          source: cards.get(wire.from) ?? wire.from,
+          sourceHandle: cards.has(wire.from) ? null : wire.output,
+          target: cards.get(wire.to) ?? wire.to,
+          targetHandle: cards.has(wire.to) ? null : wire.input,
+          ariaLabel: `From ${wire.from} to ${wire.input} of ${wire.to}`,
+          data: { wire },
+          style,
+          selected: isSelected,
+        };
+      });
   });
 
   function placed(more: [string, XYPosition][] = []): Change[] {
@@ -122,9 +139,57 @@
           if (flow.flowToScreenPosition(place).y > innerHeight - 2 * CARD.head)
             flow.setCenter(place.x, place.y, { zoom: flow.getZoom() });
         };
-        return { name: op.op, doc: op.doc, act };
+        return { name: op.op, doc: op.doc, also: SYNONYMS[op.op], act };
       });
     menu = { prompt: "Search for a node", choices, ...at };
+  }
+
+  /** Offers the nodes that can go between a node and all that it feeds. */
+  function insertAfter(from: string): void {
+    const { recipe } = studio;
+    const [output, { position }] = [recipe.outputs(from)[0], nodes.find(({ id }) => id === from)!];
+    const choices = studio.catalogue.nodes
+      .filter(({ op }) => passage(recipe, op, output.type))
+      .map(({ op, doc }) => {
+        const act = async (): Promise<void> => {
+          const { name, changes } = inserted(recipe, from, output.name, { op });
+          if (
+            await studio.change([
+              ...changes,
+              ...placed([[name, vacant({ x: position.x + CARD.width / 2, y: position.y })]]),
+            ])
+          )
+            studio.select([name]);
+        };
+        return { name: op, doc, also: SYNONYMS[op], act };
+      });
+    menu = { prompt: `Search for a node to follow ${from}`, choices, ...middle() };
+  }
+
+  /** A loose node that is let go over a wire goes into it. */
+  function drop(moved: Node[], event: MouseEvent | TouchEvent): void {
+    const { recipe } = studio;
+    const [name, under] = [
+      moved[0]?.id,
+      "clientX" in event ? document.elementsFromPoint(event.clientX, event.clientY) : [],
+    ];
+    const id = under
+      .map((element) => element.closest<SVGElement>(".svelte-flow__edge")?.dataset.id)
+      .find(Boolean);
+    const wire = edges.find((edge) => edge.id === id)?.data?.wire;
+    const node = recipe.nodes.get(name);
+    const isLoose = moved.length === 1 && recipe.wires.every(({ from, to }) => from !== name && to !== name);
+    const fits = wire && node && isLoose && passage(recipe, String(node.op), wire.type);
+    studio.change([
+      ...(fits ? inserted(recipe, wire.from, wire.output, node, name).changes : []),
+      ...placed(),
+    ]);
+  }
+
+  function fold(): void {
+    const names = chosen();
+    studio.change([...placed(), set([...GROUPS, names[0]], names)]);
+    studio.select([]);
   }
 
   function outputOf(node: string, handle?: string | null): Port | undefined {
@@ -145,7 +210,11 @@
     const choices = wirings(studio.recipe, from, output, to, input).map(({ name, text }) => ({
       name,
       doc: `\`${text}\``,
-      act: () => void studio.change([set(inputKeys(to, input.name), text)]),
+      act: () =>
+        void studio.change([
+          ...(to === OUTPUTS && input.name === "height" ? followers(studio.recipe, text) : []),
+          set(inputKeys(to, input.name), text),
+        ]),
     }));
     if (choices.length === 1) return choices[0].act();
     // The menu that chose the input closes first.
@@ -239,7 +308,7 @@
   <SvelteFlow
     bind:nodes
     bind:edges
-    nodeTypes={{ card: Card }}
+    nodeTypes={{ card: Card, folded: Group }}
     fitView
     fitViewOptions={{ minZoom: 0.6, maxZoom: 1, padding: 0.03 }}
     minZoom={0.2}
@@ -254,7 +323,7 @@
     onselectionchange={(selection) => untrack(() => onselectionchange(selection))}
     onnodeclick={({ node, event }) =>
       event.ctrlKey || event.metaKey || event.shiftKey || studio.select([node.id])}
-    onnodedragstop={() => studio.change(placed())}
+    onnodedragstop={({ nodes: moved, event }) => drop(moved, event)}
     onpanecontextmenu={({ event }) => {
       event.preventDefault();
       search({ x: event.clientX, y: event.clientY });
@@ -264,6 +333,13 @@
   </SvelteFlow>
   <div class="float row">
     <button class="plain" title="Add a node (/)" onclick={() => search(middle())}><Plus />Add node</button>
+    {#if chosen().length === 1 && studio.recipe.outputs(chosen()[0]).length}<button
+        class="plain"
+        onclick={() => insertAfter(chosen()[0])}
+      >
+        Insert after
+      </button>
+    {:else if chosen().length > 1}<button class="plain" onclick={fold}>Fold</button>{/if}
     <button class="plain" aria-label="Tidy the graph" title="Tidy the graph" onclick={tidy}>
       <Network />
     </button>

@@ -3,6 +3,8 @@
   export interface Choice {
     name: string;
     doc: string;
+    /** Other words that find it. */
+    also?: string;
     act: () => void;
   }
 </script>
@@ -28,9 +30,13 @@
       .split(/[\s_]+/)
       .filter(Boolean);
     const has = (text: string): boolean => words.every((word) => text.toLowerCase().includes(word));
-    const rank = ({ name }: Choice): number =>
-      Number(name === words.join("_")) + Number(name.startsWith(words[0])) + Number(has(name));
-    return choices.filter(({ name, doc }) => has(`${name} ${doc}`)).sort((a, b) => rank(b) - rank(a));
+    const rank = ({ name, also = "" }: Choice): number =>
+      2 * Number(name === words.join("_")) +
+      Number(name.startsWith(words[0])) +
+      Number(has(`${name} ${also}`));
+    return choices
+      .filter(({ name, doc, also }) => has(`${name} ${doc} ${also ?? ""}`))
+      .sort((a, b) => rank(b) - rank(a));
   });
 
   function choose(choice?: Choice): void {
@@ -58,13 +64,14 @@
 >
   <input
     placeholder={prompt}
+    aria-label={prompt}
     bind:value={query}
     oninput={() => (index = 0)}
     {onkeydown}
     onblur={onclose}
     {@attach (input) => input.focus()}
   />
-  <div role="listbox" tabindex="-1" onmousedown={(event) => event.preventDefault()}>
+  <div role="listbox" aria-label="Choices" tabindex="-1" onmousedown={(event) => event.preventDefault()}>
     {#each found as choice, at (choice.name)}
       <button
         class="plain"

@@ -42,7 +42,7 @@
   /** Why what was typed has not been taken, until the value changes. */
   let refusal: { fault: Fault; over: string } | null = $state.raw(null);
   let wasLong = false;
-  const isLong = $derived(typed === null ? text.length > SHORT : wasLong);
+  const isLong = $derived(param.type === "note" || (typed === null ? text.length > SHORT : wasLong));
   const track = $derived(
     typeof value === "number" || (value === null && param.type !== "field") ? Track.of(param) : null,
   );
@@ -78,6 +78,8 @@
     [typed, refusal] = [null, null];
     try {
       checkFinite(value);
+      if (param.type === "integer" && typeof value === "string" && !places)
+        throw { message: `\`${value}\` is no whole number`, help: "write it like 12000" };
       write(value);
     } catch (fault) {
       refusal = { fault: fault as Fault, over: text };
@@ -124,7 +126,7 @@
         value={text}
         onchange={({ currentTarget }) => write(currentTarget.value || null)}
       >
-        {#if param.default === null}<option value="">none</option>{/if}
+        {#if param.default === null}<option value="">{places ? "automatic" : "none"}</option>{/if}
         {#each new Set([...choices, text].filter(Boolean)) as choice (choice)}<option>{choice}</option>{/each}
       </select>
     {:else if !isLong}
@@ -143,7 +145,7 @@
         {id}
         class={{ wide: !track }}
         value={typed ?? text}
-        placeholder={param.required ? "required" : "none"}
+        placeholder={param.required ? "required" : places ? "automatic" : "none"}
         spellcheck="false"
         autocomplete="off"
         oninput={({ currentTarget }) => type(currentTarget)}
@@ -226,11 +228,11 @@
   }
   .doc {
     font-size: 11.5px;
-    color: #858c97;
+    color: var(--muted);
   }
   [type="range"] {
     appearance: none;
-    height: 14px;
+    height: 20px;
     margin: 0;
     cursor: pointer;
     background: linear-gradient(90deg, var(--accent) var(--share), var(--line) 0) center / 100% 3px no-repeat;

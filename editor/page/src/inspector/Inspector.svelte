@@ -1,30 +1,44 @@
 <script lang="ts">
+  import { set, table } from "../link/protocol";
+  import { inserted } from "../recipe/inserting";
   import { studio } from "../link/studio.svelte";
   import Prose from "../parts/Prose.svelte";
   import { sentence } from "../parts/words";
   import { controls } from "../recipe/controls";
+  import { ownerOf } from "../recipe/drawing";
   import { OUTPUTS } from "../recipe/recipe";
   import Entry from "./Entry.svelte";
+  import OutputsForm from "./OutputsForm.svelte";
   import NodeForm from "./NodeForm.svelte";
   import SubjectForm from "./SubjectForm.svelte";
 
-  const HINTS = [
-    ["Shape it", "Drag the sliders above, or click a node in the graph for its own."],
-    ["Look inside", "Click a node's picture to see it on the map."],
-    ["Draw", "Take a pen at the map's left, for ranges, rivers and coasts."],
-    ["Add", "Press / for a node, or drag a wire from a dot."],
-    ["Take it away", "Export writes files for engines, Blender and print."],
-  ];
+  /** With detail, an export has so many times the file's samples a side, up to this size. */
+  const DETAIL = { times: 4, size: 8192 };
 
   const { recipe, world, subject } = $derived(studio);
   const nodes = $derived(studio.selected.filter((name) => recipe.nodes.has(name)));
-  const own = $derived(controls(recipe));
+  // The world's own controls would change the land under this one town alone.
+  const own = $derived(
+    controls(recipe).filter(
+      ({ param }) => !studio.isInTown || !(param.name in table(studio.state?.recipe?.parameters)),
+    ),
+  );
+  const isBareImport = $derived(recipe.first("import") && !recipe.first("amplify") && world?.ground);
+
+  /** The ladder goes right after the file, so that its rivers and all else get the detail. */
+  async function addDetail(): Promise<void> {
+    const file = recipe.first("import")!;
+    await studio.change([
+      ...inserted(recipe, file, recipe.outputs(file)[0].name, { op: "amplify" }).changes,
+      set(["build", "size"], Math.max(world!.size, Math.min(DETAIL.times * world!.size, DETAIL.size))),
+    ]);
+  }
   const about = $derived(/^\uFEFF?# ?(.*)/.exec(studio.state?.text ?? "")?.[1]);
   // An edit of what has been undone or deleted would lead nowhere.
   const isGone = $derived.by(() => {
-    if (!subject) return false;
+    if (!subject || subject.kind === "thing") return false;
     const { kind, node, key } = subject;
-    if (kind === "feature") return !recipe.at(["nodes", node, "features", key]);
+    if (kind === "feature") return !recipe.at(ownerOf(subject));
     const isAdded = kind === "place" && !/^(\w+-)?\d+$/.test(key);
     return !recipe.at(isAdded ? ["nodes", node, "edits", key] : ["nodes", node]);
   });
@@ -39,18 +53,16 @@
     <h2>{nodes.length} nodes</h2>
     <p class="muted">Ctrl+C copies them, Ctrl+D duplicates them, and Delete removes them.</p>
   {:else if studio.selected.includes(OUTPUTS)}
-    <h2>Outputs</h2>
-    <p class="muted">Each is a file in every export. Drag a wire onto this card to add one.</p>
-    <hr />
-    {#each recipe.params(OUTPUTS) as { name } (name)}<Entry
-        owner={["outputs"]}
-        param={{ name, type: "text" }}
-      />{/each}
+    <OutputsForm />
   {:else}
-    <h2>World</h2>
-    {#if about}<p class="muted">{about}</p>{/if}
+    <h2>{studio.place.site ? (studio.isInTown ? "This town" : "This level") : "World"}</h2>
+    {#if studio.place.site}<p class="muted">
+        What you change here stays with this place, in the world's recipe.
+      </p>
+    {:else if about}<p class="muted">{about}</p>{/if}
+    {#if isBareImport}<button onclick={addDetail}>Add finer detail</button>{/if}
     {#each own as { places, param } (param.name)}<Entry {places} {param} />{/each}
-    {#if own.some(({ places }) => places[0][0] === "world")}
+    {#if studio.isInTown || studio.place.region || own.some(({ places }) => places[0][0] === "world")}
       <!-- A control gives the size. -->
     {:else if world?.isPlanet}
       <Entry
@@ -75,9 +87,6 @@
       />
     {/if}
     {#each studio.notes as note, index (index)}<p class="note"><Prose text={sentence(note)} /></p>{/each}
-    <hr />
-    <h3>Where to begin</h3>
-    {#each HINTS as [act, how] (act)}<p><b>{act}</b><br /><span class="muted">{how}</span></p>{/each}
   {/if}
 </div>
 
@@ -90,9 +99,6 @@
     margin: 2px 0;
     border: 0;
     border-top: 1px solid var(--line);
-  }
-  b {
-    font-weight: 500;
   }
   .note {
     padding-left: 8px;

@@ -28,6 +28,12 @@
     ),
   );
 
+  /** What it is given, to compare with what it makes of that. */
+  const before = $derived.by(() => {
+    const wire = recipe.wires.find(({ to, type }) => to === node && type === layers[0]?.type);
+    return wire && studio.layer(`${wire.from}.${wire.output}`)?.name;
+  });
+
   /** A field is typed, since it may be a formula. */
   function sources(param: Param): string[] | undefined {
     if (!takesWire(param) || ["field", "any"].includes(param.type)) return undefined;
@@ -83,6 +89,19 @@
     </button>
   {/each}
 </div>
+{#if before}
+  <div class="row layers" role="group" aria-label="Compare">
+    {#each [["Before", before], ["After", layers[0].name]] as [label, name] (label)}
+      <button
+        class="plain"
+        aria-pressed={studio.viewing === name}
+        onclick={() => ([studio.viewing, studio.tab] = [name, "Map"])}
+      >
+        {label}
+      </button>
+    {/each}
+  </div>
+{/if}
 {#if op?.op === "evolve_terrain"}
   <button onclick={() => (studio.dialog = "breed")}>Breed by eye</button>
 {/if}
@@ -103,7 +122,7 @@
     gap: 4px;
   }
   .layers button {
-    min-height: 22px;
+    min-height: 24px;
     border-color: var(--line);
     border-radius: 11px;
     font-size: 12px;

@@ -4,7 +4,9 @@ import { parse } from "smol-toml";
 import type { Json, Param, Point } from "../link/protocol";
 
 const NUMBER = /^[+-]?(\d+\.?\d*|\.\d+)(e[+-]?\d+)?$/i;
-const TEXTS = ["text", "file", "color", "salt"];
+/** A whole number with its thousands apart, as in 12,000. */
+const GROUPED = /^-?[1-9]\d{0,2}([,'’\s]\d{3})+$/;
+const TEXTS = ["text", "note", "file", "color", "salt"];
 
 /** As TOML on one line, but a text has no quotes. */
 export function show(value: Json | undefined, isInner = false): string {
@@ -21,6 +23,7 @@ export function show(value: Json | undefined, isInner = false): string {
 export function read(typed: string, type: string): Json {
   const text = typed.trim();
   if (!text || TEXTS.includes(type) || (type === "files" && !text.startsWith("["))) return text || null;
+  if (["integer", "number"].includes(type) && GROUPED.test(text)) return Number(text.replace(/[^\d-]/g, ""));
   if (NUMBER.test(text) && Number.isFinite(Number(text))) return Number(text);
   try {
     return parse(`value = ${type === "pair" && !text.startsWith("[") ? `[${text}]` : text}`).value as Json;

@@ -54,6 +54,10 @@ export interface World {
   size: number;
   /** The metres that a size is counted across: the world's width, or that of the `area` under `[build]`. */
   builtWidth: number;
+  /** The south-west and north-east corners of what is built, if that is not the whole world. */
+  area: [Point, Point] | null;
+  /** In a site, its name. */
+  title?: string;
   isEndless: boolean;
   isPlanet: boolean;
   outputs: Layer[];
@@ -86,6 +90,14 @@ export interface Hunk {
 /** What each side has changed since they were the same. */
 export type Conflict = Record<"editor" | "disk", Hunk[]>;
 
+/** What the editor has gone into. */
+export interface Whereabouts {
+  /** On a planet. Its `center` is a longitude and a latitude. */
+  region: { center: Point; extent: number } | null;
+  /** The key of a settlement, a ruin or a cave under `[sites]`. */
+  site: string | null;
+}
+
 export interface State {
   /** The recipe's whole path. */
   file: string;
@@ -101,6 +113,9 @@ export interface State {
   notes: string[];
   draftFault: string | null;
   recipe: Table | null;
+  place: Whereabouts;
+  /** The recipe that is shown, in a site. */
+  siteRecipe: Table | null;
   faults: Fault[];
   world: World | null;
 }

@@ -1,10 +1,23 @@
 import { SvelteMap } from "svelte/reactivity";
+import { accompanied } from "../recipe/labels";
+import { fromSite, intoSite } from "../recipe/site";
 import { foreseenTables, foreseenText } from "../recipe/foreseen";
 import { Recipe } from "../recipe/recipe";
 import { Link, type CallOptions } from "./link";
 import { Outbox, STOPPED } from "./outbox.svelte";
 import { checkFinite } from "./protocol";
-import type { Answer, Catalogue, Change, Fault, Layer, Point, Progress, State, Table } from "./protocol";
+import type {
+  Answer,
+  Catalogue,
+  Change,
+  Fault,
+  Layer,
+  Point,
+  Progress,
+  State,
+  Table,
+  Whereabouts,
+} from "./protocol";
 
 /** As the server's. A longer message would close the socket. */
 const MOST_RECIPE_BYTES = 4 << 20;
@@ -16,13 +29,24 @@ export interface Place {
   key: string;
   isSite: boolean;
   attributes: Table;
+  at: Point;
 }
 
 /** What the inspector shows in place of a node. */
 export type Subject =
   | Place
   | { kind: "label"; node: string; key: string; text: string }
-  | { kind: "feature"; node: string; key: string };
+  /** A stroke, under `features`. With no key, it is the line of a `road`. */
+  | { kind: "feature"; node: string; key: string }
+  /** Anything else on the map. It may have the keys of an edit that names it, and of one that holds its note. */
+  | { kind: "thing"; heading: string; attributes: Table; named?: string[]; noted?: string[] };
+
+/** A picture that an export makes. */
+export interface Still {
+  title: string;
+  target: "render" | "uvtt";
+  settings: Table;
+}
 
 function checkSize(fields: object): void {
   if (new Blob([JSON.stringify(fields)]).size > 3 * MOST_RECIPE_BYTES)
@@ -45,13 +69,29 @@ class Studio {
   state: State | null = $state.raw(null);
   isOffline = $state(false);
   world = $derived(this.state?.world ?? null);
-  private tables = $derived(foreseenTables(this.state?.recipe ?? {}, this.outbox.edits));
+  place: Whereabouts = $derived(this.state?.place ?? { region: null, site: null });
+  private tables = $derived(
+    this.place.site
+      ? foreseenTables(this.state?.siteRecipe ?? {}, fromSite(this.outbox.edits))
+      : foreseenTables(this.state?.recipe ?? {}, this.outbox.edits),
+  );
+  /** Whether the site is a town, whose land is the world's. */
+  isInTown = $derived(this.place.site !== null && Boolean(this.world?.ground));
   recipe = $derived(new Recipe(this.tables, this.catalogue.nodes, this.world?.ports ?? []));
   text = $derived(foreseenText(this.state?.text ?? "", this.outbox.edits));
   isUnsaved = $derived(this.state?.isUnsaved || !this.outbox.isEmpty);
 
-  tab: "Map" | "3D" | "Text" = $state("Map");
-  dialog: "gallery" | "save" | "export" | "breed" | null = $state(null);
+  /** The address holds a view only while the 3D tab is open. */
+  tab: "Map" | "3D" | "Text" = $state(location.hash ? "3D" : "Map");
+  showsGraph = $state(localStorage.getItem("showsGraph") === "true");
+  dialog: "gallery" | "open" | "save" | "history" | "export" | "breed" | null = $state(null);
+  still: Still | null = $state.raw(null);
+  /** The one that the export dialog is to open with. */
+  wantedTarget: string | null = null;
+  /** What the map is to show next. */
+  sought: { at: Point; id: string } | null = $state.raw(null);
+  /** Whether it is on its way to another place. */
+  isGoing = $state(false);
   selected: string[] = $state.raw([]);
   subject: Subject | null = $state.raw(null);
   /** The name of an output or a port. */
@@ -78,7 +118,7 @@ class Studio {
   canRedo = $derived(this.isOffline ? this.outbox.undone.length > 0 : this.state?.canRedo === true);
 
   private get isPlacing(): boolean {
-    return this.tab === "Map" && this.stroke.length > 0;
+    return this.tab !== "Text" && this.stroke.length > 0;
   }
 
   private follow(state: State): void {
@@ -86,13 +126,14 @@ class Studio {
     // Save As changes only the file.
     if (this.state && state.file !== this.state.file && (this.isOffline || state.text !== this.state.text))
       this.showAfresh();
+    else if (this.state && JSON.stringify(state.place) !== JSON.stringify(this.place)) this.showAfresh();
     if (this.notice === STOPPED) this.notice = null;
     this.outbox.onState(state);
     [this.state, this.isOffline] = [state, false];
   }
 
   private showAfresh(): void {
-    [this.dialog, this.viewing, this.stroke] = [null, "preview", []];
+    [this.dialog, this.still, this.viewing, this.stroke] = [null, null, "preview", []];
     this.select([]);
     history.replaceState(null, "", location.pathname);
     this.starts++;
@@ -128,8 +169,20 @@ class Studio {
   change(changes: Change[], gesture?: string): Promise<boolean> {
     return this.attempt(changes, () => {
       checkFinite(changes);
-      return this.outbox.add({ changes, gesture });
+      const all = accompanied(this.recipe, changes, this.subject);
+      if (this.notice && !this.notice.isGood && this.notice !== STOPPED) this.notice = null;
+      return this.outbox.add({
+        changes: this.place.site ? intoSite(this.place.site, all, this.state?.recipe) : all,
+        gesture,
+      });
     });
+  }
+
+  /** Into a region or a site, or back out. */
+  async go(place: Partial<Whereabouts>): Promise<void> {
+    this.isGoing = true;
+    if (await this.command("go", { ...this.place, ...place })) this.tab = "Map";
+    this.isGoing = false;
   }
 
   undo(): void {

@@ -2,7 +2,6 @@
   import { untrack } from "svelte";
   import type { Layer, Point, World } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
-  import { isTaken, press } from "../parts/keys";
   import { amount, distance } from "../parts/words";
   import Drawing from "./Drawing.svelte";
   import { Pan } from "./pan.svelte";
@@ -19,6 +18,10 @@
     overlays,
     showsDrawing,
   }: { world: World; base?: Layer; overlays: Layer[]; showsDrawing: boolean } = $props();
+  const SOUGHT_ZOOM = 4;
+  /** Of a planet's equator. */
+  const WIDEST_REGION = 0.1;
+
   const pan = new Pan();
   const pens = new Pens(pan);
   let canvas: HTMLCanvasElement;
@@ -52,16 +55,25 @@
     });
   }
 
-  function onkeydown(event: KeyboardEvent): void {
-    if (isTaken(event) || !pens.pen || studio.tab !== "Map") return;
-    press(event, { enter: () => pens.finish(), escape: () => pens.take(null) });
-    const drop = (): void => pens.dropCorner();
-    if (studio.stroke.length || !studio.subject) press(event, { backspace: drop, delete: drop });
-  }
-
   $effect.pre(() => {
-    pan.extent = world.extent;
+    [pan.extent, pan.home] = [world.extent, world.area];
   });
+
+  $effect(() => {
+    if (studio.sought && pan.width) untrack(() => pan.goTo(studio.sought!.at, SOUGHT_ZOOM));
+  });
+
+  /** A flat map of what the view shows, as wide as a region may be. */
+  function openRegion(): void {
+    const [longitude, latitude] = pan.centre.map(
+      (along, axis) => (360 * along) / world.extent[0] - [180, 90][axis],
+    );
+    const center = [longitude, Math.max(-80, Math.min(80, latitude))].map((angle) =>
+      Number(angle.toFixed(2)),
+    ) as Point;
+    const extent = Number(Math.min(pan.height * pan.unit, WIDEST_REGION * world.extent[0]).toPrecision(2));
+    studio.go({ region: { center, extent } });
+  }
 
   $effect(() => {
     const isSeen = pan.width > 0 && pan.height > 0 && !studio.isOffline;
@@ -79,13 +91,15 @@
   $effect(() => () => tiles.want(undefined, world, pan));
 </script>
 
-<!-- The pen in hand has the first claim on a key. -->
-<svelte:window onkeydowncapture={onkeydown} />
+<svelte:window onkeydowncapture={(event) => studio.tab === "Map" && pens.onkeydown(event)} />
 
+<!-- svelte-ignore a11y_no_noninteractive_tabindex, a11y_no_noninteractive_element_interactions -->
 <div
   class={["fill map", { drawing: pens.pen }]}
   role="application"
   aria-label="Map"
+  tabindex="0"
+  onkeydown={pan.keys}
   aria-busy={!status.isComplete}
   data-stamp={status.shown}
   bind:this={pan.element}
@@ -109,6 +123,7 @@
 </div>
 {#if base && !status.shown && !studio.faults.length}<p class="centre">Building the land…</p>{/if}
 <PenBar {pens} {world} />
+{#if world.isPlanet}<button class="float closer" onclick={openRegion}>Look closer at the middle</button>{/if}
 {#if cursor && isInside}<Readout {world} viewed={base} {cursor} unit={pan.unit} />{/if}
 {#if pan.width && pan.height}
   <div class="legend">
@@ -131,6 +146,12 @@
   }
   svg {
     pointer-events: none;
+  }
+  .closer {
+    bottom: 10px;
+    left: 50%;
+    translate: -50%;
+    padding: 0 12px;
   }
   .stale {
     opacity: 0.3;

@@ -1,4 +1,10 @@
 <script lang="ts">
+  import Landmark from "@lucide/svelte/icons/landmark";
+  import MountainSnow from "@lucide/svelte/icons/mountain-snow";
+  import PaintBucket from "@lucide/svelte/icons/paint-bucket";
+  import Route from "@lucide/svelte/icons/route";
+  import Trees from "@lucide/svelte/icons/trees";
+  import Wind from "@lucide/svelte/icons/wind";
   import Brush from "@lucide/svelte/icons/brush";
   import Castle from "@lucide/svelte/icons/castle";
   import Hand from "@lucide/svelte/icons/hand";
@@ -21,12 +27,22 @@
     brush: Brush,
     site: LandPlot,
     town: Castle,
+    peak: MountainSnow,
+    smooth: Wind,
+    road: Route,
+    forest: Trees,
+    material: PaintBucket,
+    ruin: Landmark,
   };
+  const MATERIALS = ["grass", "dirt", "sand", "gravel", "rock", "mud", "snow"];
   const { pens, world }: { pens: Pens; world: World } = $props();
   const offered = $derived(
-    PENS.filter(({ name }) =>
-      name === "town" ? studio.recipe.first("settlements") : !world.isEndless && !world.isPlanet,
-    ),
+    // Land is drawn in the world's own metres. A region has others, and a town only borrows its land.
+    studio.place.site || studio.place.region
+      ? []
+      : PENS.filter(({ needs }) =>
+          needs ? studio.recipe.first(needs) : world.ground && !world.isEndless && !world.isPlanet,
+        ),
   );
 </script>
 
@@ -34,23 +50,21 @@
   <div class="float pens" role="toolbar" aria-label="Pens">
     <button
       class="plain"
-      aria-label="Move"
       title="Move and select (Esc)"
       aria-pressed={!pens.pen}
       onclick={() => pens.take(null)}
     >
-      <Hand />
+      <Hand />Move
     </button>
     {#each offered as pen (pen.name)}
       {const Icon = $derived(ICONS[pen.name])}
       <button
         class="plain"
-        aria-label={title(pen.name)}
         title="{title(pen.name)}: {pen.hint.toLowerCase()}"
         aria-pressed={pens.pen === pen}
         onclick={() => pens.take(pen)}
       >
-        <Icon />
+        <Icon />{title(pen.name)}
       </button>
     {/each}
   </div>
@@ -61,6 +75,9 @@
     <span class="muted">
       {studio.stroke.length ? "Enter ends it, and Backspace takes a corner back" : pens.pen.hint}
     </span>
+    {#if pens.pen.name === "material"}<select aria-label="Layer to paint" bind:value={pens.material}>
+        {#each MATERIALS as name (name)}<option>{name}</option>{/each}
+      </select>{/if}
     {#if pens.pen.height}<label class="row">
         Height <input type="number" step="any" bind:value={pens.height} /> m
       </label>{/if}
@@ -75,11 +92,16 @@
     top: 10px;
     left: 10px;
     display: grid;
-    gap: 2px;
+    max-height: calc(100% - 56px);
+    overflow: hidden auto;
+  }
+  .pens button {
+    justify-content: start;
+    min-height: 27px;
   }
   .settings {
     top: 10px;
-    left: 54px;
+    left: 110px;
     height: 36px;
     padding: 0 12px;
     gap: 12px;

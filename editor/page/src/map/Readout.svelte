@@ -9,6 +9,7 @@
   const { world, viewed, cursor, unit }: { world: World; viewed?: Layer; cursor: Point; unit: number } =
     $props();
   let values: [string, number | string][] = $state.raw([]);
+  let isStale = $state(true);
 
   $effect(() => {
     const layers = [...new Set([...(viewed ? [viewed] : []), ...world.outputs])]
@@ -19,6 +20,7 @@
     const [x, y] = [cursor[0], world.extent[1] - cursor[1]].map((metres) =>
       Math.floor((metres * size) / long),
     );
+    isStale = true;
     const abort = new AbortController();
     const timer = setTimeout(async () => {
       const fields = {
@@ -26,8 +28,9 @@
         window: { size, x, y, width: 1, height: 1 },
       };
       const answer = await studio.view<(number | string | null)[]>("probe", fields, abort.signal);
-      if (answer)
-        values = answer.head.flatMap((value, at) => (value === null ? [] : [[layers[at].name, value]]));
+      if (!answer) return;
+      values = answer.head.flatMap((value, at) => (value === null ? [] : [[layers[at].name, value]]));
+      isStale = false;
     }, SETTLE_MS);
     return () => {
       clearTimeout(timer);
@@ -36,10 +39,10 @@
   });
 </script>
 
-<div class="float row readout" data-testid="readout">
+<div class="float row readout" data-testid="readout" aria-busy={isStale}>
   <span>{cursor.map((metres) => Math.round(metres).toLocaleString("en")).join(" E, ")} N</span>
   {#each values as [name, value] (name)}
-    <span>
+    <span class={{ muted: isStale }}>
       <span class="muted">{name}</span>
       {typeof value === "number" ? amount(value) : value.replaceAll("_", " ")}
     </span>

@@ -11,14 +11,34 @@
     type World,
   } from "../link/protocol";
   import { studio, type Place } from "../link/studio.svelte";
+  import { press } from "../parts/keys";
   import { shows } from "./layers";
   import { drag, type Pan } from "./pan.svelte";
-  import { placeOf } from "./places";
+  import { placeOf, subjectOf } from "./places";
 
   const SETTLE_MS = 200;
+  /** The places within a town are named once a pixel is this small. */
+  const NAMED_WITHIN_M = 0.6;
   const RADII: Record<string, number> = { capital: 6, town: 4.5, village: 3 };
   /** A name shows once the world is so many pixels across. */
-  const NAMED_FROM: Record<string, number> = { capital: 0, town: 600, village: 1300 };
+  const NAMED_FROM: Record<string, number> = {
+    capital: 0,
+    town: 600,
+    village: 1300,
+    ruin: 1300,
+    cave: 1300,
+    hamlet: 2600,
+  };
+  /** The stroke and the fill of a layer whose name fits. */
+  const INKS: [RegExp, string, number][] = [
+    [/river|lake|coast/, "#4db8ff", 0.28],
+    [/road/, "#5e3210", 0.28],
+    [/street/, "#efe2c0", 0.28],
+    [/building|footprint/, "#8c3f2b", 0.9],
+    [/wall|works/, "#3a3633", 0.8],
+  ];
+  /** Among more, the keyboard reaches them through the gazetteer. */
+  const MOST_STOPS = 40;
 
   const { layer, world, pan }: { layer: Layer; world: World; pan: Pan } = $props();
   let shapes: Shape[] = $state.raw([]);
@@ -27,14 +47,8 @@
   const stamp = $derived(layer.stamp);
   const isPlaces = $derived(shows(layer, "points"));
   const chosen = $derived(studio.subject?.kind === "place" ? shapeOf(studio.subject)?.id : undefined);
-  const colour = $derived(
-    /river|lake|coast/.test(layer.name)
-      ? "#4db8ff"
-      : /road/.test(layer.name)
-        ? "#5e3210"
-        : shows(layer, "mesh")
-          ? "#0008"
-          : "#fff",
+  const [, colour, opacity] = $derived(
+    INKS.find(([name]) => name.test(layer.name)) ?? [null, shows(layer, "mesh") ? "#0008" : "#fff", 0.28],
   );
 
   function shapeOf({ node, key }: Place): Shape | undefined {
@@ -93,9 +107,26 @@
       )
       .join("");
 
+  $effect(() => {
+    const shape = isPlaces && shapes.find(({ id }) => id === studio.sought?.id);
+    if (shape) queueMicrotask(() => ([studio.subject, studio.sought] = [subjectOf(shape, layer), null]));
+  });
+
+  /** A drag from here still moves the map. */
+  function choose(event: PointerEvent, shape: Shape): void {
+    if (!event.button) pan.grab(event, () => (studio.subject = subjectOf(shape, layer)));
+  }
+
+  function enter(event: Event, shape: Shape): void {
+    const place = placeOf(shape, layer);
+    event.stopPropagation();
+    if (place) studio.go({ site: place.isSite ? place.key : shape.id });
+  }
+
   function grab(event: PointerEvent, town: Shape): void {
     const place = placeOf(town, layer);
-    if (!place || event.button) return;
+    if (event.button) return;
+    if (!place) return choose(event, town);
     studio.subject = place;
     drag(
       event,
@@ -114,16 +145,18 @@
     {const [x, y] = $derived(pan.toScreen(held?.id === town.id ? held.at : town.lines[0][0]))}
     {const kind = $derived(String(town.attributes.kind))}
     <g
-      class={["town", { chosen: town.id === chosen }]}
+      class={["town", { site: "preset" in town.attributes }, { chosen: town.id === chosen }]}
       transform="translate({x} {y})"
       role="button"
-      tabindex="-1"
+      tabindex={shapes.length <= MOST_STOPS || kind === "capital" ? 0 : -1}
+      onkeydown={(event) => press(event, { enter: () => (studio.subject = subjectOf(town, layer)) })}
+      ondblclick={(event) => enter(event, town)}
       aria-label={String(town.attributes.name ?? kind)}
       onpointerdown={(event) => grab(event, town)}
     >
       <circle r="9" fill="transparent" />
       <circle class="dot" r={RADII[kind] ?? 3} />
-      {#if town.id === chosen || long / pan.unit > (NAMED_FROM[kind] ?? 0)}
+      {#if town.id === chosen || (kind in NAMED_FROM ? long / pan.unit > NAMED_FROM[kind] : pan.unit < NAMED_WITHIN_M)}
         <text y="-10" class={kind}>{town.attributes.name}</text>
       {/if}
     </g>
@@ -132,14 +165,23 @@
   <g
     transform="translate({pan.toScreen(origin)}) scale({1 / pan.unit})"
     stroke={colour}
-    stroke-width={shows(layer, "mesh") ? 0.6 : 1.4}
+    fill-opacity={opacity}
+    stroke-width={shows(layer, "mesh") || opacity > 0.5 ? 0.6 : 1.4}
   >
     {#each shapes as shape, index (index)}
       <path
         d={trace(shape)}
         fill={shows(layer, "areas") ? String(shape.attributes.color ?? colour) : "none"}
-        class={{ lane: /sea|lane/.test(String(shape.attributes.kind)) }}
+        class={{ lane: shape.attributes.kind === "sea", area: shows(layer, "areas") }}
+        role="presentation"
+        onpointerdown={(event) => choose(event, shape)}
       />
+      {#if shows(layer, "lines")}<path
+          class="reach"
+          d={trace(shape)}
+          role="presentation"
+          onpointerdown={(event) => choose(event, shape)}
+        />{/if}
     {/each}
   </g>
 {/if}
@@ -147,9 +189,22 @@
 <style>
   path {
     vector-effect: non-scaling-stroke;
-    fill-opacity: 0.28;
     fill-rule: evenodd;
     stroke-linejoin: round;
+  }
+  .reach {
+    fill: none;
+    stroke: transparent;
+    stroke-width: 8;
+  }
+  .reach,
+  .area {
+    pointer-events: var(--handles);
+    cursor: pointer;
+  }
+  .site .dot {
+    fill: #2a2230;
+    stroke: #f0d9ff;
   }
   .lane {
     stroke: #fff8;
@@ -165,6 +220,7 @@
     stroke: #1b1e23;
     stroke-width: 1.5;
   }
+  .town:focus-visible .dot,
   .chosen .dot,
   .town:hover .dot {
     fill: var(--accent);

@@ -108,7 +108,8 @@
   </div>
   <Zoom {pan} />
 {:else if text}
-  <pre class="fill">{text}</pre>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+  <pre class="fill" tabindex="0">{text}</pre>
 {:else}
   <p class="centre">Drawing the sheet…</p>
 {/if}

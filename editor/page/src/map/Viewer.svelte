@@ -4,10 +4,22 @@
   import type { Layer, World } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
   import { isViewable, OVERLAYS, shows } from "./layers";
+  import Gazetteer from "./Gazetteer.svelte";
+  import LevelView from "./LevelView.svelte";
   import MapView from "./MapView.svelte";
   import SheetView from "./SheetView.svelte";
 
-  const USUAL = ["roads", "settlements", "drawing"];
+  const USUAL = [
+    "roads",
+    "settlements",
+    "sites",
+    "streets",
+    "walls",
+    "works",
+    "buildings",
+    "places",
+    "drawing",
+  ];
   /** A broken recipe leaves the last picture, dimmed. */
   let world: World | null = $state.raw(null);
   $effect.pre(() => {
@@ -39,7 +51,7 @@
   ]);
   const toggles = $derived([
     ...shaped.map(({ name }) => name),
-    ...(studio.recipe.first("draw", "sculpt") ? ["drawing"] : []),
+    ...(studio.recipe.first("draw", "sculpt", "road") ? ["drawing"] : []),
   ]);
   const isSheet = $derived(shows(viewed, "sheet"));
   let isOpen = $state(false);
@@ -51,10 +63,16 @@
       {world}
       base={shows(viewed, "raster") ? viewed : ground}
       {overlays}
-      showsDrawing={isShown.drawing}
+      showsDrawing={isShown.drawing && !studio.place.site && !studio.place.region}
     />
   </div>
-  {#if viewed && isSheet}{#key viewed.name}<SheetView {world} layer={viewed} />{/key}{/if}
+  {#if viewed && isSheet}
+    {#key viewed.name}
+      {#if viewed.type === "level"}<LevelView layer={viewed} />
+      {:else if viewed.type === "gazetteer"}<Gazetteer {world} layer={viewed} />
+      {:else}<SheetView {world} layer={viewed} />{/if}
+    {/key}
+  {/if}
   {#if viewed && shows(viewed, "solid") && !isSheet}
     <div class="float solid">
       <button onclick={() => (studio.tab = "3D")}>Show {viewed.name} in 3D</button>

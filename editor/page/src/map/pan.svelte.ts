@@ -1,7 +1,9 @@
 import type { Point } from "../link/protocol";
+import { press } from "../parts/keys";
 
 /** A pointer that moves less than this has clicked. */
 const SLOP_PX = 4;
+const KEY_STEP_PX = 80;
 
 /** Follows a pressed pointer until it is let go. Both are given its place in the window. */
 export function drag(
@@ -30,15 +32,25 @@ export class Pan {
   width = $state(0);
   height = $state(0);
   extent: Point = $state.raw([1, 1]);
+  /** The corners of what it fits, if that is not the whole extent. */
+  home: [Point, Point] | null = $state.raw(null);
   /** The least and the most units in a pixel, apart from the fit. */
   limits = { finest: 0.1, widest: 2 };
   element?: HTMLElement;
   /** Until the user moves it, it fits the extent. */
   private moved: { centre: Point; unit: number } | null = $state.raw(null);
-  private fitted = $derived(1.04 * Math.max(this.extent[0] / this.width, this.extent[1] / this.height));
+  private box = $derived(this.home ?? [[0, 0], this.extent]);
+  private fitted = $derived(
+    1.04 *
+      Math.max(
+        ...[this.width, this.height].map((pixels, axis) => (this.box[1][axis] - this.box[0][axis]) / pixels),
+      ),
+  );
   /** The length of a pixel. */
   unit = $derived(this.moved?.unit ?? this.fitted);
-  centre: Point = $derived(this.moved?.centre ?? [this.extent[0] / 2, this.extent[1] / 2]);
+  centre: Point = $derived(
+    this.moved?.centre ?? (this.box[0].map((low, axis) => (low + this.box[1][axis]) / 2) as Point),
+  );
   bounds: [Point, Point] = $derived([this.fromScreen([0, this.height]), this.fromScreen([this.width, 0])]);
 
   toScreen([x, y]: Point): Point {
@@ -63,6 +75,25 @@ export class Pan {
   fit(): void {
     this.moved = null;
   }
+
+  goTo(centre: Point, zoom: number): void {
+    this.moved = { centre, unit: this.fitted / zoom };
+  }
+
+  keys = (event: KeyboardEvent): void => {
+    const { centre, unit } = this;
+    const step = (east: number, north: number) => () =>
+      (this.moved = {
+        centre: [centre[0] + east * KEY_STEP_PX * unit, centre[1] + north * KEY_STEP_PX * unit],
+        unit,
+      });
+    press(event, {
+      arrowleft: step(-1, 0),
+      arrowright: step(1, 0),
+      arrowup: step(0, 1),
+      arrowdown: step(0, -1),
+    });
+  };
 
   zoom(factor: number, about = this.centre): void {
     const unit = Math.min(

@@ -16,7 +16,9 @@
   }
 
   function show(keys: string[] = []): void {
-    if (keys[0] === "nodes" && studio.recipe.nodes.has(keys[1])) studio.select([keys[1]]);
+    if (keys[0] === "nodes" && keys[2] === "features" && keys[3])
+      studio.subject = { kind: "feature", node: keys[1], key: keys[3] };
+    else if (keys[0] === "nodes" && studio.recipe.nodes.has(keys[1])) studio.select([keys[1]]);
     else if (keys[0] === "outputs" && keys[1]) studio.select([OUTPUTS]);
     else studio.tab = "Text";
   }
@@ -83,7 +85,7 @@
   .banners {
     position: absolute;
     z-index: 20;
-    inset: 52px 60px auto;
+    inset: 52px 60px auto 110px;
     display: grid;
     justify-items: center;
     gap: 6px;

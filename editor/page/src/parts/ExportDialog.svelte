@@ -4,6 +4,7 @@
   import FaultNote from "./FaultNote.svelte";
   import Modal from "./Modal.svelte";
   import Prose from "./Prose.svelte";
+  import { estimate, TARGETS } from "./targets";
   import { distance, sentence } from "./words";
 
   interface Report {
@@ -12,29 +13,26 @@
     exports: { target: string; folder: string; files: string[]; instructions: string }[];
     notes: string[];
   }
-  const TARGETS: Record<string, [string, string]> = {
-    unreal: ["Unreal", "Heightmap and weight maps"],
-    unity: ["Unity", "RAW heights and splat maps"],
-    godot: ["Godot", "Maps for Terrain3D"],
-    gltf: ["glTF", "A textured mesh, for Blender"],
-    obj: ["OBJ", "A textured mesh"],
-    stl: ["STL", "A solid, for 3D printers"],
-    tiles: ["Web map", "Terrain and colour tiles"],
-    azgaar: ["Azgaar", "A heightmap for its converter"],
-    tmx: ["Tiled", "A level as a tile map"],
-    uvtt: ["Tabletop", "A level with walls and doors"],
-    vox: ["MagicaVoxel", "Voxels"],
-    render: ["Picture", "A ray-traced view"],
-    schem: ["Minecraft", "A schematic for WorldEdit"],
-  };
-
   const MOST_LISTED = 60;
 
   const { world }: { world: World } = $props();
+  const { site, region } = studio.place;
+  const memory = `export ${studio.state?.file} ${site ?? Boolean(region)}`;
+  const last: { targets?: string[]; size?: number; folder?: string } = JSON.parse(
+    localStorage.getItem(memory) ?? "{}",
+  );
   const listed = studio.recipe.at(["build", "exports"]);
-  let targets = $state(Array.isArray(listed) ? listed.map(String) : []);
-  let size = $state(studio.world!.size);
-  let folder = $state("out");
+  let ticked = $state(
+    studio.wantedTarget
+      ? [studio.wantedTarget]
+      : (last.targets ?? (Array.isArray(listed) ? listed.map(String) : [])),
+  );
+  studio.wantedTarget = null;
+  let size = $state(last.size ?? studio.world!.size);
+  let folder = $state(last.folder ?? (site ? `out-${site}` : region ? "out-region" : "out"));
+  /** Those that can work for this world, at this size. */
+  let offered: string[] | null = $state.raw(null);
+  const targets = $derived(ticked.filter((target) => offered?.includes(target)));
   let isCropped = $state(false);
   let running: AbortController | null = $state(null);
   let progress: Progress | null = $state(null);
@@ -42,7 +40,7 @@
   let report: Report | null = $state(null);
 
   const sizes = $derived(
-    [...new Set([world.size, ...[256, 512, 1024, 2048, 4096, 8192, 16384]])].sort((a, b) => a - b),
+    [...new Set([size, world.size, ...[256, 512, 1024, 2048, 4096, 8192, 16384]])].sort((a, b) => a - b),
   );
   /** What the map shows of the world, if anything: metres from the north-west corner, a width and a height. */
   const part = $derived.by(() => {
@@ -65,6 +63,24 @@
     };
     const [[x, width], [y, height]] = [span(0), span(1)];
     return { size: columns, window: [x, y, width, height] };
+  });
+
+  const samples = $derived(
+    request.window
+      ? request.window[2] * request.window[3]
+      : size ** 2 * (world.area ? 1 : world.extent[1] / world.extent[0]),
+  );
+  $effect(() => localStorage.setItem(memory, JSON.stringify({ targets: ticked, size, folder })));
+  $effect(() => {
+    const [fields, abort] = [{ targets: [], folder: "", ...request }, new AbortController()];
+    studio.outbox
+      .flush()
+      .then(() => studio.link.call<string[]>("targets", fields, { signal: abort.signal }))
+      .then(
+        ({ head }) => (offered = head),
+        (caught: Fault) => caught.isCancelled || ([offered, fault] = [[], caught]),
+      );
+    return () => abort.abort();
   });
 
   const order = $derived({ targets, folder, ...request });
@@ -90,19 +106,26 @@
 </script>
 
 {#snippet written(folder: string, files: string[])}
-  <p>The files are in <b>{folder}</b></p>
+  <p class="row">
+    <span class="grow">The files are in <b>{folder}</b></span><button
+      onclick={() => studio.link.call("reveal", { folder }).catch((caught) => (fault = caught))}
+    >
+      Show the folder
+    </button>
+  </p>
   <pre class="muted">{files.slice(0, MOST_LISTED).join("   ")}{files.length > MOST_LISTED
       ? ` and ${files.length - MOST_LISTED} more`
       : ""}</pre>
 {/snippet}
 
-<Modal title={report ? "Exported" : "Export"} width={660} onclose={close}>
+<Modal title={report ? "Exported" : "Export"} width={760} onclose={close}>
   {#if report}
-    <div class="stack results">
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex -->
+    <div class="stack results" tabindex="0">
       {#each report.notes as note, index (index)}<p><Prose text={sentence(note)} /></p>{/each}
       {#each report.exports as { target, folder, files, instructions } (target)}
-        <section class="stack" aria-label={TARGETS[target]?.[0] ?? target}>
-          <h3>{TARGETS[target]?.[0] ?? target}</h3>
+        <section class="stack" aria-label={TARGETS[target]?.name ?? target}>
+          <h3>{TARGETS[target]?.name ?? target}</h3>
           {@render written(folder, files)}
           <pre>{instructions}</pre>
         </section>
@@ -110,6 +133,7 @@
       {#if report.exports.length}<h3>The recipe's own outputs</h3>{/if}
       {@render written(report.folder, report.files)}
     </div>
+    {#if fault}<FaultNote {fault} />{/if}
     <footer class="row"><button class="primary" onclick={close}>Done</button></footer>
   {:else}
     <p class="muted">
@@ -118,11 +142,11 @@
     <fieldset class="stack" disabled={running !== null}>
       <h3>Also make files for</h3>
       <div class="targets">
-        {#each studio.catalogue.targets as target (target)}
+        {#each offered ?? [] as target (target)}
           <label class="row">
-            <input type="checkbox" value={target} bind:group={targets} /><b>
-              {TARGETS[target]?.[0] ?? target}
-            </b><span class="muted">{TARGETS[target]?.[1]}</span>
+            <input type="checkbox" value={target} bind:group={ticked} /><b>
+              {TARGETS[target]?.name ?? target}
+            </b><span class="muted">{TARGETS[target]?.about}</span>
           </label>
         {/each}
       </div>
@@ -145,13 +169,14 @@
     <footer class="row">
       {#if running}
         <span class="muted">{sentence(progress?.task ?? "starting")}</span>
-        <progress class="grow" value={progress?.done ?? 0}></progress>
+        <progress aria-label="Exporting" class="grow" value={progress?.done ?? 0}></progress>
         <button onclick={() => running?.abort()}>Cancel</button>
       {:else}
+        <span class="muted grow">{world.ground ? estimate(targets, samples) : ""}</span>
         {#if fault?.canForce && tried === JSON.stringify(order)}
           <button onclick={() => run(true)}>Replace them and export</button>
         {/if}
-        <button class="primary" onclick={() => run(false)}>Save and export</button>
+        <button class="primary" disabled={!offered} onclick={() => run(false)}>Save and export</button>
       {/if}
     </footer>
   {/if}

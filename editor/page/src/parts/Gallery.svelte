@@ -65,15 +65,7 @@
         {/each}
       </div>
       <button onclick={() => (first += SEEDS)}><Dices />More seeds</button>
-      {#if recipes.length}
-        <select
-          aria-label="Open a recipe"
-          onchange={({ currentTarget }) => studio.start("open", { name: currentTarget.value })}
-        >
-          <option selected disabled>Or open a recipe from this folder</option>
-          {#each recipes as recipe (recipe)}<option>{recipe}</option>{/each}
-        </select>
-      {/if}
+      {#if recipes.length}<button onclick={() => (studio.dialog = "open")}>Open a recent world</button>{/if}
     </section>
   </div>
   {#if studio.notice && !studio.notice.isGood}<FaultNote fault={studio.notice} />{/if}
@@ -86,14 +78,15 @@
 <style>
   .halves {
     display: grid;
-    grid-template-columns: 1fr 300px;
+    min-height: 0;
+    grid-template-columns: 1fr 270px;
     gap: 24px;
   }
   .presets,
   .seeds {
     display: grid;
-    grid-template-columns: repeat(5, 1fr);
-    gap: 10px;
+    grid-template-columns: repeat(7, 1fr);
+    gap: 8px;
     flex: 1;
   }
   .seeds {
@@ -124,7 +117,8 @@
   .card span {
     position: absolute;
     inset: auto 0 0;
-    padding: 18px 9px 6px;
+    padding: 18px 7px 5px;
+    font-size: 12px;
     text-align: left;
     font-weight: 600;
     background: linear-gradient(transparent, #000c);

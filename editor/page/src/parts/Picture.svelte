@@ -3,19 +3,32 @@
   import { pixels, type PictureHead } from "../link/protocol";
   import { studio } from "../link/studio.svelte";
 
-  const { call, fields }: { call: string; fields: object } = $props();
-  const request = $derived(studio.isOffline || studio.isDragging ? null : JSON.stringify(fields));
+  const SHEET_PIXELS = 320;
+
+  /** It is asked for again whenever `version` changes. */
+  const { call, fields, version }: { call: string; fields: object; version?: string } = $props();
+  const request = $derived(
+    studio.isOffline || studio.isDragging ? null : JSON.stringify({ fields, version }),
+  );
   let canvas: HTMLCanvasElement;
   let shown = $state("");
 
   $effect(() => {
     const [asked, abort] = [request, new AbortController()];
     if (!asked || asked === shown) return;
-    studio.view<PictureHead>(call, JSON.parse(asked), abort.signal).then((answer) => {
-      if (!answer) return;
-      [canvas.width, canvas.height, shown] = [answer.head.width, answer.head.height, asked];
-      canvas.getContext("2d")?.putImageData(pixels(answer), 0, 0);
-    });
+    // A fault here is another seed's or another preset's, and not that of the world that is shown.
+    studio.link
+      .call<PictureHead & { kind?: string }>(call, JSON.parse(asked).fields, { signal: abort.signal })
+      .then(async (answer) => {
+        const { head, bytes } = answer;
+        const image = await (head.kind
+          ? createImageBitmap(new Blob([bytes]), { resizeWidth: SHEET_PIXELS, resizeQuality: "high" })
+          : createImageBitmap(pixels(answer)));
+        if (abort.signal.aborted) return;
+        [canvas.width, canvas.height, shown] = [image.width, image.height, asked];
+        canvas.getContext("2d")?.drawImage(image, 0, 0);
+      })
+      .catch(() => {});
     return () => abort.abort();
   });
 </script>

@@ -68,7 +68,7 @@
     width: 52px;
     padding-top: 8px;
     text-align: right;
-    color: #6b727d;
+    color: var(--muted);
   }
   .numbers div {
     padding-right: 10px;

@@ -1,6 +1,7 @@
 <script lang="ts">
   import Dices from "@lucide/svelte/icons/dices";
   import Download from "@lucide/svelte/icons/download";
+  import History from "@lucide/svelte/icons/history";
   import Redo from "@lucide/svelte/icons/redo-2";
   import Undo from "@lucide/svelte/icons/undo-2";
   import { set, type State } from "../link/protocol";
@@ -27,7 +28,7 @@
     <img src={mark} alt="Landwright" width="24" />
     <h1 class="clipped">{state.name}</h1>
     <span class="muted" role="status">{standing}</span>
-    {#if task}<progress value={task.done}></progress><span class="muted clipped">
+    {#if task}<progress aria-label="Building" value={task.done}></progress><span class="muted clipped">
         {sentence(task.task)}
       </span>{/if}
   </div>
@@ -57,9 +58,19 @@
     >
       <Redo />
     </button>
+    <button
+      class="plain"
+      aria-label="History"
+      title="History"
+      disabled={!state.canUndo}
+      onclick={() => (studio.dialog = "history")}
+    >
+      <History />
+    </button>
     <label class="row">
       <span class="muted">Seed</span><input
         inputmode="numeric"
+        disabled={studio.isInTown}
         value={studio.recipe.at(["seed"]) ?? 0}
         onchange={({ currentTarget }) => setSeed(currentTarget.value)}
       />
@@ -68,11 +79,13 @@
       class="plain"
       aria-label="Roll the dice"
       title="Another seed"
+      disabled={studio.isInTown}
       onclick={() => setSeed(String(randomSeed()))}
     >
       <Dices />
     </button>
     <button onclick={() => (studio.dialog = "gallery")}>New</button>
+    <button title="Open (Ctrl+O)" onclick={() => (studio.dialog = "open")}>Open</button>
     <button title="Save (Ctrl+S)" onclick={() => studio.command("save")}>Save</button>
     <button title="Save in a new file (Ctrl+Shift+S)" onclick={() => (studio.dialog = "save")}>
       Save as

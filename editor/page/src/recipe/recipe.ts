@@ -54,7 +54,11 @@ export class Recipe {
   }
 
   op(node: string): Op | undefined {
-    return this.ops.find(({ op }) => op === this.nodes.get(node)?.op);
+    return this.opNamed(String(this.nodes.get(node)?.op));
+  }
+
+  opNamed(name: string): Op | undefined {
+    return this.ops.find(({ op }) => op === name);
   }
 
   /** The first node of the first of these ops that has any. */

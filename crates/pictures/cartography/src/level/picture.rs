@@ -113,6 +113,12 @@ impl FloorPlan<'_> {
         Ok(Picture::new([0.0; 2], size, [content, String::new()], fonts))
     }
 
+    /// One floor for the game master, which the picture covers exactly.
+    pub fn floor_png(&self, floor: usize) -> Result<Vec<u8>> {
+        let side = (PIXELS / self.rect.width.max(self.rect.height)).clamp(1, TILE as usize);
+        self.picture(floor..floor + 1, Audience::Master, &Self::fonts())?.png(side as f64 / TILE)
+    }
+
     fn draw_ground(&self, floor: usize) -> String {
         let (level, walls, mut out) = (self.level, traced(self.walls(floor)), String::new());
         let tint = |out: &mut String, is_open: bool| {

@@ -67,6 +67,11 @@ impl Subject {
 }
 
 impl Event {
+    /// In plain words, after its year.
+    pub fn dated(&self, society: &crate::Society, history: &crate::history::History) -> String {
+        format!("{}: {}", self.year, self.told(|subject| subject.name(society, history)))
+    }
+
     /// `named` gives what stands for a subject.
     pub fn told(&self, named: impl Fn(Subject) -> String) -> String {
         let names = self.subjects.iter().map(|&subject| named(subject)).chain([String::new()]);

@@ -1,0 +1,28 @@
+// What people call the ops, beside the words of their own help.
+
+export const SYNONYMS: Record<string, string> = {
+  amplify: "finer upscale upsample upres detail enhance sharpen resolution super",
+  blur: "smooth soften",
+  caves: "tunnel underground cavern",
+  climate: "weather rain temperature wind",
+  draw: "paint sketch spline mask",
+  droplet_erosion: "hydraulic rain water erode",
+  dunes: "sand desert",
+  expr: "math formula combine blend mix add multiply constant clamp",
+  glaciers: "ice fjord",
+  import: "file load dem heightmap geotiff",
+  landmass: "island continent shape outline coast",
+  material: "texture layer paint colour color",
+  paper_map: "print cartography labels",
+  perlin: "noise fbm fractal",
+  relief: "preview hillshade colour color satmap",
+  scatter: "trees forest vegetation foliage plants grass rocks",
+  sculpt: "mountain peak hill flatten raise brush",
+  settlements: "towns cities villages burgs",
+  simplex: "noise fbm fractal",
+  splat: "texture weights weightmap layers",
+  stream_power: "erode erosion fluvial mountains uplift",
+  thermal_erosion: "talus scree slump erode",
+  tunnels: "dungeon rooms maze",
+  warp: "distort displace",
+};
