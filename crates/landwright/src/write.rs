@@ -35,6 +35,9 @@ use timings::Timings;
 
 const MANIFEST: &str = Writer::Build.manifest();
 
+/// In the timings, the writer of the recipe's own outputs.
+const FILES: &str = "write/files";
+
 /// What a build wrote.
 #[derive(Clone, Debug)]
 #[non_exhaustive]
@@ -233,12 +236,18 @@ impl World {
         let build = Build { world: self, folder: &folder, view, outputs, place, shelf };
         let fields = outputs.iter().map(|output| samples::field_count(output.kind)).sum();
         let blocks = blocks::split(view.grid.rect, side, fields);
-        let Outcome { ranges, legends, resumed } = self.work(|| match blocks.len() {
-            1 => build.whole(),
-            _ => build.streamed(&blocks, &identity),
+        let Outcome { ranges, legends, resumed } = self.work(|| {
+            self.engine.timed(FILES, || match blocks.len() {
+                1 => build.whole(),
+                _ => build.streamed(&blocks, &identity),
+            })
         })?;
         let exports: Vec<Exported> = self.work(|| {
-            exports.iter().map(|export| self.export(export, &folder)).collect::<Result<_>>()
+            let timed = |export: &Export| {
+                self.engine
+                    .timed(&format!("write/{}", export.name), || self.export(export, &folder))
+            };
+            exports.iter().map(timed).collect::<Result<_>>()
         })?;
         let ranges: Vec<_> = outputs
             .iter()
@@ -275,7 +284,7 @@ impl World {
         let exported = exports.iter().flat_map(|export| &export.files);
         let written: Vec<String> = exported.chain(&names.files).cloned().collect();
         let (world, outdated) = (self.id(), names.outdated(&plan, &written, &guard));
-        self.work(|| {
+        let commit = || {
             guard.commit(Change {
                 world: &world,
                 written: &written,
@@ -285,7 +294,8 @@ impl World {
                 // It is too late to cancel.
                 step: &|| drop(self.engine.report("finishing", 1.0)),
             })
-        })?;
+        };
+        self.work(|| self.engine.timed(FILES, commit))?;
         // The recipe of an unfinished search leaves that search to be carried on.
         if !self.recipe.file.as_ref().is_some_and(|file| build.shelf.holds(file)) {
             build.shelf.clear();

@@ -33,7 +33,7 @@ test("the main path in Firefox", async ({ editor }) => {
       await page.mouse.up();
     });
     for (let count = 0; count < 2; count++) await page.keyboard.press("Escape");
-    await repaints(() => page.locator("aside [aria-label='Rivers slider']").click());
+    await repaints(() => page.locator("aside [aria-label='Mountains slider']").click());
     await page.locator("g.town.site .dot").click();
     await click("Go inside");
     await page.locator("[aria-label=Sheet] rect").click();

@@ -116,7 +116,7 @@ test("an export is the part that is shown, in the folder that is named, and spar
   await editor.button("Save and export").click();
   const unreal = page.getByRole("region", { name: "Unreal" });
   await expect(unreal).toContainText(path.join("out", "unreal"));
-  await expect(unreal.locator("pre").first()).toContainText("height.png");
+  await expect(unreal).toContainText("height.png");
   const built = JSON.parse(editor.read("out/world.json"));
   expect([built.width, built.cell_size_m]).toEqual([256, expect.closeTo(cell, 1)]);
   expect(Math.abs(built.height_min_m - (4000 - shownNorthSouth / 2))).toBeLessThan(2 * cell);

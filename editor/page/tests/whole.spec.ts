@@ -9,13 +9,14 @@ async function exportFor(editor: Editor, target: string) {
   const { page } = editor;
   await editor.button("Export").click();
   await page.locator(`input[value=${target}]`).check();
-  await page.getByLabel("Size").selectOption("512");
+  const size = target === "uvtt" ? [] : ["--size", "512"];
+  if (size.length) await page.getByLabel("Size").selectOption(size[1]);
   const folder = await page.getByLabel("Folder").inputValue();
   await editor.button("Save and export").click();
   await editor.button("Done").click(LONG);
   await expect(page.getByRole("alert")).toHaveCount(0);
   const site = folder === "out" ? [] : ["--site", folder.slice("out-".length)];
-  editor.expectBuilds(folder, "world.toml", ...site, "--size", "512", "--export", target);
+  editor.expectBuilds(folder, "world.toml", ...site, ...size, "--export", target);
 }
 
 test("an artist's level for an engine @slow", async ({ editor, page }) => {
@@ -59,7 +60,7 @@ test("a game master's country, with a town and a dungeon @slow", async ({ editor
 
   await editor.button("World").click();
   await page.locator("g.town:not(.site) .dot").nth(20).click();
-  await editor.button("Open its plan").click();
+  await editor.button("Go inside").click();
   await expect(page.getByRole("heading", { name: "This town" })).toBeVisible(LONG);
   await exportFor(editor, "gltf");
 

@@ -16,6 +16,8 @@ fn help_names_every_command() {
         assert!(desk.run(&format!("{command} --help")).contains("Usage:"));
     }
     assert_eq!(desk.run("--version"), format!("landwright {}\n", env!("CARGO_PKG_VERSION")));
+    // With the editor, that opens it.
+    #[cfg(not(feature = "editor"))]
     desk.assert_refuses("", &["Usage:"]);
     desk.assert_refuses("genrate", &["generate"]);
 }

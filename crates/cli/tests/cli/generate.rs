@@ -92,8 +92,8 @@ fn only_limits_the_files_and_the_nodes_that_are_timed() {
         assert!(timings.values().all(|seconds| seconds.as_f64().unwrap() >= 0.0));
         timings.keys().cloned().collect::<Vec<_>>()
     };
-    assert_eq!(timed("hills"), ["hills"]);
-    assert_eq!(timed("shade,hills"), ["hills", "shade", "streams"]);
+    assert_eq!(timed("hills"), ["hills", "write/files"]);
+    assert_eq!(timed("shade,hills"), ["hills", "shade", "streams", "write/files"]);
     assert_eq!(desk.list("shade,hills"), ["hills.tif", "recipe.toml", "shade.png", "world.json"]);
 }
 

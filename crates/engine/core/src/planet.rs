@@ -1,6 +1,8 @@
 //! How a world's map lies on a sphere.
 
 use crate::Point;
+use crate::hash::mix;
+use std::cell::Cell;
 use std::f64::consts::{FRAC_PI_2, PI};
 
 /// A unit vector from a planet's centre. The third axis points north.
@@ -18,9 +20,28 @@ pub struct Planet {
     region: Option<(Point, [Direction; 3])>,
 }
 
+/// The sine and the cosine. The latest are remembered, since a map asks for those of its few columns and rows over and over.
+#[inline]
+fn sincos(angle: f64) -> (f64, f64) {
+    const SLOT_BITS: u32 = 9;
+    thread_local! {
+        static LATEST: [Cell<(u64, (f64, f64))>; 1 << SLOT_BITS] =
+            const { [const { Cell::new((0, (0.0, 1.0))) }; 1 << SLOT_BITS] };
+    }
+    let bits = angle.to_bits();
+    LATEST.with(|latest| {
+        let slot = &latest[(mix(bits) >> (u64::BITS - SLOT_BITS)) as usize];
+        if slot.get().0 != bits {
+            slot.set((bits, libm::sincos(angle)));
+        }
+        slot.get().1
+    })
+}
+
 /// East, north and up, at a longitude and a latitude in radians.
+#[inline]
 fn axes(longitude: f64, latitude: f64) -> [Direction; 3] {
-    let ((y, x), (z, out)) = (libm::sincos(longitude), libm::sincos(latitude));
+    let ((y, x), (z, out)) = (sincos(longitude), sincos(latitude));
     [[-y, x, 0.0], [-z * x, -z * y, out], [out * x, out * y, z]]
 }
 

@@ -1,6 +1,7 @@
 //! Samples fields on a grid, on all threads.
 
 use crate::compile::compile;
+use crate::ledger::cpu_seconds;
 use crate::on_device::Split;
 use crate::plan::{Plan, Product};
 use crate::program::{Op, Program};
@@ -191,7 +192,7 @@ impl Engine {
         let bands: Vec<_> = bands.collect();
         let (count, done) = (bands.len(), AtomicUsize::new(0));
         let task = program.instructions.last().and_then(|last| last.owner.as_deref());
-        let start = self.ledger.as_ref().map(|_| Instant::now());
+        let start = self.ledger.as_ref().map(|_| cpu_seconds());
         let run_band = |(band, outs): (Grid, Vec<&mut [f32]>)| {
             let seconds = self.fill_band(
                 program,
@@ -204,9 +205,8 @@ impl Engine {
         };
         let seconds = bands.into_par_iter().map(run_band).collect::<Result<Vec<_>>>()?;
         if let Some((ledger, start)) = self.ledger.as_ref().zip(start) {
-            // Fused nodes share the time on the clock by the time of their own instructions.
-            let scale =
-                start.elapsed().as_secs_f64() / seconds.iter().flatten().sum::<f64>().max(1e-12);
+            // Fused nodes share the CPU time by the time of their own instructions.
+            let scale = (cpu_seconds() - start) / seconds.iter().flatten().sum::<f64>().max(1e-12);
             for (index, instruction) in program.instructions.iter().enumerate() {
                 let own = scale * seconds.iter().map(|band| band[index]).sum::<f64>();
                 instruction.owner.iter().for_each(|owner| ledger.charge(owner, own));

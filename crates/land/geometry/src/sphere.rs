@@ -16,6 +16,8 @@ const NO_CELL: u32 = u32::MAX;
 pub struct Sphere {
     pub planet: Planet,
     side: usize,
+    /// On a face's plane, whose edge lies at 1, its values count up to here.
+    overreach: f64,
     /// With their distances in spacings. A cell at a corner of the cube has only seven.
     around: Vec<[(u32, f32); 8]>,
     positions_m: Vec<Point>,
@@ -35,7 +37,9 @@ impl Sphere {
     pub const LEAST_SIDE: usize = 8;
 
     pub fn new(planet: Planet, side: usize) -> Self {
-        let mut sphere = Self { planet, side, around: Vec::new(), positions_m: Vec::new() };
+        let overreach = flattened(1.0 + 1.01 / side as f64);
+        let mut sphere =
+            Self { planet, side, overreach, around: Vec::new(), positions_m: Vec::new() };
         let cells = || (0..6 * side * side).into_par_iter();
         let centres: Vec<Direction> = cells().map(|cell| sphere.centre(cell)).collect();
         let scale = planet.radius_m / sphere.spacing_m();
@@ -100,7 +104,7 @@ impl Sphere {
 
     pub fn cell_at(&self, direction: Direction) -> usize {
         let (face, place) = self.nearest_face(direction);
-        let [x, y] = place.map(|at| ((at + 0.5) as usize).min(self.side - 1));
+        let [x, y] = place.map(|at| ((at + 0.5).max(0.0) as i32 as usize).min(self.side - 1));
         (face * self.side + y) * self.side + x
     }
 
@@ -119,9 +123,11 @@ impl Sphere {
     }
 
     /// The face that `direction` meets along an axis, and its fractional column and row there.
+    #[inline(always)]
     fn on_face(&self, direction: Direction, axis: usize) -> (usize, Point) {
         let even = |step: usize| evened(direction[(axis + step) % 3] / direction[axis].abs());
-        let place = [1, 2].map(|step| (even(step) + 1.0) * 0.5 * self.side as f64 - 0.5);
+        let scaled = |even: f64| (even + 1.0) * 0.5 * self.side as f64 - 0.5;
+        let place = [scaled(even(1)), scaled(even(2))];
         (2 * axis + usize::from(direction[axis] < 0.0), place)
     }
 
@@ -175,19 +181,25 @@ impl SphereValues {
     /// Cubic within a face. Faces fade into each other between their outermost cells.
     pub fn at(&self, sphere: &Sphere, direction: Direction) -> f32 {
         let (mut mean, mut total) = (0.0, 0.0);
-        for axis in (0..3).filter(|&axis| direction[axis].abs() > 0.4) {
+        let longest = direction[0].abs().max(direction[1].abs()).max(direction[2].abs());
+        for axis in 0..3 {
+            if direction[axis].abs() * sphere.overreach < longest {
+                continue;
+            }
             let (face, place) = sphere.on_face(direction, axis);
             let depth = place.map(|at| at.min((sphere.side - 1) as f64 - at) as f32);
             let weight = smoothstep(-1.0, 0.0, min(depth[0], depth[1]));
             if weight > 0.0 {
                 // The first of four, counted from the apron's edge.
-                let [x, y] = place.map(|at| ((at + 1.0) as usize).min(sphere.side));
-                let row = |y: usize| {
-                    let row = &self.0[face].row(y)[x..x + 4];
-                    cubic([row[0], row[1], row[2], row[3]], (place[0] + 1.0 - x as f64) as f32)
-                };
-                let value =
-                    cubic([y, y + 1, y + 2, y + 3].map(row), (place[1] + 1.0 - y as f64) as f32);
+                let [x, y] = place.map(|at| ((at + 1.0) as i32 as usize).min(sphere.side));
+                let (raster, mut rows) = (&self.0[face], [0.0; 4]);
+                let corner = &raster.values[y * raster.width + x..];
+                for (down, value) in rows.iter_mut().enumerate() {
+                    let row = &corner[down * raster.width..][..4];
+                    *value =
+                        cubic([row[0], row[1], row[2], row[3]], (place[0] + 1.0 - x as f64) as f32);
+                }
+                let value = cubic(rows, (place[1] + 1.0 - y as f64) as f32);
                 total += weight;
                 mean += (value - mean) * (weight / total);
             }
@@ -197,6 +209,7 @@ impl SphereValues {
 }
 
 /// Catmull-Rom's, kept between the two middle values so that it makes no new pit or shore.
+#[inline(always)]
 fn cubic([a, b, c, d]: [f32; 4], t: f32) -> f32 {
     let [a, c, d] = [a - b, c - b, d - b];
     let rise = 0.5 * t * (c - a + t * (2.0 * a + 4.0 * c - d + t * (d - a - 3.0 * c)));

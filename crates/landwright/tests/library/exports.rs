@@ -159,7 +159,10 @@ fn unreal_gets_square_cells_for_any_window() {
         ([0, 100, 256, 92], "export.unreal.tile=64"),
     ] {
         let request = Request::new().size(256).window(x, y, width as usize, height as usize);
-        let built = build_of(&marker(&[set]).unwrap(), &request.only(["height"]).export("unreal"));
+        let built = build_of(
+            &marker(&[set, "export.unreal.overlap=true"]).unwrap(),
+            &request.only(["height"]).export("unreal"),
+        );
         let (facts, scale) = (built.json("unreal/manifest.json"), built.typed("Scale"));
         assert_eq!(scale[0], scale[1]);
         let step_m = scale[0] / 100.0;

@@ -2,7 +2,6 @@
 
 use glam::{IVec3, Vec3};
 use landwright_core::maths::{clamp, lerp};
-use std::array::from_fn;
 use std::sync::Arc;
 
 /// Samples along a brick's side.
@@ -86,13 +85,13 @@ impl Tree {
         2 * SAMPLES * self.bricks.iter().filter(|brick| matches!(brick, Brick::Mixed(_))).count()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(crate) fn brick_at(&self, sample: [i32; 3]) -> Option<&Brick> {
         let sample = sample.map(|at| at as usize);
         (0..3).all(|axis| sample[axis] < self.size[axis]).then(|| &self.bricks[self.number(sample)])
     }
 
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, sample: [i32; 3]) -> f32 {
         let value = match self.brick_at(sample) {
             None => -FULL,
@@ -113,23 +112,35 @@ impl Tree {
     }
 
     /// Eight samples from `first` on: east, then south, then up. Most often one brick holds them all.
-    #[inline]
+    #[inline(always)]
     fn cube(&self, first: [i32; 3]) -> [f32; 8] {
         let within = first.map(|at| at as usize);
         let is_inner =
             |axis: usize| within[axis] % BRICK < BRICK - 1 && within[axis] < self.size[axis] - 1;
         if !(is_inner(0) && is_inner(1) && is_inner(2)) {
-            let along = |axis: usize, corner: usize| first[axis] + (corner >> axis & 1) as i32;
-            return from_fn(|corner| self.at(from_fn(|axis| along(axis, corner))));
+            return self.cube_across_bricks(first);
         }
         match &self.bricks[self.number(within)] {
             Brick::Even(value) => [f32::from(*value) / STEPS_A_CELL; 8],
             Brick::Mixed(samples) => {
                 let from = &samples[offset(within)..][..=offset([1; 3])];
-                let step = |corner: usize| offset([corner & 1, corner >> 1 & 1, corner >> 2]);
-                from_fn(|corner| f32::from(from[step(corner)]) / STEPS_A_CELL)
+                let mut cube = [0.0; 8];
+                for (corner, value) in cube.iter_mut().enumerate() {
+                    let step = offset([corner & 1, corner >> 1 & 1, corner >> 2]);
+                    *value = f32::from(from[step]) / STEPS_A_CELL;
+                }
+                cube
             }
         }
+    }
+
+    #[inline(never)]
+    fn cube_across_bricks(&self, [x, y, z]: [i32; 3]) -> [f32; 8] {
+        let mut cube = [0.0; 8];
+        for (corner, value) in (0..).zip(&mut cube) {
+            *value = self.at([x + (corner & 1), y + (corner >> 1 & 1), z + (corner >> 2)]);
+        }
+        cube
     }
 
     /// The height of the highest rock in a column, or 0.

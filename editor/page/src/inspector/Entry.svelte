@@ -157,6 +157,7 @@
   {#if !choices && isLong}
     <textarea
       {id}
+      class={{ code: !["text", "note"].includes(param.type) }}
       value={typed ?? text}
       spellcheck="false"
       oninput={({ currentTarget }) => type(currentTarget)}
@@ -216,6 +217,8 @@
     field-sizing: content;
     max-height: 130px;
     resize: none;
+  }
+  .code {
     font: 12px/1.45 var(--mono);
   }
   .reset {

@@ -37,13 +37,13 @@
     "into",
   ];
   const HEIGHTS: Record<string, string> = {
-    ridge: "Of its crest.",
-    valley: "Of its floor.",
+    ridge: "Of its crest, above the sea. With none, it rises from the ground.",
+    valley: "Of its floor, above the sea.",
     brush: "What it adds to the ground.",
-    site: "Its level.",
-    peak: "Of its summit.",
+    site: "Its level, above the sea. With none, that of the ground.",
+    peak: "Of its summit, above the sea. With none, it rises from the ground.",
     raise: "What it adds to the ground.",
-    flatten: "Its level.",
+    flatten: "Its level, above the sea. With none, that of the ground.",
   };
 
   const { subject }: { subject: Subject } = $props();
@@ -71,7 +71,11 @@
         ...(isSite ? [] : [{ name: "population", type: "integer", default: attributes.population ?? null }]),
       ];
       const heading = isSite ? title(String(attributes.kind)) : "Settlement";
-      return { heading, owner: ["nodes", node, "edits", key], params: [...params, PIN, AT] };
+      return {
+        heading,
+        owner: ["nodes", node, "edits", key],
+        params: [...params, PIN, { ...AT, default: subject.at.map(Math.round) }],
+      };
     }
     const owner = ownerOf(subject);
     if (!subject.key)
@@ -171,9 +175,7 @@
 </header>
 {#if site && subject.kind === "place"}
   <div class="row">
-    <button class="primary grow" onclick={() => studio.go({ site })}>
-      {subject.isSite ? "Go inside" : "Open its plan"}
-    </button>
+    <button class="primary grow" onclick={() => studio.go({ site })}> Go inside </button>
     {#if !studio.world?.isPlanet}<button
         class="grow"
         onclick={() => (studio.still = { title: "Battle map", target: "uvtt", settings: { around: site } })}
@@ -181,7 +183,7 @@
         Battle map
       </button>{/if}
   </div>
-{:else if subject.kind === "feature"}
+{:else if subject.kind === "feature" && studio.tab === "Map"}
   <p class="muted">Drag it, or its points. The small dots add a point, and a double click removes one.</p>
 {/if}
 {#each subject.kind === "feature" ? studio.faults.filter( ({ keys }) => owner.every((key, at) => keys?.[at] === key) ) : [] as fault, index (index)}<FaultNote

@@ -79,7 +79,7 @@
         {#each MATERIALS as name (name)}<option>{name}</option>{/each}
       </select>{/if}
     {#if pens.pen.height}<label class="row">
-        Height <input type="number" step="any" bind:value={pens.height} /> m
+        Height <input type="number" step="any" placeholder="auto" bind:value={pens.height} /> m
       </label>{/if}
     {#if pens.pen.isWide}<label class="row">
         Width <input type="number" step="any" min="0" bind:value={pens.width} /> m

@@ -127,8 +127,10 @@
   .labels :global(svg) {
     width: 100%;
     height: 100%;
+    visibility: hidden;
   }
-  .labels :global(text) {
+  .labels :global(text[id^="label-"]) {
+    visibility: visible;
     opacity: 0;
     cursor: move;
   }

@@ -3,7 +3,7 @@ import { set, table, type Fault, type Point, type Table } from "../link/protocol
 import { studio } from "../link/studio.svelte";
 import { isTaken, press } from "../parts/keys";
 import { addFeature, features, isRing } from "../recipe/drawing";
-import { addPaint, addRoad, type Drawn } from "../recipe/painting";
+import { addPaint, addRoad, isPaint, type Drawn } from "../recipe/painting";
 import { closed, distinct, divided, trimmed } from "../recipe/strokes";
 import { freeName } from "../recipe/recipe";
 import { drag } from "./pan.svelte";
@@ -12,6 +12,8 @@ import { maker } from "./places";
 /** How far a stored line may stray from the stroke. */
 const TOLERANCE_PX = 1.5;
 const ROAD_M = 5;
+/** Sculpting works on the root's cells, of about 120 m, and a form needs several. */
+const LEAST_WIDTHS_M: Record<string, number> = { peak: 900, ridge: 800, valley: 600, brush: 400, site: 300 };
 
 export interface Pen {
   name: string;
@@ -52,7 +54,8 @@ export interface Canvas {
 /** The pen in hand. A drag draws freely; clicks place corners, until Enter or a double click. */
 export class Pens {
   pen: Pen | null = $state.raw(null);
-  height = $state(0);
+  /** With none, a peak or a ridge rises from its ground. */
+  height: number | null = $state(null);
   width = $state(0);
   material = $state("sand");
 
@@ -61,12 +64,15 @@ export class Pens {
   take(pen: Pen | null): void {
     [this.pen, studio.stroke] = [pen, []];
     const pixels = pen?.name === "site" ? 14 : pen?.name === "peak" ? 70 : 44;
-    this.width = Number((this.pan.unit * pixels).toPrecision(2));
+    const isSculpted = studio.recipe.first("sculpt");
+    const least = (isSculpted && pen && LEAST_WIDTHS_M[pen.name]) || 0;
+    this.width = Number(Math.max(least, this.pan.unit * pixels).toPrecision(2));
     // In a small world, the usual heights would be needles.
-    this.height = Math.min(
+    const rise = Math.min(
       pen?.height ?? 0,
       Number((this.width / (pen?.name === "brush" ? 8 : 2)).toPrecision(2)),
     );
+    this.height = pen?.name === "peak" || (pen?.name === "ridge" && isSculpted) ? null : rise;
   }
 
   /** The pen in hand has the first claim on a key. */
@@ -105,7 +111,10 @@ export class Pens {
     if (pen.needs) return this.found(pen, points[0]);
     try {
       const { node, key, changes } = this.drawn(pen, points);
+      const isFirstPaint = isPaint(node) && !studio.recipe.first("splat");
       studio.change(changes);
+      if (isFirstPaint)
+        studio.notice = { message: "The whole map now shows the materials that exports have.", isGood: true };
       studio.subject = { kind: "feature", node, key };
     } catch (fault) {
       studio.notice = fault as Fault;
@@ -127,7 +136,7 @@ export class Pens {
       kind: name,
       points: name === "ridge" ? divided(points, this.width / 2) : points,
     };
-    if (height) feature.height = this.height ?? height;
+    if (height && this.height !== null) feature.height = this.height;
     if (isWide && this.width && !(name === "site" && points.length > 2)) feature.width = this.width;
     return addFeature(recipe, selected, feature);
   }

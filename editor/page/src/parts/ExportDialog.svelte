@@ -13,7 +13,7 @@
     exports: { target: string; folder: string; files: string[]; instructions: string }[];
     notes: string[];
   }
-  const MOST_LISTED = 60;
+  const MOST_LISTED = 8;
 
   const { world }: { world: World } = $props();
   const { site, region } = studio.place;
@@ -151,17 +151,17 @@
         {/each}
       </div>
       <div class="row">
-        <label class="row">
+        <label class="row" hidden={!world.ground}>
           Size <select bind:value={size}>
             {#each sizes as choice (choice)}<option value={choice}>{choice}</option>{/each}
           </select>
         </label>
         <span class="muted grow">
-          {distance((request.window ? world.extent[0] : world.builtWidth) / request.size)} a sample
+          {#if world.ground}{distance((request.window ? world.extent[0] : world.builtWidth) / request.size)} a sample{/if}
         </span>
         <label class="row">Folder <input bind:value={folder} /></label>
       </div>
-      <label class="row">
+      <label class="row" hidden={!world.ground}>
         <input type="checkbox" bind:checked={isCropped} disabled={!part} />Only the part that the map shows
       </label>
     </fieldset>

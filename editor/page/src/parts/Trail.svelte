@@ -6,6 +6,10 @@
   import { studio } from "../link/studio.svelte";
   import { distance } from "./words";
 
+  /** The outputs that are worth a button of their own. */
+  const SHEETS = { preview: "Land", map: "Paper map", plan: "Plan", gazetteer: "Gazetteer" };
+
+  const sheets = $derived(Object.entries(SHEETS).filter(([name]) => studio.layer(name)));
   const steps = $derived.by(() => {
     const { region, site } = studio.place;
     const steps: [string, Whereabouts][] = [["World", { region: null, site: null }]];
@@ -19,7 +23,8 @@
       return studio.isInTown
         ? "Click a marked place to rename it."
         : "Click a room to read it, rename it or add a note.";
-    if (studio.recipe.first("settlements")) return "Click a town or a ruin to rename it, or to go into it.";
+    if (studio.recipe.first("settlements"))
+      return "Click a town (white) or a ruin or cave (dark) to rename it, or go inside.";
     return studio.world?.ground && !studio.world.isEndless && !studio.world.isPlanet
       ? "Shape it with the controls at the right, or the pens at the left."
       : "";
@@ -34,6 +39,15 @@
     {:else}<b aria-current="location">{name}</b>{/if}
   {/each}
   <span class="grow muted clipped">{hint}</span>
+  {#each sheets.length > 1 ? sheets : [] as [name, label] (name)}
+    <button
+      class="plain"
+      aria-pressed={studio.viewing === name}
+      onclick={() => ([studio.viewing, studio.tab] = [name, "Map"])}
+    >
+      {label}
+    </button>
+  {/each}
   <button
     class="plain"
     aria-pressed={studio.showsGraph}

@@ -16,7 +16,7 @@ const target = (name: string, about: string, fixed: [number, number], scaled: [n
 });
 
 export const TARGETS: Record<string, Target> = {
-  unreal: target("Unreal", "A landscape, and a script that builds it", [14, 2], [8, 3]),
+  unreal: target("Unreal", "At its nearest size, with a script", [14, 2], [8, 3]),
   unity: target("Unity", "A terrain, and a script that builds it", [8, 2], [8, 4]),
   godot: target("Godot", "For Terrain3D, with a script", [14, 2], [12, 3]),
   gltf: target("glTF", "A textured mesh, and an add-on for Blender", [0, 0], [16, 3]),
@@ -25,7 +25,7 @@ export const TARGETS: Record<string, Target> = {
   tiles: target("Web map", "Tiles, and a page that shows them", [0, 0], [3, 2]),
   azgaar: target("Azgaar", "A heightmap for its converter", [0, 0], [0.1, 0.3]),
   tmx: target("Tiled", "A level as a tile map", [0.1, 0], [0, 0]),
-  uvtt: target("Tabletop", "A map with walls and doors", [10, 4], [0, 0]),
+  uvtt: target("Tabletop", "For Foundry and the like, without secrets", [10, 4], [0, 0]),
   guide: target("Guide", "A web page of the whole country, to hand out", [40, 55], [0, 0]),
   vox: target("MagicaVoxel", "Voxels", [0, 0], [10, 2]),
   render: target("Picture", "A ray-traced view", [3, 40], [0, 0]),

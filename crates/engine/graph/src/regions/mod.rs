@@ -27,6 +27,9 @@ const MOST_REGIONS: usize = 1024;
 /// The most regions that are simulated side by side.
 const MOST_AT_ONCE: usize = 16;
 
+/// The most cells whose inputs are sampled at once: those of four regions a side.
+const MOST_SHARED_CELLS: usize = 1 << 21;
+
 /// About how many regions of a lattice with such cells lie under `window`.
 pub(crate) fn spanned(window: &Grid, cell_m: f64) -> f64 {
     let sides = [window.rect.width, window.rect.height];
@@ -112,6 +115,7 @@ impl<S: Solver> Regional<S> {
         let row = |y: i64| numbers.columns().map(move |x| Rect::spanning(cells(x), cells(y)));
         let regions: Vec<Rect> = numbers.rows().flat_map(row).collect();
         let mut found = vec![None; regions.len()];
+        let mut shared = None;
         loop {
             let mut claimed = Vec::new();
             for (&region, found) in
@@ -130,7 +134,12 @@ impl<S: Solver> Regional<S> {
             }
             let was_busy = !claimed.is_empty();
             if was_busy {
-                apart(|| self.simulate(claimed, engine))?;
+                apart(|| {
+                    if shared.is_none() {
+                        shared = Some(self.shared_inputs(&regions, engine)?);
+                    }
+                    self.simulate(claimed, shared.as_ref().and_then(Option::as_ref), engine)
+                })?;
             }
             let done = found.iter().flatten().count();
             let Some(missing) = found.iter().position(Option::is_none) else { break };
@@ -146,12 +155,35 @@ impl<S: Solver> Regional<S> {
         self.key.on(&self.grid.with_rect(region))
     }
 
-    fn simulate(&self, claimed: Vec<Claimed<S::Solution>>, engine: &Engine) -> Result<()> {
+    /// Margins overlap, so a few neighbours that are still to be simulated have their inputs sampled together.
+    fn shared_inputs(&self, regions: &[Rect], engine: &Engine) -> Result<Option<Inputs>> {
+        let is_missing =
+            |region: &&Rect| engine.cache.get::<S::Solution>(self.key_of(**region)).is_none();
+        let missing = regions.iter().filter(is_missing).map(|region| region.padded(MARGIN));
+        let missing = Vec::from_iter(missing);
+        let apart: usize = missing.iter().map(Rect::area).sum();
+        let hull = missing.into_iter().reduce(|hull, rect| hull.union(&rect));
+        let sampled =
+            |hull| Ok((hull, engine.sample_all(&self.inputs, &self.grid.with_rect(hull))?));
+        hull.filter(|hull| hull.area() < apart.min(MOST_SHARED_CELLS)).map(sampled).transpose()
+    }
+
+    fn simulate(
+        &self,
+        claimed: Vec<Claimed<S::Solution>>,
+        shared: Option<&Inputs>,
+        engine: &Engine,
+    ) -> Result<()> {
         engine.report(&self.owner, 0.0)?;
         // Inputs are sampled in turn, so that each has all the threads for the regions that it needs.
         let grid = |region: Rect| self.grid.with_rect(region).padded(MARGIN);
-        let inputs =
-            claimed.iter().map(|(region, ..)| engine.sample_all(&self.inputs, &grid(*region)));
+        let inputs = claimed.iter().map(|(region, ..)| {
+            let own = grid(*region);
+            let Some((hull, rasters)) = shared.filter(|(hull, _)| hull.contains(&own.rect)) else {
+                return engine.sample_all(&self.inputs, &own);
+            };
+            Ok(rasters.iter().map(|all| all.crop(own.rect.relative_to(hull)).into()).collect())
+        });
         let inputs = inputs.collect::<Result<Vec<_>>>()?;
         claimed.into_par_iter().zip(inputs).try_for_each(|((region, found, _claim), inputs)| {
             let solution =
@@ -165,3 +197,6 @@ impl<S: Solver> Regional<S> {
 
 /// A region that this thread is to simulate, and where its solution goes.
 type Claimed<'a, T> = (Rect, &'a mut Option<Arc<T>>, Claim<'a>);
+
+/// The samples of each input on some cells.
+type Inputs = (Rect, Vec<Arc<Raster>>);

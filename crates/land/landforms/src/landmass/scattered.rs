@@ -132,11 +132,12 @@ impl Landmass {
                     let [up, east, north] =
                         home.map(|axis| axis[0] * way[0] + axis[1] * way[1] + axis[2] * way[2]);
                     // A stereographic map keeps shapes.
-                    stock.remoteness(
-                        number,
-                        [east, north].map(|part| 2.0 * radii * part / (1.001 + up)),
-                        least,
-                    )
+                    let off = [east, north].map(|part| 2.0 * radii * part / (1.001 + up));
+                    if is_too_far(off, least) {
+                        least
+                    } else {
+                        stock.remoteness(number, off, least)
+                    }
                 };
                 (0..).zip(&homes).fold(f32::MAX, of_home)
             };

@@ -47,8 +47,13 @@ fn facing(volume: &Volume, (target, size): (Vec3, f32), ways: &[Vec2]) -> Camera
                 .flat_map(|x| [0.0, 0.5].map(|z| target + size * (x * aside + z * Vec3::Z)));
             let seen = marks
                 .filter(|&mark| {
-                    hit(&volume.tree, eye, (mark - eye).normalize(), 0.75 * eye.distance(mark))
-                        .is_none()
+                    hit(
+                        (&volume.tree, None),
+                        eye,
+                        (mark - eye).normalize(),
+                        0.75 * eye.distance(mark),
+                    )
+                    .is_none()
                 })
                 .count();
             let is_over_land =
