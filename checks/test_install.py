@@ -40,7 +40,8 @@ def assert_the_editor_works(program: list[object], folder: Path) -> None:
             card = page.get_by_role("button", name="Hills")
             expect(card.locator("img")).to_have_js_property("naturalWidth", 280)
             card.dblclick()
-            expect(page.get_by_text("amplify").first).to_be_visible(timeout=30_000)
+            land = page.get_by_role("application", name="Map")
+            expect(land).to_have_attribute("data-stamp", re.compile(".+"), timeout=60_000)
         finally:
             editor.terminate()
 

@@ -22,7 +22,7 @@ const WIDTH_CELLS: f32 = 1.4;
 /// The inlet is at least so many cells wide.
 const INLET_CELLS: f32 = 3.0;
 
-#[derive(Clone, Copy, Default)]
+#[derive(Clone, Copy, Debug, Default)]
 pub struct Drift {
     /// The share of a bay's mouth that a spit closes.
     pub share: f32,

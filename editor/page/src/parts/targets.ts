@@ -16,23 +16,23 @@ const target = (name: string, about: string, fixed: [number, number], scaled: [n
 });
 
 export const TARGETS: Record<string, Target> = {
-  unreal: target("Unreal", "At its nearest size, with a script", [14, 2], [8, 3]),
-  unity: target("Unity", "A terrain, and a script that builds it", [8, 2], [8, 4]),
-  godot: target("Godot", "For Terrain3D, with a script", [14, 2], [12, 3]),
-  gltf: target("glTF", "A textured mesh, and an add-on for Blender", [0, 0], [16, 3]),
-  obj: target("OBJ", "A textured mesh", [0, 0], [35, 4]),
-  stl: target("STL", "A solid, for 3D printers", [0, 0], [25, 1]),
-  tiles: target("Web map", "Tiles, and a page that shows them", [0, 0], [3, 2]),
-  azgaar: target("Azgaar", "A heightmap for its converter", [0, 0], [0.1, 0.3]),
+  unreal: target("Unreal", "At its nearest size, with a script", [20, 1], [5, 1]),
+  unity: target("Unity", "A terrain, and a script that builds it", [10, 0.5], [7, 1]),
+  godot: target("Godot", "For Terrain3D, with a script", [20, 0.5], [9, 1]),
+  gltf: target("glTF", "A textured mesh, and an add-on for Blender", [1, 0], [21, 1]),
+  obj: target("OBJ", "A textured mesh", [2, 0], [70, 1.5]),
+  stl: target("STL", "A solid, for 3D printers", [0, 0], [27, 0.2]),
+  tiles: target("Web map", "Tiles, and a page that shows them", [0, 0], [4, 0.2]),
+  azgaar: target("Azgaar", "A heightmap for its converter", [0, 0], [0.1, 0]),
   tmx: target("Tiled", "A level as a tile map", [0.1, 0], [0, 0]),
   uvtt: target("Tabletop", "For Foundry and the like, without secrets", [10, 4], [0, 0]),
   guide: target("Guide", "A web page of the whole country, to hand out", [40, 55], [0, 0]),
-  vox: target("MagicaVoxel", "Voxels", [0, 0], [10, 2]),
+  vox: target("MagicaVoxel", "Voxels", [0, 0], [60, 1]),
   render: target("Picture", "A ray-traced view", [3, 40], [0, 0]),
-  schem: target("Minecraft", "A schematic for WorldEdit", [0, 0], [1, 3]),
+  schem: target("Minecraft", "A schematic for WorldEdit", [0, 0], [2, 1]),
 };
 
-const OWN_OUTPUTS = target("", "", [0, 1], [12, 1]);
+const OWN_OUTPUTS = target("", "", [0, 0.3], [10, 1.5]);
 
 export function estimate(targets: string[], samples: number): string {
   const all = [OWN_OUTPUTS, ...targets.flatMap((name) => TARGETS[name] ?? [])];

@@ -6,7 +6,7 @@ use crate::{
     Style,
 };
 use landwright_core::{Cpu, Grid, Raster, Rect, Result, Segment};
-use landwright_field::{Engine, named};
+use landwright_field::{Engine, Key, named};
 use landwright_graph::Solver;
 use landwright_landforms::SHORE_MARGIN;
 use landwright_sketch::sculpt::Traces;
@@ -26,6 +26,9 @@ const SPIT_M: f32 = 3.0;
 
 /// Smoothed ground loses this share of its gullies.
 const CALMING: f32 = 0.85;
+
+/// About how many planes a root holds, besides those that it records.
+const ROOT_PLANES: usize = 24;
 
 /// Makes roots. Its inputs are the heights, the [`Ground`], the water's [`budget`], and perhaps a [`Hold`].
 pub struct Preparation {
@@ -83,6 +86,36 @@ pub fn pieces(lines: &Lines, grid: &Grid, margin_m: f64, engine: &Engine) -> Res
 impl Preparation {
     pub fn style(&self) -> Style {
         Style { seed: self.seed, freedom: self.freedom, has_sea: self.has_sea }
+    }
+
+    /// Of all that the unsculpted root depends on, so that the next stroke finds it. Drawn and led rivers have none.
+    fn key_without_strokes(&self, grid: &Grid, inputs: &[Arc<Raster>]) -> Option<Key> {
+        let Self {
+            seed,
+            freedom,
+            weathering,
+            catchment_m2,
+            width_factor,
+            deepest_hollow_m,
+            has_sea,
+            has_inland_seas,
+            is_drawn_sea,
+            seepage_m,
+            has_lakes,
+            drift,
+            fans,
+            lines: None,
+            steering: None,
+            great_rivers: None,
+            traces: _,
+        } = self
+        else {
+            return None;
+        };
+        let numbers = (freedom, catchment_m2, width_factor, deepest_hollow_m, seepage_m, fans);
+        let others = (seed, weathering, has_sea, has_inland_seas, has_lakes, drift, is_drawn_sea);
+        let key = Key::default().with(format!("unsculpted {numbers:?} {others:?}")).on(grid);
+        Some(inputs.iter().fold(key, |key, raster| key.with(bytemuck::cast_slice(&raster.values))))
     }
 
     /// `rest` are the inputs after the heights.
@@ -174,6 +207,7 @@ impl Preparation {
 }
 
 /// A root whose rivers still run from cell to cell.
+#[derive(Clone)]
 struct Unbent {
     root: Root,
     seaside: Plane,
@@ -225,9 +259,21 @@ impl Solver for Preparation {
             return Ok(root(&inputs[0], &inputs[1..], &mut Precedent::None)?
                 .finish(grid, region, engine.cpu));
         };
-        let (mut precedent, freedom) =
-            (Precedent::Recording(Default::default()), sculpted::freedom(traces, grid));
-        let old = root(unsculpted_m, rest, &mut precedent)?;
+        let freedom = sculpted::freedom(traces, grid);
+        let key = self.key_without_strokes(grid, &inputs[1..]).filter(|_| region.is_none());
+        let known = key.and_then(|key| engine.cache.get::<(Unbent, Precedent)>(key));
+        let (old, mut precedent) = match known {
+            Some(known) => (*known).clone(),
+            None => {
+                let mut precedent = Precedent::Recording(Default::default());
+                let made = (root(unsculpted_m, rest, &mut precedent)?, precedent);
+                if let Some(key) = key {
+                    let planes = ROOT_PLANES + 2 * self.weathering;
+                    engine.cache.put(key, Arc::new(made.clone()), planes * unsculpted_m.bytes());
+                }
+                made
+            }
+        };
         precedent.follow(freedom.clone());
         let mut new = root(height_m, rest, &mut precedent)?;
         let blend = sculpted::reconcile(

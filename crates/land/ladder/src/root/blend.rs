@@ -5,7 +5,7 @@ use landwright_core::maths::lerp;
 use landwright_core::{Grid, Lattice, Raster, Rect};
 use serde::{Deserialize, Serialize};
 
-#[derive(Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Blend {
     grid: Grid,
     /// How much the second counts, from 0 to 1.

@@ -63,6 +63,7 @@ pub struct RootInputs<'a> {
 }
 
 /// The lowest rung.
+#[derive(Clone)]
 pub struct Root {
     /// It reaches a little beyond the survey.
     pub land: LandPlanes,

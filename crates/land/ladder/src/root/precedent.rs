@@ -12,7 +12,7 @@ use std::collections::BTreeMap;
 /// A valley keeps its old form unless its drained area has changed by more than this factor.
 pub const SIMILAR: f32 = 2.0;
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub enum Precedent {
     #[default]
     None,
@@ -21,7 +21,7 @@ pub enum Precedent {
     Following(Record, Plane),
 }
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct Record {
     planes: std::collections::VecDeque<Plane>,
     /// Where the river of a cell runs.

@@ -53,10 +53,11 @@ pub struct Zones {
 }
 
 /// Lakes, anywhere.
+#[derive(Clone)]
 pub struct Shores {
     pub zones: Arc<Zones>,
     pub spacing_m: f64,
-    lookup: Box<Lookup>,
+    lookup: Arc<Lookup>,
     pub bytes: usize,
 }
 
@@ -170,7 +171,7 @@ impl Shores {
             let (zone, sum) = if sums[1].1 > sums[0].1 { sums[1] } else { sums[0] };
             (sum > 0.0).then(|| (zone as usize, sum / total, shoal / total))
         };
-        Self { bytes: 6 * zones.numbers.len(), zones, spacing_m, lookup: Box::new(lookup) }
+        Self { bytes: 6 * zones.numbers.len(), zones, spacing_m, lookup: Arc::new(lookup) }
     }
 
     /// The number of the lake whose zone holds a point.

@@ -4,16 +4,17 @@
 
 mod camera;
 mod clearance;
+mod film;
 mod rays;
 
 pub use camera::{Camera, Look};
 
 use crate::{Progress, Volume};
 use clearance::Clearance;
-use glam::Vec3;
+use film::{Film, Seen};
+use glam::{Vec2, Vec3};
 use landwright_core::Result;
-use landwright_core::maths::{byte, clamp};
-use rayon::prelude::*;
+use landwright_core::maths::clamp;
 use rays::{bounds, hit, normal, span};
 
 const SUN: Vec3 = Vec3::new(1.12, 1.02, 0.86);
@@ -27,12 +28,6 @@ const ZENITH: Vec3 = Vec3::new(0.3, 0.47, 0.75);
 const DEEP: Vec3 = Vec3::new(0.015, 0.11, 0.19);
 const MURK: Vec3 = Vec3::new(0.42, 0.14, 0.11);
 
-/// Pixels whose neighbours differ by more than this get more rays.
-const EDGE: f32 = 0.05;
-
-/// Rays of one pixel whose lengths differ by fewer cells share their openness.
-const SAME_PLACE: f32 = 2.0;
-
 struct Scene<'a> {
     volume: &'a Volume,
     clearance: Clearance,
@@ -40,15 +35,6 @@ struct Scene<'a> {
     sea: Option<f32>,
     /// Toward it.
     sun: Vec3,
-}
-
-/// What a ray from the eye has found.
-#[derive(Clone, Copy)]
-struct Seen {
-    light: Vec3,
-    /// Infinite in the sky.
-    far: f32,
-    openness: f32,
 }
 
 impl Scene<'_> {
@@ -69,35 +55,30 @@ impl Scene<'_> {
         open
     }
 
-    /// Its light, and its openness, which may be known from a place beside it.
-    fn rock(&self, place: Vec3, openness: Option<f32>) -> (Vec3, f32) {
+    fn rock(&self, place: Vec3) -> Vec3 {
         let normal = normal(&self.volume.tree, place);
         let colour = self.volume.colour(place, normal);
         let is_lit =
             normal.dot(self.sun) > 0.0 && self.hit(place + 0.8 * normal, self.sun).is_none();
         let direct = if is_lit { SUN * normal.dot(self.sun) } else { Vec3::ZERO };
-        let (around, openness) = if self.camera.is_underground {
+        let around = if self.camera.is_underground {
             let lamp = self.camera.eye + 3.0 * self.camera.ahead + 0.8 * Vec3::Z - place;
             let far_m = lamp.length() * self.volume.cell_m();
             let facing = 0.12 + normal.dot(lamp.normalize_or_zero()).max(0.0);
-            (LAMP * facing / (1.0 + far_m * far_m / 70.0), 1.0)
+            LAMP * facing / (1.0 + far_m * far_m / 70.0)
         } else {
-            let openness = openness.unwrap_or_else(|| self.openness(place, normal));
-            (BOUNCE.lerp(SKY, 0.5 + 0.5 * normal.z), openness)
+            BOUNCE.lerp(SKY, 0.5 + 0.5 * normal.z) * self.openness(place, normal)
         };
-        (colour * colour * (direct + around * openness), openness)
+        colour * colour * (direct + around)
     }
 
-    /// The ray is known to meet nothing for so far. `beside` is another of the same pixel.
-    fn see(&self, way: Vec3, clear: f32, beside: Option<&Seen>) -> Seen {
+    /// The ray is known to meet nothing for so far.
+    fn see(&self, way: Vec3, clear: f32) -> Seen {
         let eye = self.camera.eye;
         let far = self.hit(eye + clear * way, way).map(|far| clear + far);
-        let (dry, openness) = far.map_or((sky(way), 1.0), |far| {
-            let near = beside.filter(|beside| (beside.far - far).abs() < SAME_PLACE);
-            self.rock(eye + far * way, near.map(|near| near.openness))
-        });
+        let dry = far.map_or(sky(way), |far| self.rock(eye + far * way));
         let light = self.through_water(dry, way, far).to_array().map(f32::sqrt).into();
-        Seen { light, far: far.unwrap_or(f32::INFINITY), openness }
+        Seen { light, far: far.unwrap_or(f32::INFINITY) }
     }
 
     fn through_water(&self, dry: Vec3, way: Vec3, far: Option<f32>) -> Vec3 {
@@ -137,38 +118,10 @@ pub fn picture(
         sun: (-0.75 * right - 0.45 * level + 0.72 * Vec3::Z).normalize(),
         camera,
     };
-    let way = |pixel: usize, [east, south]: [f32; 2]| {
-        let [x, y] = [2 * (pixel % width) + 1, 2 * (pixel / width) + 1].map(|at| at as f32);
-        let aside = (x + east - width as f32) * right - (y + south - height as f32) * up;
-        (scene.camera.ahead + scene.camera.spread / width as f32 * aside).normalize()
+    let pixel = 2.0 * scene.camera.spread / width as f32;
+    let see = |at: Vec2, clear: f32| {
+        let aside = pixel * (at + 0.5 - 0.5 * Vec2::new(width as f32, height as f32));
+        scene.see((scene.camera.ahead + aside.x * right - aside.y * up).normalize(), clear)
     };
-    let mut first: Vec<Seen> = Vec::new();
-    for top in (0..height).step_by(64) {
-        progress(0.5 * top as f32 / height as f32)?;
-        first.par_extend(
-            (top * width..height.min(top + 64) * width)
-                .into_par_iter()
-                .map(|pixel| scene.see(way(pixel, [0.0; 2]), 0.0, None)),
-        );
-    }
-    let smoothed = |pixel: usize| {
-        let sides = [pixel + 1, pixel.wrapping_sub(1), pixel + width, pixel.wrapping_sub(width)];
-        let (own, sides) = (&first[pixel], sides.iter().filter_map(|&side| first.get(side)));
-        if sides.clone().all(|side| (side.light - own.light).abs().max_element() <= EDGE) {
-            return own.light.to_array().map(byte);
-        }
-        // No rock is narrower than a pixel, so the nearest around it bounds its own.
-        let nearest = sides.fold(own.far, |nearest, side| nearest.min(side.far));
-        let clear = if nearest.is_finite() { (nearest - SAME_PLACE).max(0.0) } else { 0.0 };
-        let more = [[0.75, 0.2], [-0.55, 0.55], [-0.2, -0.75]]
-            .map(|step| scene.see(way(pixel, step), clear, Some(own)).light);
-        ((own.light + more.iter().sum::<Vec3>()) / 4.0).to_array().map(byte)
-    };
-    let mut pixels = Vec::new();
-    for top in (0..height).step_by(64) {
-        progress(0.5 + 0.5 * top as f32 / height as f32)?;
-        pixels
-            .par_extend((top * width..height.min(top + 64) * width).into_par_iter().map(smoothed));
-    }
-    Ok(pixels)
+    Film { size: [width, height], pixel, see }.expose(progress)
 }
