@@ -35,6 +35,7 @@ fn merge(into: &mut dyn TableLike, changes: &dyn TableLike) {
 
 /// As the atlas makes it.
 struct Site {
+    /// The one that its changes stand under, or would.
     key: String,
     name: String,
     seed: u64,
@@ -89,6 +90,24 @@ impl World {
         }))
     }
 
+    /// Under `[sites]`, a place may go by anything that `--site` calls it.
+    fn key_among_sites(&self, usual: String, is_own: impl Fn(&str) -> bool) -> Result<String> {
+        let recipe = self.recipe.inner.settled(0);
+        let tables = recipe.get("sites").and_then(Item::as_table_like);
+        let mut keys = tables
+            .into_iter()
+            .flat_map(TableLike::iter)
+            .map(|(key, _)| key)
+            .filter(|key| is_own(key));
+        match (keys.next(), keys.next()) {
+            (Some(first), Some(second)) => Err(Error::input(
+                format!("`sites.{first}` and `sites.{second}` are the same place"),
+                "join the two tables",
+            )),
+            (key, _) => Ok(key.map_or(usual, String::from)),
+        }
+    }
+
     fn find_site(&self, id: &str) -> Result<Site> {
         let town = |key: String, name: &str, recipe| Site {
             key,
@@ -138,7 +157,9 @@ impl World {
                     .set(&format!("level.title={}", toml_edit::Value::from(site.name.text())))?;
             }
             return Ok(Site {
-                key: site.key(),
+                key: self.key_among_sites(site.key(), |key| {
+                    society.site_called(key).is_some_and(|own| own.id == site.id)
+                })?,
                 name: site.name.text().into(),
                 seed: site.seed,
                 recipe,
@@ -161,7 +182,12 @@ impl World {
         if let Some(settlement) = settlement {
             let recipe =
                 self.town(id, town::Seat::of(port, settlement)).map_err(|error| error.at(at))?;
-            return Ok(town(settlement.id.to_string(), settlement.name.text(), recipe));
+            let is_own = |key: &str| {
+                society.site_called(key).is_none()
+                    && society.settlement_called(key).is_some_and(|own| own.id == settlement.id)
+            };
+            let key = self.key_among_sites(settlement.id.to_string(), is_own)?;
+            return Ok(town(key, settlement.name.text(), recipe));
         }
         let towns = society
             .settlements

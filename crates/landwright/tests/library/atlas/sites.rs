@@ -104,3 +104,22 @@ fn a_size_and_a_window_count_in_a_town() {
     assert_eq!(heights(&windowed, &Request::new()), usual);
     assert_eq!(heights(&windowed, &Request::new().size(50)), small);
 }
+
+#[test]
+fn a_site_takes_the_changes_that_stand_under_any_of_its_ids() {
+    let world = |keys: &[&str]| {
+        let tables = String::from_iter(
+            keys.iter().map(|key| format!("\n[sites.{key}]\nnodes.level.title = 'Moth Hall'")),
+        );
+        let recipe = Recipe::parse(&format!("{}{tables}", include_str!("country.toml"))).unwrap();
+        World::new(
+            &recipe.set("sites.edits={ lair = { add = true, at = [25000, 33000] } }").unwrap(),
+        )
+        .unwrap()
+    };
+    let [key, ..] = world(&[]).site_text("lair").unwrap();
+    assert!(level(&world(&["lair"]), &key).contains("Moth Hall"));
+    assert!(level(&world(&[&key]), "lair").contains("Moth Hall"));
+    let twice = world(&["lair", &key]).site("lair").unwrap_err().to_string();
+    assert!(twice.contains("the same place"), "{twice}");
+}
