@@ -53,7 +53,7 @@ test("from a preset to an export that equals the command line's @slow", async ({
 
   await editor.button("Export").click();
   await page.getByLabel("Unity").check();
-  await page.getByLabel("Size").selectOption("256");
+  await page.getByRole("combobox", { name: "Size" }).selectOption("256");
   await editor.button("Save and export").click();
   await expect(page.getByRole("heading", { name: "Exported" })).toBeVisible({ timeout: 120_000 });
   editor.expectBuilds("out", "world.toml", "--size", "256", "--export", "unity");
@@ -206,7 +206,7 @@ test("a town and a label go where they are dragged @slow", async ({ editor, page
 test("an export can be cancelled, and the page goes on meanwhile", async ({ editor, page }) => {
   await editor.open("island");
   await editor.button("Export").click();
-  await page.getByLabel("Size").selectOption("16384");
+  await page.getByRole("combobox", { name: "Size" }).selectOption("16384");
   await editor.button("Save and export").click();
   await expect
     .poll(() => page.locator("dialog progress").evaluate((bar: HTMLProgressElement) => bar.value))

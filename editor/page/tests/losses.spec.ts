@@ -110,7 +110,7 @@ test("an export is the part that is shown, in the folder that is named, and spar
   const cell = (shownNorthSouth * width) / height / 256;
   await editor.button("Export").click();
   await page.getByLabel("Unreal").check();
-  await page.getByLabel("Size").selectOption("256");
+  await page.getByRole("combobox", { name: "Size" }).selectOption("256");
   await page.getByLabel("Only the part").check();
   expect(parseFloat(await page.getByText("m a sample").innerText())).toBeCloseTo(cell, 1);
   await editor.button("Save and export").click();

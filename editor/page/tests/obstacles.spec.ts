@@ -176,8 +176,8 @@ test("an import is offered finer detail", async ({ editor, page }) => {
   await page.keyboard.press("Escape");
   await editor.repaints(() => editor.button("Add finer detail").click());
   await editor.button("Export").click();
-  expect(Number(await page.getByLabel("Size").inputValue())).toBeGreaterThan(64);
-  await page.getByLabel("Size").selectOption("256");
+  expect(Number(await page.getByRole("combobox", { name: "Size" }).inputValue())).toBeGreaterThan(64);
+  await page.getByRole("combobox", { name: "Size" }).selectOption("256");
   await editor.button("Save and export").click();
   await editor.button("Done").click();
   expect(JSON.parse(editor.read("out/world.json")).width).toBe(256);
@@ -253,7 +253,7 @@ test("the export dialog remembers, offers what can work, and speaks of no flags"
   await editor.button("Export").click();
   await page.getByLabel("Unity").check();
   for (const target of ["Tiled", "Guide"]) await expect(page.getByLabel(target)).toHaveCount(0);
-  await page.getByLabel("Size").selectOption("256");
+  await page.getByRole("combobox", { name: "Size" }).selectOption("256");
   await expect(page.getByText(/^Roughly \d+ MB/)).toBeVisible();
   await page.getByLabel("Folder").fill("~/land");
   await editor.button("Save and export").click();
@@ -269,6 +269,6 @@ test("the export dialog remembers, offers what can work, and speaks of no flags"
   await page.reload();
   await editor.button("Export").click();
   await expect(page.getByLabel("Unity")).toBeChecked();
-  await expect(page.getByLabel("Size")).toHaveValue("256");
+  await expect(page.getByRole("combobox", { name: "Size" })).toHaveValue("256");
   await expect(page.getByLabel("Folder")).toHaveValue("first");
 });

@@ -10,7 +10,7 @@ async function exportFor(editor: Editor, target: string) {
   await editor.button("Export").click();
   await page.locator(`input[value=${target}]`).check();
   const size = target === "uvtt" ? [] : ["--size", "512"];
-  if (size.length) await page.getByLabel("Size").selectOption(size[1]);
+  if (size.length) await page.getByRole("combobox", { name: "Size" }).selectOption(size[1]);
   const folder = await page.getByLabel("Folder").inputValue();
   await editor.button("Save and export").click();
   await editor.button("Done").click(LONG);
