@@ -14,7 +14,7 @@ test("the main path in Firefox", async ({ editor }) => {
   try {
     const [page, faults] = [await browser.newPage(), [] as unknown[]];
     page.on("pageerror", (fault) => faults.push(fault));
-    page.setDefaultTimeout(120_000);
+    page.setDefaultTimeout(90_000);
     const click = (name: string) => page.locator(`::-p-xpath(//button[normalize-space()="${name}"])`).click();
     const stamp = () => page.$eval("[data-stamp]", (map) => map.getAttribute("data-stamp"));
     const repaints = async (act: () => Promise<unknown>) => {
@@ -34,7 +34,8 @@ test("the main path in Firefox", async ({ editor }) => {
     });
     for (let count = 0; count < 2; count++) await page.keyboard.press("Escape");
     await repaints(() => page.locator("aside [aria-label='Mountains slider']").click());
-    await page.locator("g.town.site .dot").click();
+    // A ruin may lie under the ridge.
+    await page.locator("::-p-xpath((//*[contains(@class, 'site')])[last()]/*[2])").click();
     await click("Go inside");
     await page.locator("[aria-label=Sheet] rect").click();
     await page.locator("aside input").fill("Moth Hall");
