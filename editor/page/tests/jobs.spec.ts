@@ -26,7 +26,7 @@ test("from a preset to an export that equals the command line's @slow", async ({
       editor.stroke([
         [x, y],
         [x + 30, y + 60],
-        [x + 10, y + 190],
+        [x + 20, y + 108],
       ]),
     );
     await editor.button("Move").click();
@@ -189,13 +189,14 @@ test("a town and a label go where they are dragged @slow", async ({ editor, page
   const label = page.locator("[id^=label-settlement]").nth(1);
   const [labelX, labelY] = await middle(label);
   const id = (await label.getAttribute("id"))!;
+  // Out to sea, where no symbol pushes it aside.
   await editor.stroke([
     [labelX, labelY],
-    [labelX + 20, labelY + 15],
+    [labelX - 10, labelY - 45],
   ]);
   await expect(page.locator("text[transform]")).toHaveCount(0);
   const [nowX, nowY] = await middle(page.locator(`#${id}`));
-  expect(Math.hypot(nowX - labelX - 20, nowY - labelY - 15)).toBeLessThan(3);
+  expect(Math.hypot(nowX - labelX + 10, nowY - labelY + 45)).toBeLessThan(3);
   const [edit] = Object.values<{ at: number[]; pin: boolean }>(
     (await editor.save("atlas.toml")).nodes.towns.edits,
   );

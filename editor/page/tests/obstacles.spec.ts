@@ -241,7 +241,7 @@ test("banners and forms follow the recipe, and a population may have a comma", a
   await editor.view().click();
   await expect(towns).toHaveCount(15);
   await editor.button("Undo").click();
-  await expect(page.getByRole("heading", { name: "World" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "World", exact: true })).toBeVisible();
   await expect(towns).toHaveCount(14);
 });
 

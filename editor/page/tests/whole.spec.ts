@@ -65,6 +65,6 @@ test("a game master's country, with a town and a dungeon @slow", async ({ editor
   await exportFor(editor, "gltf");
 
   await editor.button("World").click();
-  await expect(page.getByRole("heading", { name: "World" })).toBeVisible();
+  await expect(page.getByRole("heading", { name: "World", exact: true })).toBeVisible();
   await exportFor(editor, "azgaar");
 });
