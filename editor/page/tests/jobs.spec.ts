@@ -24,9 +24,9 @@ test("from a preset to an export that equals the command line's @slow", async ({
     await editor.button("River").click();
     await editor.repaints(() =>
       editor.stroke([
-        [x, y],
-        [x + 30, y + 60],
-        [x + 20, y + 108],
+        [x - 80, y + 30],
+        [x - 90, y + 70],
+        [x - 90, y + 140],
       ]),
     );
     await editor.button("Move").click();
@@ -34,7 +34,7 @@ test("from a preset to an export that equals the command line's @slow", async ({
 
   await test.step("rename a town, twice, and undo once", async () => {
     await page.reload();
-    await page.locator(".town").first().click();
+    await page.locator(".town .dot").first().click();
     for (const name of ["Kingsbridge", "Mistake"]) {
       await editor.enter("Name", name);
       await expect(editor.button(name)).toBeVisible();
