@@ -45,7 +45,7 @@ test("from a preset to an export that equals the command line's @slow", async ({
 
   const { seed, nodes } = await editor.save("world.toml");
   expect([seed, nodes.perlin, nodes.ground.drawing]).toEqual([2, { op: "perlin", amplitude: 3 }, "penned"]);
-  expect(nodes.sagged.expr).toMatch(/ \+ perlin$/);
+  expect(nodes.warmth.expr).toMatch(/ \+ perlin$/);
   expect(editor.read("world.toml")).toContain("# The root: uplift against rivers");
   await editor.kill();
   await editor.open();
