@@ -20,13 +20,29 @@ JOBS = {
     "planet": 2,
     "caves": 3,
     "forest": 3,
+    "../../shared/cases/worlds/slow_trees_after_thermal.toml --size 2032": 10,
 }
 
+# A first run, and a second that changes little.
+RERUNS = [
+    ("atlas", "atlas --set map_style=engraved"),
+    ("island --size 1009 --export unreal", "island --size 1009 --export unity"),
+    ("island --size 1009 --export unreal", "island --size 1009 --export godot"),
+]
 
-def measure(program: str, job: str, threads: int, folder: Path) -> tuple[float, float, float]:
+# A job of the release that takes longer than this is timed once.
+LONG_SECONDS = 30
+
+
+def measure(
+    program: str, job: str, threads: int, folder: Path, *, is_cold: bool = True
+) -> tuple[float, float, float]:
     """Its seconds of CPU time, on the clock, and in its timings."""
     out, timings = folder / "out", folder / "timings.json"
     shutil.rmtree(out, ignore_errors=True)
+    if is_cold:
+        shutil.rmtree(folder / "cache", ignore_errors=True)
+    os.environ["LANDWRIGHT_CACHE"] = str(folder / "cache")
     timings.unlink(missing_ok=True)
     flags = ["--threads", str(threads), "--out", str(out), "--timings", str(timings)]
     before, start = os.times(), time.perf_counter()
@@ -40,16 +56,25 @@ def main(ours: str, release: str) -> None:
     print("|---|---|---|---|---|---|---|")
     with tempfile.TemporaryDirectory() as folder:
         for job, target in JOBS.items():
+            if job.startswith("..") and not Path(job.split()[0]).exists():
+                continue
             runs = [(ours, 1), (release, 1), (ours, 2)]
-            turns = [
-                [measure(program, job, threads, Path(folder)) for program, threads in runs]
-                for _ in range(ROUNDS)
-            ]
+            turns: list[list[tuple[float, float, float]]] = []
+            while len(turns) < ROUNDS and not (turns and turns[0][1][0] > LONG_SECONDS):
+                turns.append(
+                    [measure(program, job, threads, Path(folder)) for program, threads in runs]
+                )
             one, old, two = map(min, zip(*turns, strict=True))
             print(
                 f"| `{job}` | {one[0]:.2f} s | {old[0]:.2f} s | {old[0] / one[0]:.2f} | {target} "
                 f"| {one[1] / two[1]:.2f} | {two[2] / two[0]:.0%} |",
                 flush=True,
+            )
+        for first, second in RERUNS:
+            cold = measure(ours, first, 1, Path(folder))[0]
+            warm = measure(ours, second, 1, Path(folder), is_cold=False)[0]
+            print(
+                f"`{second}` takes {warm:.2f} s, which is {warm / cold:.2f} of `{first}` before it"
             )
 
 

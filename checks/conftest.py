@@ -19,6 +19,10 @@ def data_folder() -> Path:
     return folder
 
 
+# Each build is to do its own work.
+os.environ["LANDWRIGHT_CACHE"] = "off"
+
+
 @pytest.fixture(scope="session")
 def data() -> Path:
     """The folder of real elevation data, which is not part of the project."""

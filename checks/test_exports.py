@@ -243,7 +243,7 @@ def test_a_large_tile_set_streams(landwright: Program, tmp_path: Path, target: s
     _, status, usage = os.wait4(build.pid, 0)
     print(f"{time.monotonic() - began:.0f} s, peaking at {usage.ru_maxrss / 1024:.0f} MiB")
     assert status == 0
-    assert usage.ru_maxrss * 1024 < 2e9
+    assert usage.ru_maxrss * 1024 < 1e9
     tiles = [tmp_path / target / tile["height"] for tile in manifest(tmp_path / target)["tiles"]]
     assert len(tiles) == 16
     if target == "godot":

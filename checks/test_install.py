@@ -14,9 +14,9 @@ from conftest import ROOT
 from tools import FOLDER, output_of
 
 
-def install(folder: Path, *source: object) -> Path:
-    """The checkout's build folder lends the dependencies."""
-    flags = ("--features", "editor", "--root", folder, "--target-dir", ROOT / "target")
+def install(folder: Path, *source: object, build: Path = ROOT / "target") -> Path:
+    """The checkout's build folder lends the dependencies, unless another is given."""
+    flags = ("--features", "editor", "--root", folder, "--target-dir", build)
     output_of("cargo", "install", *source, *flags, folder=folder)
     return folder / "bin/landwright"
 
@@ -91,10 +91,9 @@ def test_the_workflow_is_sound() -> None:
 
 
 def test_from_a_git_address(tmp_path: Path) -> None:
-    """This is the last commit, without any later change."""
-    assert_it_works(
-        install(tmp_path, "--locked", "--git", ROOT.as_uri(), "landwright-cli"), tmp_path
-    )
+    """This is the last commit, without any later change, built from nothing."""
+    source = ("--locked", "--git", ROOT.as_uri(), "landwright-cli")
+    assert_it_works(install(tmp_path, *source, build=tmp_path / "build"), tmp_path)
 
 
 def test_from_packages(tmp_path: Path) -> None:

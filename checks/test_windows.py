@@ -8,10 +8,12 @@ import signal
 import subprocess
 import time
 import zipfile
+import zlib
 from collections.abc import Iterator
 from dataclasses import dataclass
 from pathlib import Path
 
+import numpy as np
 import pytest
 
 from conftest import ROOT
@@ -114,6 +116,14 @@ def data_of(folder: Path) -> dict[str, str]:
     return files | {"world.json": manifest}
 
 
+def drawing_of(pdf: Path) -> tuple[bytes, list[float]]:
+    """What its page draws: the commands, and their numbers."""
+    streams = re.findall(rb"stream\n(x.*?)\nendstream", pdf.read_bytes(), re.DOTALL)
+    page = max(map(zlib.decompress, streams), key=lambda it: it.count(b" cm"))
+    number = rb"-?\d+(?:\.\d+)?"
+    return re.sub(number, b"", page), [float(it) for it in re.findall(number, page)]
+
+
 @pytest.mark.parametrize("preset", PRESETS)
 def test_a_preset_has_the_bytes_of_linux(
     windows: Windows, landwright: Program, tmp_path: Path, preset: str
@@ -122,7 +132,12 @@ def test_a_preset_has_the_bytes_of_linux(
     if re.search(r'op = "render"', landwright.run("new", preset)):
         flags += ["--set", "render.pixels=96"]
     windows.run(tmp_path, "generate", *flags)
-    assert data_of(tmp_path / "out") == data_of(landwright.generate(*flags))
+    linux = landwright.generate(*flags)
+    assert data_of(tmp_path / "out") == data_of(linux)
+    for pdf in linux.glob("*.pdf"):
+        (words, numbers), (ours, near) = drawing_of(pdf), drawing_of(tmp_path / "out" / pdf.name)
+        assert words == ours
+        np.testing.assert_allclose(near, numbers, rtol=1e-5, atol=1e-3)
 
 
 def test_so_have_the_exports(windows: Windows, landwright: Program, tmp_path: Path) -> None:

@@ -201,8 +201,8 @@ impl World {
 }
 
 #[pyfunction]
-fn main(py: Python, arguments: Vec<OsString>) -> u8 {
-    py.detach(|| landwright_cli::main(arguments))
+fn main(py: Python, arguments: Vec<OsString>, program: std::path::PathBuf) -> u8 {
+    py.detach(|| landwright_cli::main(arguments, &program))
 }
 
 #[pymodule]

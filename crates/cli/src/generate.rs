@@ -1,6 +1,7 @@
 //! `landwright generate`: the main job.
 
 use crate::progress;
+use etcetera::BaseStrategy;
 use indicatif::HumanBytes;
 use landwright::{Options, Recipe, Report, Request, Result, World};
 use std::path::{Path, PathBuf};
@@ -32,10 +33,10 @@ pub struct Arguments {
     /// Only these outputs, and only the nodes that they need
     #[arg(long, value_name = "NAME,...", value_delimiter = ',')]
     only: Vec<String>,
-    /// Also write DIR/TARGET/: unreal, unity, godot, gltf, obj, stl, tiles, azgaar, render, tmx, uvtt, vox or schem; repeatable
+    /// Also write DIR/TARGET/: unreal, unity, godot, gltf, obj, stl, tiles, azgaar, guide, render, tmx, uvtt, vox or schem; repeatable
     #[arg(long, value_name = "TARGET", value_delimiter = ',')]
     export: Vec<String>,
-    /// Build this settlement, ruin or cave of the atlas instead, by its id in the gazetteer
+    /// Build this settlement, ruin or cave of the atlas instead, by its id or its name in the gazetteer
     #[arg(long, value_name = "ID")]
     site: Option<String>,
     /// The folder to write into
@@ -56,6 +57,14 @@ pub struct Arguments {
     /// Write each node's seconds to this file, as JSON
     #[arg(long, value_name = "FILE")]
     timings: Option<PathBuf>,
+}
+
+/// Where simulations are kept between runs, unless `LANDWRIGHT_CACHE` is `off`.
+fn cache_folder() -> Option<PathBuf> {
+    match std::env::var_os("LANDWRIGHT_CACHE").filter(|given| !given.is_empty()) {
+        Some(given) => (!given.eq_ignore_ascii_case("off")).then(|| given.into()),
+        None => Some(etcetera::choose_base_strategy().ok()?.cache_dir().join("landwright")),
+    }
 }
 
 pub fn whole<T: std::str::FromStr>(text: &str) -> std::result::Result<T, &'static str> {
@@ -136,11 +145,14 @@ impl Arguments {
         }
     }
 
-    fn options(&self) -> Options {
+    fn options(&self, program: &Path) -> Options {
         let options = self.threads.into_iter().fold(Options::new(), Options::threads);
         let options = std::env::var("LANDWRIGHT_SIMD")
             .iter()
             .fold(options, |options, name| options.simd(name));
+        let options = cache_folder()
+            .into_iter()
+            .fold(options, |options, folder| options.disk(folder, program));
         let options = if self.inexact { options.inexact() } else { options }.device(&self.device);
         if self.timings.is_some() { options.timings() } else { options }
     }
@@ -150,9 +162,9 @@ fn with(recipe: Recipe, assignments: &[&String]) -> Result<Recipe> {
     assignments.iter().try_fold(recipe, |recipe, assignment| recipe.set(assignment))
 }
 
-pub fn run(arguments: Arguments) -> Result<String> {
+pub fn run(arguments: Arguments, program: &Path) -> Result<String> {
     let start = Instant::now();
-    let (options, bar) = progress::shown(arguments.options());
+    let (options, bar) = progress::shown(arguments.options(program));
     let (recipe, of_site) = arguments.recipe()?;
     let built = World::with_options(&recipe, &options)
         .and_then(|world| match &arguments.site {

@@ -16,7 +16,7 @@ use landwright::{Error, ErrorKind, Recipe, Request, Result, World};
 use landwright_nodes::Preset;
 use std::ffi::OsString;
 use std::io::{self, Write};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Makes eroded land with its rivers, from a seed and a recipe or from an elevation file.
 #[derive(Parser)]
@@ -60,12 +60,13 @@ enum Command {
     },
 }
 
-/// Takes the program's name first, and returns the exit status.
-pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
+/// Takes the program's name first, and returns the exit status. `program` is the file that holds this code.
+pub fn main(arguments: impl IntoIterator<Item = OsString>, program: &Path) -> u8 {
     let arguments = Vec::from_iter(arguments);
     // A double click gives no arguments.
     let is_bare = cfg!(feature = "editor") && arguments.len() == 1;
-    let text = if is_bare { edit::run_bare() } else { run(Cli::parse_from(arguments).command) };
+    let text =
+        if is_bare { edit::run_bare() } else { run(Cli::parse_from(arguments).command, program) };
     let printed = text.and_then(|text| {
         match io::stdout().write_all(text.as_bytes()) {
             // A reader such as `head` may stop early.
@@ -81,9 +82,9 @@ pub fn main(arguments: impl IntoIterator<Item = OsString>) -> u8 {
 }
 
 /// Returns what to print.
-fn run(command: Command) -> Result<String> {
+fn run(command: Command, program: &Path) -> Result<String> {
     match command {
-        Command::Generate(arguments) => generate::run(*arguments),
+        Command::Generate(arguments) => generate::run(*arguments, program),
         Command::Presets { preset } => presets::run(preset.as_deref()),
         Command::New { preset } => Ok(Preset::find(&preset)?.text.into()),
         Command::Nodes(arguments) => reference::run(&arguments),

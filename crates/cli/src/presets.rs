@@ -29,7 +29,7 @@ pub fn run(name: Option<&str>) -> Result<String> {
         };
         let value = value.unwrap_or_else(|| "auto".into());
         text += &format!(
-            "  {:<13}{value:<12}{}\n  {:<13}{}\n",
+            "  {:<15} {value:<11} {}\n  {:<15} {}\n",
             control.name(),
             allowed.trim_end(),
             "",

@@ -132,7 +132,7 @@ mod tests {
             format!("| `{}` | {default} | {} | {} |\n", param.name, takes(param), param.doc)
         };
         let picture = match spec.op {
-            "import" | "markov_text" | "gazetteer" => String::new(),
+            "import" | "markov_text" | "recurrent_text" | "gazetteer" => String::new(),
             op => format!("![The example of {op}](pictures/nodes/{op}.jpg)\n\n"),
         };
         let output =

@@ -4,9 +4,9 @@ use crate::session::Session;
 use landwright_core::maths::byte;
 use landwright_core::{Raster, Rect, Result};
 use landwright_field::{Cache, Field, StretchedGrid};
-use landwright_shading::Materials;
-use landwright_shading::materials::quantise;
+use landwright_shading::materials::quantise_row;
 use landwright_shading::normals::Convention;
+use landwright_shading::{MOST_LAYERS, Materials};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::Arc;
@@ -26,9 +26,8 @@ pub struct Texels {
     pub width: usize,
     pub heights_m: Vec<f32>,
     pub normals: Vec<[u8; 3]>,
-    /// Those of each sample's layers, which add up to 255.
-    weights: Vec<u8>,
-    layers: usize,
+    /// For each layer. Those of a sample add up to 255.
+    pub weights: Vec<Vec<u8>>,
     pub colours: Vec<[u8; 3]>,
     /// Whether a cave breaks the ground. It comes with the materials, if the recipe has `holes`.
     pub holes: Vec<bool>,
@@ -49,29 +48,41 @@ impl Block {
 
     /// The bytes of three fields, from the `first`.
     pub fn colour(&self, first: usize, x: usize, y: usize) -> [u8; 3] {
-        [0, 1, 2].map(|channel| byte(self.at(first + channel, x, y)))
+        [byte(self.at(first, x, y)), byte(self.at(first + 1, x, y)), byte(self.at(first + 2, x, y))]
     }
 
     /// Sets its own part of a tile's items, by their column and row in the block.
     pub fn fill<T: Send>(&self, items: &mut [T], item: impl Fn(usize, usize) -> T + Sync) {
-        self.fill_runs(items, 1, |x, y, own| own[0] = item(x, y));
+        let rows =
+            items.par_chunks_mut(self.tile_width).skip(self.rect.y as usize).take(self.rect.height);
+        rows.enumerate().for_each(|(y, row)| {
+            let own = row[self.rect.x as usize..][..self.rect.width].iter_mut();
+            own.enumerate().for_each(|(x, own)| *own = item(x, y));
+        });
     }
 
-    /// The same, where each sample has a run of items.
-    fn fill_runs<T: Send>(
-        &self,
-        items: &mut [T],
-        run: usize,
-        set: impl Fn(usize, usize, &mut [T]) + Sync,
-    ) {
-        let rows = items
-            .par_chunks_mut(run * self.tile_width)
-            .skip(self.rect.y as usize)
-            .take(self.rect.height);
-        rows.enumerate().for_each(|(y, row)| {
-            let own = row.chunks_mut(run).skip(self.rect.x as usize).take(self.rect.width);
-            own.enumerate().for_each(|(x, own)| set(x, y, own));
-        });
+    /// The same for the weights of the layers whose shares are the fields from the `first`.
+    fn fill_weights(&self, layers: &mut [Vec<u8>], first: usize) {
+        let Rect { x, y, width, height } = self.rect;
+        let mut layers = Vec::from_iter(
+            layers.iter_mut().map(|layer| layer.chunks_mut(self.tile_width).skip(y as usize)),
+        );
+        let next_row = |_| {
+            Vec::from_iter(
+                layers.iter_mut().filter_map(|rows| Some(&mut rows.next()?[x as usize..][..width])),
+            )
+        };
+        Vec::from_iter((0..height).map(next_row)).into_par_iter().enumerate().for_each(
+            |(y, mut bytes)| {
+                let shares = self
+                    .rasters
+                    .iter()
+                    .skip(first)
+                    .take(bytes.len())
+                    .map(|raster| &raster.row(y + 1)[1..=width]);
+                quantise_row(&Vec::from_iter(shares), &mut bytes);
+            },
+        );
     }
 }
 
@@ -90,6 +101,7 @@ pub fn each_block(
         for columns in spans(tile.columns(), tile.width) {
             let rect = Rect::spanning(columns, rows.clone());
             if sheet.rect().area() > 4 * BLOCK * BLOCK {
+                session.engine.forget_windows();
                 session.engine.cache.shrink_to(Cache::KEPT_BYTES);
             }
             let rasters = sheet.sample(fields, rect.padded(1), &session.engine)?;
@@ -115,8 +127,7 @@ impl Texels {
             width: tile.width,
             heights_m: vec![0.0; tile.area()],
             normals: vec![[0; 3]; count(wanted.normals.is_some())],
-            weights: vec![0; layers * tile.area()],
-            layers,
+            weights: (0..layers).map(|_| vec![0; tile.area()]).collect(),
             colours: vec![[0; 3]; count(layers > 0)],
         };
         let mut fields = vec![session.land.height()?];
@@ -138,25 +149,26 @@ impl Texels {
                     .map(byte)
                 });
             }
-            block.fill_runs(&mut texels.weights, layers.max(1), |x, y, weights| {
-                quantise(|layer| block.at(4 + layer, x, y), weights)
-            });
+            block.fill_weights(&mut texels.weights, 4);
             block.fill(&mut texels.colours, |x, y| block.colour(1, x, y));
         })?;
         Ok(texels)
     }
 
-    /// Those of one sample.
-    pub fn weights(&self, sample: usize) -> &[u8] {
-        &self.weights[sample * self.layers..][..self.layers]
+    /// Those of one sample. Past the last layer they are 0.
+    pub fn weights(&self, sample: usize) -> [u8; MOST_LAYERS] {
+        let mut own = [0; MOST_LAYERS];
+        own.iter_mut().zip(&self.weights).for_each(|(own, layer)| *own = layer[sample]);
+        own
     }
 
     /// A picture of some layers' weights, from the `first`. Those past the last are 0.
     pub fn weight_map<const N: usize>(&self, first: usize) -> Vec<[u8; N]> {
-        let pixel = |own: &[u8]| {
-            std::array::from_fn(|channel| own.get(first + channel).copied().unwrap_or(0))
-        };
-        self.weights.chunks(self.layers).map(pixel).collect()
+        let mut pixels = vec![[0; N]; self.heights_m.len()];
+        for (channel, layer) in self.weights.iter().skip(first).take(N).enumerate() {
+            pixels.iter_mut().zip(layer).for_each(|(pixel, &weight)| pixel[channel] = weight);
+        }
+        pixels
     }
 
     /// Repeats its last row, as holes, until it has this many. It then has a map of holes in any case.
@@ -171,7 +183,7 @@ impl Texels {
         self.holes.resize(area, true);
         repeat(&mut self.heights_m, self.width, area);
         repeat(&mut self.normals, self.width, area);
-        repeat(&mut self.weights, self.layers * self.width, self.layers * area);
+        self.weights.iter_mut().for_each(|layer| repeat(layer, self.width, area));
         repeat(&mut self.colours, self.width, area);
     }
 }

@@ -3,7 +3,7 @@
 use crate::session::Session;
 use landwright_core::Result;
 use landwright_core::maths::byte;
-use landwright_field::Engine;
+use landwright_field::{Engine, Key};
 use landwright_graph::{Evaluator, Graph, NodeSpec, Recipe};
 use landwright_shading::materials::{MATERIALS, Material};
 use landwright_shading::normals::Convention;
@@ -56,9 +56,14 @@ pub fn material_textures(
             fields.extend(evaluator.value(output, engine)?.fields);
         }
         let rasters = engine.sample_all(&fields, &evaluator.frame().grid(size))?;
-        let texel =
-            |at: usize| [0, 1, 2, 4, 5, 6, 7].map(|channel| byte(rasters[channel].values[at]));
-        Ok((0..size * size).map(texel).collect())
+        let mut texels = vec![Texel::default(); size * size];
+        for (channel, raster) in rasters[..3].iter().chain(&rasters[4..8]).enumerate() {
+            texels
+                .iter_mut()
+                .zip(&raster.values)
+                .for_each(|(texel, &value)| texel[channel] = byte(value));
+        }
+        Ok(texels)
     };
     MATERIALS.par_iter().map(texture).collect()
 }
@@ -84,14 +89,13 @@ fn texels(layer: &Layer, bases: &[Vec<Texel>]) -> Vec<Texel> {
     let (base, size) = (&bases[layer.base], bases[layer.base].len().isqrt());
     let Some(texture) = &layer.texture else {
         let usual = MATERIALS[layer.base].colour;
-        let recoloured = |(channel, own): (usize, u8)| match layer.colour.get(channel) {
-            Some(part) => byte(f32::from(own) / 255.0 * (part / usual[channel])),
-            None => own,
-        };
-        return base
-            .iter()
-            .map(|texel| std::array::from_fn(|channel| recoloured((channel, texel[channel]))))
-            .collect();
+        let mut texels = base.clone();
+        for (channel, (part, usual)) in layer.colour.iter().zip(usual).enumerate() {
+            let bytes: [u8; 256] =
+                std::array::from_fn(|own| byte(own as f32 / 255.0 * (part / usual)));
+            texels.iter_mut().for_each(|texel| texel[channel] = bytes[usize::from(texel[channel])]);
+        }
+        return texels;
     };
     let colours =
         Vec::from_iter((0..size * size).map(|at| texture.shrunk(size, [at % size, at / size])));
@@ -129,11 +133,10 @@ impl Textured {
     pub fn write(&self, session: &Session, layers: &[Layer], packing: Packing) -> Result<Value> {
         let size = self.texture_size;
         let textures = if size > 0 {
-            material_textures(
-                size,
-                session.land.evaluator.graph().specs,
-                &session.land.engine.quiet(),
-            )?
+            let (specs, engine) =
+                (session.land.evaluator.graph().specs, session.land.engine.quiet());
+            let key = Key::default().with(format!("textures {size}"));
+            engine.kept(key, || material_textures(size, specs, &engine))?
         } else {
             Vec::new()
         };

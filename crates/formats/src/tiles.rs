@@ -13,21 +13,25 @@ pub trait Cell: Copy {
 
 /// In the machine's byte order, which is the one that the `tiff` crate declares.
 impl Cell for f32 {
+    #[inline]
     fn to_bytes(self) -> [u8; 4] {
         // CPUs differ in the bits of the NaN that they make.
         if self.is_nan() { Self::NAN } else { self }.to_ne_bytes()
     }
 
+    #[inline]
     fn from_bytes(bytes: [u8; 4]) -> Self {
         Self::from_ne_bytes(bytes)
     }
 }
 
 impl Cell for [u8; 4] {
+    #[inline]
     fn to_bytes(self) -> [u8; 4] {
         self
     }
 
+    #[inline]
     fn from_bytes(bytes: [u8; 4]) -> Self {
         bytes
     }

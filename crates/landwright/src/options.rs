@@ -2,8 +2,9 @@
 
 use landwright_core::{Cpu, Error, Result, suggest};
 use landwright_device::Device;
-use landwright_field::{Cache, Engine, Watcher};
+use landwright_field::{Cache, Disk, Engine, Key, Watcher};
 use rayon::{ThreadPool, ThreadPoolBuilder};
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 const MAX_THREADS: usize = 1024;
@@ -18,6 +19,7 @@ pub struct Options {
     device: Option<String>,
     is_inexact: bool,
     cache_bytes: Option<usize>,
+    disk: Option<(PathBuf, Key)>,
 }
 
 impl std::fmt::Debug for Options {
@@ -78,6 +80,15 @@ impl Options {
         Self { cache_bytes: Some(bytes), ..self }
     }
 
+    /// For the command line: keeps simulations in `folder`, for as long as the file of `program` stays the same.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn disk(self, folder: PathBuf, program: &Path) -> Self {
+        let facts = program.metadata().and_then(|facts| Ok((facts.len(), facts.modified()?)));
+        let key = |facts| Key::default().with(format!("{} {facts:?}", env!("CARGO_PKG_VERSION")));
+        Self { disk: facts.ok().map(|facts| (folder, key(facts))), ..self }
+    }
+
     pub(crate) fn inexact_device(&self, engine: &Engine) -> Option<String> {
         engine.device.as_ref().filter(|_| self.is_inexact).map(|device| device.name().into())
     }
@@ -105,6 +116,11 @@ impl Options {
             ));
         };
         let usual = Engine::default();
+        // Each way to compute has its own results, so that comparing two of them proves something.
+        let disk = self.disk.clone().filter(|_| !self.is_inexact).map(|(folder, program)| {
+            let way = format!("{name} {:?} {:?}", self.device, self.threads);
+            Arc::new(Disk::new(folder, program.with(way), Disk::USUAL_BYTES))
+        });
         Ok(Engine {
             cpu,
             device: self.open_device()?,
@@ -113,6 +129,7 @@ impl Options {
                 .map_or(usual.cache.clone(), |bytes| Arc::new(Cache::new(bytes))),
             watcher: self.watcher.clone(),
             ledger: self.keeps_timings.then(Arc::default),
+            disk,
             ..usual
         })
     }

@@ -236,19 +236,19 @@ impl World {
         let build = Build { world: self, folder: &folder, view, outputs, place, shelf };
         let fields = outputs.iter().map(|output| samples::field_count(output.kind)).sum();
         let blocks = blocks::split(view.grid.rect, side, fields);
-        let Outcome { ranges, legends, resumed } = self.work(|| {
-            self.engine.timed(FILES, || match blocks.len() {
-                1 => build.whole(),
-                _ => build.streamed(&blocks, &identity),
-            })
-        })?;
-        let exports: Vec<Exported> = self.work(|| {
-            let timed = |export: &Export| {
-                self.engine
-                    .timed(&format!("write/{}", export.name), || self.export(export, &folder))
-            };
-            exports.iter().map(timed).collect::<Result<_>>()
-        })?;
+        // The exports share the windows of the outputs.
+        let (Outcome { ranges, legends, resumed }, exports) =
+            self.work(|| -> Result<(_, Vec<_>)> {
+                let outcome = self.engine.timed(FILES, || match blocks.len() {
+                    1 => build.whole(exports),
+                    _ => build.streamed(&blocks, &identity),
+                })?;
+                let timed = |export: &Export| {
+                    self.engine
+                        .timed(&format!("write/{}", export.name), || self.export(export, &folder))
+                };
+                Ok((outcome, exports.iter().map(timed).collect::<Result<_>>()?))
+            })?;
         let ranges: Vec<_> = outputs
             .iter()
             .zip(ranges)

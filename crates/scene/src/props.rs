@@ -206,6 +206,10 @@ impl SceneContents {
         let grown = kinds.into_par_iter().map(|([storey, species, form, level], _)| {
             stands[storey].ecosystem.species[species].0.model(form, level).clone()
         });
-        Ok(Solids::new(models.into_par_iter().chain(grown).map(Solid::new).collect(), &placements))
+        Ok(Solids::new(
+            models.into_par_iter().chain(grown).map(Solid::new).collect(),
+            &placements,
+            engine.cpu,
+        ))
     }
 }

@@ -327,7 +327,7 @@ pub fn portrait(model: &Model, engine: &Engine, owner: &str) -> Result<Vec<u8>> 
         camera,
         air,
         terrain: Terrain::new(vec![ring], None),
-        solids: Solids::new(vec![Solid::new(model.clone())], &[once(0, Vec3::ZERO)]),
+        solids: Solids::new(vec![Solid::new(model.clone())], &[once(0, Vec3::ZERO)], engine.cpu),
     };
     let quality = Quality { samples: 4, bounces: 1, denoises: true, exposure: 1.0 };
     png_of(

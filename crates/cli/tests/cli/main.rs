@@ -1,6 +1,7 @@
 //! The program, run as a user runs it.
 
 mod bad_input;
+mod cache;
 mod commands;
 mod cost;
 #[cfg(feature = "gpu")]
@@ -113,6 +114,7 @@ impl Desk {
             .current_dir(&self.0)
             // Without it, Mesa's driver prints an error of its own.
             .env("XDG_RUNTIME_DIR", self.path("."))
+            .env("LANDWRIGHT_CACHE", "off")
             .env_remove("LANDWRIGHT_SIMD");
         command
     }

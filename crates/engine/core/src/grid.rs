@@ -13,12 +13,14 @@ pub struct Lattice {
 
 impl Lattice {
     /// The position of a fractional (column, row); whole numbers are cell centres.
+    #[inline]
     pub fn position(&self, [column, row]: [f64; 2]) -> [f64; 2] {
         let [west, north] = self.origin_m;
         [west + (column + 0.5) * self.spacing_m, north - (row + 0.5) * self.spacing_m]
     }
 
     /// The inverse of [`Self::position`].
+    #[inline]
     pub fn index(&self, [x, y]: [f64; 2]) -> [f64; 2] {
         let [west, north] = self.origin_m;
         [(x - west) / self.spacing_m - 0.5, (north - y) / self.spacing_m - 0.5]
@@ -57,14 +59,17 @@ impl Rect {
         Self { x: columns.start, y: rows.start, width: length(&columns), height: length(&rows) }
     }
 
+    #[inline]
     pub fn columns(&self) -> Range<i64> {
         self.x..self.x + self.width as i64
     }
 
+    #[inline]
     pub fn rows(&self) -> Range<i64> {
         self.y..self.y + self.height as i64
     }
 
+    #[inline]
     pub fn area(&self) -> usize {
         self.width * self.height
     }

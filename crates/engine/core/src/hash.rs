@@ -41,6 +41,7 @@ impl Dice {
         unit(self.bits()).into()
     }
 
+    #[inline]
     pub fn within(&mut self, low: f64, high: f64) -> f64 {
         low + (high - low) * self.roll()
     }

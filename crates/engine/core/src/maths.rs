@@ -30,6 +30,18 @@ pub fn smoothstep(from: f32, to: f32, value: f32) -> f32 {
     t * t * (3.0 - 2.0 * t)
 }
 
+/// As `f64::floor`, which is a call into the C library on a plain x86-64. Its zero is always positive.
+#[inline(always)]
+pub fn floor(value: f64) -> f64 {
+    // Larger numbers are all whole.
+    if value.abs() < (1u64 << 52) as f64 {
+        let truncated = value as i64;
+        (truncated - i64::from(truncated as f64 > value)) as f64
+    } else {
+        value
+    }
+}
+
 /// A share from 0 to 1 as a byte. NaN gives 0.
 #[inline(always)]
 pub fn byte(share: f32) -> u8 {
@@ -46,6 +58,14 @@ pub fn order_key(value: f32) -> u32 {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_floor_is_that_of_the_standard_library() {
+        for value in [0.0, 0.3, 1.0, 7.999, 4.4e15 + 0.5, 9e15, 1e300, f64::INFINITY] {
+            assert_eq!([floor(value), floor(-value)], [value.floor(), (-value).floor()]);
+        }
+        assert!(floor(f64::NAN).is_nan());
+    }
 
     #[test]
     fn keys_keep_the_order_of_floats() {

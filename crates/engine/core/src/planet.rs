@@ -8,6 +8,7 @@ use std::f64::consts::{FRAC_PI_2, PI};
 /// A unit vector from a planet's centre. The third axis points north.
 pub type Direction = [f64; 3];
 
+#[inline]
 pub fn dot(a: Direction, b: Direction) -> f64 {
     a[0] * b[0] + a[1] * b[1] + a[2] * b[2]
 }
@@ -69,11 +70,13 @@ impl Planet {
     }
 
     /// East, north and up at a point of the whole planet's map.
+    #[inline]
     pub fn axes_at(&self, [x, y]: Point) -> [Direction; 3] {
         axes(x / self.radius_m - PI, y / self.radius_m - FRAC_PI_2)
     }
 
     /// Where a point of the map lies. Beyond its edges the map carries on around the sphere.
+    #[inline]
     pub fn direction(&self, point_m: Point) -> Direction {
         let Some((middle_m, [east, north, up])) = self.region else {
             return self.axes_at(point_m)[2];

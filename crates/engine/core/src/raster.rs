@@ -1,6 +1,6 @@
 //! Samples in rows.
 
-use crate::maths::lerp;
+use crate::maths::{floor, lerp};
 use crate::{Grid, Rect};
 use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
@@ -81,11 +81,11 @@ impl Raster {
     /// The value at a fractional column and row, from the four samples around it.
     #[inline]
     pub fn bilinear(&self, at: [f64; 2]) -> f32 {
-        let [x, y] = at.map(|at| at.floor().clamp(-2.0, 1e9) as i64);
-        let row = |y: i64| {
-            lerp(self.clamped(x, y), self.clamped(x + 1, y), (at[0] - at[0].floor()) as f32)
-        };
-        lerp(row(y), row(y + 1), (at[1] - at[1].floor()) as f32)
+        let (west, north) = (floor(at[0]), floor(at[1]));
+        let (x, y) = (west.clamp(-2.0, 1e9) as i64, north.clamp(-2.0, 1e9) as i64);
+        let (east, south) = ((at[0] - west) as f32, (at[1] - north) as f32);
+        let upper = lerp(self.clamped(x, y), self.clamped(x + 1, y), east);
+        lerp(upper, lerp(self.clamped(x, y + 1), self.clamped(x + 1, y + 1), east), south)
     }
 
     /// The value at a position, if these samples lie on `grid`. It is NaN beyond that.

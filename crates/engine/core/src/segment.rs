@@ -12,6 +12,7 @@ pub struct Segment {
 
 impl Segment {
     /// The vertex at a fraction. The ends are exact, and the height never passes them.
+    #[inline]
     pub fn at(&self, along: f64) -> Vertex {
         let Self { from, to } = *self;
         if along >= 1.0 {
@@ -29,6 +30,7 @@ impl Segment {
         }
     }
 
+    #[inline]
     fn run_m(&self, axis: usize) -> f64 {
         self.to.position_m[axis] - self.from.position_m[axis]
     }
@@ -60,6 +62,7 @@ impl Segment {
     }
 
     /// The index and centre of each cell of `grid` within `margin_m` of the segment's bounds.
+    #[inline]
     pub fn cells(&self, grid: &Grid, margin_m: f64) -> impl Iterator<Item = (usize, [f64; 2])> {
         let near = Bounds::of(&[self.from, self.to]).cells(grid, margin_m);
         let Grid { lattice, rect } = *grid;
@@ -88,6 +91,7 @@ impl Bounds {
     }
 
     /// The cells of `grid` whose centres lie within `margin_m` of the bounds.
+    #[inline]
     fn cells(&self, grid: &Grid, margin_m: f64) -> Rect {
         let [west, north] =
             grid.lattice.index([self.low_m[0] - margin_m, self.high_m[1] + margin_m]);

@@ -149,7 +149,8 @@ impl Compiler {
                 self.field(&operands[usize::from(self.spacing_m(scope) >= *spacing_m)], scope)?
             }
             Expr::Output(bound) if !self.fuse && scope.id == 0 => self.stage(bound, 0, scope),
-            Expr::Output(bound) => {
+            Expr::Shared(bound) if scope.id == 0 => self.stage(bound, 0, scope),
+            Expr::Output(bound) | Expr::Shared(bound) => {
                 let outer = self.owner.replace(bound.owner.clone());
                 let value = self.field(&operands[0], scope)?;
                 self.owner = outer;

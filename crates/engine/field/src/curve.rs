@@ -9,6 +9,8 @@ pub struct Curve {
     points: Vec<[f32; 2]>,
     /// The slope at each point, if the curve is smooth.
     slopes: Option<Vec<f32>>,
+    /// Points for each unit, if they are so evenly spread that this finds each to within one.
+    density: Option<f32>,
 }
 
 impl Curve {
@@ -31,12 +33,26 @@ impl Curve {
             }
         };
         let slopes = is_smooth.then(|| (0..points.len()).map(slope).collect());
-        Some(Self { points, slopes })
+        let (first, last) = (points[0][0], points.len() - 1);
+        let density = Some(last as f32 / (points[last][0] - first)).filter(|density| {
+            (0..)
+                .zip(&points)
+                .all(|(index, [x, _])| ((x - first) * density - index as f32).abs() < 0.25)
+        });
+        Some(Self { points, slopes, density })
     }
 
     #[inline]
     pub fn at(&self, x: f32) -> f32 {
-        let index = self.points[1..self.points.len() - 1].partition_point(|point| point[0] <= x);
+        let inner = &self.points[1..self.points.len() - 1];
+        let index = match self.density.filter(|_| !inner.is_empty()) {
+            Some(density) => {
+                let nearest = (((x - self.points[0][0]) * density + 0.5) as i32)
+                    .clamp(1, inner.len() as i32) as usize;
+                nearest - 1 + usize::from(self.points[nearest][0] <= x)
+            }
+            None => inner.partition_point(|point| point[0] <= x),
+        };
         let ([x0, y0], [x1, y1]) = (self.points[index], self.points[index + 1]);
         let t = clamp((x - x0) / (x1 - x0), 0.0, 1.0);
         let straight = y0 * (1.0 - t) + y1 * t;
@@ -49,6 +65,17 @@ impl Curve {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn even_points_are_found_as_a_search_finds_them() {
+        let points =
+            Vec::from_iter((0..40).map(|at| [at as f32 / 7.0 - 2.0, (at * at % 11) as f32]));
+        let even = Curve::new(points.clone(), false).unwrap();
+        let searched = Curve { density: None, ..even.clone() };
+        assert!(even.density.is_some());
+        let places = points.iter().flat_map(|&[x, _]| [x, x.next_up(), x.next_down(), x + 0.07]);
+        assert!(places.chain([-1e30, 1e30]).all(|x| even.at(x) == searched.at(x)));
+    }
 
     #[test]
     fn a_smooth_curve_meets_its_points_and_never_turns_back() {

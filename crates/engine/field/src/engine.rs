@@ -6,13 +6,15 @@ use crate::on_device::Split;
 use crate::plan::{Plan, Product};
 use crate::program::{Op, Program};
 use crate::stage::Bound;
-use crate::tile::{SIDE, Tile};
-use crate::{Cache, Field, Ledger, Store, Windows};
+use crate::tile::{Registers, SIDE, Tile};
+use crate::{Cache, Disk, Field, Key, Ledger, Store, Windows};
 use fearless_simd::dispatch;
 use landwright_core::limits::SAMPLES_AT_ONCE;
-use landwright_core::{Aligned, Cpu, Error, Grid, Raster, Rect, Result};
+use landwright_core::{Cpu, Error, Grid, Raster, Rect, Result};
 use landwright_device::Device;
 use rayon::prelude::*;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 use std::ops::Range;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicUsize, Ordering};
@@ -33,6 +35,7 @@ pub struct Engine {
     pub watcher: Option<Arc<Watcher>>,
     pub ledger: Option<Arc<Ledger>>,
     pub store: Option<Arc<dyn Store>>,
+    pub disk: Option<Arc<Disk>>,
     /// Without them, a stage's result serves only the very same window again.
     pub windows: Option<Arc<Windows>>,
     /// A request for which a stage would read more samples is answered in parts.
@@ -50,6 +53,7 @@ impl Default for Engine {
             watcher: None,
             ledger: None,
             store: None,
+            disk: None,
             windows: None,
             samples_at_once: SAMPLES_AT_ONCE,
         }
@@ -101,6 +105,12 @@ impl Engine {
         Plan::new(self, &program.stages, grid).map_or(Ok(()), Plan::run_wide_stages)
     }
 
+    /// Tells the stages of `fields` that they are about to be sampled on `grid`, or nearly.
+    pub fn expect(&self, fields: &[Field], grid: &Grid) -> Result<()> {
+        let _ = Plan::new(self, &compile(fields, grid.lattice, self.fuse)?.stages, grid);
+        Ok(())
+    }
+
     /// As [`Self::sample_all`], for a fixed number of fields.
     pub fn sample<const N: usize>(
         &self,
@@ -126,6 +136,16 @@ impl Engine {
             Some(ledger) => ledger.time(node, work),
             None => work(),
         }
+    }
+
+    /// What `make` gives, or gave in an earlier run. `key` must cover all that it depends on.
+    pub fn kept<T: Serialize + DeserializeOwned>(
+        &self,
+        key: Key,
+        make: impl FnOnce() -> Result<T>,
+    ) -> Result<T> {
+        let Some(disk) = &self.disk else { return make() };
+        disk.load(key).map_or_else(|| make().inspect(|value| disk.save(key, value)), Ok)
     }
 
     /// The engine for work inside one of many parallel jobs, whose time and progress its caller tells.
@@ -162,7 +182,7 @@ impl Engine {
         let pending = program.results.iter().zip(&ready).filter(|(_, ready)| ready.is_none());
         let results: Vec<usize> = pending.map(|(&result, _)| result).collect();
         let mut rasters: Vec<_> = results
-            .iter()
+            .par_iter()
             .map(|_| Raster::filled(grid.rect.width, grid.rect.height, 0.0))
             .collect();
         if !results.is_empty() {
@@ -223,8 +243,7 @@ impl Engine {
         planned: &[Product],
         mut outs: Vec<(usize, &mut [f32])>,
     ) -> Result<Vec<f64>> {
-        let register = |_| Aligned::zeros(SIDE * band.rect.height);
-        let mut registers: Vec<_> = (0..program.registers).map(register).collect();
+        let mut registers = Registers::new(program.registers, band.rect.height);
         let mut seconds = vec![0.0; program.instructions.len()];
         // One sweep brings the band into the cache far faster than the tiles' scattered rows would.
         outs.iter_mut().for_each(|(_, out)| out.fill(0.0));
@@ -233,14 +252,13 @@ impl Engine {
             let tile = Tile::new(&band.with_rect(part), self, planned);
             for (instruction, seconds) in program.instructions.iter().zip(&mut seconds) {
                 let start = self.ledger.as_ref().map(|_| Instant::now());
-                let mut target = std::mem::take(&mut registers[instruction.target]);
-                tile.run(instruction, &registers, &mut target[..tile.rect.area()])?;
-                registers[instruction.target] = target;
+                tile.run(instruction, &mut registers)?;
                 *seconds += start.map_or(0.0, |start| start.elapsed().as_secs_f64());
             }
             for (result, out) in &mut outs {
-                let rows =
-                    out.chunks_mut(band.rect.width).zip(registers[*result].chunks(tile.rect.width));
+                let rows = out
+                    .chunks_mut(band.rect.width)
+                    .zip(registers.whole(*result).chunks(tile.rect.width));
                 dispatch!(self.cpu.0, _ => for (to, from) in rows {
                     let to = &mut to[(part.x - band.rect.x) as usize..][..part.width];
                     // CPUs differ in the bits that they give a NaN.

@@ -47,10 +47,12 @@ pub(crate) enum Expr {
     FinerThan(f64),
     /// The operand, as a node's output.
     Output(Arc<Bound>),
+    /// The operand, which is dear enough to be sampled once for all that read it.
+    Shared(Arc<Bound>),
 }
 
-/// A value at each position in metres.
-pub(crate) type Function = dyn Fn([f64; 2]) -> f32 + Send + Sync;
+/// Sets a value for each position in metres.
+pub(crate) type Function = dyn Fn(&[[f64; 2]], &mut [f32]) + Send + Sync;
 
 /// Maps a position to `matrix` × position + `shift_m`.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -138,7 +140,7 @@ impl Field {
             Expr::Unary(operation) => operands[0].unary(*operation),
             Expr::Binary(operation) => operands[0].binary(*operation, &operands[1]),
             // Its key stands for the slice at 0.
-            Expr::Output(_) => operands[0].clone(),
+            Expr::Output(_) | Expr::Shared(_) => operands[0].clone(),
             expr => Self::at_depth(expr.clone(), operands, self.depth(), self.home()),
         };
         done.insert(Arc::as_ptr(&self.0), slice.clone());
@@ -161,6 +163,18 @@ impl Field {
 
     /// For what has no raster, such as the values on a mesh. It is called sample by sample.
     pub fn function(function: impl Fn([f64; 2]) -> f32 + Send + Sync + 'static) -> Self {
+        Self::function_of_many(move |points_m, values| {
+            values
+                .iter_mut()
+                .zip(points_m)
+                .for_each(|(value, &point_m)| *value = function(point_m));
+        })
+    }
+
+    /// The same, for one that is faster on many positions at once.
+    pub fn function_of_many(
+        function: impl Fn(&[[f64; 2]], &mut [f32]) + Send + Sync + 'static,
+    ) -> Self {
         Self::new(Expr::Function(Arc::new(function)), vec![])
     }
 
@@ -186,12 +200,22 @@ impl Field {
     /// Marks this as an output of the node `owner`, whose time it then counts for.
     #[must_use]
     pub fn output_of(&self, owner: Arc<str>, key: Key) -> Self {
+        self.marked(Expr::Output, owner, key)
+    }
+
+    /// The same field, sampled once for all the stages of a request that read it in its place.
+    #[must_use]
+    pub fn shared(&self, owner: Arc<str>, key: Key) -> Self {
+        self.output_of(owner.clone(), key.with("own")).marked(Expr::Shared, owner, key)
+    }
+
+    fn marked(&self, mark: fn(Arc<Bound>) -> Expr, owner: Arc<str>, key: Key) -> Self {
         if self.as_constant().is_some() {
             return self.clone();
         }
         let (inputs, depth) = (vec![self.clone()], self.depth() + 1);
         let bound = Bound { stage: Box::new(Barrier), inputs, key, owner, depth };
-        Self::new(Expr::Output(Arc::new(bound)), vec![self.clone()])
+        Self::new(mark(Arc::new(bound)), vec![self.clone()])
     }
 
     pub fn as_constant(&self) -> Option<f32> {

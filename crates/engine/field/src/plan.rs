@@ -15,10 +15,20 @@ use std::sync::Arc;
 const WORTH_HALVING: f64 = 0.6;
 
 /// What a stage made, and the samples that it covers.
-#[derive(Clone)]
-pub(crate) struct Product {
+#[derive(Clone, serde::Serialize, serde::Deserialize)]
+pub struct Product {
     pub rect: Rect,
     pub channels: Vec<Arc<Raster>>,
+}
+
+impl Product {
+    pub(crate) fn new(rect: Rect, channels: Vec<Raster>) -> Self {
+        Self { rect, channels: channels.into_iter().map(Arc::new).collect() }
+    }
+
+    pub(crate) fn bytes(&self) -> usize {
+        self.channels.iter().map(|channel| channel.bytes()).sum()
+    }
 }
 
 /// A stage on a lattice. Deeper stages sort last, and come after all those that they read.
@@ -107,9 +117,10 @@ impl<'a> Plan<'a> {
                     format!("`{}` needs too wide a margin around this window", bound.owner);
                 return Err(Error::input(message, "ask for a smaller size or window"));
             }
-            let work = match Patchwork::find(engine, &bound, &grid) {
+            let work = match Patchwork::of_stage(engine, &bound, &grid) {
                 Some(patchwork) => Work::Join(patchwork),
                 None => {
+                    bound.stage.expect();
                     let program = compile(&bound.inputs, reach.lattice, engine.fuse)?;
                     demands.add(&program.stages, &reach);
                     stock.reserve(&program.stages, &reach);
@@ -158,7 +169,8 @@ impl<'a> Plan<'a> {
         let Self { engine, stages, grid, steps, mut stock } = self;
         for Step { bound, grid, work } in steps.into_iter().rev() {
             let product = match work {
-                Work::Join(patchwork) => patchwork.join(engine, &bound, &grid)?,
+                Work::Join(patchwork) => patchwork
+                    .join(grid.rect, |rect| engine.produce(&bound, &grid.with_rect(rect)))?,
                 Work::Run(program, reach) => {
                     let inputs =
                         engine.execute(&program, &reach, &stock.take(&program.stages, &reach))?;
@@ -179,11 +191,8 @@ fn run_stage(
 ) -> Result<Product> {
     engine.report(&bound.owner, 0.0)?;
     let channels = engine.timed(&bound.owner, || bound.stage.run(grid, inputs, engine))?;
-    let bytes = channels.iter().map(Raster::bytes).sum();
-    let product =
-        Product { rect: grid.rect, channels: channels.into_iter().map(Arc::new).collect() };
-    engine.cache.put(bound.key.on(grid), Arc::new(product.clone()), bytes);
-    engine.windows.iter().for_each(|windows| windows.record(bound, grid));
+    let product = Product::new(grid.rect, channels);
+    engine.remember(bound.key, grid, &product);
     Ok(product)
 }
 

@@ -1,7 +1,7 @@
 //! Reads a raster between its samples.
 
 use crate::Resampling;
-use landwright_core::maths::{clamp, max, min};
+use landwright_core::maths::{clamp, floor, max, min};
 use landwright_core::{Grid, Lattice, Raster, Rect};
 use rayon::prelude::*;
 
@@ -19,7 +19,7 @@ impl Tap {
     #[inline]
     pub fn new(position: f64) -> Self {
         let position = position.clamp(-1e17, 1e17);
-        let (index, t) = (position.floor() as i64, (position - position.floor()) as f32);
+        let (index, t) = (floor(position) as i64, (position - floor(position)) as f32);
         let weights = [
             ((2.0 - t) * t - 1.0) * t * 0.5,
             ((4.0 - 3.0 * t) * t + 1.0) * t * 0.5,
@@ -47,7 +47,18 @@ impl Tap {
 
     #[inline]
     fn along_row(&self, raster: &Raster, y: i64) -> f32 {
-        self.blend([-1, 0, 1, 2].map(|step| raster.clamped(self.index + step, y)))
+        self.within(raster.row(y.clamp(0, raster.height as i64 - 1) as usize))
+    }
+
+    /// Beyond the ends of `row`, they repeat.
+    #[inline(always)]
+    fn within(&self, row: &[f32]) -> f32 {
+        let at = |step: i64| row[(self.index + step).clamp(0, row.len() as i64 - 1) as usize];
+        let four = usize::try_from(self.index - 1)
+            .ok()
+            .and_then(|first| row.get(first..))
+            .and_then(<[f32]>::first_chunk);
+        self.blend(four.copied().unwrap_or_else(|| [at(-1), at(0), at(1), at(2)]))
     }
 }
 
@@ -74,10 +85,8 @@ pub(crate) fn on_grid(
                 let (row, slot) = (y.index + step, (y.index + step).rem_euclid(4) as usize);
                 let (held, values) = &mut blended[slot];
                 if held.replace(row) != Some(row) {
-                    values
-                        .iter_mut()
-                        .zip(columns)
-                        .for_each(|(value, x)| *value = x.along_row(raster, row));
+                    let row = raster.row(row.clamp(0, raster.height as i64 - 1) as usize);
+                    values.iter_mut().zip(columns).for_each(|(value, x)| *value = x.within(row));
                 }
                 slot
             });
@@ -85,6 +94,10 @@ pub(crate) fn on_grid(
             out.iter_mut()
                 .enumerate()
                 .for_each(|(i, value)| *value = y.blend([a[i], b[i], c[i], d[i]]));
+        }
+        let has_gaps = out.iter().fold(false, |any, value| any | value.is_nan());
+        if resampling == Resampling::Smooth && !has_gaps {
+            continue;
         }
         for (value, x) in out.iter_mut().zip(columns) {
             if resampling == Resampling::Peaks || value.is_nan() {

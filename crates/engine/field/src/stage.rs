@@ -17,6 +17,9 @@ pub trait Stage: Send + Sync {
         Ok(())
     }
 
+    /// Told that it will run, before any stage has. Stages that share work can then do it once.
+    fn expect(&self) {}
+
     /// One raster for each channel. `inputs` lie on [`Self::reach`].
     fn run(&self, grid: &Grid, inputs: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>>;
 

@@ -8,14 +8,46 @@ use crate::program::{Instruction, Op, Space};
 use crate::resample::{self, Tap};
 use crate::stage::Bound;
 use crate::{Engine, Resampling};
+use fearless_simd::dispatch;
 use landwright_core::{Aligned, Grid, Lattice, Rect, Result};
 use landwright_noise::ROW_MULTIPLE;
 use std::collections::HashMap;
 use std::collections::hash_map::Entry;
+use std::hint::select_unpredictable;
 use std::sync::Arc;
 
 /// Samples along a tile's side. Changing it changes the last bits of every field.
 pub(crate) const SIDE: usize = 64;
+
+/// A constant fills only so many samples of its register, which is all that arithmetic reads at a time.
+const RUN: usize = 512;
+
+/// Each holds the samples of a tile.
+pub(crate) struct Registers {
+    values: Vec<Aligned>,
+    is_short: Vec<bool>,
+}
+
+impl Registers {
+    pub fn new(count: usize, rows: usize) -> Self {
+        Self {
+            values: (0..count).map(|_| Aligned::zeros(SIDE * rows)).collect(),
+            is_short: vec![false; count],
+        }
+    }
+
+    fn spread(&mut self, register: usize) {
+        if std::mem::take(&mut self.is_short[register]) {
+            let constant = self.values[register][0];
+            self.values[register].fill(constant);
+        }
+    }
+
+    pub fn whole(&mut self, register: usize) -> &[f32] {
+        self.spread(register);
+        &self.values[register]
+    }
+}
 
 /// The part of one tile that a request covers, widened to whole vectors.
 pub(crate) struct Tile<'a> {
@@ -84,17 +116,28 @@ impl<'a> Tile<'a> {
         })
     }
 
-    pub fn run(
+    pub fn run(&self, instruction: &Instruction, registers: &mut Registers) -> Result<()> {
+        if !matches!(instruction.op, Op::Binary(_)) {
+            instruction.operands.iter().for_each(|&operand| registers.spread(operand));
+        }
+        let mut target = std::mem::take(&mut registers.values[instruction.target]);
+        self.compute(instruction, registers, &mut target[..self.rect.area()])?;
+        registers.values[instruction.target] = target;
+        registers.is_short[instruction.target] = matches!(instruction.op, Op::Constant(_));
+        Ok(())
+    }
+
+    fn compute(
         &self,
         instruction: &Instruction,
-        registers: &[Aligned],
+        registers: &Registers,
         out: &mut [f32],
     ) -> Result<()> {
         let (cpu, width) = (self.engine.cpu, self.rect.width);
         let operands: Vec<&[f32]> =
-            instruction.operands.iter().map(|&r| &registers[r][..out.len()]).collect();
+            instruction.operands.iter().map(|&r| &registers.values[r][..out.len()]).collect();
         match &instruction.op {
-            Op::Constant(value) => out.fill(*value),
+            Op::Constant(value) => out.iter_mut().take(RUN).for_each(|own| *own = *value),
             Op::Offset(space, 0) => {
                 let columns = self.axis(space, 0);
                 out.chunks_mut(width).for_each(|row| row.copy_from_slice(&columns));
@@ -124,20 +167,22 @@ impl<'a> Tile<'a> {
                 }
             }
             Op::Unary(operation) => operation.run(cpu, operands[0], out),
-            Op::Binary(operation) => operation.run(cpu, operands[0], operands[1], out),
-            Op::Select => {
-                for (((value, &test), &yes), &no) in
-                    out.iter_mut().zip(operands[0]).zip(operands[1]).zip(operands[2])
-                {
-                    *value = if test.is_nan() {
-                        test
-                    } else if test != 0.0 {
-                        yes
-                    } else {
-                        no
+            Op::Binary(operation) => {
+                for (first, out) in (0..).step_by(RUN).zip(out.chunks_mut(RUN)) {
+                    let run = |n: usize| {
+                        &operands[n]
+                            [if registers.is_short[instruction.operands[n]] { 0 } else { first }..]
                     };
+                    operation.run(cpu, run(0), run(1), out);
                 }
             }
+            Op::Select => dispatch!(cpu.0, _ => {
+                let cells = out.iter_mut().zip(operands[0]).zip(operands[1].iter().zip(operands[2]));
+                for ((value, &test), (&yes, &no)) in cells {
+                    let chosen = select_unpredictable(test != 0.0, yes, no);
+                    *value = select_unpredictable(test.is_nan(), test, chosen);
+                }
+            }),
             Op::Curve(curve) => {
                 out.iter_mut().zip(operands[0]).for_each(|(value, &x)| *value = curve.at(x))
             }
@@ -174,13 +219,14 @@ impl<'a> Tile<'a> {
             }
             Op::Function(function, space) => {
                 let [x, y] = self.anchor_m(space);
-                for ((value, &east), &north) in out.iter_mut().zip(operands[0]).zip(operands[1]) {
-                    let is_known = (east + north).is_finite();
-                    *value = if is_known {
-                        function([x + f64::from(east), y + f64::from(north)])
-                    } else {
-                        f32::NAN
-                    };
+                let offsets = || operands[0].iter().zip(operands[1]);
+                let point = |(&east, &north): (&f32, &f32)| match (east + north).is_finite() {
+                    true => [x + f64::from(east), y + f64::from(north)],
+                    false => [x, y],
+                };
+                function(&Vec::from_iter(offsets().map(point)), out);
+                for (value, (east, north)) in out.iter_mut().zip(offsets()) {
+                    *value = if (east + north).is_finite() { *value } else { f32::NAN };
                 }
             }
             Op::Fetch(bound, channel, lattice, space) => {

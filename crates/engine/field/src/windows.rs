@@ -4,6 +4,7 @@ use crate::plan::Product;
 use crate::stage::Bound;
 use crate::{Engine, Key};
 use landwright_core::{Grid, Raster, Rect, Result};
+use rayon::prelude::*;
 use std::collections::{HashMap, VecDeque};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
@@ -25,12 +26,51 @@ impl Windows {
     pub fn clear(&self) {
         self.rects().clear();
     }
+}
 
-    pub(crate) fn record(&self, bound: &Bound, grid: &Grid) {
-        let mut all = self.rects();
-        let rects = all.entry((bound.key, grid.lattice.bits())).or_default();
-        rects.push_front(grid.rect);
-        rects.truncate(REMEMBERED);
+impl Engine {
+    pub(crate) fn remember(&self, key: Key, grid: &Grid, product: &Product) {
+        self.cache.put(key.on(grid), Arc::new(product.clone()), product.bytes());
+        if let Some(windows) = &self.windows {
+            let mut all = windows.rects();
+            let rects = all.entry((key, grid.lattice.bits())).or_default();
+            rects.push_front(grid.rect);
+            rects.truncate(REMEMBERED);
+        }
+    }
+
+    /// The channels that `make` gives for at least `grid`, taken as far as that pays from its earlier windows, or
+    /// from an earlier run. Each call of it costs as much as if it covered `halo` more cells all around.
+    /// If it must be called at all, it covers `slack` more.
+    pub fn reusing(
+        &self,
+        key: Key,
+        grid: &Grid,
+        [halo, slack]: [usize; 2],
+        make: impl Fn(Rect) -> Result<Vec<Raster>>,
+    ) -> Result<Product> {
+        let produce = |rect: Rect| {
+            let grid = grid.with_rect(rect);
+            let disk = self.disk.as_ref();
+            let product = match disk.and_then(|disk| disk.load(key.on(&grid))) {
+                Some(product) => product,
+                None => {
+                    let product = Product::new(rect, make(rect)?);
+                    let admitted = disk.filter(|disk| disk.admits_samples(product.bytes() as u64));
+                    admitted.inspect(|disk| disk.save(key.on(&grid), &product));
+                    product
+                }
+            };
+            self.remember(key, &grid, &product);
+            Ok(product)
+        };
+        let find =
+            |grid: &Grid| Patchwork::find(self, (key, grid), true, |rect| rect.padded(halo).area());
+        let wide = grid.padded(slack);
+        match find(grid).filter(|patchwork| patchwork.missing.is_empty()).or_else(|| find(&wide)) {
+            Some(patchwork) => patchwork.join(grid.rect, produce),
+            None => produce(wide.rect),
+        }
     }
 }
 
@@ -41,46 +81,72 @@ pub(crate) struct Patchwork {
 }
 
 impl Patchwork {
-    /// `None` unless it reads fewer samples than running the stage on all of `grid` would.
-    pub fn find(engine: &Engine, bound: &Bound, grid: &Grid) -> Option<Self> {
-        let windows = engine.windows.as_ref()?;
-        let mut rects = Vec::from(windows.rects().get(&(bound.key, grid.lattice.bits()))?.clone());
+    pub fn of_stage(
+        engine: &Engine,
+        Bound { stage, key, .. }: &Bound,
+        grid: &Grid,
+    ) -> Option<Self> {
+        let read = |rect: &Rect| stage.reach(&grid.with_rect(*rect)).rect.area();
         // Another stage may have halos within it, which would make several parts dearer than the whole.
-        rects.retain(|rect| bound.stage.has_wide_halo() || rect.contains(&grid.rect));
+        Self::find(engine, (*key, grid), stage.has_wide_halo(), read)
+    }
+
+    /// `None` unless what is missing costs less than all of `grid`.
+    fn find(
+        engine: &Engine,
+        (key, grid): (Key, &Grid),
+        takes_parts: bool,
+        cost: impl Fn(&Rect) -> usize,
+    ) -> Option<Self> {
+        let windows = engine.windows.as_ref()?;
+        let mut rects = Vec::from(windows.rects().get(&(key, grid.lattice.bits()))?.clone());
+        rects.retain(|rect| takes_parts || rect.contains(&grid.rect));
         rects.sort_by_key(|rect| std::cmp::Reverse(rect.intersection(&grid.rect).area()));
         let (mut known, mut missing) = (Vec::new(), vec![grid.rect]);
         for rect in rects {
             if missing.iter().any(|part| part.intersection(&rect).area() > 0)
-                && let Some(product) = engine.cache.get(bound.key.on(&grid.with_rect(rect)))
+                && let Some(product) = engine.cache.get(key.on(&grid.with_rect(rect)))
             {
                 known.push(Product::clone(&product));
                 missing = missing.into_iter().flat_map(|part| outside(part, rect)).collect();
             }
         }
-        let read = |rect: &Rect| bound.stage.reach(&grid.with_rect(*rect)).rect.area();
-        (missing.iter().map(read).sum::<usize>() < read(&grid.rect))
+        (missing.iter().map(&cost).sum::<usize>() < cost(&grid.rect))
             .then_some(Self { known, missing })
     }
 
-    /// Runs the stage on what is missing.
-    pub fn join(mut self, engine: &Engine, bound: &Arc<Bound>, grid: &Grid) -> Result<Product> {
+    /// Has what is missing of `rect` made.
+    pub fn join(
+        mut self,
+        rect: Rect,
+        produce: impl Fn(Rect) -> Result<Product>,
+    ) -> Result<Product> {
         for rect in self.missing {
-            self.known.push(engine.produce(bound, &grid.with_rect(rect))?);
+            self.known.push(produce(rect)?);
         }
         if self.known.len() == 1 {
             return Ok(self.known.swap_remove(0));
         }
-        let rect = grid.rect;
         let channel = |channel: usize| {
             let mut whole = Raster::filled(rect.width, rect.height, 0.0);
             for product in &self.known {
                 let common = product.rect.intersection(&rect);
-                let part = product.channels[channel].crop(common.relative_to(&product.rect));
-                whole.paste(&part, common.relative_to(&rect));
+                if common.area() == 0 {
+                    continue;
+                }
+                let [from, to] = [product.rect, rect].map(|outer| common.relative_to(&outer));
+                let rows = whole.values.chunks_mut(rect.width).skip(to.y as usize);
+                for (y, row) in from.rows().zip(rows) {
+                    let row = &mut row[to.x as usize..][..to.width];
+                    product.channels[channel].read_row(from.x, y, row);
+                }
             }
             Arc::new(whole)
         };
-        Ok(Product { rect, channels: (0..self.known[0].channels.len()).map(channel).collect() })
+        Ok(Product {
+            rect,
+            channels: (0..self.known[0].channels.len()).into_par_iter().map(channel).collect(),
+        })
     }
 }
 

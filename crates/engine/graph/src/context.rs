@@ -17,6 +17,8 @@ pub(crate) struct Record {
     /// The memory that its outputs hold.
     pub bytes: Cell<usize>,
     stages: Cell<u8>,
+    /// Counted apart, since one that is loaded makes no stages.
+    simulations: Cell<u8>,
 }
 
 /// One node's view of the world and the engine.
@@ -179,6 +181,11 @@ impl Context<'_> {
         after.or_finer(&(&after + (input - before)))
     }
 
+    /// The same field, for one that is dear: it is sampled once for all that read it.
+    pub fn once(&self, field: &Field) -> Field {
+        field.shared(self.name(), self.next_key())
+    }
+
     /// A field for each channel of `stage`.
     pub fn stage<const CHANNELS: usize>(
         &self,
@@ -225,15 +232,16 @@ impl Context<'_> {
         self.key.with([b's', self.record.stages.replace(self.record.stages.get() + 1)])
     }
 
-    /// The result of a simulation, which another process may already have run.
+    /// The result of a simulation, which another process or an earlier run may already have made.
     pub fn shared<T: Serialize + DeserializeOwned>(
         &self,
         simulate: impl FnOnce() -> Result<T>,
     ) -> Result<T> {
-        let (key, name) = (self.next_key(), &self.node.name);
+        let number = self.record.simulations.replace(self.record.simulations.get() + 1);
+        let (key, name) = (self.key.with([b'r', number]), &self.node.name);
         let Some(store) = self.engine.store.as_ref().filter(|store| store.keeps_simulations())
         else {
-            return simulate();
+            return self.engine.kept(key, simulate);
         };
         let failed =
             |fault| Error::failure(format!("cannot share the result of `{name}`: {fault}"));

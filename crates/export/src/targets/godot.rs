@@ -184,10 +184,19 @@ impl Terrain {
                 || at / rect.width >= known.height
                 || texels.heights_m[from].is_nan()
                 || texels.holes.get(from) == Some(&true);
-            f32::from_bits(control(texels.weights(from)) | if is_hole { HOLE } else { 0 })
+            f32::from_bits(
+                control(&texels.weights(from)[..texels.weights.len()])
+                    | if is_hole { HOLE } else { 0 },
+            )
         })?;
         png("color", &|from| with_alpha(texels.colours[from], NEUTRAL))?;
-        png("tint", &|from| tint(&materials.layers, texels.weights(from), texels.colours[from]))?;
+        png("tint", &|from| {
+            tint(
+                &materials.layers,
+                &texels.weights(from)[..texels.weights.len()],
+                texels.colours[from],
+            )
+        })?;
         png("normal", &|from| with_alpha(texels.normals[from], u8::MAX))
     }
 

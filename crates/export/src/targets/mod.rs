@@ -171,6 +171,12 @@ impl Export {
         self.job.files(sources).into_iter().chain(own.map(String::from)).collect()
     }
 
+    /// Before the outputs are sampled on `view`: lets them do the work that they share with it.
+    pub fn expect(&self, land: &Exportable, view: &Grid) -> Result<()> {
+        let has_materials = self.job.importer().is_some() && land.sources.get("height").is_some();
+        if has_materials { land.engine.expect(land.materials()?.shares(), view) } else { Ok(()) }
+    }
+
     pub fn write(&self, land: &Exportable, store: &dyn Store) -> Result<Written> {
         let session = Session::new(self.name, land, store, self.job.samples());
         let instructions = self.job.write(&session)?.write(&session, self.job.importer())?;

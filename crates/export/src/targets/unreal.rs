@@ -150,7 +150,7 @@ impl Landscape {
     ) -> Result<()> {
         layers.par_iter().enumerate().try_for_each(|(index, material)| {
             let name = self.file(&format!("weight_{}", material.name), place);
-            session.png(&name, texels.width, &texels.weight_map::<1>(index), |pixel| pixel)
+            session.png(&name, texels.width, &texels.weights[index], |weight| [weight])
         })?;
         if !texels.holes.is_empty() {
             session.png(&self.file("holes", place), texels.width, &texels.holes, |is_hole| {

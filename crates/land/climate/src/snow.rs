@@ -1,7 +1,7 @@
 //! Snow that slides off steep ground, and comes to rest below (after Bernhardt and Schulz 2010).
 
-use landwright_core::Raster;
 use landwright_core::maths::{max, smoothstep};
+use landwright_core::{Raster, Rect};
 
 /// Snow moves one cell in each.
 const STEPS: usize = 8;
@@ -12,21 +12,28 @@ pub const REACH: usize = STEPS + 1;
 /// All snow rests on the first slope, and none on the second: 29° and 48°.
 const SLOPES: [f32; 2] = [0.55, 1.1];
 
+/// A function of each inner cell's greater drop along its row, and along its column. They are negative toward west and north.
+fn from_drops(z: &Raster, of: impl Fn(f32, f32) -> f32 + Sync) -> Raster {
+    Raster::from_rows(z.width - 2, z.height - 2, |y, out| {
+        let columns = z.row(y)[1..].iter().zip(&z.row(y + 2)[1..]);
+        for ((out, row), (north, south)) in out.iter_mut().zip(z.row(y + 1).windows(3)).zip(columns)
+        {
+            let drop = |back: f32, on: f32| {
+                let (back, on) = (max(0.0, row[1] - back), max(0.0, row[1] - on));
+                if on >= back { on } else { -back }
+            };
+            *out = of(drop(row[0], row[2]), drop(*north, *south));
+        }
+    })
+}
+
 /// Where `fallen` lies in the end. None is lost, and none crosses the edge of the data.
 pub fn slide(z: &Raster, fallen: &Raster, cell_m: f32) -> Raster {
+    let rimmed = z.crop(Rect::sized(z.width, z.height).padded(1));
     // The shares that go on east and south in a step. They are negative for west and north.
-    let onward = [[1, 0], [0, 1]].map(|own: [i64; 2]| {
-        Raster::from_fn(z.width, z.height, |x, y| {
-            let drop = |[east, south]: [i64; 2]| {
-                let below = |sign: i64| {
-                    max(
-                        0.0,
-                        z.at(x, y) - z.clamped(x as i64 + sign * east, y as i64 + sign * south),
-                    )
-                };
-                if below(1) >= below(-1) { below(1) } else { -below(-1) }
-            };
-            let (along, across) = (drop(own), drop([own[1], own[0]]));
+    let onward = [0, 1].map(|axis| {
+        from_drops(&rimmed, |east, south| {
+            let (along, across) = if axis == 0 { (east, south) } else { (south, east) };
             let slope = (along * along + across * across).sqrt() / cell_m;
             smoothstep(SLOPES[0], SLOPES[1], slope) * along / (along.abs() + across.abs() + 1e-9)
         })

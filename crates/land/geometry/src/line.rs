@@ -4,14 +4,17 @@ use landwright_core::{Point, edges};
 use rstar::primitives::{GeomWithData, Line};
 use rstar::{AABB, RTree, RTreeObject};
 
+#[inline]
 pub fn squared_distance(a: Point, b: Point) -> f64 {
     (a[0] - b[0]) * (a[0] - b[0]) + (a[1] - b[1]) * (a[1] - b[1])
 }
 
+#[inline]
 pub fn distance(a: Point, b: Point) -> f64 {
     squared_distance(a, b).sqrt()
 }
 
+#[inline]
 pub fn between(a: Point, b: Point, share: f64) -> Point {
     [0, 1].map(|axis| a[axis] + (b[axis] - a[axis]) * share)
 }
@@ -34,6 +37,7 @@ pub fn crossing([a, b]: [Point; 2], [c, d]: [Point; 2]) -> Option<f64> {
 }
 
 /// The distance from a point to a piece.
+#[inline]
 pub fn distance_from(point: Point, [a, b]: [Point; 2]) -> f64 {
     let along = (point[0] - a[0]) * (b[0] - a[0]) + (point[1] - a[1]) * (b[1] - a[1]);
     let share = along / (squared_distance(a, b) + f64::MIN_POSITIVE);
@@ -145,6 +149,7 @@ impl Pieces {
     }
 
     /// Whether a point lies within `margin` of the bounds of all the pieces.
+    #[inline]
     pub fn is_near(&self, point: Point, margin: f64) -> bool {
         let bounds = self.0.root().envelope();
         (0..2).all(|axis| {

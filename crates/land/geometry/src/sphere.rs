@@ -1,5 +1,6 @@
 //! A lattice on a sphere, with no seam and no pole: the six faces of a cube, blown up.
 
+use glam::Vec4;
 use landwright_core::maths::{clamp, max, min, smoothstep};
 use landwright_core::{Direction, Planet, Point, Raster, dot};
 use rayon::prelude::*;
@@ -23,11 +24,7 @@ pub struct Sphere {
     positions_m: Vec<Point>,
 }
 
-/// From a face's plane to its even measure. Both run from −1 to 1.
-fn evened(flat: f64) -> f64 {
-    flat * (BULGE / (1.0 + (BULGE - 1.0) * flat * flat)).sqrt()
-}
-
+/// From a face's even measure to its plane. Both run from −1 to 1.
 fn flattened(even: f64) -> f64 {
     even / (BULGE - (BULGE - 1.0) * even * even).sqrt()
 }
@@ -102,6 +99,7 @@ impl Sphere {
             / (4.0 * std::f64::consts::PI)
     }
 
+    #[inline]
     pub fn cell_at(&self, direction: Direction) -> usize {
         let (face, place) = self.nearest_face(direction);
         let [x, y] = place.map(|at| ((at + 0.5).max(0.0) as i32 as usize).min(self.side - 1));
@@ -125,16 +123,29 @@ impl Sphere {
     /// The face that `direction` meets along an axis, and its fractional column and row there.
     #[inline(always)]
     fn on_face(&self, direction: Direction, axis: usize) -> (usize, Point) {
-        let even = |step: usize| evened(direction[(axis + step) % 3] / direction[axis].abs());
+        let [x, y, z] = direction;
+        let [out, u, v] = match axis {
+            0 => [x, y, z],
+            1 => [y, z, x],
+            _ => [z, x, y],
+        };
+        // From the face's plane to its even measure.
+        let even = |part: f64| part * (BULGE / (out * out + (BULGE - 1.0) * part * part)).sqrt();
         let scaled = |even: f64| (even + 1.0) * 0.5 * self.side as f64 - 0.5;
-        let place = [scaled(even(1)), scaled(even(2))];
-        (2 * axis + usize::from(direction[axis] < 0.0), place)
+        (2 * axis + usize::from(out < 0.0), [scaled(even(u)), scaled(even(v))])
     }
 
+    #[inline(always)]
     fn nearest_face(&self, direction: Direction) -> (usize, Point) {
-        let further =
-            |a: usize, b: usize| if direction[b].abs() > direction[a].abs() { b } else { a };
-        self.on_face(direction, further(further(0, 1), 2))
+        let (x, y, z) = (direction[0].abs(), direction[1].abs(), direction[2].abs());
+        self.on_face(direction, if z > x && z > y { 2 } else { usize::from(y > x) })
+    }
+
+    /// How many cells a place lies within the outermost ones of its face.
+    #[inline(always)]
+    fn depth(&self, [x, y]: Point) -> f32 {
+        let last = (self.side - 1) as i32 as f64;
+        min(min(x as f32, (last - x) as f32), min(y as f32, (last - y) as f32))
     }
 
     /// Steps in whole numbers on the cube itself, so that neighbours are mutual.
@@ -178,33 +189,60 @@ impl SphereValues {
         Self((0..6).map(padded).collect())
     }
 
+    /// At points of the planet's map. Each step is a short loop, so that the CPU overlaps many points.
+    pub fn at_points(&self, sphere: &Sphere, points_m: &[Point], values: &mut [f32]) {
+        let directions =
+            Vec::from_iter(points_m.iter().map(|&point_m| sphere.planet.direction(point_m)));
+        let places =
+            Vec::from_iter(directions.iter().map(|&direction| sphere.nearest_face(direction)));
+        for ((value, (face, place)), direction) in values.iter_mut().zip(places).zip(directions) {
+            // No other face reaches so far.
+            *value = if sphere.depth(place) > 1.0 {
+                self.on_face(face, place)
+            } else {
+                self.at(sphere, direction)
+            };
+        }
+    }
+
     /// Cubic within a face. Faces fade into each other between their outermost cells.
     pub fn at(&self, sphere: &Sphere, direction: Direction) -> f32 {
-        let (mut mean, mut total) = (0.0, 0.0);
         let longest = direction[0].abs().max(direction[1].abs()).max(direction[2].abs());
+        let (mut mean, mut total) = (0.0, 0.0);
         for axis in 0..3 {
             if direction[axis].abs() * sphere.overreach < longest {
                 continue;
             }
             let (face, place) = sphere.on_face(direction, axis);
-            let depth = place.map(|at| at.min((sphere.side - 1) as f64 - at) as f32);
-            let weight = smoothstep(-1.0, 0.0, min(depth[0], depth[1]));
+            let weight = smoothstep(-1.0, 0.0, sphere.depth(place));
             if weight > 0.0 {
-                // The first of four, counted from the apron's edge.
-                let [x, y] = place.map(|at| ((at + 1.0) as i32 as usize).min(sphere.side));
-                let (raster, mut rows) = (&self.0[face], [0.0; 4]);
-                let corner = &raster.values[y * raster.width + x..];
-                for (down, value) in rows.iter_mut().enumerate() {
-                    let row = &corner[down * raster.width..][..4];
-                    *value =
-                        cubic([row[0], row[1], row[2], row[3]], (place[0] + 1.0 - x as f64) as f32);
-                }
-                let value = cubic(rows, (place[1] + 1.0 - y as f64) as f32);
                 total += weight;
-                mean += (value - mean) * (weight / total);
+                mean += (self.on_face(face, place) - mean) * (weight / total);
             }
         }
         mean
+    }
+
+    #[inline(always)]
+    fn on_face(&self, face: usize, [column, row]: Point) -> f32 {
+        let Raster { width, values, .. } = &self.0[face];
+        // The first of four, counted from the apron's edge.
+        let first = |at: f64| ((at + 1.0) as i32).clamp(0, (width - 2 * APRON) as i32);
+        let (x, y) = (first(column), first(row));
+        let (east, south) =
+            ((column + 1.0 - f64::from(x)) as f32, (row + 1.0 - f64::from(y)) as f32);
+        let square = &values[y as usize * width + x as usize..][..3 * width + 4];
+        let row = |y: usize| Vec4::from_slice(&square[y * width..]);
+        let (b, [a, c, d]) = (row(1), [row(0) - row(1), row(2) - row(1), row(3) - row(1)]);
+        // As `cubic`, down all four columns at once.
+        let rise =
+            0.5 * south * (c - a + south * (2.0 * a + 4.0 * c - d + south * (d - a - 3.0 * c)));
+        let (low, high) = (
+            Vec4::select(c.cmplt(Vec4::ZERO), c, Vec4::ZERO),
+            Vec4::select(c.cmpgt(Vec4::ZERO), c, Vec4::ZERO),
+        );
+        let rise = Vec4::select(low.cmpgt(rise), low, rise);
+        cubic((b + Vec4::select(high.cmplt(rise), high, rise)).into(), east)
     }
 }
 

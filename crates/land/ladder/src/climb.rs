@@ -11,6 +11,7 @@ use crate::tiles::{split, tiled};
 use crate::{FINEST_M, close, finish, resize};
 use landwright_core::{Cpu, Error, Grid, Lattice, Rect, Result, Segment, SegmentIndex};
 use landwright_device::Device;
+use landwright_field::{Engine, Key};
 
 const MOST_RUNGS: u32 = 24;
 
@@ -19,6 +20,15 @@ const BLOCK: f64 = 2304.0;
 
 /// More than all the halos along a side of a block, for which a device must have room.
 const HALOS: f64 = 168.0;
+
+/// About the halo of a climb, in cells of its last rung.
+const CLIMB_HALO: usize = 64;
+
+/// The most cells that it adds all around for the windows that follow.
+const SLACK: usize = 36;
+
+/// How many planes [`finish::maps`] makes.
+const MAPS: usize = 5;
 
 /// What a ladder stands on.
 pub trait RootSource: Sync {
@@ -43,31 +53,37 @@ pub struct Ladder<'a> {
     pub fabric: &'a Fabric,
     pub cpu: Cpu,
     pub device: Option<&'a Device>,
+    pub memory: Option<Memory<'a>>,
+}
+
+/// Where a ladder finds the rungs that it has already climbed.
+#[derive(Clone, Copy)]
+pub struct Memory<'a> {
+    pub engine: &'a Engine,
+    /// Of its source.
+    pub key: Key,
+    /// Whether maps are wanted too, so that one climb should make both.
+    pub has_maps: bool,
 }
 
 /// What is made of the last rung.
 #[derive(Clone, Copy)]
 enum Wanted {
     Heights,
+    /// They follow the heights.
     Maps,
 }
 
 impl Wanted {
     fn of<P: Planar>(self, rung: &Rung, storey: &Storey<P>) -> Vec<P> {
-        match self {
-            Self::Heights => {
-                let brooks = storey
-                    .cover
-                    .iter()
-                    .filter(|_| close::has_brooks(rung))
-                    .map(|cover| cover.brook.clone());
-                [unsigned_zeros(&finish::heights(rung, &storey.land))]
-                    .into_iter()
-                    .chain(brooks)
-                    .collect()
-            }
-            Self::Maps => finish::maps(rung, storey).into(),
-        }
+        let brooks = storey
+            .cover
+            .iter()
+            .filter(|_| close::has_brooks(rung))
+            .map(|cover| cover.brook.clone());
+        let maps = matches!(self, Self::Maps).then(|| finish::maps(rung, storey));
+        let heights = unsigned_zeros(&finish::heights(rung, &storey.land));
+        [heights].into_iter().chain(brooks).chain(maps.into_iter().flatten()).collect()
     }
 }
 
@@ -144,11 +160,11 @@ impl Ladder<'_> {
         for (index, &block) in blocks.iter().enumerate() {
             let span = (index as f32 / blocks.len() as f32, 1.0 / blocks.len() as f32);
             let planes = if grid.lattice == rung.lattice {
-                self.climb(rung.level, block, wanted, span)?
+                self.recall(&rung, block, wanted, span)?
             } else {
                 let around = |rect: Rect| grid.with_rect(rect).padded(resize::REACH);
                 let support = resize::support(&around(block), &rung.lattice);
-                let source = self.climb(rung.level, support, wanted, span)?;
+                let source = self.recall(&rung, support, wanted, span)?;
                 tiled(self.cpu, block, |tile| Ok(resize(&source, &around(tile))))?
             };
             if blocks.len() == 1 {
@@ -158,6 +174,36 @@ impl Ladder<'_> {
             whole.iter_mut().zip(&planes).for_each(|(whole, part)| whole.paste(part, block));
         }
         Ok(whole)
+    }
+
+    /// The heights of a rung in `rect`, or else its maps.
+    fn recall(&self, rung: &Rung, rect: Rect, wanted: Wanted, span: Span) -> Result<Vec<Plane>> {
+        let own = |made: Wanted, count: usize| match (wanted, made) {
+            (Wanted::Maps, _) => count - MAPS..count,
+            (Wanted::Heights, Wanted::Maps) => 0..count - MAPS,
+            (Wanted::Heights, Wanted::Heights) => 0..count,
+        };
+        let Some(Memory { engine, key, has_maps }) = self.memory.filter(|_| rung.level > 0) else {
+            let mut planes = self.climb(rung.level, rect, wanted, span)?;
+            return Ok(planes.drain(own(wanted, planes.len())).collect());
+        };
+        let made = if has_maps { Wanted::Maps } else { wanted };
+        let (key, grid) = (
+            key.with([made as u8, self.style.has_sea.into()]),
+            Grid { lattice: rung.lattice, rect },
+        );
+        // Land with maps has many readers, whose halos differ a little.
+        let slack = if has_maps { SLACK.min(rect.width.min(rect.height) / 20) } else { 0 };
+        let product = engine.reusing(key, &grid, [CLIMB_HALO, slack], |rect| {
+            Ok(self
+                .climb(rung.level, rect, made, span)?
+                .into_iter()
+                .map(Plane::into_raster)
+                .collect())
+        })?;
+        let channels = product.channels[own(made, product.channels.len())].iter();
+        let part = rect.relative_to(&product.rect);
+        Ok(channels.map(|channel| Plane { rect, values: channel.crop(part).values }).collect())
     }
 
     /// What is wanted of the land of one level, in `rect`.
@@ -242,7 +288,8 @@ impl Step {
     ) -> Storey<P> {
         let canvas = self.canvas.with_rect(self.rung.canvas(part));
         let rivers: Vec<Segment> = self.rivers.near(&canvas, self.rung.river_margin_m()).collect();
-        let hold = self.hold.as_ref().map(|hold| hold.map(|plane| bring(&plane.crop(canvas.rect))));
+        let hold = self.hold.as_ref().filter(|hold| hold.reaches(canvas.rect));
+        let hold = hold.map(|hold| hold.map(|plane| bring(&plane.crop(canvas.rect))));
         self.rung.ascend(parent, part, &rivers, (hold.as_ref(), &self.rock))
     }
 }

@@ -42,6 +42,13 @@ impl Hold {
         }
     }
 
+    /// Whether it holds anything in a part of its rectangle.
+    pub(crate) fn reaches(&self, part: Rect) -> bool {
+        let is_held =
+            |y| self.share.row(&part, y).iter().fold(false, |any, &share| any | (share > 0.0));
+        part.rows().any(is_held)
+    }
+
     pub(crate) fn is_whole(&self, cell: usize) -> bool {
         self.share.values[cell] >= 1.0
     }

@@ -1,14 +1,12 @@
 //! The primitives of [`Planar`] on the CPU.
 
-use crate::links::{NO_RECEIVER, walk};
 use crate::planar::{Keep, Lines, Planar, Stencil};
 use crate::plane::{Plane, below, combine, each_value, first_hash};
-use crate::{vector, workspace};
+use crate::{drawing, vector, workspace};
 use fearless_simd::dispatch;
-use landwright_core::maths::{lerp, max, min};
+use landwright_core::Rect;
+use landwright_core::maths::{max, min};
 use landwright_core::real::{Bits, Real};
-use landwright_core::{Rect, hash};
-use landwright_terrain::flow::STEPS;
 
 /// The cells that a filter takes at once.
 const BAND: usize = 8192;
@@ -143,60 +141,15 @@ impl Planar for Plane {
         marks.for_each(|(cell, value)| self.values[cell] = kept(self.values[cell], value));
     }
 
-    fn draw(
-        &Lines { height_m, area, ways, places, sea_m, seed }: &Lines<Self>,
-        canvas: Rect,
-    ) -> [Self; 2] {
-        let (rect, z, sources) = (height_m.rect, &height_m.values, below(canvas).padded(2));
-        let mut lines = [f32::INFINITY, 0.0].map(|blank| Self::filled(canvas, blank));
-        let [heights, areas] = &mut lines;
-        let place = |cell: usize, at: [i64; 2]| {
-            [0, 1].map(|axis| 2 * at[axis] + places[axis].values[cell] as i64)
-        };
-        for y in sources.rows() {
-            let first = first_hash(seed, sources.x, y);
-            for (column, x) in sources.columns().enumerate() {
-                let cell = (y - rect.y) as usize * rect.width + (x - rect.x) as usize;
-                let (from, tie) = (
-                    place(cell, [x, y]),
-                    i64::from(hash::mix32(first.wrapping_add(column as u32)) & 1),
-                );
-                let beside = |way: usize| {
-                    let (east, south) = STEPS.get(way).copied().unwrap_or_default();
-                    (
-                        cell.wrapping_add_signed(south * rect.width as isize + east),
-                        [x + east as i64, y + south as i64],
-                    )
-                };
-                let mut link = |(other, at): (usize, [i64; 2])| {
-                    let mut mark = |at: [i64; 2], height_m: f32| {
-                        if let Some(child) = heights.index(at) {
-                            heights.values[child] = min(heights.values[child], height_m);
-                            areas.values[child] = max(areas.values[child], 4.0 * area.values[cell]);
-                        }
-                    };
-                    let to = place(other, at);
-                    if from == to {
-                        mark(from, z[cell]);
-                    }
-                    walk(from, to, tie, |at, along| mark(at, lerp(z[cell], z[other], along)));
-                };
-                if z[cell] <= sea_m {
-                    // Water stays joined: an inlet must not close behind a river.
-                    let onward = [1, 3, 5, 7, NO_RECEIVER as usize].map(beside);
-                    onward.into_iter().filter(|&(other, _)| z[other] <= sea_m).for_each(link);
-                } else {
-                    link(beside(ways.values[cell] as usize));
-                }
-            }
-        }
-        lines
+    fn draw(lines: &Lines<Self>, canvas: Rect) -> [Self; 2] {
+        drawing::draw(lines, canvas)
     }
 
     fn looked_up(&self, table: &[f32]) -> Self {
         each_value([self], |[place]| {
-            let index = (place as usize).min(table.len() - 2);
-            table[index] + (table[index + 1] - table[index]) * (place - index as f32)
+            let index = (place as i32).clamp(0, table.len() as i32 - 2);
+            let (low, high) = (table[index as usize], table[index as usize + 1]);
+            low + (high - low) * (place - index as f32)
         })
     }
 

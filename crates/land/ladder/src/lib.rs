@@ -14,6 +14,7 @@ mod close;
 mod course;
 mod descent;
 mod dissect;
+mod drawing;
 mod erode;
 mod fabric;
 mod finish;
@@ -41,7 +42,7 @@ mod workspace;
 
 pub use amplify::{Amplification, Amplified, GreatRivers};
 pub use banks::fill_channels;
-pub use climb::{Ladder, RootSource};
+pub use climb::{Ladder, Memory, RootSource};
 pub use course::{Courses, Profile};
 pub use fabric::Fabric;
 pub use hold::Hold;

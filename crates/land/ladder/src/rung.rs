@@ -35,6 +35,8 @@ pub struct Style {
     pub freedom: f32,
     /// Whether ground at or below 0 is sea.
     pub has_sea: bool,
+    /// Across the world. An endless one has infinity.
+    pub extent_m: f32,
 }
 
 /// The streams of random numbers on a rung.
@@ -103,7 +105,7 @@ impl Rung {
         let cell_m = lattice.spacing_m as f32;
         let guard =
             Guard { cpu, cell_m, sea_m: if style.has_sea { 0.0 } else { f32::NEG_INFINITY } };
-        Self { level, lattice, guard, style, scale: Scale::of(cell_m) }
+        Self { level, lattice, guard, style, scale: Scale::of(cell_m, style.extent_m) }
     }
 
     pub fn seed(&self, draw: Draw) -> u64 {

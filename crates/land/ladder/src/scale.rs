@@ -6,6 +6,9 @@ const DISSECTED_M: f32 = 120.0;
 /// Those with cells this wide or narrower also get the forms that show from [close](crate::close) by.
 const CLOSE_M: f32 = 21.0;
 
+/// In a small world, a rung with fewer cells than this across it shapes the large forms. So it is worn too, as the root is.
+const FEWEST_DISSECTED: f32 = 48.0;
+
 /// The constants of one rung.
 #[derive(Clone, Copy)]
 pub struct Scale {
@@ -42,13 +45,21 @@ pub struct Scale {
 /// The width in metres that its cells exceed, then the fields of [`Scale`].
 type Row = (f32, usize, [f32; 3], [f32; 5], [f32; 4]);
 
-/// The rows for 120, 60 and 30 m start from a fit by which real land, shrunk to 240 m and amplified, gets its texture
-/// back. Blind comparisons decided the rest. Stored worlds depend on the first two rows.
+/// Stored worlds depend on these.
 #[rustfmt::skip]
-const SCALES: [Row; 10] = [
+const WORN: [Row; 4] = [
     //                steps  rate   gain  creep    lumps ribs  clefts outcrops swells wander restraint rill softening
     (170f32.next_down(), 10, [0.085,  1.2,   0.03 ], [0.36,  0.0,   0.0,   0.0,    0.0], [0.38,  0.1,   0.05,  0.27]),
-    (DISSECTED_M,        8,  [0.07,   1.2,   0.035], [0.36,  0.0,   0.0,   0.0,    0.0], [0.38,  0.1,   0.05,  0.27]),
+    (85.0,               8,  [0.07,   1.2,   0.035], [0.36,  0.0,   0.0,   0.0,    0.0], [0.38,  0.1,   0.05,  0.27]),
+    (42.0,               8,  [0.04,   1.2,   0.015], [0.34,  0.0,   0.0,   0.0,    0.0], [0.38,  0.1,   0.05,  0.27]),
+    (CLOSE_M,            6,  [0.028,  1.2,   0.009], [0.23,  0.0,   0.0,   0.0,    0.0], [0.38,  0.1,   0.05,  0.27]),
+];
+
+/// The rows for 120, 60 and 30 m start from a fit by which real land, shrunk to 240 m and amplified, gets its texture
+/// back. Blind comparisons decided the rest.
+#[rustfmt::skip]
+const DISSECTED: [Row; 8] = [
+    //                steps  rate   gain  creep    lumps ribs  clefts outcrops swells wander restraint rill softening
     (85.0,               8,  [0.18,   1.25,  0.06 ], [0.03,  0.25,  0.15,  0.015,  0.0], [0.38,  0.6,   0.0,   0.3 ]),
     (42.0,               7,  [0.16,   1.33,  0.08 ], [0.04,  0.47,  0.2,   0.045,  0.3], [0.38,  0.45,  0.0,   0.35]),
     (CLOSE_M,            5,  [0.08,   1.12,  0.06 ], [0.06,  0.52,  0.2,   0.085,  0.2], [0.26,  0.5,   0.0,   0.4 ]),
@@ -60,12 +71,14 @@ const SCALES: [Row; 10] = [
 ];
 
 impl Scale {
-    pub fn of(cell_m: f32) -> Self {
+    pub fn of(cell_m: f32, extent_m: f32) -> Self {
+        let is_dissected = cell_m <= (extent_m / FEWEST_DISSECTED).clamp(CLOSE_M, DISSECTED_M);
+        let rows: &[Row] = if is_dissected { &DISSECTED } else { &WORN };
         let (_, steps, [rate, gain, creep], noises, [wander, restraint, rill, softening]) =
-            SCALES[SCALES.iter().take_while(|row| cell_m <= row.0).count()];
+            rows[rows.iter().take_while(|row| cell_m <= row.0).count()];
         let [lumps, ribs, clefts, outcrops, swells] = noises;
         Self {
-            is_dissected: cell_m <= DISSECTED_M,
+            is_dissected,
             is_close: cell_m <= CLOSE_M,
             steps,
             rate,

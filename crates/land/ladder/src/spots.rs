@@ -56,7 +56,7 @@ pub fn parcel(rect: Rect, plots: impl Iterator<Item = Plot>) -> [Plane; 4] {
             [easts[cell], souths[cell], lifts[cell], ranks[cell]] =
                 match plots.get((tops[cell] as usize).wrapping_sub(1)) {
                     Some(Plot { middle, lift, rank, .. }) => {
-                        let [east, south] = [x - middle[0], y - middle[1]].map(|way| way as f32);
+                        let (east, south) = ((x - middle[0]) as f32, (y - middle[1]) as f32);
                         [east, south, lift[0] + lift[1] * east + lift[2] * south, *rank]
                     }
                     None => [0.0; 4],

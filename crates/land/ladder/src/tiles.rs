@@ -7,13 +7,16 @@ use rayon::prelude::*;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The longest side of one thread's tile. Smaller ones waste more on halos, and larger ones leave the cache.
-const TILE: usize = 384;
+const TILE: usize = 560;
+
+/// A thinner tile would be mostly halo.
+const LEAST_ROWS: usize = 96;
 
 /// Splits a rectangle evenly, row by row, into parts whose sides are at most `side`. It adds a row or two where that lets `threads` finish together.
 pub fn split(rect: Rect, side: usize, threads: usize) -> Vec<Rect> {
     let (columns, rows) = (rect.width.div_ceil(side), rect.height.div_ceil(side));
     let is_even =
-        |rows: &usize| (rows * columns).is_multiple_of(threads) && rect.height / rows >= side / 3;
+        |rows: &usize| (rows * columns).is_multiple_of(threads) && rect.height / rows >= LEAST_ROWS;
     let rows = (rows..rows + 3).find(is_even).unwrap_or(rows);
     let cuts = |start: i64, length: usize, parts: usize| {
         let cut = move |part: usize| start + (length * part / parts) as i64;

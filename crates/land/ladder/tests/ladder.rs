@@ -63,15 +63,22 @@ impl Slope {
             catchment_m2: 1e12,
             width_factor: 1.0,
         };
-        let style = Style { seed, freedom, has_sea: false };
+        let style = Style { seed, freedom, has_sea: false, extent_m: f32::INFINITY };
         Self(inputs.prepare(style, Cpu::best(), &mut Default::default()).unwrap().land, style)
     }
 
     fn heights(&self, grid: &Grid) -> Raster {
         let lattice = Grid::covering(EXTENT_M, ROOT).lattice;
         let fabric = &Fabric { beds: Some((Sequence::new(1).into(), 60.0)), azimuth_degrees: 30.0 };
-        let ladder =
-            Ladder { source: self, lattice, style: self.1, fabric, cpu: Cpu::best(), device: None };
+        let ladder = Ladder {
+            source: self,
+            lattice,
+            style: self.1,
+            fabric,
+            cpu: Cpu::best(),
+            device: None,
+            memory: None,
+        };
         ladder.heights(grid).unwrap().into_raster()
     }
 }

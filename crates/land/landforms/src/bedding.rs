@@ -1,13 +1,18 @@
 //! Beds of rock, as the fields that a simulation samples.
 
 use crate::Lithology;
+use crate::lattices::no_finer_than;
 use landwright_core::Raster;
 use landwright_field::{Curve, Field, Unary, named};
+use landwright_graph::Context;
 use landwright_terrain::rock::{BEDS, Sequence, Strata};
 use std::sync::Arc;
 
 /// How much more red, green and blue a bed has for being harder. Soft ones hold more iron and clay.
 const PALING: [f32; 3] = [0.25, 0.42, 0.5];
+
+/// Folds and bodies of rock are broad, so for colours they are sampled on this many cells across the world.
+const TINT_CELLS: usize = 512;
 
 /// Beds of rock, anywhere.
 #[derive(Clone)]
@@ -68,10 +73,14 @@ impl Bedding {
     }
 
     /// The share by which the rock at a height has more red, green and blue than grey rock. Hard beds are the paler.
-    pub fn tint(&self, height: Field) -> [Field; 3] {
-        let bed = self.bed(height);
-        [0, 1, 2]
-            .map(|channel| &self.lithology.tint[channel] * (&bed * PALING[channel] + 1.0) - 1.0)
+    pub fn tint(&self, height: Field, cx: &Context) -> [Field; 3] {
+        let (mut beds, [red, green, blue]) = (self.clone(), self.lithology.tint.clone());
+        let fields = [beds.base_m, beds.contrast, red, green, blue];
+        let [base_m, contrast, tint @ ..] =
+            no_finer_than(fields, cx.frame.grid(cx.frame.across_for(TINT_CELLS)).lattice, cx);
+        (beds.base_m, beds.contrast) = (base_m, contrast);
+        let bed = beds.bed(height);
+        [0, 1, 2].map(|channel| &tint[channel] * (&bed * PALING[channel] + 1.0) - 1.0)
     }
 
     /// How much harder the bed at a height is than the mean.

@@ -82,12 +82,7 @@ pub fn crumbled(
         {
             return Ok(vec![after.clone().less(before), after]);
         }
-        let (mut now, mut next) = (Raster::clone(before), Raster::clone(before));
-        for step in 0..steps {
-            progress(step as f32 / steps as f32)?;
-            law.step(engine.cpu, before, &now, &mut next);
-            std::mem::swap(&mut now, &mut next);
-        }
+        let now = law.run(engine.cpu, before, steps, &progress)?;
         Ok(vec![now.clone().less(before), now])
     })
 }

@@ -78,25 +78,33 @@ pub fn settled<const N: usize>(
     cx: &Context,
 ) -> Result<[Field; N]> {
     if let (Domain::Raster(grid), true) = (&domain, cx.frame.is_endless) {
-        let lattice = grid.lattice;
-        let source = move |grid: &Grid| {
-            if grid.spacing_m() < lattice.spacing_m {
-                resample::source_grid(grid, lattice)
-            } else {
-                *grid
-            }
-        };
-        return Ok(cx.reaching(fields, source, move |grid, inputs, _| {
-            let source = source(grid);
-            Ok(inputs.map(|input| {
-                if source == *grid { input.clone() } else { resample::onto(grid, input, &source) }
-            }))
-        }));
+        return Ok(no_finer_than(fields, grid.lattice, cx));
     }
     on_lattice!(domain, |lattice| {
         let samples = lattice.sample(&fields, cx)?;
         Ok(std::array::from_fn(|index| {
             lattice.field(samples[index].clone(), Resampling::Smooth, cx)
+        }))
+    })
+}
+
+/// The same without a simulation: for finer requests they are interpolated, window by window.
+pub fn no_finer_than<const N: usize>(
+    fields: [Field; N],
+    lattice: Lattice,
+    cx: &Context,
+) -> [Field; N] {
+    let source = move |grid: &Grid| {
+        if grid.spacing_m() < lattice.spacing_m {
+            resample::source_grid(grid, lattice)
+        } else {
+            *grid
+        }
+    };
+    cx.reaching(fields, source, move |grid, inputs, _| {
+        let source = source(grid);
+        Ok(inputs.map(|input| {
+            if source == *grid { input.clone() } else { resample::onto(grid, input, &source) }
         }))
     })
 }
@@ -204,13 +212,15 @@ impl Cells for Arc<Sphere> {
         let field = match resampling {
             Resampling::Smooth => {
                 let values = SphereValues::new(self, &samples.values);
-                Field::function(move |point| values.at(&sphere, sphere.planet.direction(point)))
+                Field::function_of_many(move |points_m, out| {
+                    values.at_points(&sphere, points_m, out)
+                })
             }
             Resampling::Peaks => {
                 Field::function(move |point| samples.values[sphere.cell_at(point)])
             }
         };
-        field.at_home_on(cx.frame.grid(4 * self.side()))
+        cx.once(&field).at_home_on(cx.frame.grid(4 * self.side()))
     }
 
     /// The input's finer detail stays, and hides the cells.

@@ -108,7 +108,7 @@ impl Drift {
             let middle = 0.5 * (low + high);
             if land_at(middle) > self.land { [middle, high] } else { [low, middle] }
         });
-        let lightness = field(&|cell| own(cell) - shore) + lightness;
+        let lightness = cx.once(&(field(&|cell| own(cell) - shore) + lightness));
 
         let crests = (noise(4, 0.1, 12, 0.55).unary(Unary::Abs) * -0.9 + 1.3)
             * (noise(5, 0.35, 2, 0.5) * 0.45 + 0.85)
@@ -128,6 +128,6 @@ impl Drift {
         );
         let plate = lattice.field(numbers.into(), Resampling::Peaks, cx);
         let closing = field(&|cell| cell.closing);
-        Ok(Crust { height, uplift, plate, closing: closing.clamp(-1.0, 1.0) })
+        Ok(Crust { height: cx.once(&height), uplift, plate, closing: closing.clamp(-1.0, 1.0) })
     }
 }

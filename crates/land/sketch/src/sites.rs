@@ -73,7 +73,11 @@ impl FlatSite {
     }
 
     /// 1 on the site, falling to 0 around it.
+    #[inline]
     pub fn share(&self, point: Point) -> f32 {
+        if !self.outline.is_near(point, self.radius_m + self.skirt_m) {
+            return 0.0;
+        }
         smoothstep(1.0, 0.0, (self.outside_m(point, self.skirt_m) / self.skirt_m).min(1.0) as f32)
     }
 

@@ -100,6 +100,17 @@ impl Plates {
             let length = dot(across, across).sqrt().max(1e-12);
             (((far - near) / (2.0 * length * self.belt)) as f32, across.map(|part| part / length))
         };
+        let (mut sides, mut ranked) = ([[(0.0, [0.0; 3]); NEAREST]; NEAREST], [(0, 0); NEAREST]);
+        for (rank, &own) in nearest.iter().enumerate() {
+            ranked[rank] = (rank, own.1);
+            for (before, &other) in nearest[..rank].iter().enumerate() {
+                let (inside, [x, y, z]) = side(own, other);
+                (sides[rank][before], sides[before][rank]) =
+                    ((inside, [x, y, z]), (-inside, [-x, -y, -z]));
+            }
+        }
+        let nearest = &ranked[..nearest.len()];
+        let side = |(own, _): (usize, usize), (other, _): (usize, usize)| sides[own][other];
         let mut here = Tectonics { plate: nearest[0].1, ..Tectonics::default() };
         let mut total = 0.0;
         for &own in nearest {

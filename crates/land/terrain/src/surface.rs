@@ -1,6 +1,8 @@
 //! The shape of the ground around each cell, from its eight neighbours.
 
-use landwright_core::Raster;
+use fearless_simd::dispatch;
+use landwright_core::{Cpu, Raster};
+use std::hint::select_unpredictable;
 
 /// A cell and its neighbours, row by row from the north-west.
 pub struct Neighbourhood {
@@ -8,22 +10,54 @@ pub struct Neighbourhood {
     per_metre: f32,
 }
 
+/// Those of one inner row. A loop over them runs on vectors.
+pub struct Patches<'a> {
+    z: [[&'a [f32]; 3]; 3],
+    per_metre: f32,
+}
+
+impl<'a> Patches<'a> {
+    #[inline(always)]
+    pub fn of_row(heights: &'a Raster, cell_size_m: f32, y: usize) -> Self {
+        let (mut z, width) = ([[&[][..]; 3]; 3], heights.width - 2);
+        for (south, row) in z.iter_mut().enumerate() {
+            for (east, cells) in row.iter_mut().enumerate() {
+                *cells = &heights.row(y + south)[east..][..width];
+            }
+        }
+        Self { z, per_metre: 1.0 / cell_size_m }
+    }
+
+    #[inline(always)]
+    pub fn at(&self, x: usize) -> Neighbourhood {
+        let (centre, mut z) = (self.z[1][1][x], [[0.0; 3]; 3]);
+        for (own, row) in z.iter_mut().zip(&self.z) {
+            for (own, cells) in own.iter_mut().zip(row) {
+                // Relative to the centre, which makes all nine NaN where the centre is.
+                *own = select_unpredictable(cells[x].is_nan(), centre, cells[x]) - centre;
+            }
+        }
+        Neighbourhood { z, per_metre: self.per_metre }
+    }
+}
+
 impl Neighbourhood {
     /// The patch around inner cell (x, y), which is `heights`' (x + 1, y + 1).
     /// A neighbour outside the data counts as level with the cell.
-    #[inline]
+    #[inline(always)]
     pub fn at(heights: &Raster, cell_size_m: f32, x: usize, y: usize) -> Self {
-        let centre = heights.at(x + 1, y + 1);
-        let row = |y| {
-            let row = &heights.row(y)[x..x + 3];
-            // Relative to the centre, which makes all nine NaN where the centre is.
-            [0, 1, 2].map(|x| if row[x].is_nan() { centre } else { row[x] } - centre)
-        };
-        Self { z: [row(y), row(y + 1), row(y + 2)], per_metre: 1.0 / cell_size_m }
+        Patches::of_row(heights, cell_size_m, y).at(x)
+    }
+
+    /// The sum of both [`Self::curvatures`].
+    #[inline(always)]
+    pub fn convexity(&self) -> f32 {
+        let [[_, b, _], [d, _, f], [_, h, _]] = self.z;
+        -((d + f) + (b + h)) * self.per_metre * self.per_metre
     }
 
     /// The rise for each metre east and north (Horn 1981).
-    #[inline]
+    #[inline(always)]
     pub fn gradient(&self) -> [f32; 2] {
         let [[a, b, c], [d, _, f], [g, h, i]] = self.z;
         let scale = 0.125 * self.per_metre;
@@ -34,7 +68,7 @@ impl Neighbourhood {
     }
 
     /// The steepest rise for each metre.
-    #[inline]
+    #[inline(always)]
     pub fn slope(&self) -> f32 {
         let [east, north] = self.gradient();
         (east * east + north * north).sqrt()
@@ -71,7 +105,13 @@ pub fn measure(
     cell_size_m: f32,
     measure: impl Fn(&Neighbourhood) -> f32 + Sync,
 ) -> Raster {
-    Raster::from_fn(heights.width - 2, heights.height - 2, |x, y| {
-        measure(&Neighbourhood::at(heights, cell_size_m, x, y))
+    #[inline(always)]
+    fn fill(patches: Patches, row: &mut [f32], measure: &impl Fn(&Neighbourhood) -> f32) {
+        for (x, value) in row[..patches.z[0][0].len()].iter_mut().enumerate() {
+            *value = measure(&patches.at(x));
+        }
+    }
+    Raster::from_rows(heights.width - 2, heights.height - 2, |y, row| {
+        dispatch!(Cpu::best().0, _ => fill(Patches::of_row(heights, cell_size_m, y), row, &measure));
     })
 }

@@ -9,12 +9,18 @@ use landwright_core::real::{Real, Scalar, max};
 use landwright_core::{Cpu, Raster, Rect, Result};
 use landwright_device::{Buffer, Device, Window, launch};
 use rayon::prelude::*;
+use std::ops::Range;
+use std::sync::{Mutex, PoisonError};
 
 /// The share of the excess drop that crosses a side in one step. Above a quarter it would oscillate.
 const RATE: f32 = 0.2;
 
-/// Rows that one thread works on at a time.
-const BAND_ROWS: usize = 32;
+/// A thread takes a square of this side through so many steps at a time, while it lies in the cache.
+const SIDE: usize = 176;
+const ROUND: usize = 8;
+
+/// Rows are filled up to whole vectors.
+const LANES: usize = 8;
 
 /// The steps in which debris spreads this many cells. Each step reaches one.
 pub fn steps_for(cells: f64) -> usize {
@@ -58,47 +64,112 @@ impl Thermal<'_> {
         Ok(Some(out))
     }
 
-    /// One step from `now` into `next`. Nothing crosses the edge of the data. Ground that is no higher
-    /// than `rock` is bare, and stands as its bed allows.
-    pub fn step(&self, cpu: Cpu, rock: &Raster, now: &Raster, next: &mut Raster) {
-        let width = now.width;
-        // A row between two unknown samples, with the drop that each of its cells can bear.
-        let load = |y: usize, [z, limit]: &mut [Vec<f32>; 2]| {
-            if y >= now.height {
-                return z.fill(f32::NAN);
-            }
-            z[1..=width].copy_from_slice(now.row(y));
-            limit[1..=width].copy_from_slice(&self.talus_m[y * width..][..width]);
-            let Some(strata) = self.strata else { return };
-            for (cell, limit) in (y * width..).zip(&mut limit[1..=width]) {
-                let (z, cover_m) = (now.values[cell], now.values[cell] - rock.values[cell]);
-                *limit *=
-                    if cover_m > 0.25 * *limit { 1.0 } else { steepness(strata.hardness(cell, z)) };
-            }
-        };
-        next.values.par_chunks_mut(BAND_ROWS * width).enumerate().for_each(|(band, out)| {
-            let mut rows = [(); 3].map(|()| [(); 2].map(|()| vec![f32::NAN; width + 2]));
-            let [mut east, mut north, mut south] = [width + 1, width, width].map(|length| vec![0.0; length]);
-            let first = band * BAND_ROWS;
-            load(first.wrapping_sub(1), &mut rows[1]);
-            load(first, &mut rows[2]);
-            dispatch!(cpu.0, _ => southward(&rows[1], &rows[2], &mut south));
-            for (y, out) in (first..).zip(out.chunks_mut(width)) {
-                rows.rotate_left(1);
-                load(y + 1, &mut rows[2]);
-                std::mem::swap(&mut north, &mut south);
-                dispatch!(cpu.0, _ => {
-                    southward(&rows[1], &rows[2], &mut south);
-                    eastward(&rows, &mut east);
-                    let (z, west, east) = (&now.row(y)[..width], &east[..width], &east[1..][..width]);
-                    let (north, south, out) = (&north[..width], &south[..width], &mut out[..width]);
-                    for x in 0..width {
-                        out[x] = z[x] + ((west[x] - east[x]) + (north[x] - south[x]));
-                    }
-                });
-            }
-        });
+    /// All steps on the CPU. Nothing crosses the edge of the data.
+    pub fn run(
+        &self,
+        cpu: Cpu,
+        ground: &Raster,
+        steps: usize,
+        progress: &dyn Fn(f32) -> Result<()>,
+    ) -> Result<Raster> {
+        let whole = Rect::sized(ground.width, ground.height);
+        let (blocks, columns) = (whole.blocks(SIDE), ground.width.div_ceil(SIDE));
+        let (mut now, mut next) = (ground.clone(), ground.clone());
+        let mut has_moved = vec![true; blocks.len()];
+        for done in (0..steps).step_by(ROUND) {
+            progress(done as f32 / steps as f32)?;
+            let count = ROUND.min(steps - done);
+            // Where nothing has moved within reach, nothing will.
+            let is_awake = |block: usize| {
+                let near = |at: usize| at.saturating_sub(1)..=at + 1;
+                let row = |y: usize| {
+                    near(block % columns).filter(|&x| x < columns).map(move |x| y * columns + x)
+                };
+                near(block / columns).flat_map(row).any(|other| has_moved.get(other) == Some(&true))
+            };
+            let out = Mutex::new(&mut next);
+            let advance = |(number, block): (usize, &Rect)| {
+                if !is_awake(number) {
+                    return false;
+                }
+                let rect = block.padded(count).intersection(&whole);
+                let (after, has_moved) = self.slid(cpu, [ground, &now], rect, count);
+                let part = cut(&after.values, after.width, block.relative_to(&rect));
+                out.lock().unwrap_or_else(PoisonError::into_inner).paste(&part, *block);
+                has_moved
+            };
+            has_moved = blocks.par_iter().enumerate().map(advance).collect();
+            std::mem::swap(&mut now, &mut next);
+        }
+        Ok(now)
     }
+
+    /// A part of `now` after some steps, and whether any of it has moved. Each step spoils a rim of one cell, but at the edge of the data.
+    fn slid(
+        &self,
+        cpu: Cpu,
+        [rock, now]: [&Raster; 2],
+        rect: Rect,
+        steps: usize,
+    ) -> (Raster, bool) {
+        // Nothing slides into its rim, which is unknown.
+        let run = rect.width.next_multiple_of(LANES);
+        let (width, start) = (run + 2, run + 3);
+        let length = width * (rect.height + 2);
+        let rows = || {
+            (0..rect.height)
+                .map(|y| ((y + 1) * width + 1, (rect.y as usize + y) * now.width + rect.x as usize))
+        };
+        let rimmed = |values: &[f32]| {
+            let mut own = vec![f32::NAN; length];
+            rows().for_each(|(to, from)| {
+                own[to..][..rect.width].copy_from_slice(&values[from..][..rect.width])
+            });
+            own
+        };
+        let (mut z, mut limit) = (rimmed(&now.values), rimmed(self.talus_m));
+        let [mut east, mut south] = [(); 2].map(|()| vec![0.0; length]);
+        let mut has_moved = false;
+        for _ in 0..steps {
+            if let Some(strata) = self.strata {
+                for (to, cell) in rows().flat_map(|(to, from)| (to..to + rect.width).zip(from..)) {
+                    // Ground that is no higher than the rock is bare, and stands as its bed allows.
+                    let is_covered = z[to] - rock.values[cell] > 0.25 * self.talus_m[cell];
+                    let factor =
+                        if is_covered { 1.0 } else { steepness(strata.hardness(cell, z[to])) };
+                    limit[to] = self.talus_m[cell] * factor;
+                }
+            }
+            // A row settles once the next has read it, while both are still in the cache.
+            let moves = dispatch!(cpu.0, _ => {
+                let mut moves = false;
+                for first in (start..).step_by(width).take(rect.height + 1) {
+                    if first < start + rect.height * width {
+                        crossings([&z, &limit], first, [1, width], &mut east[first..][..run]);
+                        crossings([&z, &limit], first, [width, 1], &mut south[first..][..run]);
+                    }
+                    if first > start {
+                        moves |= settle(&mut z, [&east, &south], first - width..first - width + run, width);
+                    }
+                }
+                moves
+            });
+            if !moves {
+                break;
+            }
+            has_moved = true;
+        }
+        (cut(&z, width, Rect { x: 1, y: 1, ..rect }), has_moved)
+    }
+}
+
+/// As [`Raster::crop`], on one thread.
+fn cut(values: &[f32], width: usize, part: Rect) -> Raster {
+    let mut own = Vec::with_capacity(part.area());
+    for row in values.chunks(width).skip(part.y as usize).take(part.height) {
+        own.extend_from_slice(&row[part.x as usize..][..part.width]);
+    }
+    Raster::new(part.width, part.height, own)
 }
 
 fn step_on(device: &Device, rect: Rect, [z, limit]: [&Buffer; 2]) -> Buffer {
@@ -133,35 +204,35 @@ fn slide<T: Scalar>(
     drop * RATE * max(0.0, 1.0 - limit / (drop * drop + along * along).sqrt())
 }
 
+/// What slides from each cell, from the `first`, to the one that lies `ahead` cells on. Those `aside` from them lie along their common side.
 #[inline(always)]
-fn southward(
-    [upper, upper_limit]: &[Vec<f32>; 2],
-    [lower, lower_limit]: &[Vec<f32>; 2],
-    out: &mut [f32],
-) {
-    let length = out.len() + 2;
-    let (upper, lower) = (&upper[..length], &lower[..length]);
-    let (upper_limit, lower_limit) = (&upper_limit[..length], &lower_limit[..length]);
-    for x in 0..length - 2 {
-        let along = (upper[x + 2] - upper[x]) + (lower[x + 2] - lower[x]);
+fn crossings([z, limit]: [&[f32]; 2], first: usize, [ahead, aside]: [usize; 2], out: &mut [f32]) {
+    let (length, next) = (out.len(), first + ahead);
+    let from =
+        [&z[first - aside..][..length], &z[first..][..length], &z[first + aside..][..length]];
+    let to = [&z[next - aside..][..length], &z[next..][..length], &z[next + aside..][..length]];
+    let (from_limit, to_limit) = (&limit[first..][..length], &limit[next..][..length]);
+    for x in 0..length {
+        let along = (from[2][x] - from[0][x]) + (to[2][x] - to[0][x]);
         out[x] = slide(
-            [upper[x + 1], upper_limit[x + 1]].map(Real),
-            [lower[x + 1], lower_limit[x + 1]].map(Real),
+            [Real(from[1][x]), Real(from_limit[x])],
+            [Real(to[1][x]), Real(to_limit[x])],
             Real(along),
         )
         .0;
     }
 }
 
+/// Adds what has crossed into some cells, and tells whether any has changed.
 #[inline(always)]
-fn eastward([[upper, _], [own, limit], [lower, _]]: &[[Vec<f32>; 2]; 3], out: &mut [f32]) {
-    let length = out.len() + 1;
-    let (upper, own, lower, limit) =
-        (&upper[..length], &own[..length], &lower[..length], &limit[..length]);
-    for x in 0..length - 1 {
-        let along = (lower[x] - upper[x]) + (lower[x + 1] - upper[x + 1]);
-        out[x] =
-            slide([own[x], limit[x]].map(Real), [own[x + 1], limit[x + 1]].map(Real), Real(along))
-                .0;
+fn settle(z: &mut [f32], [east, south]: [&[f32]; 2], cells: Range<usize>, width: usize) -> bool {
+    let (west, north) =
+        (&east[cells.start - 1..][..cells.len()], &south[cells.start - width..][..cells.len()]);
+    let (east, south, mut changes) = (&east[cells.clone()], &south[cells.clone()], 0);
+    for (x, z) in z[cells].iter_mut().enumerate() {
+        let after = *z + ((west[x] - east[x]) + (north[x] - south[x]));
+        changes |= after.to_bits() ^ z.to_bits();
+        *z = after;
     }
+    changes != 0
 }

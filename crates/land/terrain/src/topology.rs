@@ -124,9 +124,12 @@ impl Topology for Grid {
     }
 
     fn cell_at(&self, point_m: Point) -> usize {
-        let ([x, y], rect) = (self.lattice.index(point_m).map(f64::round), self.rect);
-        let within =
-            |at: f64, first: i64, count: usize| ((at - first as f64) as usize).min(count - 1);
+        let ([x, y], rect) = (self.lattice.index(point_m), self.rect);
+        let within = |at: f64, first: i64, count: usize| {
+            // Halves round away from 0.
+            let nearest = (at + 0.5f64.next_down().copysign(at)) as i64;
+            nearest.saturating_sub(first).clamp(0, count as i64 - 1) as usize
+        };
         within(y, rect.y, rect.height) * rect.width + within(x, rect.x, rect.width)
     }
 

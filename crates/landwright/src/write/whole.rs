@@ -2,15 +2,20 @@
 
 use super::samples::{range, sample};
 use super::{Build, Outcome, files_of, is_measured, legends};
+use crate::World;
 use landwright_core::Result;
+use landwright_export::{Export, Exportable};
 use landwright_field::Engine;
 use rayon::prelude::*;
 
 impl Build<'_> {
-    pub(super) fn whole(&self) -> Result<Outcome> {
+    pub(super) fn whole(&self, exports: &[Export]) -> Result<Outcome> {
         let (folder, grid, engine) = (self.folder, &self.view.grid, &self.world.engine);
         Engine::keep_freed_memory();
         let values = self.values(engine)?;
+        let World { sources, evaluator, .. } = self.world;
+        let land = Exportable { sources, evaluator, engine, sites: None };
+        exports.iter().try_for_each(|export| export.expect(&land, grid))?;
         let samples = sample(&values, grid, engine)?;
         let measured = self
             .outputs

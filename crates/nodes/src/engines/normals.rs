@@ -31,11 +31,7 @@ impl Normals {
     fn build(self, cx: &Context) -> Result<Image> {
         let [red, green, blue] =
             cx.local([self.height * self.exaggeration], 1, move |grid, [ground], _| {
-                let normal =
-                    |x, y| self.convention.0.at(ground, [grid.spacing_m() as f32; 2], x, y);
-                Ok([0, 1, 2].map(|channel| {
-                    Raster::from_fn(grid.rect.width, grid.rect.height, |x, y| normal(x, y)[channel])
-                }))
+                Ok(self.convention.0.map(ground, grid.spacing_m() as f32))
             });
         Ok(Image([red, green, blue, 1.0.into()]))
     }

@@ -63,7 +63,7 @@ impl Scenery {
             tint: self
                 .strata
                 .as_ref()
-                .map_or([0.0; 3].map(Field::from), |rock| rock.tint(self.height.clone())),
+                .map_or([0.0; 3].map(Field::from), |rock| rock.tint(self.height.clone(), cx)),
             rivers: self.rivers.clone(),
             look,
         })

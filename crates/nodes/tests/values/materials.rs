@@ -2,7 +2,7 @@
 
 use crate::{assert_follows, at, output};
 use landwright_core::hash;
-use landwright_shading::materials::quantise;
+use landwright_shading::materials::{quantise, quantise_row};
 
 fn share(keys: &str, material: &str) -> f32 {
     at(
@@ -74,6 +74,9 @@ fn the_floor_of_a_cone_sees_the_sky_above_its_walls() {
 fn quantised(shares: [f32; 8]) -> [u8; 8] {
     let mut bytes = [0; 8];
     quantise(|layer| shares[layer], &mut bytes);
+    let mut in_rows = [0; 8];
+    quantise_row(&Vec::from_iter(shares.chunks(1)), &mut Vec::from_iter(in_rows.chunks_mut(1)));
+    assert_eq!(in_rows, bytes);
     bytes
 }
 

@@ -3,11 +3,13 @@
 use landwright_core::Point;
 use landwright_geometry::line::{between, distance};
 
+#[inline]
 pub fn shifted([x, y]: Point, [east, south]: Point, by: f64) -> Point {
     [x + east * by, y + south * by]
 }
 
 /// The unit vector that is a quarter turn clockwise from the way of a line at one of its points: down, for text.
+#[inline]
 pub fn across(line: &[Point], index: usize) -> Point {
     let (from, to) = (line[index.max(1) - 1], line[(index + 1).min(line.len() - 1)]);
     let length = distance(from, to).max(1e-9);

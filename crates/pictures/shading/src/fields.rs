@@ -95,7 +95,7 @@ impl Landscape {
         cx.local(
             [height, water, sea, snow, biomes, wear, deposit, flow, scree, soil, wide, fine],
             1,
-            move |grid, samples, _| {
+            move |grid, samples, engine| {
                 let [
                     height_m,
                     water_m,
@@ -124,6 +124,7 @@ impl Landscape {
                         noises,
                     },
                     grid.spacing_m() as f32,
+                    engine.cpu,
                 ))
             },
         )

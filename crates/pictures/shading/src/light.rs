@@ -14,6 +14,12 @@ impl Sun {
         Self([east * level, north * level, up])
     }
 
+    /// The light on level ground.
+    #[inline]
+    pub fn on_the_level(&self) -> f32 {
+        max(self.0[2], 0.0)
+    }
+
     /// Lambert's light, from 0 to 1, on ground that rises so much for each metre east and north.
     #[inline]
     pub fn light(&self, [east, north]: [f32; 2]) -> f32 {

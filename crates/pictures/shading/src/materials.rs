@@ -1,9 +1,10 @@
 //! The materials that cover the ground, and the rules that lay them one over another.
 
-use crate::relief::{Colour, LEAST_SPAN_M, WATERS, rgb};
-use landwright_core::Raster;
+use crate::relief::{Colour, LEAST_SPAN_M, WATERS, blanks, rgb, sole_biome};
+use fearless_simd::dispatch;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
-use landwright_terrain::surface::Neighbourhood;
+use landwright_core::{Cpu, Raster};
+use landwright_terrain::surface::Patches;
 use rayon::prelude::*;
 
 /// Eight fill two RGBA maps, which is the most that every engine takes.
@@ -95,6 +96,36 @@ pub fn quantise(share: impl Fn(usize) -> f32, bytes: &mut [u8]) {
     bytes[greatest] = u8::MAX - bytes.iter().sum::<u8>();
 }
 
+/// As [`quantise`], for a row of each layer at once. `bytes` must be 0: those of an absent layer stay untouched, and take no memory.
+pub fn quantise_row(shares: &[&[f32]], bytes: &mut [&mut [u8]]) {
+    let width = shares.first().map_or(0, |row| row.len());
+    let mut scales = vec![0.0; width];
+    for row in shares {
+        scales.iter_mut().zip(*row).for_each(|(sum, &share)| *sum += max(0.0, share));
+    }
+    scales.iter_mut().for_each(|sum| *sum = 255.0 / max(*sum, 1e-20));
+    let [mut greatest, mut best, mut sums] = [(); 3].map(|()| vec![0u8; width]);
+    for ((layer, row), bytes) in (0..).zip(shares).zip(&mut *bytes) {
+        if row.iter().fold(false, |any, &share| any | (share > 0.0)) {
+            for ((byte, &share), scale) in bytes.iter_mut().zip(*row).zip(&scales) {
+                *byte = (max(0.0, share) * scale + 0.5) as u8;
+            }
+            for (((&byte, greatest), best), sum) in
+                bytes.iter().zip(&mut greatest).zip(&mut best).zip(&mut sums)
+            {
+                (*best, *greatest, *sum) = (
+                    if byte > *greatest { layer } else { *best },
+                    byte.max(*greatest),
+                    sum.wrapping_add(byte),
+                );
+            }
+        }
+    }
+    for x in 0..width {
+        bytes[usize::from(best[x])][x] = u8::MAX - sums[x].wrapping_sub(greatest[x]);
+    }
+}
+
 /// What the rules read. Each raster has a halo of one sample.
 pub struct GroundSamples<'a> {
     pub height_m: &'a Raster,
@@ -133,15 +164,23 @@ const CRISPEST: f32 = 0.85;
 /// Rock shows through thinner soil.
 const BARE_M: f32 = 0.12;
 
-#[inline]
+/// So many samples of a row are laid at a time, on vectors.
+const RUN: usize = 64;
+
+/// The numbers that [`Rules::laid`] takes.
+const FACTS: usize = 13;
+
+#[inline(always)]
 fn lay(shares: &mut Shares, material: usize, share: f32) {
     let share = max(0.0, share);
-    *shares = shares.map(|own| own * (1.0 - share));
+    for own in shares.iter_mut() {
+        *own *= 1.0 - share;
+    }
     shares[material] += share;
 }
 
 /// From 0 toward 1, and a half at `half`.
-#[inline]
+#[inline(always)]
 fn saturating(value: f32, half: f32) -> f32 {
     let value = max(0.0, value);
     value / (value + half)
@@ -149,36 +188,95 @@ fn saturating(value: f32, half: f32) -> f32 {
 
 impl Rules {
     /// A raster for each material.
-    pub fn apply(&self, site: &GroundSamples, cell_m: f32) -> Vec<Raster> {
+    pub fn apply(&self, site: &GroundSamples, cell_m: f32, cpu: Cpu) -> Vec<Raster> {
         let (width, height) = (site.height_m.width - 2, site.height_m.height - 2);
-        let mut rasters = vec![Raster::filled(width, height, 0.0); COUNT];
+        let mut rasters = blanks(COUNT, width, height);
         let mut rows: Vec<_> =
             rasters.iter_mut().map(|raster| raster.values.chunks_mut(width)).collect();
         let rows: Vec<Vec<&mut [f32]>> =
             (0..height).map(|_| rows.iter_mut().filter_map(Iterator::next).collect()).collect();
+        let rasters_read = [
+            site.height_m,
+            site.water_m,
+            site.sea,
+            site.snow,
+            site.wear_m,
+            site.deposit_m,
+            site.flow_m2,
+            site.scree,
+            site.soil_m,
+            site.noises[0],
+            site.noises[1],
+        ];
         rows.into_par_iter().enumerate().for_each(|(y, mut rows)| {
-            for x in 0..width {
-                rows.iter_mut()
-                    .zip(self.at(site, cell_m, x, y))
-                    .for_each(|(row, share)| row[x] = share);
+            let (mut facts, mut shares) = ([[0.0; RUN]; FACTS], [[0.0; RUN]; COUNT]);
+            let patches = Patches::of_row(site.height_m, cell_m, y);
+            for first in (0..width).step_by(RUN) {
+                let count = RUN.min(width - first);
+                for (facts, raster) in facts[2..].iter_mut().zip(rasters_read) {
+                    facts[..count].copy_from_slice(&raster.row(y + 1)[first + 1..][..count]);
+                }
+                for lane in 0..count {
+                    let patch = patches.at(first + lane);
+                    (facts[0][lane], facts[1][lane]) = (patch.slope(), patch.convexity());
+                    let cover = self.by_biome(site.biomes, first + lane, y).unwrap_or_else(|| {
+                        self.by_height(
+                            site.height_m.at(first + lane + 1, y + 1),
+                            site.noises[0].at(first + lane + 1, y + 1),
+                        )
+                    });
+                    (0..COUNT).for_each(|material| shares[material][lane] = cover[material]);
+                }
+                dispatch!(cpu.0, _ => self.lay_run(&facts, &mut shares, cell_m));
+                for (row, shares) in rows.iter_mut().zip(&shares) {
+                    row[first..][..count].copy_from_slice(&shares[..count]);
+                }
             }
         });
         rasters
     }
 
-    #[inline]
-    fn at(&self, site: &GroundSamples, cell_m: f32, x: usize, y: usize) -> Shares {
-        let read = |raster: &Raster| raster.at(x + 1, y + 1);
-        let (z, depth_m, [patches, grit]) =
-            (read(site.height_m), read(site.water_m), site.noises.map(read));
-        if z.is_nan() {
-            return [f32::NAN; COUNT];
+    #[inline(always)]
+    fn lay_run(&self, facts: &[[f32; RUN]; FACTS], shares: &mut [[f32; RUN]; COUNT], cell_m: f32) {
+        let beach_m = self.beach_m.unwrap_or(f32::NAN);
+        for lane in 0..RUN {
+            let (mut own, mut cover) = ([0.0; FACTS], [0.0; COUNT]);
+            for fact in 0..FACTS {
+                own[fact] = facts[fact][lane];
+            }
+            for material in 0..COUNT {
+                cover[material] = shares[material][lane];
+            }
+            let laid = Self::laid(cover, own, [cell_m, self.rock_slope, beach_m]);
+            for material in 0..COUNT {
+                shares[material][lane] = if own[2].is_nan() { f32::NAN } else { laid[material] };
+            }
         }
-        let patch = Neighbourhood::at(site.height_m, cell_m, x, y);
-        let slope = patch.slope();
-        let steep = slope / self.rock_slope + 0.1 * grit;
-        let mut shares =
-            self.by_biome(site.biomes, x, y).unwrap_or_else(|| self.by_height(z, patches));
+    }
+
+    /// The cover of one sample, with the other materials laid over it. It has no branch. Without a sea, `beach_m` is NaN.
+    #[inline(always)]
+    fn laid(
+        mut shares: Shares,
+        facts: [f32; FACTS],
+        [cell_m, rock_slope, beach_m]: [f32; 3],
+    ) -> Shares {
+        let [
+            slope,
+            convexity,
+            z,
+            depth_m,
+            sea,
+            snow,
+            wear_m,
+            deposit_m,
+            flow_m2,
+            scree,
+            soil_m,
+            patches,
+            grit,
+        ] = facts;
+        let steep = slope / rock_slope + 0.1 * grit;
 
         // A wide cell holds a mixture, where narrow ones show patches with edges.
         let crisp = CRISPEST * smoothstep(40.0, 8.0, cell_m);
@@ -188,7 +286,7 @@ impl Rules {
 
         // Trees stand in woods, on slopes first, and leave the flood plains to meadows.
         let plants = shares[GRASS] + shares[FOREST];
-        let sediment = saturating(read(site.deposit_m), 3.0);
+        let sediment = saturating(deposit_m, 3.0);
         let wooded = shares[FOREST] / max(plants, 1e-6);
         let lean = 1.3 * patches + 1.2 * (clamp(steep, 0.0, 0.6) - 0.25) - 0.7 * sediment;
         let wooded = edged(smoothstep(0.2, 0.8, wooded + 2.0 * wooded * (1.0 - wooded) * lean));
@@ -196,12 +294,11 @@ impl Rules {
 
         // Plants hold soil down, so scars and washes show mostly where there are few.
         let open = 1.0 - 0.6 * shares[FOREST] - 0.25 * shares[GRASS];
-        let wash =
-            smoothstep(0.35, 0.85, saturating(read(site.flow_m2) / cell_m, 600.0) + 0.1 * grit);
+        let wash = smoothstep(0.35, 0.85, saturating(flow_m2 / cell_m, 600.0) + 0.1 * grit);
         lay(
             &mut shares,
             DIRT,
-            edged(open * saturating(read(site.wear_m), 30.0) * smoothstep(0.35, 0.9, steep)),
+            edged(open * saturating(wear_m, 30.0) * smoothstep(0.35, 0.9, steep)),
         );
         lay(&mut shares, MUD, 0.6 * plants * wash * smoothstep(0.08, 0.0, slope));
         lay(
@@ -211,26 +308,22 @@ impl Rules {
         );
         lay(&mut shares, GRAVEL, edged(open * max(wash, sediment) * smoothstep(0.1, 0.5, steep)));
         lay(&mut shares, GRAVEL, edged(0.8 * open * smoothstep(0.65, 0.95, steep)));
-        if let Some(beach_m) = self.beach_m {
-            let shore_m = beach_m * max(0.3, 1.0 + 0.6 * patches);
-            lay(
-                &mut shares,
-                SAND,
-                smoothstep(1.4 * shore_m, 0.6 * shore_m, z) * smoothstep(-2.0, -1.0, z),
-            );
-        }
-        if read(site.sea) > 0.0 {
-            lay(&mut shares, SAND, 1.0);
-        } else {
-            // A brook that is far narrower than the cell wets only a part of it.
-            lay(&mut shares, GRAVEL, smoothstep(0.0, 0.3 * cell_m.sqrt(), depth_m));
-        }
+        let shore_m = beach_m * max(0.3, 1.0 + 0.6 * patches);
+        lay(
+            &mut shares,
+            SAND,
+            smoothstep(1.4 * shore_m, 0.6 * shore_m, z) * smoothstep(-2.0, -1.0, z),
+        );
+        lay(&mut shares, SAND, if sea > 0.0 { 1.0 } else { 0.0 });
+        // A brook that is far narrower than the cell wets only a part of it.
+        let wet = smoothstep(0.0, 0.3 * cell_m.sqrt(), depth_m);
+        lay(&mut shares, GRAVEL, if sea > 0.0 { 0.0 } else { wet });
         lay(&mut shares, MUD, smoothstep(4.0, 40.0, depth_m));
         // Soil creeps off crests and into hollows.
-        let convex = clamp(patch.curvatures().iter().sum::<f32>() * cell_m, -0.25, 0.25);
+        let convex = clamp(convexity * cell_m, -0.25, 0.25);
         let by_slope = edged(smoothstep(0.85, 1.15, steep + 0.6 * convex * clamp(steep, 0.0, 1.0)));
-        let (soil_m, scree) = (read(site.soil_m), max(0.0, read(site.scree)));
-        let cut_bank = smoothstep(0.3, 1.0, max(0.0, read(site.deposit_m)));
+        let scree = max(0.0, scree);
+        let cut_bank = smoothstep(0.3, 1.0, max(0.0, deposit_m));
         // Fine cells show where the soil truly ends. Cliffs that were cut after it formed have none.
         let by_soil = max(
             smoothstep(BARE_M, 0.0, soil_m) * (1.0 - scree),
@@ -243,7 +336,7 @@ impl Rules {
             ROCK,
             if soil_m.is_nan() { by_slope } else { lerp(by_slope, by_soil, crisp / CRISPEST) },
         );
-        let snow = clamp(read(site.snow), 0.0, 1.0) * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));
+        let snow = clamp(snow, 0.0, 1.0) * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));
         lay(&mut shares, SNOW, if depth_m > 0.0 { 0.0 } else { snow });
         shares
     }
@@ -251,6 +344,9 @@ impl Rules {
     /// The mean over the land around a sample.
     #[inline]
     fn by_biome(&self, biomes: &Raster, x: usize, y: usize) -> Option<Shares> {
+        if let Some(index) = sole_biome(biomes, x, y) {
+            return self.covers.get(index).filter(|_| index >= WATERS).copied();
+        }
         let (mut sum, mut count) = ([0.0; COUNT], 0.0);
         for &index in (y..y + 3).flat_map(|y| &biomes.row(y)[x..x + 3]) {
             if let Some(cover) =

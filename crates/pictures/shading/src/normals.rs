@@ -1,7 +1,7 @@
 //! Normal maps.
 
 use landwright_core::Raster;
-use landwright_terrain::surface::Neighbourhood;
+use landwright_terrain::surface::{Neighbourhood, measure};
 
 /// Which way a normal map's green points.
 #[derive(Clone, Copy, PartialEq, strum::EnumString, strum::VariantNames)]
@@ -20,6 +20,21 @@ impl Convention {
         let half = 0.5 / (1.0 + east * east + north * north).sqrt();
         let green = if self == Self::OpenGl { -north } else { north };
         [0.5 - east * half, 0.5 + green * half, 0.5 + half]
+    }
+
+    /// Red, green and blue for every inner sample of heights on square cells.
+    pub fn map(self, heights_m: &Raster, cell_m: f32) -> [Raster; 3] {
+        let east = measure(heights_m, 1.0, |patch| patch.gradient()[0] / cell_m);
+        let north = measure(heights_m, 1.0, |patch| patch.gradient()[1] / cell_m);
+        let mut channels =
+            [east, north, Raster::filled(heights_m.width - 2, heights_m.height - 2, 0.0)];
+        let [red, green, blue] = &mut channels;
+        for ((red, green), blue) in
+            red.values.iter_mut().zip(&mut green.values).zip(&mut blue.values)
+        {
+            [*red, *green, *blue] = self.colour([*red, *green]);
+        }
+        channels
     }
 
     /// The colour of an inner sample of heights whose columns and rows lie `steps_m` apart.

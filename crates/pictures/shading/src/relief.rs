@@ -5,7 +5,7 @@ use crate::materials::{self, MATERIALS, Shares};
 use crate::strokes::{self, FRINGE};
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_core::{Grid, Raster, Rect, SegmentIndex};
-use landwright_terrain::surface::Neighbourhood;
+use landwright_terrain::surface::{Neighbourhood, Patches};
 use rayon::prelude::*;
 
 pub(crate) type Colour = [f32; 3];
@@ -50,25 +50,47 @@ pub(crate) const WATERS: usize = 2;
 pub(crate) const LEAST_SPAN_M: f32 = 700.0;
 const BAND_ROWS: usize = 32;
 
-#[inline]
+#[inline(always)]
 fn mix(a: Colour, b: Colour, share: f32) -> Colour {
     [lerp(a[0], b[0], share), lerp(a[1], b[1], share), lerp(a[2], b[2], share)]
 }
 
 /// Unknown rock has no tint.
-#[inline]
+#[inline(always)]
 fn tinted(colour: Colour, tint: Colour, share: f32) -> Colour {
-    [0, 1, 2].map(|channel| {
-        let tint = if tint[channel].is_nan() { 0.0 } else { tint[channel] };
-        colour[channel] * (1.0 + share * tint)
-    })
+    let own = |channel: usize| {
+        colour[channel] * (1.0 + share * if tint[channel].is_nan() { 0.0 } else { tint[channel] })
+    };
+    [own(0), own(1), own(2)]
 }
 
-#[inline]
+#[inline(always)]
 fn ramp(colours: &[Colour], share: f32) -> Colour {
     let position = clamp(share, 0.0, 0.9999) * (colours.len() - 1) as f32;
-    let index = position as usize;
-    mix(colours[index], colours[index + 1], position - index as f32)
+    let index = position as i32;
+    mix(colours[index as usize], colours[index as usize + 1], position - index as f32)
+}
+
+/// To clear them takes long enough to share.
+pub(crate) fn blanks(count: usize, width: usize, height: usize) -> Vec<Raster> {
+    (0..count).into_par_iter().map(|_| Raster::filled(width, height, 0.0)).collect()
+}
+
+/// Of three channels with a halo of one.
+#[inline(always)]
+fn inner([red, green, blue]: [&Raster; 3], x: usize, y: usize) -> Colour {
+    [red.at(x + 1, y + 1), green.at(x + 1, y + 1), blue.at(x + 1, y + 1)]
+}
+
+/// The biome of an inner sample, if all its neighbours have the same.
+#[inline(always)]
+pub(crate) fn sole_biome(biomes: &Raster, x: usize, y: usize) -> Option<usize> {
+    let (own, mut is_sole) = (biomes.at(x + 1, y + 1), true);
+    for y in y..y + 3 {
+        let row = &biomes.row(y)[x..x + 3];
+        is_sole &= (row[0] == own) & (row[1] == own) & (row[2] == own);
+    }
+    is_sole.then_some(own as u8 as usize)
 }
 
 /// The look of a relief picture.
@@ -97,11 +119,7 @@ impl Relief {
     ) -> Vec<Raster> {
         self.paint_over(grid, [heights, water, sea], rivers, |x, y, patch| {
             let bare = self.bare(biomes, heights.at(x + 1, y + 1), x, y);
-            self.covered(
-                [bare, tint.map(|channel| channel.at(x + 1, y + 1))],
-                patch.slope(),
-                max(0.0, snow.at(x + 1, y + 1)),
-            )
+            self.covered([bare, inner(tint, x, y)], patch.slope(), max(0.0, snow.at(x + 1, y + 1)))
         })
     }
 
@@ -118,17 +136,18 @@ impl Relief {
             let shares: Shares = std::array::from_fn(|material| shares[material].at(x + 1, y + 1));
             // Plants take the country's own colour, and so does the ground where nothing is green.
             let barren = smoothstep(0.0, -0.06, bare[1] - bare[0]);
-            let colour = MATERIALS.iter().zip(shares).fold([0.0; 3], |sum, (material, share)| {
+            let colour = (0..materials::COUNT).fold([0.0; 3], |sum, index| {
+                let (material, share) = (&MATERIALS[index], shares[index]);
                 let [green, dry] = material.local;
                 // In a desert, no lichen greys the rock.
-                let dry = lerp(dry, 0.95, self.dryness * f32::from(material.name == "rock"));
+                let dry = lerp(dry, 0.95, self.dryness * f32::from(index == materials::ROCK));
                 let own = mix(material.colour, bare, lerp(green, dry, barren));
-                [0, 1, 2].map(|channel| sum[channel] + share * own[channel])
+                [sum[0] + share * own[0], sum[1] + share * own[1], sum[2] + share * own[2]]
             });
             let stony = shares[materials::ROCK]
                 + shares[materials::GRAVEL]
                 + barren * shares[materials::DIRT];
-            tinted(colour, tint.map(|channel| channel.at(x + 1, y + 1)), stony)
+            tinted(colour, inner(tint, x, y), stony)
         };
         let colours: Vec<Colour> = (0..width * height).into_par_iter().map(colour).collect();
         (0..3)
@@ -144,7 +163,7 @@ impl Relief {
         rivers: Option<&SegmentIndex>,
     ) -> Vec<Raster> {
         self.paint_over(grid, [heights, water, sea], rivers, |x, y, _| {
-            (colour.map(|channel| channel.at(x + 1, y + 1)), snow.at(x + 1, y + 1))
+            (inner(colour, x, y), snow.at(x + 1, y + 1))
         })
     }
 
@@ -157,7 +176,8 @@ impl Relief {
         ground: impl Fn(usize, usize, &Neighbourhood) -> (Colour, f32) + Sync,
     ) -> Vec<Raster> {
         let (width, pixel_m) = (grid.rect.width, grid.spacing_m() as f32);
-        let mut channels = [(); 4].map(|()| Raster::filled(width, grid.rect.height, 0.0));
+        let mut channels: [Raster; 4] =
+            blanks(4, width, grid.rect.height).try_into().expect("there are four");
         let [red, green, blue, opacity] =
             channels.each_mut().map(|channel| channel.values.par_chunks_mut(BAND_ROWS * width));
         (red, green, blue, opacity).into_par_iter().enumerate().for_each(
@@ -166,31 +186,38 @@ impl Relief {
                 let band =
                     grid.with_rect(Rect { y: grid.rect.y + top as i64, height: rows, ..grid.rect });
                 let strokes = rivers.map(|rivers| strokes::distances(rivers, &band));
-                for (pixel, (x, y)) in
-                    (top..top + rows).flat_map(|y| (0..width).map(move |x| (x, y))).enumerate()
-                {
-                    let (z, depth_m) = (heights.at(x + 1, y + 1), water.at(x + 1, y + 1));
-                    if !z.is_nan() {
-                        let to_stroke = strokes.as_ref().map_or(FRINGE, |strokes| strokes[pixel]);
-                        // Water on every side is a lake, even beside a river's stroke.
-                        let is_open = depth_m > 0.0
-                            && (y..y + 3)
-                                .flat_map(|y| &water.row(y)[x..x + 3])
-                                .filter(|&&depth_m| depth_m > 0.0)
-                                .count()
-                                > 6;
-                        let to_stroke = if is_open { FRINGE } else { to_stroke };
-                        let patch = Neighbourhood::at(heights, pixel_m, x, y);
-                        let ground = || ground(x, y, &patch);
-                        let colour = self.pixel(
-                            &patch,
-                            pixel_m,
-                            [z, depth_m, sea.at(x + 1, y + 1), to_stroke],
-                            ground,
-                        );
-                        [red[pixel], green[pixel], blue[pixel]] =
-                            colour.map(|channel| clamp(channel, 0.0, 1.0));
-                        opacity[pixel] = 1.0;
+                for y in top..top + rows {
+                    let patches = Patches::of_row(heights, pixel_m, y);
+                    for x in 0..width {
+                        let patch = patches.at(x);
+                        let pixel = (y - top) * width + x;
+                        let (z, depth_m) = (heights.at(x + 1, y + 1), water.at(x + 1, y + 1));
+                        if !z.is_nan() {
+                            let to_stroke =
+                                strokes.as_ref().map_or(FRINGE, |strokes| strokes[pixel]);
+                            // Water on every side is a lake, even beside a river's stroke.
+                            let is_open = to_stroke < FRINGE
+                                && depth_m > 0.0
+                                && (y..y + 3)
+                                    .flat_map(|y| &water.row(y)[x..x + 3])
+                                    .filter(|&&depth_m| depth_m > 0.0)
+                                    .count()
+                                    > 6;
+                            let to_stroke = if is_open { FRINGE } else { to_stroke };
+                            let ground = || ground(x, y, &patch);
+                            let colour = self.pixel(
+                                &patch,
+                                pixel_m,
+                                [z, depth_m, sea.at(x + 1, y + 1), to_stroke],
+                                ground,
+                            );
+                            [red[pixel], green[pixel], blue[pixel]] = [
+                                clamp(colour[0], 0.0, 1.0),
+                                clamp(colour[1], 0.0, 1.0),
+                                clamp(colour[2], 0.0, 1.0),
+                            ];
+                            opacity[pixel] = 1.0;
+                        }
                     }
                 }
             },
@@ -198,7 +225,7 @@ impl Relief {
         channels.into()
     }
 
-    #[inline]
+    #[inline(always)]
     fn pixel(
         &self,
         patch: &Neighbourhood,
@@ -206,12 +233,14 @@ impl Relief {
         [z, depth_m, on_sea, to_stroke]: [f32; 4],
         ground: impl Fn() -> (Colour, f32),
     ) -> Colour {
-        let gradient = patch.gradient().map(|rise| rise * self.exaggeration);
-        let light = self.sun.light(gradient) / max(self.sun.light([0.0; 2]), 0.1);
+        let [east, north] = patch.gradient();
+        let gradient = [east * self.exaggeration, north * self.exaggeration];
+        let light = self.sun.light(gradient) / max(self.sun.on_the_level(), 0.1);
         let land = || Self::lit(ground(), light);
         if on_sea > 0.0 && depth_m > 0.0 && to_stroke >= FRINGE {
-            let sea = ramp(&SEA, (depth_m / self.deep_m).sqrt())
-                .map(|channel| channel * lerp(1.0, light, 0.12));
+            let ([red, green, blue], glint) =
+                (ramp(&SEA, (depth_m / self.deep_m).sqrt()), lerp(1.0, light, 0.12));
+            let sea = [red * glint, green * glint, blue * glint];
             // The share of a shore pixel that lies above the water softens the coast.
             let dry = 0.5 + z / (patch.slope() * pixel_m + 1e-6);
             return if dry > 0.0 && patch.slope() > 1e-4 { mix(sea, land(), dry) } else { sea };
@@ -228,7 +257,7 @@ impl Relief {
     }
 
     /// The land's colour without rock or snow.
-    #[inline]
+    #[inline(always)]
     fn bare(&self, biomes: &Raster, z: f32, x: usize, y: usize) -> Colour {
         let tint = self.by_height(z);
         self.blend(biomes, x, y).map_or(tint, |colour| mix(colour, tint, Self::tint_share(colour)))
@@ -238,6 +267,14 @@ impl Relief {
     #[inline]
     fn blend(&self, biomes: &Raster, x: usize, y: usize) -> Option<Colour> {
         self.palette.first()?;
+        if let Some(index) = sole_biome(biomes, x, y) {
+            let &[red, green, blue, _] = self.palette.get(index).filter(|_| index >= WATERS)?;
+            return Some([
+                f32::from(red) / 255.0,
+                f32::from(green) / 255.0,
+                f32::from(blue) / 255.0,
+            ]);
+        }
         let (mut sum, mut total) = ([0.0; 3], 0.0);
         for (row, row_weight) in [(y, 1.0), (y + 1, 1.5), (y + 2, 1.0)] {
             for (&index, weight) in biomes.row(row)[x..x + 3].iter().zip([1.0, 1.5, 1.0]) {
@@ -260,7 +297,7 @@ impl Relief {
         0.3 * smoothstep(0.0, 0.08, green - red)
     }
 
-    #[inline]
+    #[inline(always)]
     fn by_height(&self, z: f32) -> Colour {
         let share = (z - self.range_m[0]) / max(self.range_m[1] - self.range_m[0], LEAST_SPAN_M);
         let ground = ramp(&LAND, share);
@@ -268,7 +305,7 @@ impl Relief {
     }
 
     /// With rock on steep ground, and snow on the rest. Also gives the share of snow.
-    #[inline]
+    #[inline(always)]
     fn covered(&self, [ground, tint]: [Colour; 2], slope: f32, snow: f32) -> (Colour, f32) {
         let steep = smoothstep(0.45, 1.0, slope);
         let ground = mix(ground, ROCK, 0.8 * (1.0 - self.dryness) * steep);
@@ -281,7 +318,7 @@ impl Relief {
         (mix(ground, SNOW, snow), snow)
     }
 
-    #[inline]
+    #[inline(always)]
     fn lit((colour, snow): (Colour, f32), light: f32) -> Colour {
         let tint = if light < 1.0 {
             mix(SHADOW, [1.0; 3], light)

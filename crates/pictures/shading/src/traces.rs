@@ -35,6 +35,9 @@ fn shares(
             let (along, distance_m) = segment.nearest(centre_m);
             let here = segment.at(along);
             let half_m = widths * here.width_m;
+            if distance_m as f32 > half_m + cell_m {
+                continue;
+            }
             let share = min(
                 clamp((half_m - distance_m as f32) / cell_m + 0.5, 0.0, 1.0),
                 2.0 * half_m / cell_m,

@@ -13,6 +13,13 @@ const COLUMN: usize = 16;
 
 const CLOUD_STEPS: usize = 160;
 
+/// Where bounced light is shared, one path in so many finds it.
+const SHARING: usize = 3;
+
+/// How much it counts against sharing that two pixels face other ways, and that they lie at other depths.
+/// Among leaves both always differ, and stricter values leave more error against a converged picture.
+const UNLIKE: [f32; 2] = [1.5, 10.0];
+
 #[derive(Clone, Copy)]
 pub struct Quality {
     pub samples: usize,
@@ -27,7 +34,7 @@ pub struct Quality {
 fn denoise(pixels: &mut [Light], width: usize) {
     for stride in [1, 2, 4] {
         let shared = |(pixel, own): (usize, &Light)| {
-            let (mut sum, mut total) = (own.ambient, 1.0);
+            let (mut sum, mut total) = (own.trust * own.ambient, own.trust + 1e-12);
             for (x, y) in [(-1, -1), (0, -1), (1, -1), (-1, 0), (1, 0), (-1, 1), (0, 1), (1, 1)] {
                 let column =
                     (pixel % width).checked_add_signed(x * stride).filter(|&column| column < width);
@@ -37,9 +44,9 @@ fn denoise(pixels: &mut [Light], width: usize) {
                 else {
                     continue;
                 };
-                let unlike = 5.0 * own.normal.distance_squared(other.normal)
-                    + 60.0 * (own.far - other.far).abs() / (stride as f32 * own.far + 1e-3);
-                let weight = if other.far > 0.0 { 0.7 * (1.0 - unlike).max(0.0) } else { 0.0 };
+                let unlike = UNLIKE[0] * own.normal.distance_squared(other.normal)
+                    + UNLIKE[1] * (own.far - other.far).abs() / (stride as f32 * own.far + 1e-3);
+                let weight = other.trust * 0.7 * (1.0 - unlike).max(0.0);
                 (sum, total) = (sum + weight * other.ambient, total + weight);
             }
             sum / total
@@ -62,24 +69,26 @@ fn developed(light: f32) -> u8 {
 
 impl Scene {
     fn pixel(&self, [x, y]: [usize; 2], depths: &Raster, quality: &Quality) -> Light {
-        let (mut sum, mut open, share) = (Light::default(), 0.0, 1.0 / quality.samples as f32);
         // No hill is narrower than a pixel, so the nearest ground around it bounds its own.
         let clear =
             0.97 * (0..9).map(|at| depths.at(x + at % 3, y + at / 3)).fold(f32::INFINITY, f32::min);
-        for sample in 0..quality.samples {
-            let mut draws = Draws::new(y * self.camera.size[0] + x, sample, quality.samples);
+        let Quality { samples, bounces, denoises, .. } = *quality;
+        let followed = if denoises { samples.div_ceil(SHARING) } else { samples };
+        let (mut sum, mut trusted, mut open, count) =
+            (Light::default(), Vec3::ZERO, 0.0, samples as f32);
+        for sample in 0..samples {
+            let mut draws = Draws::new(y * self.camera.size[0] + x, sample, samples);
             let way = self.camera.way(Vec2::new(x as f32, y as f32) + 1.2 * draws.pair() - 0.1);
-            let light = self.light(
-                &Ray { from: self.camera.eye, way },
-                (quality.bounces, Leg::Sharp { clear }),
-                &mut draws,
-            );
-            sum.direct += share * light.direct;
-            sum.colour += share * light.colour;
-            sum.ambient += share * light.colour * light.ambient;
-            sum.normal += share * light.normal;
-            sum.far += share * light.far;
-            open += if light.far == 0.0 { share } else { 0.0 };
+            let leg = Leg::Sharp { clear, is_followed: sample < followed };
+            let light = self.light(&Ray { from: self.camera.eye, way }, (bounces, leg), &mut draws);
+            sum.direct += light.direct;
+            sum.colour += light.colour;
+            sum.ambient += light.trust * light.colour * light.ambient;
+            trusted += light.trust * light.colour;
+            sum.trust += light.trust;
+            sum.normal += light.normal;
+            sum.far += light.far;
+            open += f32::from(light.far == 0.0);
         }
         if open > 0.0 {
             let way = self.camera.way(Vec2::new(x as f32, y as f32) + 0.5);
@@ -87,7 +96,14 @@ impl Scene {
             sum.direct +=
                 open * self.air.sky(&Ray { from: self.camera.eye, way }, (CLOUD_STEPS, jitter));
         }
-        Light { ambient: sum.ambient / sum.colour.max(Vec3::splat(1e-9)), ..sum }
+        Light {
+            direct: sum.direct / count,
+            colour: sum.colour / count,
+            ambient: sum.ambient / trusted.max(Vec3::splat(1e-12)),
+            trust: sum.trust,
+            normal: sum.normal / count,
+            far: sum.far / count,
+        }
     }
 
     /// Red, green and blue, in rows.

@@ -13,6 +13,9 @@ const SUN_RADIUS: f32 = 0.01;
 /// The share of the sky's light that a path's last surface is taken to get.
 const LAST_AMBIENT: f32 = 0.55;
 
+/// The trust in that share, where a bounce was due.
+const GUESS: f32 = 1e-3;
+
 /// Through the clouds that water mirrors.
 const MIRRORED_STEPS: usize = 12;
 
@@ -22,6 +25,8 @@ pub struct Light {
     pub direct: Vec3,
     pub colour: Vec3,
     pub ambient: Vec3,
+    /// How far that is known: 1 if it was traced, and little if it is a guess.
+    pub trust: f32,
     pub normal: Vec3,
     /// 0 if it meets nothing.
     pub far: f32,
@@ -30,8 +35,8 @@ pub struct Light {
 /// One ray of a path.
 #[derive(Clone, Copy)]
 pub enum Leg {
-    /// From the eye or a mirror. It is known to meet no ground for so far.
-    Sharp { clear: f32 },
+    /// From the eye or a mirror. It is known to meet no ground for so far, and may leave the bounced light to others.
+    Sharp { clear: f32, is_followed: bool },
     /// From a matte surface. It sees no detail, and only sky beyond its reach.
     Scattered { reach: f32 },
 }
@@ -97,7 +102,7 @@ impl Scene {
         };
         // Whichever is likelier to stop the ray is tried first.
         let (touch, ground) = match leg {
-            Leg::Sharp { clear } => {
+            Leg::Sharp { clear, .. } => {
                 let ground = clear
                     .is_finite()
                     .then(|| self.terrain.hit(&Ray { from: ray.at(clear), ..*ray }, f32::MAX))
@@ -170,7 +175,7 @@ impl Scene {
                 way: (way - 2.0 * surface.flat * way.dot(surface.flat).min(0.0)).normalize(),
             };
             let seen = if bounces > 0 {
-                self.light(&ray, (bounces - 1, Leg::Sharp { clear: 0.0 }), draws)
+                self.light(&ray, (bounces - 1, Leg::Sharp { clear: 0.0, is_followed: true }), draws)
             } else {
                 Light::default()
             };
@@ -182,8 +187,11 @@ impl Scene {
             let seen = if seen.far > 0.0 { whole(seen) } else { sky(draws.pair().x) };
             (direct, colour) = (direct + mirrored * seen, colour * (1.0 - mirrored));
         }
+        let mut trust = 1.0;
         if surface.mirror == 1.0 {
             ambient = self.air.skylight;
+        } else if bounces > 0 && matches!(leg, Leg::Sharp { is_followed: false, .. }) {
+            trust = GUESS;
         } else if bounces > 0 {
             let side = if draws.pair().x * (1.0 + surface.thinness) > 1.0 {
                 -surface.flat
@@ -211,6 +219,7 @@ impl Scene {
             direct: direct * through + added,
             colour: colour * through,
             ambient,
+            trust,
             normal: surface.flat,
             far,
         }

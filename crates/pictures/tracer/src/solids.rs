@@ -1,8 +1,10 @@
 //! Models and their copies, in two levels of bounding boxes.
 
 use crate::Ray;
-use crate::tree::Tree;
+use crate::tree::{NONE_WAITING, Tree};
+use fearless_simd::{Simd, dispatch};
 use glam::{Quat, Vec2, Vec3, Vec4};
+use landwright_core::Cpu;
 use landwright_models::{Model, Paint, Stuff};
 
 /// A vector of each of four triangles.
@@ -45,7 +47,7 @@ impl Bundle {
     #[inline(always)]
     fn meets(&self, ray: &Ray, reach: f32) -> (u32, Wide) {
         let [corner, first, second] = self.parts;
-        let way = [ray.way.x, ray.way.y, ray.way.z].map(Vec4::splat);
+        let way = [Vec4::splat(ray.way.x), Vec4::splat(ray.way.y), Vec4::splat(ray.way.z)];
         let across = cross(way, second);
         let to = [ray.from.x - corner[0], ray.from.y - corner[1], ray.from.z - corner[2]];
         let (scale, turned) = (dot(first, across).recip(), cross(to, first));
@@ -96,7 +98,7 @@ pub struct Placement {
 
 impl Placement {
     /// Distances along the ray stay the same.
-    #[inline]
+    #[inline(always)]
     fn local(&self, ray: &Ray) -> Ray {
         let back = |vector: Vec3| {
             let vector = self.tilt.map_or(vector, |tilt| tilt.conjugate() * vector);
@@ -118,10 +120,11 @@ pub(crate) struct Touch {
 pub struct Solids {
     solids: Vec<Solid>,
     tree: Tree<Placement>,
+    cpu: Cpu,
 }
 
 impl Solids {
-    pub fn new(solids: Vec<Solid>, placements: &[Placement]) -> Self {
+    pub fn new(solids: Vec<Solid>, placements: &[Placement], cpu: Cpu) -> Self {
         let bounds = |own: &Placement| {
             let Solid { bounds: [low, high], radius, .. } = &solids[own.solid as usize];
             let sine = own.tilt.map_or(0.0, |tilt| (tilt * Vec3::Z).truncate().length());
@@ -132,42 +135,65 @@ impl Solids {
         Self {
             tree: Tree::new(placements.iter().map(bounds), 1, |own| placements[own[0] as usize]),
             solids,
+            cpu,
         }
     }
 
+    /// Shows `visit` each bundle along a ray, with its copy and the ray as that sees it. It returns what is left of the reach.
+    #[inline(always)]
+    fn walk<'a>(
+        &'a self,
+        simd: impl Simd,
+        ray: &Ray,
+        mut reach: f32,
+        mut visit: impl FnMut(&'a Placement, &Bundle, &Ray) -> f32,
+    ) {
+        let (mut outer, mut inner) = (NONE_WAITING, NONE_WAITING);
+        self.tree.walk(
+            (simd, &mut outer),
+            ray,
+            reach,
+            #[inline(always)]
+            |own| {
+                let local = own.local(ray);
+                self.solids[own.solid as usize].tree.walk(
+                    (simd, &mut inner),
+                    &local,
+                    reach,
+                    #[inline(always)]
+                    |bundle| {
+                        reach = visit(own, bundle, &local);
+                        reach
+                    },
+                );
+                reach
+            },
+        );
+    }
+
     pub(crate) fn blocks(&self, ray: &Ray) -> bool {
-        let mut left = f32::MAX;
-        self.tree.walk(ray, left, |own, _| {
-            let local = own.local(ray);
-            self.solids[own.solid as usize].tree.walk(&local, left, |bundle, _| {
-                left = if bundle.meets(&local, left).0 == 0 { left } else { -1.0 };
-                left
-            });
-            left
-        });
-        left < 0.0
+        let mut is_blocked = false;
+        dispatch!(self.cpu.0, simd => self.walk(simd, ray, f32::MAX, #[inline(always)] |_, bundle, local| {
+            is_blocked = bundle.meets(local, f32::MAX).0 != 0;
+            if is_blocked { -1.0 } else { f32::MAX }
+        }));
+        is_blocked
     }
 
     pub(crate) fn hit(&self, ray: &Ray, mut far: f32) -> Option<Touch> {
         let mut nearest = None;
-        self.tree.walk(ray, far, |own, _| {
-            let local = own.local(ray);
-            self.solids[own.solid as usize].tree.walk(&local, far, |bundle, _| {
-                let (mut met, [distances, u, v]) = bundle.meets(&local, far);
-                while met != 0 {
-                    let lane = met.trailing_zeros() as usize;
-                    met &= met - 1;
-                    if distances[lane] < far {
-                        (far, nearest) = (
-                            distances[lane],
-                            Some((*own, bundle.triangles[lane], Vec2::new(u[lane], v[lane]))),
-                        );
-                    }
+        dispatch!(self.cpu.0, simd => self.walk(simd, ray, far, #[inline(always)] |own, bundle, local| {
+            let (mut met, [distances, u, v]) = bundle.meets(local, far);
+            while met != 0 {
+                let lane = met.trailing_zeros() as usize;
+                met &= met - 1;
+                if distances[lane] < far {
+                    far = distances[lane];
+                    nearest = Some((own, bundle.triangles[lane], Vec2::new(u[lane], v[lane])));
                 }
-                far
-            });
+            }
             far
-        });
+        }));
         let (own, index, shares) = nearest?;
         let model = &self.solids[own.solid as usize].model;
         let (corners, stuff) = (model.triangles[index as usize], model.stuffs[index as usize]);

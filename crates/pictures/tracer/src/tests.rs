@@ -79,7 +79,8 @@ fn the_trees_find_what_trying_every_triangle_does() {
         tint: Vec3::ONE,
     });
     placements.iter().for_each(|own| whole.add(&model, own.at, own.facing));
-    let (solids, mut hits) = (Solids::new(vec![Solid::new(model)], &placements), 0);
+    let (solids, mut hits) =
+        (Solids::new(vec![Solid::new(model)], &placements, landwright_core::Cpu::best()), 0);
     for _ in 0..1000 {
         let ray = Ray { from: 15.0 * any(&mut dice), way: any(&mut dice).normalize() };
         let meet = |corners: &[u32; 3]| {
@@ -138,6 +139,7 @@ fn a_block_casts_a_blue_shadow_away_from_the_sun() {
                 scale: 1.0,
                 tint: Vec3::ONE,
             }],
+            landwright_core::Cpu::best(),
         ),
     };
     let pixels = scene

@@ -1,7 +1,9 @@
 //! A tree of boxes. obvhs builds it in pairs; here those are merged into nodes of eight, which a ray tests at once.
 
 use crate::Ray;
-use glam::{Vec3, Vec4};
+use fearless_simd::f32x8;
+use fearless_simd::prelude::*;
+use glam::Vec3;
 use obvhs::BvhBuildParams;
 use obvhs::aabb::Aabb;
 use obvhs::bvh2::Bvh2;
@@ -17,11 +19,17 @@ const LEAF: u32 = 1 << 31;
 const WAITING: usize = 64;
 
 #[derive(Clone)]
+#[repr(align(32))]
 struct Node {
     /// For each axis, the children's low sides and then their high ones.
-    sides: [[Vec4; WIDTH / 4]; 6],
+    sides: [[f32; WIDTH]; 6],
     children: [u32; WIDTH],
 }
+
+/// Room for them, each with its distance.
+pub type Waiting = [(u32, f32); WAITING];
+
+pub const NONE_WAITING: Waiting = [(0, 0.0); WAITING];
 
 pub struct Tree<Leaf> {
     nodes: Vec<Node>,
@@ -29,42 +37,43 @@ pub struct Tree<Leaf> {
 }
 
 /// A ray, ready for boxes.
-struct Probe {
-    from: [Vec4; 3],
-    pace: [Vec4; 3],
+struct Probe<S: Simd> {
+    simd: S,
+    from: [f32x8<S>; 3],
+    pace: [f32x8<S>; 3],
     /// For each axis, the side that it enters by.
     entries: [usize; 3],
 }
 
-impl Probe {
+impl<S: Simd> Probe<S> {
     #[inline(always)]
-    fn new(ray: &Ray) -> Self {
+    fn new(simd: S, &Ray { from, way }: &Ray) -> Self {
         let pace =
-            ray.way.map(|part| if part.abs() < 1e-12 { 1e-12 } else { part }).recip().to_array();
-        Self {
-            from: ray.from.to_array().map(Vec4::splat),
-            pace: pace.map(Vec4::splat),
-            entries: [0, 1, 2].map(|axis| 2 * axis + usize::from(pace[axis] < 0.0)),
+            Vec3::select(way.abs().cmplt(Vec3::splat(1e-12)), Vec3::splat(1e-12), way).recip();
+        let zero = f32x8::splat(simd, 0.0);
+        let mut probe = Self { simd, from: [zero; 3], pace: [zero; 3], entries: [0; 3] };
+        for axis in 0..3 {
+            probe.from[axis] = f32x8::splat(simd, from[axis]);
+            probe.pace[axis] = f32x8::splat(simd, pace[axis]);
+            probe.entries[axis] = 2 * axis + usize::from(pace[axis] < 0.0);
         }
+        probe
+    }
+
+    #[inline(always)]
+    fn to(&self, node: &Node, axis: usize, side: usize) -> f32x8<S> {
+        (f32x8::from_slice(self.simd, &node.sides[side.min(5)]) - self.from[axis]) * self.pace[axis]
     }
 
     /// A bit for each child that it meets, and the distance to each.
     #[inline(always)]
-    fn meets(&self, node: &Node, reach: f32) -> (u32, [[f32; 4]; WIDTH / 4]) {
-        let (mut met, mut distances) = (0, [[0.0; 4]; WIDTH / 4]);
-        for (half, distances) in distances.iter_mut().enumerate() {
-            let (mut enter, mut leave) = (Vec4::ZERO, Vec4::splat(reach));
-            for axis in 0..3 {
-                let to = |side: usize| {
-                    (node.sides[side.min(5)][half] - self.from[axis]) * self.pace[axis]
-                };
-                (enter, leave) =
-                    (enter.max(to(self.entries[axis])), leave.min(to(self.entries[axis] ^ 1)));
-            }
-            (met, *distances) =
-                (met | enter.cmple(leave).bitmask() << (4 * half), enter.to_array());
+    fn meets(&self, node: &Node, reach: f32) -> (u32, [f32; WIDTH]) {
+        let (mut enter, mut leave) = (f32x8::splat(self.simd, 0.0), f32x8::splat(self.simd, reach));
+        for axis in 0..3 {
+            enter = enter.max(self.to(node, axis, self.entries[axis]));
+            leave = leave.min(self.to(node, axis, self.entries[axis] ^ 1));
         }
-        (met, distances)
+        (enter.simd_le(leave).to_bitmask() as u32, enter.into())
     }
 }
 
@@ -89,7 +98,7 @@ impl<Leaf> Tree<Leaf> {
             .map(|[low, high]| Aabb::new((low - 1e-3).into(), (high + 1e-3).into()))
             .collect();
         let empty = Node {
-            sides: std::array::from_fn(|side| [Vec4::splat([1e20, -1e20][side % 2]); WIDTH / 4]),
+            sides: std::array::from_fn(|side| [[1e20, -1e20][side % 2]; WIDTH]),
             children: [0; WIDTH],
         };
         let mut tree = Self { nodes: vec![empty.clone()], leaves: Vec::new() };
@@ -130,7 +139,7 @@ impl<Leaf> Tree<Leaf> {
             for (slot, (node, things)) in children.into_iter().enumerate() {
                 let Aabb { min, max } = *pairs.nodes[node].aabb();
                 (0..6).for_each(|side| {
-                    tree.nodes[own].sides[side][slot / 4][slot % 4] = [min, max][side % 2][side / 2]
+                    tree.nodes[own].sides[side][slot] = [min, max][side % 2][side / 2]
                 });
                 tree.nodes[own].children[slot] = if let Some(things) = things {
                     tree.leaves.push(leaf(&things));
@@ -145,15 +154,20 @@ impl<Leaf> Tree<Leaf> {
         tree
     }
 
-    /// Shows `visit` the leaves along a ray, about from near to far. It is given the reach, and returns what is left
-    /// of that; a negative one ends the walk.
+    /// Shows `visit` the leaves along a ray, about from near to far. It returns what is left of the
+    /// reach; a negative one ends the walk.
     #[inline(always)]
-    pub fn walk(&self, ray: &Ray, mut reach: f32, mut visit: impl FnMut(&Leaf, f32) -> f32) {
-        let (probe, mut waiting, mut count, mut next) =
-            (Probe::new(ray), [(0, 0.0f32); WAITING], 0, 0);
+    pub fn walk<'a, S: Simd>(
+        &'a self,
+        (simd, waiting): (S, &mut Waiting),
+        ray: &Ray,
+        mut reach: f32,
+        mut visit: impl FnMut(&'a Leaf) -> f32,
+    ) {
+        let (probe, mut count, mut next) = (Probe::new(simd, ray), 0, 0);
         loop {
             if next & LEAF != 0 {
-                reach = visit(&self.leaves[(next ^ LEAF) as usize], reach);
+                reach = visit(&self.leaves[(next ^ LEAF) as usize]);
                 if reach < 0.0 {
                     return;
                 }
@@ -163,7 +177,7 @@ impl<Leaf> Tree<Leaf> {
                 let mut take = || {
                     let slot = met.trailing_zeros() as usize;
                     met &= met.wrapping_sub(1);
-                    (slot < WIDTH).then(|| (node.children[slot], distances.as_flattened()[slot]))
+                    (slot < WIDTH).then(|| (node.children[slot], distances[slot]))
                 };
                 if let Some(mut nearest) = take() {
                     while let Some(other) = take() {

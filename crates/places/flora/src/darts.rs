@@ -3,7 +3,8 @@
 //! In each round every empty cell throws one dart. It stays if it clears the points of earlier rounds, and outranks
 //! the nearby darts that do so too. A round looks two cells out twice, so a known halo makes any window exact.
 
-use landwright_core::{Point, Rect, hash};
+use fearless_simd::dispatch;
+use landwright_core::{Cpu, Point, Rect, hash};
 use std::f64::consts::SQRT_2;
 
 /// They give 0.63 points for each square spacing. No number gives more than 0.70.
@@ -27,6 +28,27 @@ pub struct Dart {
     pub luck: u64,
 }
 
+/// The cells that touch one.
+const NEAREST: usize = 8;
+
+/// `other`'s cell lies so many steps east and north of `own`'s.
+#[inline(always)]
+fn is_near(own: Throw, other: Throw, [east, north]: [i32; 2]) -> bool {
+    let x = east + i32::from(other.at[0]) - i32::from(own.at[0]);
+    let y = north + i32::from(other.at[1]) - i32::from(own.at[1]);
+    x * x + y * y <= 2 * STEPS * STEPS
+}
+
+/// Those of a row, from a column on.
+#[inline(always)]
+fn throw(seed: u64, first: i64, darts: &mut [Throw]) {
+    for (column, dart) in darts.iter_mut().enumerate() {
+        let bits = hash::mix(seed ^ (first + column as i64) as u64);
+        let place = |shift: u32| (bits >> shift) as i16 & (STEPS - 1) as i16;
+        *dart = Throw { at: [place(0), place(12)], rank: (bits >> 32) as u32 };
+    }
+}
+
 /// Those from the south-west corner up to the north-east one, in rows from the south.
 pub fn within([low, high]: [Point; 2], spacing_m: f64, seed: u64) -> Vec<Dart> {
     let cell_m = spacing_m / SQRT_2;
@@ -47,32 +69,35 @@ pub fn within([low, high]: [Point; 2], spacing_m: f64, seed: u64) -> Vec<Dart> {
     let meets = |cells: &[Throw], cell: usize, own: Throw| {
         around.iter().any(|&(step, east, north)| {
             let other = cells[cell.wrapping_add_signed(step)];
-            let [x, y] = [
-                east + i32::from(other.at[0] - own.at[0]),
-                north + i32::from(other.at[1] - own.at[1]),
-            ];
-            (x * x + y * y <= 2 * STEPS * STEPS) & (other.rank >= own.rank)
+            is_near(own, other, [east, north]) & (other.rank >= own.rank)
         })
     };
     let (mut kept, mut flying, mut clear) =
         (vec![EMPTY; all.area()], vec![EMPTY; all.area()], Vec::new());
+    let (mut darts, mut misses) = (vec![EMPTY; all.width], vec![0; all.width]);
     for round in 0..ROUNDS {
         let edge = 4 * round + 2;
+        let (darts, misses) =
+            (&mut darts[..all.width - 2 * edge], &mut misses[..all.width - 2 * edge]);
         for row in edge..all.height - edge {
             let row_seed =
                 hash::derive(hash::derive(seed, round as u64), (all.y + row as i64) as u64);
-            for column in edge..all.width - edge {
-                let cell = row * all.width + column;
-                if kept[cell].rank == 0 {
-                    let bits = hash::mix(row_seed ^ (all.x + column as i64) as u64);
-                    let dart = Throw {
-                        at: [0, 12].map(|shift| (bits >> shift) as i16 & (STEPS - 1) as i16),
-                        rank: (bits >> 32) as u32,
-                    };
-                    if !meets(&kept, cell, dart) {
-                        flying[cell] = dart;
-                        clear.push(cell);
+            let first = row * all.width + edge;
+            // On vectors, the nearest cells stop nearly every dart.
+            dispatch!(Cpu::best().0, _ => {
+                throw(row_seed, all.x + edge as i64, darts);
+                misses.iter_mut().zip(&kept[first..]).for_each(|(miss, own)| *miss = own.rank);
+                for &(step, east, north) in &around[..NEAREST] {
+                    let others = &kept[first.wrapping_add_signed(step)..];
+                    for ((miss, own), other) in misses.iter_mut().zip(&*darts).zip(others) {
+                        *miss |= u32::from(is_near(*own, *other, [east, north]));
                     }
+                }
+            });
+            for (column, _) in misses.iter().enumerate().filter(|(_, miss)| **miss == 0) {
+                if !meets(&kept, first + column, darts[column]) {
+                    flying[first + column] = darts[column];
+                    clear.push(first + column);
                 }
             }
         }

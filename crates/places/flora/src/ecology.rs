@@ -6,7 +6,7 @@
 use crate::species::GrowingSite;
 use crate::{AGES, Habit, Species, darts};
 use landwright_core::hash::Dice;
-use landwright_core::maths::{clamp, lerp, max, smoothstep};
+use landwright_core::maths::{clamp, floor, lerp, max, smoothstep};
 use landwright_core::{Grid, Point, Raster};
 use landwright_terrain::distance;
 use std::sync::Arc;
@@ -78,17 +78,17 @@ impl Habitat {
     fn spot(&self, position_m: Point) -> Spot {
         let at = self.grid.lattice.index(position_m);
         let [x, y] =
-            [at[0].floor() as i64 - self.grid.rect.x, at[1].floor() as i64 - self.grid.rect.y]
+            [floor(at[0]) as i64 - self.grid.rect.x, floor(at[1]) as i64 - self.grid.rect.y]
                 .map(|at| at as usize);
-        Spot { cell: y * self.grid.rect.width + x, shares: at.map(|at| (at - at.floor()) as f32) }
+        Spot { cell: y * self.grid.rect.width + x, shares: at.map(|at| (at - floor(at)) as f32) }
     }
 
     /// `reach_m` is how far the samples are known to go on.
     fn site(&self, spot: Spot, reach_m: f32) -> GrowingSite {
         let (cell_m, [a, b, c, d]) = (self.grid.spacing_m() as f32, spot.corners(&self.fields[0]));
         let [east, south] = [b + d - a - c, c + d - a - b].map(|rise| 0.5 * rise / cell_m);
-        let [warmth_c, rain_mm, soil_m, light] =
-            [2, 3, 4, 5].map(|field| spot.read(&self.fields[field]));
+        let read = |field: usize| spot.read(&self.fields[field]);
+        let [warmth_c, rain_mm, soil_m, light] = [read(2), read(3), read(4), read(5)];
         let wetness = smoothstep(reach_m, 0.25 * reach_m, spot.least(&self.to_water) * cell_m);
         GrowingSite {
             warmth_c,
@@ -110,15 +110,19 @@ struct Spot {
 }
 
 impl Spot {
+    #[inline(always)]
     fn corners(self, raster: &Raster) -> [f32; 4] {
-        [0, 1, raster.width, raster.width + 1].map(|step| raster.values[self.cell + step])
+        let four = &raster.values[self.cell..][..raster.width + 2];
+        [four[0], four[1], four[raster.width], four[raster.width + 1]]
     }
 
+    #[inline(always)]
     fn read(self, raster: &Raster) -> f32 {
         let ([a, b, c, d], [east, south]) = (self.corners(raster), self.shares);
         lerp(lerp(a, b, east), lerp(c, d, east), south)
     }
 
+    #[inline(always)]
     fn least(self, raster: &Raster) -> f32 {
         self.corners(raster).into_iter().fold(f32::INFINITY, f32::min)
     }
@@ -208,14 +212,14 @@ impl Ecosystem {
         self.widest_crown_m().min(4.0 * self.spacing_m)
     }
 
-    /// The species that wins a place, its fitness, and how deep in its wood it stands.
+    /// The species that wins a place, and its fitness.
     fn contest(
         &self,
         habitat: &Habitat,
         spot: Spot,
         site: &GrowingSite,
         dice: &mut Dice,
-    ) -> (usize, f32, f32) {
+    ) -> (usize, f32) {
         let (mut winner, mut total) = ((0, 0.0), 0.0);
         for (index, (species, abundance)) in self.species.iter().enumerate() {
             let needs = &species.traits.needs;
@@ -230,6 +234,11 @@ impl Ecosystem {
                 winner = (index, fitness);
             }
         }
+        winner
+    }
+
+    /// How deep in its wood a place lies.
+    fn wooded(&self, habitat: &Habitat, spot: Spot, site: &GrowingSite) -> f32 {
         // Clearings take level ground first, and spare the banks.
         let noise = spot.read(&habitat.fields[7])
             + 0.018 * (site.slope_degrees.min(25.0) - 12.0)
@@ -237,7 +246,7 @@ impl Ecosystem {
         let edge = 1.9 * (self.clearings - 0.5);
         let wooded =
             if self.clearings > 0.0 { smoothstep(edge - 0.1, edge + 0.1, noise) } else { 1.0 };
-        (winner.0, winner.1, wooded * clamp(spot.read(&habitat.fields[6]), 0.0, 1.0))
+        wooded * clamp(spot.read(&habitat.fields[6]), 0.0, 1.0)
     }
 
     /// The share of its places that are taken, on all but the outer `halo` samples.
@@ -247,17 +256,22 @@ impl Ecosystem {
         Raster::from_fn(width - 2 * halo, height - 2 * halo, |x, y| {
             let spot = Spot { cell: (y + halo) * width + x + halo, shares: [0.0; 2] };
             let site = habitat.site(spot, reach_m);
-            let fitness =
-                self.species.iter().map(|(own, _)| own.traits.needs.fitness(&site)).fold(0.0, max);
             let is_free = [&habitat.to_water]
                 .into_iter()
                 .chain(&habitat.to_works)
                 .all(|to| to.values[spot.cell] > 0.0);
-            if is_free {
-                max(0.0, fitness.sqrt() * self.contest(habitat, spot, &site, &mut Dice(0)).2)
-            } else {
-                0.0
+            let wooded = self.wooded(habitat, spot, &site);
+            if !is_free || wooded == 0.0 {
+                return 0.0;
             }
+            let mut fitness = 0.0;
+            for (own, _) in &self.species {
+                // None is fitter than 1.
+                if fitness < 1.0 {
+                    fitness = max(fitness, own.traits.needs.fitness(&site));
+                }
+            }
+            max(0.0, fitness.sqrt() * wooded)
         })
     }
 
@@ -275,7 +289,8 @@ impl Ecosystem {
             .map(|(_, far)| far)
             .fold(1.0, f32::min);
         site.light *= lerp(0.25, 1.0, smoothstep(0.6, 1.0, nearest));
-        let (species, fitness, wooded) = self.contest(habitat, spot, &site, &mut dice);
+        let (species, fitness) = self.contest(habitat, spot, &site, &mut dice);
+        let wooded = self.wooded(habitat, spot, &site);
         // No trunk stands in another.
         let is_taken = (dice.roll() as f32) < fitness.sqrt() * wooded
             && nearest > 0.15

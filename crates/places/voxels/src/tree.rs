@@ -59,8 +59,8 @@ pub fn offset([x, y, z]: [usize; 3]) -> usize {
 /// The sample at or before a place. On plain x86-64, `floor` would be three calls.
 #[inline]
 pub fn sample_before(place: Vec3) -> IVec3 {
-    let nearer_zero = place.as_ivec3();
-    nearer_zero.saturating_sub(IVec3::from(place.cmplt(nearer_zero.as_vec3())))
+    let before = |at: f32| (at as i32).saturating_sub(i32::from(at < at as i32 as f32));
+    IVec3::new(before(place.x), before(place.y), before(place.z))
 }
 
 impl Tree {
@@ -102,32 +102,32 @@ impl Tree {
     }
 
     /// Between the eight samples around a place.
-    #[inline]
+    #[inline(always)]
     pub fn density(&self, place: Vec3) -> f32 {
         let first = sample_before(place);
         let (cube, share) = (self.cube(first.to_array()), place - first.as_vec3());
         let row = |at: usize| lerp(cube[at], cube[at + 1], share.x);
         let layer = |at: usize| lerp(row(at), row(at + 2), share.y);
-        lerp(layer(0), layer(4), share.z)
+        lerp(layer(0), layer(4), share.z) / STEPS_A_CELL
     }
 
-    /// Eight samples from `first` on: east, then south, then up. Most often one brick holds them all.
+    /// Eight samples as they are stored, from `first` on: east, then south, then up. Most often one brick holds them all.
     #[inline(always)]
     fn cube(&self, first: [i32; 3]) -> [f32; 8] {
-        let within = first.map(|at| at as usize);
+        let within = [first[0] as usize, first[1] as usize, first[2] as usize];
         let is_inner =
             |axis: usize| within[axis] % BRICK < BRICK - 1 && within[axis] < self.size[axis] - 1;
         if !(is_inner(0) && is_inner(1) && is_inner(2)) {
             return self.cube_across_bricks(first);
         }
         match &self.bricks[self.number(within)] {
-            Brick::Even(value) => [f32::from(*value) / STEPS_A_CELL; 8],
+            Brick::Even(value) => [f32::from(*value); 8],
             Brick::Mixed(samples) => {
                 let from = &samples[offset(within)..][..=offset([1; 3])];
                 let mut cube = [0.0; 8];
                 for (corner, value) in cube.iter_mut().enumerate() {
                     let step = offset([corner & 1, corner >> 1 & 1, corner >> 2]);
-                    *value = f32::from(from[step]) / STEPS_A_CELL;
+                    *value = f32::from(from[step]);
                 }
                 cube
             }
@@ -138,7 +138,8 @@ impl Tree {
     fn cube_across_bricks(&self, [x, y, z]: [i32; 3]) -> [f32; 8] {
         let mut cube = [0.0; 8];
         for (corner, value) in (0..).zip(&mut cube) {
-            *value = self.at([x + (corner & 1), y + (corner >> 1 & 1), z + (corner >> 2)]);
+            *value = self.at([x + (corner & 1), y + (corner >> 1 & 1), z + (corner >> 2)])
+                * STEPS_A_CELL;
         }
         cube
     }

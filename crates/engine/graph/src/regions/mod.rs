@@ -114,7 +114,7 @@ impl<S: Solver> Regional<S> {
         let cells = |number: i64| number * SIDE - SIDE / 2..number * SIDE + SIDE / 2;
         let row = |y: i64| numbers.columns().map(move |x| Rect::spanning(cells(x), cells(y)));
         let regions: Vec<Rect> = numbers.rows().flat_map(row).collect();
-        let mut found = vec![None; regions.len()];
+        let mut found = Vec::from_iter(regions.iter().map(|&region| self.known(region, engine)));
         let mut shared = None;
         loop {
             let mut claimed = Vec::new();
@@ -136,9 +136,9 @@ impl<S: Solver> Regional<S> {
             if was_busy {
                 apart(|| {
                     if shared.is_none() {
-                        shared = Some(self.shared_inputs(&regions, engine)?);
+                        shared = self.shared_inputs(&regions, engine)?;
                     }
-                    self.simulate(claimed, shared.as_ref().and_then(Option::as_ref), engine)
+                    self.simulate(claimed, shared.as_ref(), engine)
                 })?;
             }
             let done = found.iter().flatten().count();
@@ -155,17 +155,27 @@ impl<S: Solver> Regional<S> {
         self.key.on(&self.grid.with_rect(region))
     }
 
+    /// From memory, or from an earlier run.
+    fn known(&self, region: Rect, engine: &Engine) -> Option<Arc<S::Solution>> {
+        let key = self.key_of(region);
+        engine.cache.get(key).or_else(|| {
+            let solution = Arc::new(engine.disk.as_ref()?.load(key)?);
+            engine.cache.put(key, Arc::clone(&solution), S::bytes(&solution));
+            Some(solution)
+        })
+    }
+
     /// Margins overlap, so a few neighbours that are still to be simulated have their inputs sampled together.
     fn shared_inputs(&self, regions: &[Rect], engine: &Engine) -> Result<Option<Inputs>> {
         let is_missing =
             |region: &&Rect| engine.cache.get::<S::Solution>(self.key_of(**region)).is_none();
         let missing = regions.iter().filter(is_missing).map(|region| region.padded(MARGIN));
         let missing = Vec::from_iter(missing);
-        let apart: usize = missing.iter().map(Rect::area).sum();
+        let separate: usize = missing.iter().map(Rect::area).sum();
         let hull = missing.into_iter().reduce(|hull, rect| hull.union(&rect));
         let sampled =
             |hull| Ok((hull, engine.sample_all(&self.inputs, &self.grid.with_rect(hull))?));
-        hull.filter(|hull| hull.area() < apart.min(MOST_SHARED_CELLS)).map(sampled).transpose()
+        hull.filter(|hull| hull.area() < separate.min(MOST_SHARED_CELLS)).map(sampled).transpose()
     }
 
     fn simulate(
@@ -188,6 +198,7 @@ impl<S: Solver> Regional<S> {
         claimed.into_par_iter().zip(inputs).try_for_each(|((region, found, _claim), inputs)| {
             let solution =
                 self.solver.solve(&grid(region), Some(region), &inputs, &engine.quiet())?;
+            engine.disk.iter().for_each(|disk| disk.save(self.key_of(region), &solution));
             let solution = found.insert(Arc::new(solution));
             engine.cache.put(self.key_of(region), solution.clone(), S::bytes(solution));
             Ok(())

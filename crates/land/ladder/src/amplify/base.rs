@@ -2,11 +2,11 @@
 
 use super::long_rivers;
 use super::preparation::{OVERLAP, Preparation, RegionRoot, pieces};
-use crate::{Fabric, Hold, Ladder, LandPlanes, Plane, Profile, RootSource, Style};
+use crate::{Fabric, Hold, Ladder, LandPlanes, Memory, Plane, Profile, RootSource, Style};
 use landwright_core::{
     Grid, Paths, Point, Raster, Rect, Regions, Result, Segment, SegmentIndex, Vertex,
 };
-use landwright_field::{Engine, Field};
+use landwright_field::{Engine, Field, Key};
 use landwright_graph::{Context, Overview, Regional, faded};
 use landwright_sketch::sculpt::Traces;
 use landwright_terrain::lakes::Flooded;
@@ -17,6 +17,7 @@ use landwright_water::{Lines, PathSource, outlines};
 use rayon::prelude::*;
 use std::collections::HashSet;
 use std::sync::Arc;
+use std::sync::atomic::{AtomicBool, Ordering};
 
 /// A river's reach strays less than this many root cells from its first vertex, banks included.
 const REACH_CELLS: usize = 8;
@@ -35,6 +36,9 @@ pub struct Base {
     hold: Option<[Field; 2]>,
     pub traces: Option<Arc<Traces>>,
     name: Arc<str>,
+    key: Key,
+    /// Whether its maps have been asked for.
+    pub has_maps: AtomicBool,
 }
 
 impl Base {
@@ -56,6 +60,8 @@ impl Base {
             hold,
             traces,
             name: cx.name(),
+            key: cx.next_key(),
+            has_maps: false.into(),
         }
     }
 
@@ -105,6 +111,11 @@ impl Base {
             fabric: &self.fabric,
             cpu: engine.cpu,
             device: engine.device.as_ref(),
+            memory: Some(Memory {
+                engine,
+                key: self.key.with([source.unsculpted.is_some().into()]),
+                has_maps: self.has_maps.load(Ordering::Relaxed),
+            }),
         };
         let mut planes = show(&ladder(style), grid)?;
         if let Some(lowlands) = whole.and_then(|whole| whole.lowlands.as_ref()) {

@@ -145,6 +145,10 @@ impl Amplification {
         let preparation = Preparation {
             seed: self.seed,
             freedom: self.freedom,
+            extent_m: match cx.frame.is_endless {
+                true => f32::INFINITY,
+                false => cx.frame.extent_m[0].max(cx.frame.extent_m[1]) as f32,
+            },
             weathering: self.weathering,
             catchment_m2: self
                 .catchment_m2

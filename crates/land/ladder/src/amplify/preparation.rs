@@ -34,6 +34,7 @@ const ROOT_PLANES: usize = 24;
 pub struct Preparation {
     pub seed: u64,
     pub freedom: f32,
+    pub extent_m: f32,
     pub weathering: usize,
     pub catchment_m2: f64,
     pub width_factor: f32,
@@ -85,7 +86,12 @@ pub fn pieces(lines: &Lines, grid: &Grid, margin_m: f64, engine: &Engine) -> Res
 
 impl Preparation {
     pub fn style(&self) -> Style {
-        Style { seed: self.seed, freedom: self.freedom, has_sea: self.has_sea }
+        Style {
+            seed: self.seed,
+            freedom: self.freedom,
+            has_sea: self.has_sea,
+            extent_m: self.extent_m,
+        }
     }
 
     /// Of all that the unsculpted root depends on, so that the next stroke finds it. Drawn and led rivers have none.
@@ -93,6 +99,7 @@ impl Preparation {
         let Self {
             seed,
             freedom,
+            extent_m,
             weathering,
             catchment_m2,
             width_factor,
@@ -112,7 +119,8 @@ impl Preparation {
         else {
             return None;
         };
-        let numbers = (freedom, catchment_m2, width_factor, deepest_hollow_m, seepage_m, fans);
+        let numbers =
+            (freedom, extent_m, catchment_m2, width_factor, deepest_hollow_m, seepage_m, fans);
         let others = (seed, weathering, has_sea, has_inland_seas, has_lakes, drift, is_drawn_sea);
         let key = Key::default().with(format!("unsculpted {numbers:?} {others:?}")).on(grid);
         Some(inputs.iter().fold(key, |key, raster| key.with(bytemuck::cast_slice(&raster.values))))

@@ -11,6 +11,7 @@ use landwright_field::{Engine, Field, Stage};
 use landwright_terrain::rivers::{Beds, STEP_M};
 use landwright_water::{PathSource, restore};
 use rayon::prelude::*;
+use std::sync::atomic::Ordering;
 use std::sync::{Arc, OnceLock};
 
 /// The least reach of a bank from the water. The ladder has shaped all that lies further.
@@ -137,12 +138,16 @@ impl Stage for Seaside {
     }
 }
 
-/// Wear, deposit, flow, soil and scree. They climb the ladder again, so that heights alone stay cheap.
+/// Wear, deposit, flow, soil and scree. Only once they are asked for does a climb make them, so that heights alone stay cheap.
 pub struct Maps(pub Arc<Base>);
 
 impl Stage for Maps {
     fn check(&self, grid: &Grid) -> Result<()> {
         self.0.check(grid)
+    }
+
+    fn expect(&self) {
+        self.0.has_maps.store(true, Ordering::Relaxed);
     }
 
     fn run(&self, grid: &Grid, _: &[Arc<Raster>], engine: &Engine) -> Result<Vec<Raster>> {

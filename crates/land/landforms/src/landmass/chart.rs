@@ -37,8 +37,8 @@ impl Chart {
     #[inline]
     pub fn at(&self, point: [f32; 2]) -> f32 {
         let last = (CHART.0 - 1) as f32 - 1e-3;
-        let [x, y] =
-            point.map(|at| min(max((at + CHART.1 as f32) / Self::SPACING as f32, 0.0), last));
+        let place = |at: f32| min(max((at + CHART.1 as f32) / Self::SPACING as f32, 0.0), last);
+        let (x, y) = (place(point[0]), place(point[1]));
         let [column, row] = [x as i32, y as i32];
         let four = &self.0.values[row as usize * CHART.0 + column as usize..][..CHART.0 + 2];
         let along = |first: usize| lerp(four[first], four[first + 1], x - column as f32);

@@ -6,9 +6,10 @@ use super::{
     BENDING, DEEPS_M, DEGREE_M, ERODIBILITY, FRAYING, FRONT, Landmass, PLAINS_M, RANGES_M, Raised,
     Shape, UPLIFT_M, USUAL_CELL_M, ranked,
 };
+use crate::{Domain, settled};
 use landwright_core::hash::{self, Dice};
-use landwright_core::maths::{max, min};
-use landwright_core::{Grid, Point, Result};
+use landwright_core::maths::{floor, max, min};
+use landwright_core::{Direction, Grid, Point, Result, dot};
 use landwright_field::{Field, Unary};
 use landwright_graph::Context;
 use std::f64::consts::{PI, TAU};
@@ -31,6 +32,9 @@ const SURVEY: (usize, f64) = (96, 12.0);
 
 /// A planet is surveyed within this share of its map's height, where the map does not stretch it much.
 const TROPICS: f64 = 0.6;
+
+/// So many widths from any land is open sea.
+const MOST_WIDTHS: f32 = 100.0;
 
 struct Stock {
     bodies: Vec<Vec<Chart>>,
@@ -66,9 +70,9 @@ impl Stock {
         let part = |index: u32, count: usize| (twelve(index) as usize * count) >> 12;
         let (sine, cosine) = self.turns[part(0, TURNS)];
         let half = HALF_SIDES[0] + (HALF_SIDES[1] - HALF_SIDES[0]) * draw(1);
-        let [x, y] =
-            [(x, 2), (y, 3)].map(|(at, index)| (at + STRAY * (2.0 * draw(index) - 1.0)) / half);
-        let point = [x * cosine + y * sine, y * cosine - x * sine].map(|at| at as f32);
+        let strayed = |at: f64, index: u32| (at + STRAY * (2.0 * draw(index) - 1.0)) / half;
+        let (x, y) = (strayed(x, 2), strayed(y, 3));
+        let point = [(x * cosine + y * sine) as f32, (y * cosine - x * sine) as f32];
         let beyond = max(max(point[0].abs(), point[1].abs()) - 1.0, 0.0);
         if BEYOND * beyond >= least {
             return least;
@@ -80,12 +84,12 @@ impl Stock {
         // The nearest come first, which spares most of the others.
         const NEAR: [[i64; 2]; 9] =
             [[0, 0], [1, 0], [0, 1], [1, 1], [-1, 0], [0, -1], [-1, 1], [1, -1], [-1, -1]];
-        let nearest = at.map(f64::round);
+        let nearest = [floor(at[0] + 0.5), floor(at[1] + 0.5)];
         let toward = [0, 1].map(|axis| if at[axis] < nearest[axis] { -1 } else { 1 });
         NEAR.iter().fold(f32::MAX, |least, step| {
             let home = [0, 1].map(|axis| nearest[axis] as i64 + toward[axis] * step[axis]);
             let off = [0, 1].map(|axis| at[axis] - home[axis] as f64);
-            if is_too_far(off, least) {
+            if is_too_far(off, 1.0, least) {
                 least
             } else {
                 self.remoteness(hash::derive(home[0] as u64, home[1] as u64), off, least)
@@ -94,12 +98,12 @@ impl Stock {
     }
 }
 
-/// Whether no land whose home lies so many spacings off can be less remote than `least`.
+/// Whether no land whose home lies so many spacings off, divided by `over`, can be less remote than `least`.
 #[inline]
-fn is_too_far([x, y]: Point, least: f32) -> bool {
+fn is_too_far([x, y]: Point, over: f64, least: f32) -> bool {
     let reach =
         std::f64::consts::SQRT_2 * (STRAY + HALF_SIDES[1] * f64::from(1.001 + least / BEYOND));
-    x * x + y * y > reach * reach
+    x * x + y * y > reach * reach * (over * over)
 }
 
 /// Evenly spread places on a sphere (González 2010), each with its ways east and north.
@@ -128,22 +132,32 @@ impl Landmass {
             );
             let on_sphere = move |at: Point| {
                 let way = planet.direction(at);
-                let of_home = |least: f32, (number, home): (u64, &[[f64; 3]; 3])| {
-                    let [up, east, north] =
-                        home.map(|axis| axis[0] * way[0] + axis[1] * way[1] + axis[2] * way[2]);
+                let of_home = |least: f32, number: usize| {
+                    let [up, east, north] = homes[number];
                     // A stereographic map keeps shapes.
-                    let off = [east, north].map(|part| 2.0 * radii * part / (1.001 + up));
-                    if is_too_far(off, least) {
+                    let (up, scale) = (dot(up, way), 2.0 * radii);
+                    let (off, by) = ([scale * dot(east, way), scale * dot(north, way)], 1.001 + up);
+                    if is_too_far(off, by, least) {
                         least
                     } else {
-                        stock.remoteness(number, off, least)
+                        stock.remoteness(number as u64, [off[0] / by, off[1] / by], least)
                     }
                 };
-                (0..).zip(&homes).fold(f32::MAX, of_home)
+                // The nearest comes first, which spares most of the others.
+                let nearer = |best: (f64, usize), (number, home): (usize, &[Direction; 3])| {
+                    let up = dot(home[0], way);
+                    if up > best.0 { (up, number) } else { best }
+                };
+                let (_, nearest) = homes.iter().enumerate().fold((-1.0, 0), nearer);
+                let others = (0..homes.len()).filter(|&number| number != nearest);
+                others.fold(of_home(f32::MAX, nearest), of_home)
             };
             let mut survey = Grid::covering([extent_m[0], TROPICS * extent_m[1]], 2 * SURVEY.0);
             survey.lattice.origin_m[1] += 0.5 * (1.0 - TROPICS) * extent_m[1];
-            (Field::function(on_sphere), survey)
+            // Noise gives the coast its detail.
+            let widths = Field::function(on_sphere).min(MOST_WIDTHS);
+            let [widths] = settled([widths], Domain::of(None, &0.0.into(), cx)?, cx)?;
+            (widths, survey)
         } else {
             let bends =
                 [6, 7].map(|draw| noise(draw, 0.6, 3, 0.45) * (BENDING * 0.6 * spacing_m as f32));

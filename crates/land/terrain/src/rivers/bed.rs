@@ -126,6 +126,9 @@ impl Beds<'_> {
         let diagonal_m = 1.42 * half_cell_m as f32;
         for (cell, [x, y]) in segment.cells(band, half_cell_m.max(reach_m.into())) {
             let (along, distance_m) = segment.nearest([x, y]);
+            if distance_m as f32 > 1.001 * max(reach_m, diagonal_m) {
+                continue;
+            }
             let (here, distance_m) = (segment.at(along), distance_m as f32);
             let half_width_m = max(0.5 * here.width_m, 1e-6);
             let is_right =
@@ -143,10 +146,13 @@ impl Beds<'_> {
                 levels[cell] = min(levels[cell], level_m);
             } else {
                 let bank_m = here.height_m + side.rise_m(distance_m, half_width_m);
+                if bank_m >= ground[cell] || ground[cell].is_nan() {
+                    continue;
+                }
                 let own_m = self.reach_m(here.width_m);
                 let untouched =
                     smoothstep(lerp(half_width_m, own_m, side.fade()), own_m, distance_m);
-                if untouched < 1.0 && bank_m < ground[cell] {
+                if untouched < 1.0 {
                     beds[cell] = min(beds[cell], lerp(bank_m, ground[cell], untouched));
                 }
             }

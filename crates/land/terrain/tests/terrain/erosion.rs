@@ -51,12 +51,9 @@ fn rained(law: &Droplets, ground: &Raster) -> [Raster; 2] {
 
 fn slid(ground: &Raster, talus: f32, steps: usize) -> Raster {
     let talus_m = vec![talus * CELL_M; ground.values.len()];
-    let (mut now, mut next) = (ground.clone(), ground.clone());
-    for _ in 0..steps {
-        Thermal { talus_m: &talus_m, strata: None }.step(Cpu::best(), ground, &now, &mut next);
-        std::mem::swap(&mut now, &mut next);
-    }
-    now
+    Thermal { talus_m: &talus_m, strata: None }
+        .run(Cpu::best(), ground, steps, &|_| Ok(()))
+        .unwrap()
 }
 
 fn changes(before: &Raster, after: &Raster) -> Vec<f64> {
