@@ -23,6 +23,11 @@ pub struct Frame {
     pub planet: Option<Planet>,
 }
 
+/// Halved or doubled until its cells are just within a width.
+pub fn halved_to(lattice: Lattice, widest_m: f64) -> Lattice {
+    lattice.scaled(libm::exp2(libm::log2(widest_m / lattice.spacing_m).floor()))
+}
+
 impl Frame {
     pub(crate) const DEFAULT: Self = Self {
         extent_m: [61_440.0; 2],
@@ -59,8 +64,7 @@ impl Frame {
 
     /// The lattice of the default size, halved or doubled until its cells are just within a width.
     pub fn halved_to(&self, widest_m: f64) -> Lattice {
-        let usual = self.grid(self.size).lattice;
-        usual.scaled(libm::exp2(libm::log2(widest_m / usual.spacing_m).floor()))
+        halved_to(self.grid(self.size).lattice, widest_m)
     }
 
     pub fn centre_m(&self) -> [f64; 2] {

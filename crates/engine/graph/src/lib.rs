@@ -35,7 +35,7 @@ pub use evaluate::Evaluator;
 pub use expand::{check_name, recipe_spec};
 pub use export::Places;
 pub use formula::{FUNCTIONS, Function};
-pub use frame::Frame;
+pub use frame::{Frame, halved_to};
 pub use graph::{Graph, Output};
 pub use implied::Implied;
 pub use inputs::{FileKinds, InputFile, InputFiles, Resolve, Resolver};

@@ -7,7 +7,7 @@ use rayon::prelude::*;
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 /// The longest side of one thread's tile. Smaller ones waste more on halos, and larger ones leave the cache.
-const TILE: usize = 560;
+const TILE: usize = 384;
 
 /// A thinner tile would be mostly halo.
 const LEAST_ROWS: usize = 96;

@@ -102,7 +102,7 @@ impl Render {
             .iter()
             .filter_map(Plants::tree_cover)
             .for_each(|cover| materials.follow_trees(cover));
-        let (frame, owner) = (cx.frame.clone(), cx.name());
+        let (frame, owner, key) = (cx.frame.clone(), cx.name(), cx.next_key());
         let setting = SceneContents {
             frame,
             height,
@@ -114,6 +114,8 @@ impl Render {
             volume,
             seed: salt.0,
         };
-        Ok(Picture(Arc::new(move |grid, engine| Ok(shot.take(&setting, grid, engine, &owner)?.0))))
+        Ok(Picture(Arc::new(move |grid, engine| {
+            engine.kept(key.on(grid), || Ok(shot.take(&setting, grid, engine, &owner)?.0))
+        })))
     }
 }

@@ -2,6 +2,7 @@
 
 use crate::prelude::*;
 use landwright_flora::{Coverage, Ecosystem, Flora, Plants, Species, Stand, choose_species};
+use landwright_graph::halved_to;
 use landwright_towns::Settled;
 
 /// Each is worked out again for the shade on each one below it.
@@ -117,6 +118,7 @@ impl Scatter {
         } else {
             self.density
         };
+        let home = self.height.home();
         let fields = [
             self.height.clone(),
             water,
@@ -130,7 +132,10 @@ impl Scatter {
         .into_iter()
         .chain(favours)
         .collect();
-        let lattice = cx.frame.halved_to(self.cell_size.unwrap_or((0.5 * self.spacing).max(2.0)));
+        let widest_m = self.cell_size.unwrap_or((0.5 * self.spacing).max(2.0));
+        // Cells that are a little finer than a simulation's would need four times its detail.
+        let lattice =
+            home.map_or(cx.frame.halved_to(widest_m), |home| halved_to(home.lattice, widest_m));
         let towns = self.town.iter().flat_map(Settled::towns).cloned().collect();
         let storey = Arc::new(Stand {
             ecosystem,

@@ -6,6 +6,7 @@ use super::{
     BENDING, DEEPS_M, DEGREE_M, ERODIBILITY, FRAYING, FRONT, Landmass, PLAINS_M, RANGES_M, Raised,
     Shape, UPLIFT_M, USUAL_CELL_M, ranked,
 };
+use crate::lattices::no_finer_than;
 use crate::{Domain, settled};
 use landwright_core::hash::{self, Dice};
 use landwright_core::maths::{floor, max, min};
@@ -32,6 +33,9 @@ const SURVEY: (usize, f64) = (96, 12.0);
 
 /// A planet is surveyed within this share of its map's height, where the map does not stretch it much.
 const TROPICS: f64 = 0.6;
+
+/// The distance from land is smooth, and sampled on at least this many cells for each spacing.
+const SMOOTH_CELLS: f64 = 32.0;
 
 /// So many widths from any land is open sea.
 const MOST_WIDTHS: f32 = 100.0;
@@ -162,7 +166,9 @@ impl Landmass {
             let bends =
                 [6, 7].map(|draw| noise(draw, 0.6, 3, 0.45) * (BENDING * 0.6 * spacing_m as f32));
             let widths = Field::function(move |at| stock.on_plane(at.map(|at| at / spacing_m)));
-            (widths.warped(bends), Grid::covering([SURVEY.1 * spacing_m; 2], SURVEY.0))
+            let lattice = cx.frame.halved_to(spacing_m / SMOOTH_CELLS);
+            let [widths] = no_finer_than([widths.warped(bends).min(MOST_WIDTHS)], lattice, cx);
+            (widths, Grid::covering([SURVEY.1 * spacing_m; 2], SURVEY.0))
         };
         let rank = |field: &Field, among: &Field, share: f32| {
             let [values, among] = cx.engine.quiet().sample([field, among], &survey)?;
