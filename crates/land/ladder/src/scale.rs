@@ -6,8 +6,9 @@ const DISSECTED_M: f32 = 120.0;
 /// Those with cells this wide or narrower also get the forms that show from [close](crate::close) by.
 const CLOSE_M: f32 = 21.0;
 
-/// In a small world, a rung with fewer cells than this across it shapes the large forms. So it is worn too, as the root is.
-const FEWEST_DISSECTED: f32 = 48.0;
+/// A rung changes the large forms by more than a small world can hide, if the square of its cells' width is over this
+/// times the world's: 43 m at 2 km, and 120 m at 16 km. Such a rung is worn too, as the root is.
+const SHAPING_M: f32 = 0.9;
 
 /// The constants of one rung.
 #[derive(Clone, Copy)]
@@ -72,7 +73,7 @@ const DISSECTED: [Row; 8] = [
 
 impl Scale {
     pub fn of(cell_m: f32, extent_m: f32) -> Self {
-        let is_dissected = cell_m <= (extent_m / FEWEST_DISSECTED).clamp(CLOSE_M, DISSECTED_M);
+        let is_dissected = cell_m <= (SHAPING_M * extent_m).sqrt().clamp(CLOSE_M, DISSECTED_M);
         let rows: &[Row] = if is_dissected { &DISSECTED } else { &WORN };
         let (_, steps, [rate, gain, creep], noises, [wander, restraint, rill, softening]) =
             rows[rows.iter().take_while(|row| cell_m <= row.0).count()];
