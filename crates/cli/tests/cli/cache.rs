@@ -14,7 +14,7 @@ fn built(desk: &Desk, arguments: &str, cache: &str) -> Vec<u8> {
 #[test]
 fn a_cold_a_warm_and_a_damaged_cache_give_the_bytes_of_none() {
     for job in [
-        "island --size 300 --export unity --set export.unity.texture_size=32",
+        "island --size 300 --threads 1 --export unity --set export.unity.texture_size=32",
         "endless --size 256 --window 0,0,16,16 --only height",
     ] {
         let desk = Desk::new();
