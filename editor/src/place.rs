@@ -50,8 +50,8 @@ impl Place {
         let changes = Vec::from_iter(self.world_keys().into_iter().map(set));
         let text = if changes.is_empty() { text.into() } else { apply(text, &changes)? };
         let Some(site) = &mut self.site else { return Ok(text) };
-        let [key, text, name] = world_of(&text, folder, engine)?.site_text(site)?;
-        (*site, self.name) = (key, name);
-        Ok(text)
+        let found = world_of(&text, folder, engine)?.site_text(site)?;
+        (*site, self.name) = (found.key, found.name);
+        Ok(found.recipe)
     }
 }

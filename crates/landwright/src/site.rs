@@ -48,6 +48,15 @@ impl Site {
     }
 }
 
+/// What the editor shows of a site.
+#[doc(hidden)]
+pub struct SiteText {
+    /// Under `[sites]`.
+    pub key: String,
+    pub name: String,
+    pub recipe: String,
+}
+
 /// Ids that a message lists.
 const MOST_LISTED: usize = 12;
 
@@ -71,19 +80,21 @@ impl World {
         Ok(self.derived(recipe))
     }
 
-    /// For the editor: a site's key under `[sites]`, its recipe and its name.
     #[doc(hidden)]
-    pub fn site_text(&self, id: &str) -> Result<[String; 3]> {
+    pub fn site_text(&self, id: &str) -> Result<SiteText> {
         let site = self.find_site(id)?;
-        let text = self.changed_site(&site)?.unwrap_or_else(|| site.document().to_string());
-        Ok([site.key, text, site.name])
+        let recipe = self.changed_site(&site)?.unwrap_or_else(|| site.document().to_string());
+        Ok(SiteText { key: site.key, name: site.name, recipe })
+    }
+
+    /// With the overrides written in.
+    fn site_changes(&self) -> Item {
+        self.recipe.inner.settled(0).remove("sites").unwrap_or_default()
     }
 
     fn changed_site(&self, site: &Site) -> Result<Option<String>> {
         self.recipe.inner.table("sites")?.table(&site.key)?;
-        let own = self.recipe.inner.settled(site.seed);
-        let changes = own.get("sites").and_then(|sites| sites.get(&site.key)?.as_table_like());
-        Ok(changes.map(|changes| {
+        Ok(self.site_changes().get(&site.key).and_then(Item::as_table_like).map(|changes| {
             let mut document = site.document();
             merge(document.as_table_mut(), changes);
             document.to_string()
@@ -92,9 +103,9 @@ impl World {
 
     /// Under `[sites]`, a place may go by anything that `--site` calls it.
     fn key_among_sites(&self, usual: String, is_own: impl Fn(&str) -> bool) -> Result<String> {
-        let recipe = self.recipe.inner.settled(0);
-        let tables = recipe.get("sites").and_then(Item::as_table_like);
-        let mut keys = tables
+        let changes = self.site_changes();
+        let mut keys = changes
+            .as_table_like()
             .into_iter()
             .flat_map(TableLike::iter)
             .map(|(key, _)| key)

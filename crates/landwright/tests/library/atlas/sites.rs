@@ -117,7 +117,7 @@ fn a_site_takes_the_changes_that_stand_under_any_of_its_ids() {
         )
         .unwrap()
     };
-    let [key, ..] = world(&[]).site_text("lair").unwrap();
+    let key = world(&[]).site_text("lair").unwrap().key;
     assert!(level(&world(&["lair"]), &key).contains("Moth Hall"));
     assert!(level(&world(&[&key]), "lair").contains("Moth Hall"));
     let twice = world(&["lair", &key]).site("lair").unwrap_err().to_string();
