@@ -199,7 +199,8 @@ def test_azgaar(landwright: Program, source: object) -> None:
 
     image, water = Image.open(folder / "azgaar/heightmap.png"), Raster(folder / "water.tif").values
     top = Raster(folder / "height.tif").values + water
-    is_land = (water == 0) | (np.abs(top) >= 0.05) | (top > water)
+    # A river becomes sea 2 cm above its level.
+    is_land = (water == 0) | (np.abs(top) >= 0.02) | (top > water)
     assert ((read(image) >= 20) == is_land).all()
     assert np.abs(read(image) - 18 - np.sqrt(np.abs(top)))[top > 4].max() <= 0.501
     # The converter shrinks it to its own grid first.

@@ -59,7 +59,7 @@ FLAGS = [
     "--set root.resolution=100000",
     "mountains --set root.resolution=12000",
     "mountains --set root.resolution=3000",
-    "mountains --set world.extent=1000 --set world.margin=8000",
+    "mountains --set world.extent=1000 --set world.margin=24000",
     "caves --set rock.cell_size=0.25",
     "forest --set render.pixels=8000",
     "--size 4097 --export gltf",

@@ -114,7 +114,7 @@ impl Order {
         let world = match &place.site {
             Some(site) => {
                 // A site's own changes may name files too.
-                world_of(&world.site_text(site)?[1], &desk.folder, &desk.engine)?;
+                world_of(&world.site_text(site)?.recipe, &desk.folder, &desk.engine)?;
                 world.with_recipe(&world.site(site)?)?
             }
             None => world,

@@ -2,8 +2,9 @@
 //!
 //! Hardness runs from 0 to 1, and ½ is ordinary rock.
 
+use fearless_simd::dispatch;
 use landwright_core::maths::{clamp, lerp, max};
-use landwright_core::{Raster, hash};
+use landwright_core::{Cpu, Raster, hash};
 use std::sync::Arc;
 
 /// The sequence repeats after this many beds of the mean thickness.
@@ -11,6 +12,9 @@ pub const BEDS: usize = 64;
 
 /// The samples of the sequence in each.
 const SAMPLES: usize = 16;
+
+/// Added to a number, this rounds it, and leaves it in the lowest bits. A cast would not run on vectors.
+const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// How much faster than ordinary rock it wears: from 9 for the softest to 1/9 for the hardest.
 #[inline]
@@ -26,7 +30,7 @@ pub fn steepness(hardness: f32) -> f32 {
 }
 
 /// Hard and soft beds in turn, of random thickness and strength.
-pub struct Sequence(Vec<f32>);
+pub struct Sequence([f32; BEDS * SAMPLES + 1]);
 
 impl Sequence {
     pub fn new(seed: u64) -> Self {
@@ -39,9 +43,7 @@ impl Sequence {
             samples.extend(std::iter::repeat_n(sign * lerp(0.6, 1.0, draw(1)), count));
             bed += 1;
         }
-        samples.truncate(BEDS * SAMPLES);
-        samples.push(samples[0]);
-        Self(samples)
+        Self(std::array::from_fn(|at| samples[at % (BEDS * SAMPLES)]))
     }
 
     /// Each sample as the mean of those within so many beds of it.
@@ -55,7 +57,7 @@ impl Sequence {
                 .map(|step| weight(step) * self.0[(at + count + step - reach) % count])
                 .sum()
         };
-        Self((0..=count).map(mean).collect())
+        Self(std::array::from_fn(mean))
     }
 
     /// Evenly spaced through one whole sequence, both ends included: the hardness less ½.
@@ -64,16 +66,22 @@ impl Sequence {
     }
 
     /// The hardness less ½, so many beds up.
-    #[inline]
+    #[inline(always)]
     pub fn at(&self, beds: f32) -> f32 {
         let place = f64::from(clamp(beds, -1e9, 1e9)) * SAMPLES as f64;
-        let below = place as i64 - i64::from(place < 0.0);
-        let index = below.rem_euclid((BEDS * SAMPLES) as i64) as usize;
-        if beds.is_nan() {
-            0.0
-        } else {
-            lerp(self.0[index], self.0[index + 1], (place - below as f64) as f32)
-        }
+        let nearest = place + ROUNDER - ROUNDER;
+        let is_over = (nearest > place) | ((nearest == place) & (place < 0.0));
+        let below = if is_over { nearest - 1.0 } else { nearest };
+        let index = (below + ROUNDER).to_bits() as usize % (BEDS * SAMPLES);
+        let value = lerp(self.0[index], self.0[index + 1], (place - below) as f32);
+        if beds.is_nan() { 0.0 } else { value }
+    }
+
+    #[inline(always)]
+    fn hardness(&self, beds: f32, contrast: f32, strength: f32) -> f32 {
+        // Unknown rock is ordinary.
+        let strength = if strength.is_nan() { 0.5 } else { strength };
+        clamp(strength + max(0.0, contrast) * self.at(beds), 0.0, 1.0)
     }
 }
 
@@ -93,10 +101,25 @@ impl Strata {
     /// Of the rock that lies at height `z` in a cell.
     #[inline]
     pub fn hardness(&self, cell: usize, z: f32) -> f32 {
-        let beds = (z - self.base_m.values[cell]) / self.thickness_m;
-        let own = max(0.0, self.contrast.values[cell]) * self.sequence.at(beds);
-        // Unknown rock is ordinary.
-        let strength = self.strength.values[cell];
-        clamp(if strength.is_nan() { 0.5 } else { strength } + own, 0.0, 1.0)
+        let Self { base_m, contrast, strength, .. } = self;
+        let beds = (z - base_m.values[cell]) / self.thickness_m;
+        self.sequence.hardness(beds, contrast.values[cell], strength.values[cell])
+    }
+
+    /// Multiplies each cell's power by the erodibility of the rock at its height.
+    pub fn weigh(&self, cpu: Cpu, z: &[f32], powers: &mut [f32]) {
+        const RUN: usize = 256;
+        dispatch!(cpu.0, _ => for (first, powers) in (0..).step_by(RUN).zip(powers.chunks_mut(RUN)) {
+            let run = first..first + powers.len();
+            let (z, base_m) = (&z[run.clone()], &self.base_m.values[run.clone()]);
+            let (contrast, strength) = (&self.contrast.values[run.clone()], &self.strength.values[run]);
+            // The compiler can tell that writing here leaves the sequence as it is.
+            let mut factors = [0.0; RUN];
+            for (at, factor) in factors[..powers.len()].iter_mut().enumerate() {
+                let beds = (z[at] - base_m[at]) / self.thickness_m;
+                *factor = erodibility(self.sequence.hardness(beds, contrast[at], strength[at]));
+            }
+            powers.iter_mut().zip(factors).for_each(|(power, factor)| *power *= factor);
+        });
     }
 }

@@ -6,7 +6,7 @@
 use crate::Topology;
 use crate::fill::above;
 use crate::flow::{Drainage, Network, Routing};
-use crate::rock::{Strata, erodibility};
+use crate::rock::Strata;
 use landwright_core::maths::{max, min};
 use landwright_core::{Cpu, Raster};
 
@@ -54,7 +54,7 @@ impl StreamPower<'_> {
         let drainage = lattice.route(cpu, heights, routing);
         let is_drowned = routing.sea.map_or_else(|| vec![false; lattice.cells()], Vec::from);
         let (z, scale) = (&mut heights.values, (lattice.spacing_m() as f32, is_drowned));
-        *powers = self.powers(lattice, &drainage, z);
+        *powers = self.powers((lattice, cpu), &drainage, z);
         match self.slope_exponent {
             1.0 => self.cut(&drainage, scale, z, |cell, rise_m, run_m| {
                 rise_m * (run_m / (run_m + powers[cell]))
@@ -68,7 +68,7 @@ impl StreamPower<'_> {
     /// K·Aᵐ·Δt for each cell, or 0 under standing water.
     fn powers<T: Topology>(
         &self,
-        lattice: &T,
+        (lattice, cpu): (&T, Cpu),
         drainage: &Drainage<T::Network>,
         z: &[f32],
     ) -> Vec<f32> {
@@ -89,9 +89,7 @@ impl StreamPower<'_> {
             .zip(self.erodibility)
             .for_each(|(power, k)| *power *= k * self.step_years);
         if let Some(strata) = self.strata {
-            for (cell, (power, &z)) in powers.iter_mut().zip(z).enumerate() {
-                *power *= erodibility(strata.hardness(cell, z));
-            }
+            strata.weigh(cpu, z, &mut powers);
         }
         if !self.fills_hollows {
             for (cell, (power, own)) in powers.iter_mut().zip(z).enumerate() {

@@ -95,6 +95,18 @@ fn fans_bury_the_foot_of_a_range_and_nothing_far_from_it() {
 }
 
 #[test]
+fn a_fan_dams_no_valley_into_a_lake() {
+    // A level trunk valley along the foot of a range, with a wall on its other side.
+    let start = "100 + 0.001 * x + 0.3 * max(9000 - y, 0)";
+    let nodes = format!(
+        "range = {{ op = 'stream_power', height = '{start}', uplift = '0.003 * (y > 10000)', fill_hollows = true, resolution = 64 }}
+        land = {{ op = 'amplify', height = 'range', fans = 2, lakes = true }}
+        it = {{ op = 'expr', expr = 'land.lake_depth' }}"
+    );
+    assert_eq!(built(&nodes, 64).values.iter().copied().fold(0.0, f32::max), 0.0);
+}
+
+#[test]
 fn rivers_raise_no_pillars_in_a_deep_lake() {
     let basin = "'900 + 0.05 * y + 0.2 * abs(x - 7680) - 700 * smoothstep(1100, 0, hypot(x - 7680, y - 7000))'";
     let land = built(

@@ -29,6 +29,9 @@ const STEEPEST: f32 = 0.2;
 const MOST_CELLS: f32 = 32.0;
 const TAPERING: f32 = 0.4;
 
+/// A fan dams a valley by at most this share of the hollow that would end its river, or hold a lake.
+const MOST_DAMMED: f32 = 0.9;
+
 impl RootInputs<'_> {
     /// The surface of the fans. It is `f32::MIN` where none lies above the ground.
     pub(super) fn fans(&self, z: &Plane, drainage: &Drainage) -> Plane {
@@ -86,6 +89,18 @@ impl RootInputs<'_> {
                 }
             }
         }
+        self.breach(&mut fans_m.values, ground, drainage);
         fans_m
+    }
+
+    /// Each stream keeps its way open through the fans of others.
+    fn breach(&self, fans_m: &mut [f32], ground: &[f32], drainage: &Drainage) {
+        // The lowest water that must pass each cell.
+        let mut levels_m = Vec::from_iter(fans_m.iter().zip(ground).map(|(&fan, &z)| max(fan, z)));
+        for (cell, receiver) in drainage.links() {
+            levels_m[receiver] = min(levels_m[receiver], max(levels_m[cell], ground[receiver]));
+            let top_m = levels_m[receiver] + MOST_DAMMED * self.deepest_hollow_m;
+            fans_m[receiver] = min(fans_m[receiver], top_m);
+        }
     }
 }
