@@ -316,6 +316,7 @@
     elevateEdgesOnSelect={false}
     zoomOnDoubleClick={false}
     clickConnect={false}
+    autoPanOnConnect={false}
     attributionPosition="bottom-right"
     isValidConnection={(connection) => inputFor(connection) !== undefined}
     onbeforeconnect={(wire) => void connect(wire.source, wire.sourceHandle!, wire.target, inputFor(wire)!)}
