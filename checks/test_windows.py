@@ -72,6 +72,7 @@ def windows(tmp_path_factory: pytest.TempPathFactory) -> Iterator[Windows]:
         output_of(ROOT / "scripts/release", "windows").splitlines()[-1], "r"
     ) as archive:
         archive.extractall(folder)
+    FOLDER.mkdir(exist_ok=True)
     os.environ.update(WINEPREFIX=str(PREFIX), WINEDEBUG="-all", LC_ALL="C.UTF-8")
     subprocess.run(
         ["wine", "wineboot", "--init"],
