@@ -198,6 +198,18 @@ fn the_ground_without_beds_has_no_groove_along_a_river() {
 }
 
 #[test]
+fn a_lake_is_level_over_the_ground_without_beds() {
+    let recipe = "outputs.result = 'level'
+        nodes.level = { op = 'expr', expr = '(it.lake_depth > 0) * (it.bare + it.lake_depth)' }
+        nodes.it = { op = 'amplify', resolution = 32, lakes = true, height = \
+            '300 + 0.004 * y + 0.01 * abs(x - 30000) - 150 * smoothstep(9000, 0, hypot(x - 30000, y - 30000))' }";
+    let mut levels_m = crate::built(recipe, 256).unwrap().values;
+    levels_m.retain(|&level_m| level_m > 0.0);
+    assert!(levels_m.len() > 1000);
+    assert!(levels_m.iter().all(|level_m| (level_m - levels_m[0]).abs() < 0.01));
+}
+
+#[test]
 fn a_river_flows_on_across_the_date_line() {
     // One continent astride the date line, whose ridge lies just west of it.
     let text = "format = 1\nworld.planet = 100000\noutputs.rivers = 'it.rivers'

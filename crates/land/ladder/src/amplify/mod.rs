@@ -184,6 +184,8 @@ impl Amplification {
         let [seaside] = cx.stage(Seaside(base.clone()), vec![]);
         let water = Water::new(&height, water, lake_depth.clone(), &seaside);
         let [bare] = cx.stage(surface(false), shaping);
+        // A lake's depth counts from the floor as it is, with any beds in it.
+        let bare = if self.supply.has_lakes { lake_depth.select(&height, &bare) } else { bare };
         let [wear, deposit, flow, soil, scree] = cx.stage(Maps(base.clone()), vec![]);
         let (rivers, depth) = (self.rivers.unwrap_or(base.clone()), lake_depth.clone());
         let lakes: Areas =

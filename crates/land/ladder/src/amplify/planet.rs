@@ -32,6 +32,7 @@ impl Amplification {
                 let [wear, deposit, soil, scree] = [0.0, 0.0, 1.0, 0.0].map(Into::into);
                 routed.keep(cx);
                 Ok(Amplified {
+                    bare: lake_depth.select(&height, &bare),
                     height,
                     water,
                     wear,
@@ -41,7 +42,6 @@ impl Amplification {
                     scree,
                     lake_depth,
                     salt_pan,
-                    bare,
                     rivers,
                     lakes,
                 })

@@ -202,6 +202,8 @@ impl Layout {
     fn found_temples(&mut self, plan: &StreetPlan, land: &TownLand) {
         /// A hamlet has none.
         const LEAST_PEOPLE: usize = 180;
+        /// The ground that must be free starts so far behind the kerb, or the street itself would be in the way.
+        const CLEAR_M: f64 = 0.2;
         let (centre, count) = (
             self.network.places[0],
             usize::from(plan.population >= LEAST_PEOPLE) + plan.population / PARISH.0,
@@ -231,18 +233,19 @@ impl Layout {
             let frontage = [-0.5, 0.5].map(|side| {
                 from.midpoint(to)
                     + side * width_m * along
-                    + (0.5 * Kind::Main.width_m() + 0.2) * along.perp()
+                    + 0.5 * Kind::Main.width_m() * along.perp()
             });
-            let ring = plot(frontage, 2.2 * width_m + 6.0);
+            let depth_m = 2.2 * width_m + 6.0;
+            let ring = plot(frontage.map(|end| end + CLEAR_M * along.perp()), depth_m);
             if temples.len() < count
                 && temples.iter().all(|other| other.distance(from) > PARISH.1)
                 && self.is_free(&ring, land, 5.0 + 0.15 * width_m)
             {
                 temples.push(convex::middle(&ring));
-                self.reserves.extend([ring.clone()]);
+                self.reserves.extend([ring]);
                 self.lots.push(Lot::new(
                     Zone::Temple,
-                    ring,
+                    plot(frontage, depth_m + CLEAR_M),
                     frontage,
                     street,
                     self.reach.rank(from),
