@@ -155,7 +155,7 @@ def test_a_stroke_changes_nothing_far_away(landwright: Program, seed: int) -> No
     after = listed_in(drawn)
 
     def ranks(rows: list[dict[str, str]]) -> set[tuple[str, ...]]:
-        return {(row["name"], row["kind"], row["population"]) for row in rows if row["population"]}
+        return {(row["name"], row["kind"]) for row in rows if row["population"]}
 
     assert ranks(towns) <= ranks(after)
 
@@ -166,7 +166,8 @@ def test_a_stroke_changes_nothing_far_away(landwright: Program, seed: int) -> No
     assert 0.8 < is_same.mean() < 1
     ground.values = ndimage.distance_transform_edt(is_same) * EXTENT_M / 256
     away_m = ground.at(np.array([[float(row["x"]), float(row["y"])] for row in before]))
-    keys = ("kind", "id", "name", "x", "y")
+    # Populations follow the land, so they too may change near the stroke.
+    keys = ("kind", "id", "name", "x", "y", "population")
     kept = {tuple(row[key] for key in keys) for row in after}
     changed = [
         (row["name"], round(metres))
