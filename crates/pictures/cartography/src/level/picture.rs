@@ -155,6 +155,8 @@ impl FloorPlan<'_> {
         let rows = (0..=self.rect.height).map(|y| format!("M0,{}h{across}", y as f64 * TILE));
         Trace(columns.chain(rows).collect()).stroke(&mut out, GRID, 1.2, "");
         walls.stroke(&mut out, INK, 9.0, r#"stroke-opacity="0.16" transform="translate(4 4)""#);
+        // A natural wall cuts the corners of tiles, and must not be hidden by what stands on them.
+        self.props(floor).for_each(|prop| furniture::place(&mut out, prop, self.middle(prop.cell)));
         out += "</g>\n";
         walls.stroke(&mut out, INK, 5.0, "");
         out
@@ -162,8 +164,6 @@ impl FloorPlan<'_> {
 
     /// Only a master's picture has `areas`.
     fn draw_things(&self, floor: usize, areas: Option<&Areas>, pen: &mut Pen) {
-        self.props(floor)
-            .for_each(|prop| furniture::place(&mut pen.out, prop, self.middle(prop.cell)));
         self.doors(floor).for_each(|(cell, is_turned)| {
             signs::place(
                 &mut pen.out,
