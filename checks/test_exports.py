@@ -240,6 +240,8 @@ def test_the_validator_and_blender_take_the_island(landwright: Program, marker: 
 @pytest.mark.parametrize("target", ["unreal", "unity", "godot"])
 def test_a_large_tile_set_streams(landwright: Program, tmp_path: Path, target: str) -> None:
     flags = ["--size", "16384", "--only", "height", "--export", target, "--out", str(tmp_path)]
+    # Only then do Unreal's tiles share the edges that are compared below.
+    flags += ["--set", "export.unreal.overlap=true"] if target == "unreal" else []
     began, build = time.monotonic(), subprocess.Popen([landwright.path, "generate", *flags])
     _, status, usage = os.wait4(build.pid, 0)
     print(f"{time.monotonic() - began:.0f} s, peaking at {usage.ru_maxrss / 1024:.0f} MiB")
