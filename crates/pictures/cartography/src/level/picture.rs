@@ -101,7 +101,7 @@ impl FloorPlan<'_> {
             size[1]
         );
         for (index, floor) in floors.enumerate() {
-            let mut pen = Pen { fonts, out: self.draw_ground(floor) };
+            let mut pen = Pen { fonts, out: self.draw_ground(floor, audience) };
             self.draw_things(floor, areas.as_ref(), &mut pen);
             let place = format!(
                 r#"transform="translate({} {})" clip-path="url(#floor)""#,
@@ -119,7 +119,7 @@ impl FloorPlan<'_> {
         self.picture(floor..floor + 1, Audience::Master, &Self::fonts())?.png(side as f64 / TILE)
     }
 
-    fn draw_ground(&self, floor: usize) -> String {
+    fn draw_ground(&self, floor: usize, audience: Audience) -> String {
         let (level, walls, mut out) = (self.level, traced(self.walls(floor)), String::new());
         let tint = |out: &mut String, is_open: bool| {
             for (number, class) in (1..=u8::MAX).zip(&level.legend) {
@@ -157,12 +157,20 @@ impl FloorPlan<'_> {
         walls.stroke(&mut out, INK, 9.0, r#"stroke-opacity="0.16" transform="translate(4 4)""#);
         // A natural wall cuts the corners of tiles, and must not be hidden by what stands on them.
         self.props(floor).for_each(|prop| furniture::place(&mut out, prop, self.middle(prop.cell)));
+        let is_shown = |kind: Kind| {
+            audience == Audience::Master || ![Kind::Key, Kind::Treasure].contains(&kind)
+        };
+        for thing in
+            self.things(floor).filter(|thing| thing.kind != Kind::Lock && is_shown(thing.kind))
+        {
+            signs::place(&mut out, thing.kind, self.middle(thing.cell), false);
+        }
         out += "</g>\n";
         walls.stroke(&mut out, INK, 5.0, "");
         out
     }
 
-    /// Only a master's picture has `areas`.
+    /// Doors and numbers. Only a master's picture has `areas`.
     fn draw_things(&self, floor: usize, areas: Option<&Areas>, pen: &mut Pen) {
         self.doors(floor).for_each(|(cell, is_turned)| {
             signs::place(
@@ -178,7 +186,9 @@ impl FloorPlan<'_> {
             let [x, y] = self.middle(thing.cell);
             let is_turned =
                 thing.kind == Kind::Lock && self.level.narrows(thing.cell) == Some(true);
-            signs::place(&mut pen.out, thing.kind, [x, y], is_turned);
+            if thing.kind == Kind::Lock {
+                signs::place(&mut pen.out, thing.kind, [x, y], is_turned);
+            }
             if let Some(number) = thing.number {
                 let at = match (thing.kind, is_turned) {
                     (Kind::Lock, true) => [x + 0.45, y],
