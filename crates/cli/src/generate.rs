@@ -166,17 +166,21 @@ pub fn run(arguments: Arguments, program: &Path) -> Result<String> {
     let start = Instant::now();
     let (options, bar) = progress::shown(arguments.options(program));
     let (recipe, of_site) = arguments.recipe()?;
+    let mut orphans = Vec::new();
     let built = World::with_options(&recipe, &options)
         .and_then(|world| match &arguments.site {
             Some(id) => {
                 world.check_site_folder(&arguments.request(), &arguments.out)?;
-                world.with_recipe(&with(world.site(id)?, &of_site)?)
+                let site = world.site(id)?;
+                orphans = world.orphaned_sites()?;
+                world.with_recipe(&with(site, &of_site)?)
             }
             None => Ok(world),
         })
         .and_then(|world| Ok((world.write(&arguments.request(), &arguments.out)?, world)));
     bar.finish_and_clear();
-    let (report, world) = built?;
+    let (mut report, world) = built?;
+    report.remarks.extend(orphans);
     Ok(crate::notes(&world) + &summary(&report, &arguments.out, start.elapsed()))
 }
 

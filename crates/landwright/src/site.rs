@@ -92,6 +92,35 @@ impl World {
         self.recipe.inner.settled(0).remove("sites").unwrap_or_default()
     }
 
+    /// A note for each table under `[sites]` that names no place. Those of a planet would each need their region.
+    #[doc(hidden)]
+    pub fn orphaned_sites(&self) -> Result<Vec<String>> {
+        let (changes, mut notes) = (self.site_changes(), Vec::new());
+        let tables = changes.as_table_like().filter(|_| self.evaluator.frame().planet.is_none());
+        for (key, _) in tables.into_iter().flat_map(TableLike::iter) {
+            let is_known = match self.work(|| self.land().atlas())? {
+                Some((_, atlas)) => {
+                    atlas.society.site_called(key).is_some()
+                        || atlas.society.settlement_called(key).is_some()
+                }
+                None => self.village(key)?.is_some(),
+            };
+            notes.extend((!is_known).then(|| {
+                format!("`sites.{key}` changes nothing, since this world has no such place; use an id from the gazetteer")
+            }));
+        }
+        Ok(notes)
+    }
+
+    pub(crate) fn land(&self) -> Exportable<'_> {
+        Exportable {
+            sources: &self.sources,
+            evaluator: &self.evaluator,
+            engine: &self.engine,
+            sites: None,
+        }
+    }
+
     fn changed_site(&self, site: &Site) -> Result<Option<String>> {
         self.recipe.inner.table("sites")?.table(&site.key)?;
         Ok(self.site_changes().get(&site.key).and_then(Item::as_table_like).map(|changes| {
@@ -126,12 +155,7 @@ impl World {
             seed: self.evaluator.graph().seed,
             recipe,
         };
-        let land = Exportable {
-            sources: &self.sources,
-            evaluator: &self.evaluator,
-            engine: &self.engine,
-            sites: None,
-        };
+        let land = self.land();
         let (named, at) = (self.work(|| land.atlas())?, Location::named(format!("--site {id}")));
         let Some((port, atlas)) = &named else {
             if let Some(seat) = self.village(id)? {

@@ -132,6 +132,11 @@ fn controls_are_listed_and_reach_into_a_site() {
         "{built}"
     );
     desk.run("generate out/recipe.toml --set order=1 --only height --out again");
+
+    let changes = "[sites.Ash]\nseed = 2\n[sites.Ahs]\nseed = 3\n";
+    desk.write("land.toml", [land, people, changes].concat());
+    let said = desk.run("generate land.toml --site Ash --size 16 --only height");
+    assert!(said.contains("`sites.Ahs` changes nothing") && !said.contains("sites.Ash"), "{said}");
 }
 
 #[test]
