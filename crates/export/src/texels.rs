@@ -3,7 +3,7 @@
 use crate::session::Session;
 use landwright_core::maths::byte;
 use landwright_core::{Raster, Rect, Result};
-use landwright_field::{Cache, Field, StretchedGrid};
+use landwright_field::{Cache, Engine, Field, StretchedGrid};
 use landwright_shading::materials::quantise_row;
 use landwright_shading::normals::Convention;
 use landwright_shading::{MOST_LAYERS, Materials};
@@ -12,6 +12,7 @@ use std::ops::Range;
 use std::sync::Arc;
 
 /// About this many samples along a block's side. Materials need some thirty rasters at once.
+/// A small sheet takes half that: the build's own outputs have already paid for its ladder, and so for the wide halos.
 const BLOCK: usize = 1024;
 
 /// What is wanted of a tile besides its heights.
@@ -93,8 +94,11 @@ pub fn each_block(
     fields: &[Field],
     mut visit: impl FnMut(&Block),
 ) -> Result<()> {
+    // Each block then finds the memory that the last has freed.
+    let engine = Engine { keeps_stages: false, ..session.engine.clone() };
+    let block = if sheet.rect().area() < 2 * BLOCK * BLOCK { BLOCK / 2 } else { BLOCK };
     let spans = |range: Range<i64>, length: usize| {
-        let side = length.div_ceil(((length + BLOCK / 2) / BLOCK).max(1));
+        let side = length.div_ceil(((length + block / 2) / block).max(1));
         range.clone().step_by(side).map(move |start| start..range.end.min(start + side as i64))
     };
     for rows in spans(tile.rows(), tile.height) {
@@ -104,7 +108,7 @@ pub fn each_block(
                 session.engine.forget_windows();
                 session.engine.cache.shrink_to(Cache::KEPT_BYTES);
             }
-            let rasters = sheet.sample(fields, rect.padded(1), &session.engine)?;
+            let rasters = sheet.sample(fields, rect.padded(1), &engine)?;
             visit(&Block { rasters, rect: rect.relative_to(&tile), tile_width: tile.width });
             session.advance(rect.area())?;
         }

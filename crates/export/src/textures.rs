@@ -4,13 +4,15 @@ use crate::session::Session;
 use landwright_core::Result;
 use landwright_core::maths::byte;
 use landwright_field::{Engine, Key};
+use landwright_formats::png_of;
 use landwright_graph::{Evaluator, Graph, NodeSpec, Recipe};
-use landwright_shading::materials::{MATERIALS, Material};
+use landwright_shading::materials::{COUNT, MATERIALS, Material};
 use landwright_shading::normals::Convention;
 use landwright_shading::{Layer, MOST_LAYERS, Materials};
 use landwright_values::params;
 use rayon::prelude::*;
 use serde_json::{Value, json};
+use std::collections::BTreeMap;
 
 params! {
     /// The layers, and their textures.
@@ -34,6 +36,9 @@ pub enum Packing {
 /// Red, green, blue, height, and the three of the normal.
 pub type Texel = [u8; 7];
 
+/// For each of [`MATERIALS`], the depth of its texture's heights, where that is 1024 wide.
+const DEPTHS: [f32; COUNT] = [7.0, 12.0, 16.0, 10.0, 13.0, 55.0, 20.0, 26.0];
+
 /// Each material's texture, `size` pixels a side.
 pub fn material_textures(
     size: usize,
@@ -47,25 +52,29 @@ pub fn material_textures(
         &(std::sync::Arc::new(|_: &str| Ok(Vec::new())) as _),
     )?;
     let evaluator = Evaluator::new(graph, engine)?;
-    let texture = |material: &Material| {
-        // The colour's four, the height, and the normal's four.
+    let texture = |(material, depth): (&Material, f32)| {
+        // The colour's four, and the height.
         let mut fields = Vec::new();
         for output in
             evaluator.graph().outputs.iter().filter(|output| output.name.starts_with(material.name))
         {
             fields.extend(evaluator.value(output, engine)?.fields);
         }
-        let rasters = engine.sample_all(&fields, &evaluator.frame().grid(size))?;
+        let grid = evaluator.frame().grid(size);
+        let rasters = engine.sample_all(&fields, &grid.padded(1))?;
+        let normals = Convention::OpenGl.map(&rasters[4], grid.spacing_m() as f32 / depth);
         let mut texels = vec![Texel::default(); size * size];
-        for (channel, raster) in rasters[..3].iter().chain(&rasters[4..8]).enumerate() {
-            texels
-                .iter_mut()
-                .zip(&raster.values)
-                .for_each(|(texel, &value)| texel[channel] = byte(value));
+        for (y, texels) in texels.chunks_mut(size).enumerate() {
+            let own = [0, 1, 2, 4].map(|field| &rasters[field].row(y + 1)[1..]);
+            for (channel, row) in
+                own.into_iter().chain(normals.iter().map(|it| it.row(y))).enumerate()
+            {
+                texels.iter_mut().zip(row).for_each(|(texel, &value)| texel[channel] = byte(value));
+            }
         }
         Ok(texels)
     };
-    MATERIALS.par_iter().map(texture).collect()
+    MATERIALS.par_iter().zip(DEPTHS).map(texture).collect()
 }
 
 impl Packing {
@@ -140,43 +149,64 @@ impl Textured {
         } else {
             Vec::new()
         };
-        let material = |material: &Layer| {
-            let mut facts = json!({ "name": material.name, "tile_m": material.tile_m, "roughness": (f64::from(material.roughness) * 100.0).round() / 100.0 });
+        // Layers with one pattern differ only in some of their files.
+        let mut sharers = BTreeMap::<_, Vec<&Layer>>::new();
+        for (index, layer) in layers.iter().enumerate().filter(|_| size > 0) {
+            let pattern = (layer.base, layer.texture.is_some().then_some(index));
+            sharers.entry(pattern).or_default().push(layer);
+        }
+        sharers
+            .par_iter()
+            .try_for_each(|(_, own)| write_files(session, own, &textures, packing))?;
+        let facts = |layer: &Layer| {
+            let mut facts = json!({ "name": layer.name, "tile_m": layer.tile_m, "roughness": (f64::from(layer.roughness) * 100.0).round() / 100.0 });
             if size > 0 {
-                facts["textures"] =
-                    write_files(session, material, &texels(material, &textures), packing)?;
+                let files = packing.kinds().iter().map(|&kind| (kind, file(&layer.name, kind)));
+                facts["textures"] = files.collect();
             }
-            session.advance(0).map(|()| facts)
+            facts
         };
-        layers.par_iter().map(material).collect::<Result<Vec<_>>>().map(Value::from)
+        Ok(layers.iter().map(facts).collect())
     }
 }
 
+/// Those of some layers that have the same heights and normals.
 fn write_files(
     session: &Session,
-    material: &Layer,
-    texels: &[Texel],
+    layers: &[&Layer],
+    bases: &[Vec<Texel>],
     packing: Packing,
-) -> Result<Value> {
-    let (size, path) = (texels.len().isqrt(), |kind: &str| file(&material.name, kind));
-    match packing {
-        Packing::Apart(convention) => {
-            let green =
-                |green: u8| if convention == Convention::DirectX { u8::MAX - green } else { green };
-            session.png(&path("color"), size, texels, |[r, g, b, ..]| [r, g, b])?;
-            session.png(&path("height"), size, texels, |texel| [texel[3]])?;
-            session.png(&path("normal"), size, texels, |[.., r, g, b]| [r, green(g), b])?;
+) -> Result<()> {
+    let mut relief = None;
+    for layer in layers {
+        let texels = &texels(layer, bases)[..];
+        let (size, path) = (texels.len().isqrt(), |kind: &str| file(&layer.name, kind));
+        match packing {
+            Packing::Apart(convention) => {
+                let flip = if convention == Convention::DirectX { u8::MAX } else { 0 };
+                session.png(&path("color"), size, texels, |[r, g, b, ..]| [r, g, b])?;
+                if relief.is_none() {
+                    relief = Some([
+                        ("height", png_of(texels, size, |texel| [texel[3]])?),
+                        ("normal", png_of(texels, size, |[.., r, g, b]| [r, g ^ flip, b])?),
+                    ]);
+                }
+                for (kind, png) in relief.iter().flatten() {
+                    session.write(&path(kind), |out| out.write_all(png))?;
+                }
+            }
+            Packing::Terrain3d => {
+                session.png(&path("albedo_height"), size, texels, |[r, g, b, height, ..]| {
+                    [r, g, b, height]
+                })?;
+                session.png(&path("normal_roughness"), size, texels, |[.., r, g, b]| {
+                    [r, g, b, byte(layer.roughness)]
+                })?;
+            }
         }
-        Packing::Terrain3d => {
-            session.png(&path("albedo_height"), size, texels, |[r, g, b, height, ..]| {
-                [r, g, b, height]
-            })?;
-            session.png(&path("normal_roughness"), size, texels, |[.., r, g, b]| {
-                [r, g, b, byte(material.roughness)]
-            })?;
-        }
+        session.advance(0)?;
     }
-    Ok(packing.kinds().iter().map(|&kind| (kind, path(kind))).collect())
+    Ok(())
 }
 
 /// The materials in their order, for a README.

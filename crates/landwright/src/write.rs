@@ -4,6 +4,7 @@ mod as_built;
 mod blocks;
 mod exports;
 mod journal;
+mod kept;
 mod names;
 mod progress;
 pub(crate) mod samples;
@@ -27,6 +28,7 @@ use landwright_values::{
     Described, Format, Kind, Listed, Order, Storage, Triangles, check_mesh_size,
 };
 use names::Names;
+use rayon::prelude::*;
 use serde_json::json;
 use std::io::Write;
 use std::path::Path;
@@ -78,6 +80,9 @@ pub(crate) struct BuildPlan<'a> {
 /// An output with its value.
 type Named<'a> = (&'a Listed, Value);
 
+/// The index of a file's output, its name and its format.
+type OutputFile = (usize, String, Format);
+
 /// What one call of [`World::write`] is to make, and where.
 struct Build<'a> {
     world: &'a World,
@@ -109,6 +114,16 @@ impl<'a> Build<'a> {
 
     fn encoder(&self) -> Encoder<'_> {
         Encoder { grid: &self.view.grid, place: &self.place }
+    }
+
+    /// Files to write at once. In an endless world documents take turns, since each may simulate regions on all threads.
+    fn side_by_side(&self, files: Vec<OutputFile>) -> impl ParallelIterator<Item = OutputFile> {
+        let takes_turns = |&(index, ..): &OutputFile| {
+            self.world.evaluator.frame().is_endless
+                && self.outputs[index].kind.about().storage() == Storage::Document
+        };
+        let (in_turn, others): (Vec<_>, Vec<_>) = files.into_iter().partition(takes_turns);
+        others.into_par_iter().map(|file| vec![file]).chain([in_turn]).flatten_iter()
     }
 
     /// Writes a file from memory. A document's first file brings all its others.
@@ -161,8 +176,8 @@ fn is_measured(output: &Listed) -> bool {
     output.kind.about().storage() == Storage::Numbers && (output.name == "height" || is_ranged)
 }
 
-/// Each file to write, with the index of its output and its format.
-fn files_of(outputs: &[&Listed]) -> Vec<(usize, String, Format)> {
+/// Each file to write.
+fn files_of(outputs: &[&Listed]) -> Vec<OutputFile> {
     let formats = outputs
         .iter()
         .enumerate()

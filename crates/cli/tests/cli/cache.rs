@@ -55,6 +55,17 @@ fn a_changed_seed_setting_or_file_is_not_taken_for_the_old_one() {
 }
 
 #[test]
+fn an_atlas_that_is_partly_kept_is_that_of_no_cache() {
+    let desk = Desk::new();
+    let atlas = "atlas --size 64 --set towns.resolution=96 --set towns.count=20 --set towns.towns=5 \
+        --set root.resolution=64 --only preview,settlements,roads,map --set formats.map=svg";
+    for change in ["", "--set map_style=engraved", "--set roads.grade=0.1", "--window 8,8,20,20"] {
+        let job = format!("{atlas} {change}");
+        assert!(built(&desk, &job, "kept") == built(&desk, &job, "off"), "{change}");
+    }
+}
+
+#[test]
 fn a_folder_that_cannot_be_made_is_no_fault() {
     let desk = Desk::new();
     assert!(built(&desk, "coast.toml", "coast.toml/kept") == built(&desk, "coast.toml", "off"));

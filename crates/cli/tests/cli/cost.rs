@@ -63,6 +63,7 @@ mod in_2_gb {
             ("caves --set rock.cell_size=0.25", "raise `rock.cell_size`"),
             ("forest --set render.pixels=8000", "lower `render.pixels`"),
             ("coast.toml --export render --set export.render.pixels=8000", "export.render.pixels"),
+            ("endless --set world.extent=500", "lower `people.spacing`"),
             ("level.toml", "lower `world.tiles`"),
         ];
         for (flags, part) in cases {

@@ -42,10 +42,29 @@ pub fn floor(value: f64) -> f64 {
     }
 }
 
+/// As `value as u32`, for one from 0 to 2²². A cast must saturate, and so does not run on vectors.
+#[inline(always)]
+pub fn whole(value: f32) -> u32 {
+    // From here on floats are whole, and count up in their lowest bits.
+    const ROUNDER: f32 = (1 << 23) as f32;
+    let rounded = value + ROUNDER;
+    (rounded.to_bits() & 0x7f_ffff).wrapping_sub(u32::from(rounded - ROUNDER > value))
+}
+
+/// As `value as i32`, but on vectors.
+#[inline(always)]
+pub fn truncated(value: f32) -> i32 {
+    const ROUNDER: f64 = (3u64 << 51) as f64;
+    let size = f64::from(min(max(0.0, value.abs()), -(i32::MIN as f32)));
+    let rounded = size + ROUNDER;
+    let size = (rounded.to_bits() as u32).wrapping_sub(u32::from(rounded - ROUNDER > size));
+    (if value < 0.0 { size.wrapping_neg() } else { size.min(i32::MAX as u32) }) as i32
+}
+
 /// A share from 0 to 1 as a byte. NaN gives 0.
 #[inline(always)]
 pub fn byte(share: f32) -> u8 {
-    (clamp(share, 0.0, 1.0) * 255.0 + 0.5) as u8
+    whole(min(max(0.0, share), 1.0) * 255.0 + 0.5) as u8
 }
 
 /// Maps floats to integers in the same order, for exact sort keys. Both zeros map to one key.
@@ -65,6 +84,20 @@ mod tests {
             assert_eq!([floor(value), floor(-value)], [value.floor(), (-value).floor()]);
         }
         assert!(floor(f64::NAN).is_nan());
+    }
+
+    #[test]
+    fn whole_numbers_are_those_of_a_cast() {
+        for middle in (1..1024).chain([1 << 21, (1 << 22) - 1]).map(|at| 0.5 * at as f32) {
+            for value in [middle.next_down(), middle, middle.next_up()] {
+                assert_eq!(whole(value), value as u32);
+                assert_eq!([value, -value].map(truncated), [value as i32, -value as i32]);
+            }
+        }
+        for value in [f32::NAN, 0.0, 2.1e9, 2_147_483_648.0, 1e30, f32::INFINITY] {
+            assert_eq!([value, -value].map(truncated), [value as i32, -value as i32]);
+        }
+        assert_eq!([f32::NAN, -3.0, 0.5, 1e30].map(byte), [0, 0, 128, 255]);
     }
 
     #[test]

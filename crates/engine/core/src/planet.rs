@@ -87,6 +87,25 @@ impl Planet {
         [0, 1, 2].map(|axis| up[axis] * cos + (east[axis] * x + north[axis] * y) * (sin / angle))
     }
 
+    /// As [`Self::direction`] for each, and faster for rows of a grid.
+    pub fn directions(&self, points_m: &[Point]) -> Vec<Direction> {
+        let width = points_m.iter().take_while(|at| at[1] == points_m[0][1]).count();
+        if !self.is_whole() || width < 2 {
+            return points_m.iter().map(|&point_m| self.direction(point_m)).collect();
+        }
+        let turn = |at_m: f64, start: f64| sincos(at_m / self.radius_m - start);
+        let columns = Vec::from_iter(points_m[..width].iter().map(|at| (at[0], turn(at[0], PI))));
+        let mut directions = Vec::with_capacity(points_m.len());
+        for row in points_m.chunks(width) {
+            let (z, out) = turn(row[0][1], FRAC_PI_2);
+            directions.extend(row.iter().zip(&columns).map(|(&point_m, &(x_m, (y, x)))| {
+                let is_on_grid = point_m == [x_m, row[0][1]];
+                if is_on_grid { [out * x, out * y, z] } else { self.direction(point_m) }
+            }));
+        }
+        directions
+    }
+
     /// The longitude and the latitude of a point of the map.
     pub fn degrees(&self, point_m: Point) -> [f64; 2] {
         let [x, y, z] = self.direction(point_m);
@@ -122,6 +141,15 @@ impl Planet {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn many_directions_are_those_of_each_point() {
+        let mut points = Vec::from_iter((0..23).map(|at| [f64::from(at % 5), f64::from(at / 5)]));
+        (points[7][0], points[10][1]) = (0.3, 2.5);
+        let planet = Planet::whole(2.0);
+        let each = Vec::from_iter(points.iter().map(|&at| planet.direction(at)));
+        assert_eq!(planet.directions(&points), each);
+    }
 
     #[test]
     fn a_region_keeps_distances_from_its_middle_and_has_north_up() {

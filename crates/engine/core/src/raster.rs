@@ -134,10 +134,17 @@ impl Raster {
         let widen = |(low, high): (f32, f32), (least, most): (f32, f32)| {
             (crate::maths::min(low, least), crate::maths::max(high, most))
         };
-        let parts = self
-            .values
-            .par_chunks(1 << 16)
-            .map(|part| part.iter().map(|&z| (z, z)).fold(NONE, widen));
+        let parts = self.values.par_chunks(1 << 16).map(|part| {
+            // Side by side, they run on vectors.
+            let (mut lows, mut highs) = ([NONE.0; 16], [NONE.1; 16]);
+            let (runs, rest) = part.as_chunks::<16>();
+            for run in runs {
+                for ((low, high), &z) in lows.iter_mut().zip(&mut highs).zip(run) {
+                    (*low, *high) = widen((*low, *high), (z, z));
+                }
+            }
+            lows.into_iter().zip(highs).chain(rest.iter().map(|&z| (z, z))).fold(NONE, widen)
+        });
         let (low, high) = parts.reduce(|| NONE, widen);
         (low <= high).then_some((low, high))
     }

@@ -390,6 +390,6 @@ impl Scalar for f32 {
 
     #[inline(always)]
     fn real_to_signed(self) -> Self {
-        Self::from_bits(self as i32 as u32)
+        Self::from_bits(crate::maths::truncated(self) as u32)
     }
 }

@@ -42,6 +42,18 @@ impl Curve {
         Some(Self { points, slopes, density })
     }
 
+    /// Neighbours are often equal, as the numbers of biomes are.
+    pub(crate) fn at_each(&self, xs: &[f32], out: &mut [f32]) {
+        const RUN: usize = 16;
+        for (xs, out) in xs.chunks(RUN).zip(out.chunks_mut(RUN)) {
+            if xs.iter().fold(true, |is_even, x| is_even & (x.to_bits() == xs[0].to_bits())) {
+                out.fill(self.at(xs[0]));
+            } else {
+                out.iter_mut().zip(xs).for_each(|(value, &x)| *value = self.at(x));
+            }
+        }
+    }
+
     #[inline]
     pub fn at(&self, x: f32) -> f32 {
         let inner = &self.points[1..self.points.len() - 1];

@@ -19,7 +19,7 @@ const EXTENSION: &str = "landwright-cache";
 /// No value takes more than the budget over this, since it is held twice while it is written.
 const LEAST_VALUES: u64 = 4;
 
-/// One run's samples take no more than the budget over this. Those of a larger build are not worth their writing.
+/// One run's samples and files take no more than the budget over this. Those of a larger build are not worth their writing.
 const LEAST_RUNS: u64 = 10;
 
 /// Each file counts for this at least, so that small ones cannot pile up.
@@ -51,10 +51,14 @@ impl Disk {
     }
 
     pub fn load<T: DeserializeOwned>(&self, key: Key) -> Option<T> {
+        postcard::from_bytes(&self.load_bytes(key)?).ok()
+    }
+
+    pub fn load_bytes(&self, key: Key) -> Option<Vec<u8>> {
         let path = self.file(key);
-        let file = fs::read(&path).ok()?;
-        let (seal, bytes) = file.split_at_checked(size_of::<Key>())?;
-        if seal != self.seal(key, bytes).as_ref() {
+        let mut bytes = fs::read(&path).ok()?;
+        let seal = bytes.split_off(bytes.len().checked_sub(size_of::<Key>())?);
+        if seal != self.seal(key, &bytes).as_ref() {
             return None;
         }
         // The files that were used longest ago go first.
@@ -62,11 +66,11 @@ impl Disk {
             .write(true)
             .open(path)
             .and_then(|it| it.set_modified(SystemTime::now()));
-        postcard::from_bytes(bytes).ok()
+        Some(bytes)
     }
 
-    /// Counts so many bytes of samples against this run's share, and tells whether they fit.
-    pub(crate) fn admits_samples(&self, bytes: u64) -> bool {
+    /// Counts so many bytes of samples or files against this run's share, and tells whether they fit.
+    pub fn admits(&self, bytes: u64) -> bool {
         let bytes = bytes.max(LEAST_BYTES);
         self.sample_bytes.fetch_add(bytes, Ordering::Relaxed) + bytes
             <= self.budget_bytes / LEAST_RUNS
@@ -78,8 +82,13 @@ impl Disk {
             length.filter(|&length: &usize| length as u64 <= self.budget_bytes / LEAST_VALUES);
         let Some(mut buffer) = fitting.map(|length| vec![0; length]) else { return };
         if let Ok(bytes) = postcard::to_slice(value, &mut buffer) {
-            let _ = self.write(key, bytes);
+            self.save_bytes(key, bytes);
         }
+    }
+
+    /// For as many as it [admits](Self::admits).
+    pub fn save_bytes(&self, key: Key, bytes: &[u8]) {
+        let _ = self.write(key, bytes);
     }
 
     fn make_room(&self, bytes: u64) -> io::Result<()> {
@@ -103,7 +112,7 @@ impl Disk {
         self.make_room(((size_of::<Key>() + bytes.len()) as u64).max(LEAST_BYTES))?;
         let mut file = File::create_new(&path)?;
         let written =
-            file.write_all(self.seal(key, bytes).as_ref()).and_then(|()| file.write_all(bytes));
+            file.write_all(bytes).and_then(|()| file.write_all(self.seal(key, bytes).as_ref()));
         // A full disk needs the room for the build's own files.
         written.or_else(|_| fs::remove_file(path))
     }

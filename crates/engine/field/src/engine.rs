@@ -38,6 +38,8 @@ pub struct Engine {
     pub disk: Option<Arc<Disk>>,
     /// Without them, a stage's result serves only the very same window again.
     pub windows: Option<Arc<Windows>>,
+    /// Off, what a stage makes is freed once it is read, unless its halo is wide.
+    pub keeps_stages: bool,
     /// A request for which a stage would read more samples is answered in parts.
     pub samples_at_once: usize,
 }
@@ -55,6 +57,7 @@ impl Default for Engine {
             store: None,
             disk: None,
             windows: None,
+            keeps_stages: true,
             samples_at_once: SAMPLES_AT_ONCE,
         }
     }

@@ -192,7 +192,9 @@ fn run_stage(
     engine.report(&bound.owner, 0.0)?;
     let channels = engine.timed(&bound.owner, || bound.stage.run(grid, inputs, engine))?;
     let product = Product::new(grid.rect, channels);
-    engine.remember(bound.key, grid, &product);
+    if engine.keeps_stages || bound.stage.has_wide_halo() {
+        engine.remember(bound.key, grid, &product);
+    }
     Ok(product)
 }
 

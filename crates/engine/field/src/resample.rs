@@ -1,8 +1,9 @@
 //! Reads a raster between its samples.
 
 use crate::Resampling;
+use fearless_simd::dispatch;
 use landwright_core::maths::{clamp, floor, max, min};
-use landwright_core::{Grid, Lattice, Raster, Rect};
+use landwright_core::{Cpu, Grid, Lattice, Raster, Rect};
 use rayon::prelude::*;
 
 /// A fractional index along one axis.
@@ -39,7 +40,7 @@ impl Tap {
     }
 
     /// The cubic, kept between the two middle samples so that it makes no new pit or shore.
-    #[inline]
+    #[inline(always)]
     fn blend(&self, [a, b, c, d]: [f32; 4]) -> f32 {
         let [before, after, beyond] = self.weights;
         clamp(b + ((a - b) * before + (c - b) * after + (d - b) * beyond), min(b, c), max(b, c))
@@ -71,6 +72,7 @@ pub(crate) fn at(raster: &Raster, resampling: Resampling, x: &Tap, y: &Tap) -> f
 }
 
 /// As [`at`] for every column and row, blending along each row of the raster only once.
+#[inline(always)]
 pub(crate) fn on_grid(
     raster: &Raster,
     resampling: Resampling,
@@ -81,21 +83,23 @@ pub(crate) fn on_grid(
     let mut blended = [(); 4].map(|()| (None, vec![0.0; columns.len()]));
     for (y, out) in rows.iter().zip(out.chunks_mut(columns.len())) {
         if resampling == Resampling::Smooth {
-            let slots = [-1, 0, 1, 2].map(|step| {
-                let (row, slot) = (y.index + step, (y.index + step).rem_euclid(4) as usize);
-                let (held, values) = &mut blended[slot];
+            for row in y.index - 1..y.index + 3 {
+                let (held, values) = &mut blended[(row & 3) as usize];
                 if held.replace(row) != Some(row) {
                     let row = raster.row(row.clamp(0, raster.height as i64 - 1) as usize);
                     values.iter_mut().zip(columns).for_each(|(value, x)| *value = x.within(row));
                 }
-                slot
-            });
-            let [a, b, c, d] = slots.map(|slot| &blended[slot].1[..out.len()]);
-            out.iter_mut()
-                .enumerate()
-                .for_each(|(i, value)| *value = y.blend([a[i], b[i], c[i], d[i]]));
+            }
+            let row = |step: i64| &blended[((y.index + step) & 3) as usize].1;
+            let fours = row(-1).iter().zip(row(0)).zip(row(1).iter().zip(row(2)));
+            for (value, ((&a, &b), (&c, &d))) in out.iter_mut().zip(fours) {
+                *value = y.blend([a, b, c, d]);
+            }
         }
-        let has_gaps = out.iter().fold(false, |any, value| any | value.is_nan());
+        let mut has_gaps = false;
+        for value in &*out {
+            has_gaps |= value.is_nan();
+        }
         if resampling == Resampling::Smooth && !has_gaps {
             continue;
         }
@@ -140,6 +144,8 @@ pub fn between(raster: &Raster, rect: Rect, columns: &[f64], rows: &[f64]) -> Ra
     let mut out = Raster::filled(columns.len(), rows.len(), 0.0);
     let bands =
         out.values.par_chunks_mut(BAND_ROWS * columns.len()).zip(rows.par_chunks(BAND_ROWS));
-    bands.for_each(|(out, rows)| on_grid(raster, Resampling::Smooth, &columns, rows, out));
+    bands.for_each(|(out, rows)| {
+        dispatch!(Cpu::best().0, _ => on_grid(raster, Resampling::Smooth, &columns, rows, out));
+    });
     out
 }

@@ -183,9 +183,7 @@ impl<'a> Tile<'a> {
                     *value = select_unpredictable(test.is_nan(), test, chosen);
                 }
             }),
-            Op::Curve(curve) => {
-                out.iter_mut().zip(operands[0]).for_each(|(value, &x)| *value = curve.at(x))
-            }
+            Op::Curve(curve) => curve.at_each(operands[0], out),
             Op::Copy(raster, rect) => {
                 let part = self.rect.relative_to(rect);
                 out.chunks_mut(width)
@@ -215,7 +213,7 @@ impl<'a> Tile<'a> {
                     };
                     self.axis(space, axis).into_iter().map(tap).collect::<Vec<_>>()
                 });
-                resample::on_grid(raster, *resampling, &columns, &rows, out);
+                dispatch!(cpu.0, _ => resample::on_grid(raster, *resampling, &columns, &rows, out));
             }
             Op::Function(function, space) => {
                 let [x, y] = self.anchor_m(space);

@@ -41,7 +41,7 @@ impl Engine {
 
     /// The channels that `make` gives for at least `grid`, taken as far as that pays from its earlier windows, or
     /// from an earlier run. Each call of it costs as much as if it covered `halo` more cells all around.
-    /// If it must be called at all, it covers `slack` more.
+    /// If it must be called at all, it covers about `slack` more.
     pub fn reusing(
         &self,
         key: Key,
@@ -56,7 +56,7 @@ impl Engine {
                 Some(product) => product,
                 None => {
                     let product = Product::new(rect, make(rect)?);
-                    let admitted = disk.filter(|disk| disk.admits_samples(product.bytes() as u64));
+                    let admitted = disk.filter(|disk| disk.admits(product.bytes() as u64));
                     admitted.inspect(|disk| disk.save(key.on(&grid), &product));
                     product
                 }
@@ -66,7 +66,7 @@ impl Engine {
         };
         let find =
             |grid: &Grid| Patchwork::find(self, (key, grid), true, |rect| rect.padded(halo).area());
-        let wide = grid.padded(slack);
+        let wide = grid.with_rect(widened(grid.rect, slack));
         match find(grid).filter(|patchwork| patchwork.missing.is_empty()).or_else(|| find(&wide)) {
             Some(patchwork) => patchwork.join(grid.rect, produce),
             None => produce(wide.rect),
@@ -148,6 +148,16 @@ impl Patchwork {
             channels: (0..self.known[0].channels.len()).into_par_iter().map(channel).collect(),
         })
     }
+}
+
+/// By about `slack`. Windows that differ only by their halos become the same, and so find each other on disk.
+fn widened(rect: Rect, slack: usize) -> Rect {
+    const LEAST_STEP: i64 = 8;
+    let Some(power) = slack.checked_ilog2() else { return rect };
+    let step = LEAST_STEP.max(1 << power);
+    let nearest = |at: i64| (at + step / 2).div_euclid(step) * step;
+    let span = |cells: std::ops::Range<i64>| nearest(cells.start)..nearest(cells.end);
+    Rect::spanning(span(rect.columns()), span(rect.rows())).padded(slack).union(&rect)
 }
 
 /// The parts of `rect` that `hole` does not cover.

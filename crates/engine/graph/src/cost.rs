@@ -58,14 +58,14 @@ impl Evaluator {
     /// Those of each node that the outputs depend on, in the order of building.
     fn needs(&self, outputs: &[&Output], ask: Option<&Ask>) -> Result<Vec<(usize, Need)>> {
         let mut cells = vec![None; self.graph().nodes.len()];
+        let mut regional_m = vec![f64::INFINITY; cells.len()];
         let order = self.graph().order(outputs.iter().map(|output| output.link.node))?;
         let weigh = |index: usize| {
-            let need = (self.graph().nodes[index].spec.memory)(&Outline {
-                evaluator: self,
-                index,
-                cells: &cells,
-                ask,
-            });
+            let node =
+                Outline { evaluator: self, index, cells: &cells, regional_m: &regional_m, ask };
+            let need = (self.graph().nodes[index].spec.memory)(&node);
+            let own_m = self.region_cell_m(index, &need).unwrap_or(f64::INFINITY);
+            regional_m[index] = own_m.min(node.finest_regional_m());
             cells[index] = need.cells.filter(|_| need.hands_on_cells);
             (index, need)
         };
@@ -106,15 +106,17 @@ impl Evaluator {
         peak.or_higher(answering)
     }
 
+    /// The width of a node's cells, if it simulates region by region.
+    fn region_cell_m(&self, node: usize, need: &Need) -> Option<f64> {
+        let is_regional =
+            matches!(self.graph().nodes[node].spec.reach, Reach::Regional | Reach::Flat);
+        need.cells.filter(|_| is_regional && self.frame().is_endless)?.spacing_m
+    }
+
     /// Refuses a few samples that are spread over a vast part of an endless world.
     fn check_regions(&self, node: usize, need: &Need, ask: &Ask) -> Result<()> {
+        let Some(spacing_m) = self.region_cell_m(node, need) else { return Ok(()) };
         let (frame, node) = (self.frame(), &self.graph().nodes[node]);
-        let is_regional =
-            frame.is_endless && matches!(node.spec.reach, Reach::Regional | Reach::Flat);
-        let Some(spacing_m) = need.cells.filter(|_| is_regional).and_then(|cells| cells.spacing_m)
-        else {
-            return Ok(());
-        };
         let regions = crate::regions::spanned(&ask.window, spacing_m);
         let samples = ask.window.rect.width as f64 * ask.window.rect.height as f64;
         let in_view = crate::regions::spanned(&frame.grid(frame.size), spacing_m);

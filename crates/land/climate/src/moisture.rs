@@ -8,6 +8,7 @@ use landwright_core::maths::{clamp, lerp, max, smoothstep};
 use landwright_terrain::Topology;
 use rayon::prelude::*;
 use std::collections::VecDeque;
+use std::ops::Range;
 
 /// Air holds e times less water for each so many metres of height.
 const SCALE_HEIGHT_M: f32 = 2500.0;
@@ -50,9 +51,10 @@ pub struct Airshed<'a, T> {
     capacities: Vec<f32>,
     /// What air comes to deep inland.
     humidities: &'a [f32],
-    /// For each cell in turn: each neighbour, and the way east and north from that.
-    starts: Vec<u32>,
-    ways_m: Vec<(u32, [f32; 2])>,
+    /// Each cell's part of `ways_m`. On a raster, nearly all share one.
+    parts: Vec<Range<u32>>,
+    /// The step in number to a neighbour, and the way east and north from that.
+    ways_m: Vec<(i32, [f32; 2])>,
 }
 
 /// What a wind brings to each cell.
@@ -87,15 +89,19 @@ fn nearest_known(lattice: &impl Topology, heights_m: &[f32]) -> Vec<usize> {
 impl<'a, T: Topology> Airshed<'a, T> {
     /// Outside the data, the nearest land or sea goes on.
     pub fn new(lattice: &'a T, heights_m: &[f32], is_sea: &[bool], humidities: &'a [f32]) -> Self {
-        let (mut starts, mut ways_m) = (vec![0], Vec::new());
+        let (mut parts, mut ways_m, mut latest) = (Vec::new(), Vec::new(), 0);
         for cell in 0..lattice.cells() {
-            let way_m = lattice.ways_m(lattice.position_m(cell));
-            ways_m.extend(
-                lattice
-                    .neighbours(cell)
-                    .map(|(other, _)| (other as u32, way_m(other).map(|metres| -metres as f32))),
-            );
-            starts.push(ways_m.len() as u32);
+            let (way_m, own) = (lattice.ways_m(lattice.position_m(cell)), ways_m.len());
+            let way = |other: usize| {
+                (other as i32 - cell as i32, way_m(other).map(|metres| -metres as f32))
+            };
+            ways_m.extend(lattice.neighbours(cell).map(|(other, _)| way(other)));
+            if ways_m[latest..own] == ways_m[own..] {
+                ways_m.truncate(own);
+            } else {
+                latest = own;
+            }
+            parts.push(latest as u32..ways_m.len() as u32);
         }
         let known = nearest_known(lattice, heights_m);
         let is_sea = known.iter().map(|&cell| is_sea[cell]).collect();
@@ -105,7 +111,7 @@ impl<'a, T: Topology> Airshed<'a, T> {
             z: Vec::new(),
             capacities: Vec::new(),
             humidities,
-            starts,
+            parts,
             ways_m,
         };
         let cells = SMOOTHING_M / lattice.spacing_m();
@@ -116,15 +122,16 @@ impl<'a, T: Topology> Airshed<'a, T> {
         land
     }
 
-    fn ways(&self, cell: usize) -> &[(u32, [f32; 2])] {
-        &self.ways_m[self.starts[cell] as usize..self.starts[cell + 1] as usize]
+    fn ways(&self, cell: usize) -> impl ExactSizeIterator<Item = (usize, [f32; 2])> {
+        let Range { start, end } = self.parts[cell];
+        let ways = self.ways_m[start as usize..end as usize].iter();
+        ways.map(move |&(step, way_m)| (cell.wrapping_add_signed(step as isize), way_m))
     }
 
     fn smoothed(&self, values: Vec<f32>, passes: usize) -> Vec<f32> {
         (0..passes).fold(values, |values, _| {
             let mean = |cell: usize| {
-                let sum: f32 =
-                    self.ways(cell).iter().map(|&(other, _)| values[other as usize]).sum();
+                let sum: f32 = self.ways(cell).map(|(other, _)| values[other]).sum();
                 (sum + 2.0 * values[cell]) / (self.ways(cell).len() + 2) as f32
             };
             (0..values.len()).into_par_iter().with_min_len(4096).map(mean).collect()
@@ -160,10 +167,10 @@ impl<'a, T: Topology> Airshed<'a, T> {
         cell: usize,
         [east, north]: [f32; 2],
     ) -> impl Iterator<Item = (usize, f32, f32)> {
-        self.ways(cell).iter().filter_map(move |&(other, [x, y])| {
-            let along_m = x * east + y * north;
+        self.ways(cell).filter_map(move |(other, [x, y])| {
+            let along_m = Some(x * east + y * north).filter(|&along_m| along_m > 0.0)?;
             let square = along_m * along_m / (x * x + y * y);
-            (along_m > 0.0 && square > 0.04).then_some((other as usize, square * square, along_m))
+            (square > 0.04).then_some((other, square * square, along_m))
         })
     }
 

@@ -2,6 +2,7 @@
 
 use landwright_core::maths::{max, smoothstep};
 use landwright_core::{Raster, Rect};
+use rayon::prelude::*;
 
 /// Snow moves one cell in each.
 const STEPS: usize = 8;
@@ -12,53 +13,76 @@ pub const REACH: usize = STEPS + 1;
 /// All snow rests on the first slope, and none on the second: 29° and 48°.
 const SLOPES: [f32; 2] = [0.55, 1.1];
 
-/// A function of each inner cell's greater drop along its row, and along its column. They are negative toward west and north.
-fn from_drops(z: &Raster, of: impl Fn(f32, f32) -> f32 + Sync) -> Raster {
-    Raster::from_rows(z.width - 2, z.height - 2, |y, out| {
-        let columns = z.row(y)[1..].iter().zip(&z.row(y + 2)[1..]);
-        for ((out, row), (north, south)) in out.iter_mut().zip(z.row(y + 1).windows(3)).zip(columns)
+/// The rows that one thread takes at a time.
+const BAND_ROWS: usize = 96;
+
+/// The shares that go on east and south in a step. They are negative for west and north. `rimmed` has a halo of one.
+fn onward(rimmed: &Raster, cell_m: f32) -> [Vec<f32>; 2] {
+    let (z, width) = (&rimmed.values, rimmed.width);
+    let [mut easts, mut souths] = [(); 2].map(|()| vec![0.0; z.len()]);
+    for y in 1..rimmed.height - 1 {
+        let columns = rimmed.row(y - 1)[1..].iter().zip(&rimmed.row(y + 1)[1..]);
+        let outs = easts[y * width + 1..].iter_mut().zip(&mut souths[y * width + 1..]);
+        for ((out, &[west, own, east]), (&north, &south)) in
+            outs.zip(rimmed.row(y).array_windows()).zip(columns)
         {
             let drop = |back: f32, on: f32| {
-                let (back, on) = (max(0.0, row[1] - back), max(0.0, row[1] - on));
+                let (back, on) = (max(0.0, own - back), max(0.0, own - on));
                 if on >= back { on } else { -back }
             };
-            *out = of(drop(row[0], row[2]), drop(*north, *south));
+            let (east, south) = (drop(west, east), drop(north, south));
+            let slope = (east * east + south * south).sqrt() / cell_m;
+            let (share, total) =
+                (smoothstep(SLOPES[0], SLOPES[1], slope), east.abs() + south.abs() + 1e-9);
+            (*out.0, *out.1) = (share * east / total, share * south / total);
         }
-    })
+    }
+    [easts, souths]
+}
+
+/// As [`slide`], for rasters with a halo of one, from which no snow comes.
+fn slide_within(z: &Raster, fallen: &Raster, cell_m: f32) -> Vec<f32> {
+    let (width, [easts, souths]) = (z.width, onward(z, cell_m));
+    let mut moving: Vec<f32> = fallen.values.iter().map(|&depth| max(0.0, depth)).collect();
+    let [mut rest, mut next] = [(); 2].map(|()| vec![0.0; moving.len()]);
+    for _ in 0..STEPS {
+        for (((rest, depth), east), south) in rest.iter_mut().zip(&moving).zip(&easts).zip(&souths)
+        {
+            *rest += depth * (1.0 - east.abs() - south.abs());
+        }
+        let arriving = |from: usize, shares: &[f32], sign: f32, next: &mut [f32]| {
+            for ((sum, depth), share) in next.iter_mut().zip(&moving[from..]).zip(&shares[from..]) {
+                *sum += depth * max(0.0, sign * share);
+            }
+        };
+        let inner = &mut next[width..moving.len() - width];
+        inner.fill(0.0);
+        arriving(0, &souths, 1.0, inner);
+        arriving(width - 1, &easts, 1.0, inner);
+        arriving(width + 1, &easts, -1.0, inner);
+        arriving(2 * width, &souths, -1.0, inner);
+        std::mem::swap(&mut moving, &mut next);
+    }
+    rest.iter().zip(moving).map(|(rest, moving)| rest + moving).collect()
 }
 
 /// Where `fallen` lies in the end. None is lost, and none crosses the edge of the data.
 pub fn slide(z: &Raster, fallen: &Raster, cell_m: f32) -> Raster {
-    let rimmed = z.crop(Rect::sized(z.width, z.height).padded(1));
-    // The shares that go on east and south in a step. They are negative for west and north.
-    let onward = [0, 1].map(|axis| {
-        from_drops(&rimmed, |east, south| {
-            let (along, across) = if axis == 0 { (east, south) } else { (south, east) };
-            let slope = (along * along + across * across).sqrt() / cell_m;
-            smoothstep(SLOPES[0], SLOPES[1], slope) * along / (along.abs() + across.abs() + 1e-9)
-        })
-    });
-    let (width, [east, south]) = (z.width, [&onward[0].values, &onward[1].values]);
-    let mut moving: Vec<f32> = fallen.values.iter().map(|&depth| max(0.0, depth)).collect();
-    let (mut rest, mut next) = (vec![0.0; moving.len()], moving.clone());
-    for _ in 0..STEPS {
-        next.fill(0.0);
-        for (cell, &depth) in moving.iter().enumerate().filter(|(_, depth)| **depth > 0.0) {
-            rest[cell] += depth * (1.0 - east[cell].abs() - south[cell].abs());
-            for (share, step) in [(east[cell], 1), (south[cell], width)]
-                .into_iter()
-                .filter(|(share, _)| *share != 0.0)
-            {
-                next[if share > 0.0 { cell + step } else { cell - step }] += depth * share.abs();
-            }
+    let (whole, mut lying) =
+        (Rect::sized(z.width, z.height), Raster::filled(z.width, z.height, 0.0));
+    lying.values.par_chunks_mut(BAND_ROWS * z.width).enumerate().for_each(|(band, out)| {
+        let own = Rect { y: (band * BAND_ROWS) as i64, height: out.len() / z.width, ..whole };
+        let read = own.padded(STEPS).intersection(&whole).padded(1);
+        let fallen = fallen.crop(read);
+        if fallen.values.iter().any(|&depth| depth > 0.0) {
+            let lying = slide_within(&z.crop(read), &fallen, cell_m);
+            let rows = lying.chunks(read.width).skip((own.y - read.y) as usize);
+            out.chunks_mut(z.width)
+                .zip(rows)
+                .for_each(|(to, from)| to.copy_from_slice(&from[1..=z.width]));
         }
-        std::mem::swap(&mut moving, &mut next);
-    }
-    Raster::new(
-        width,
-        z.height,
-        rest.iter().zip(moving).map(|(rest, moving)| rest + moving).collect(),
-    )
+    });
+    lying
 }
 
 #[cfg(test)]
@@ -76,5 +100,13 @@ mod tests {
                 .zip(expected)
                 .all(|(depth, expected)| (depth - expected).abs() < 1e-5)
         );
+    }
+
+    #[test]
+    fn snow_crosses_from_one_band_to_the_next() {
+        let (start, size) = (BAND_ROWS - 1, 2 * BAND_ROWS);
+        let z = Raster::from_fn(3, size, |_, y| -20.0 * y as f32);
+        let snow = slide(&z, &Raster::from_fn(3, size, |_, y| f32::from(y == start)), 10.0);
+        assert_eq!(snow, Raster::from_fn(3, size, |_, y| f32::from(y == start + STEPS)));
     }
 }

@@ -24,8 +24,8 @@ const HALOS: f64 = 168.0;
 /// About the halo of a climb, in cells of its last rung.
 const CLIMB_HALO: usize = 64;
 
-/// The most cells that it adds all around for the windows that follow.
-const SLACK: usize = 36;
+/// About the most cells that it adds all around for the windows that follow: without maps, and with them.
+const SLACK: [usize; 2] = [2, 36];
 
 /// How many planes [`finish::maps`] makes.
 const MAPS: usize = 5;
@@ -192,8 +192,8 @@ impl Ladder<'_> {
             key.with([made as u8, self.style.has_sea.into()]),
             Grid { lattice: rung.lattice, rect },
         );
-        // Land with maps has many readers, whose halos differ a little.
-        let slack = if has_maps { SLACK.min(rect.width.min(rect.height) / 20) } else { 0 };
+        // The halos of its readers differ a little, and land with maps has many.
+        let slack = SLACK[usize::from(has_maps)].min(rect.width.min(rect.height) / 20);
         let product = engine.reusing(key, &grid, [CLIMB_HALO, slack], |rect| {
             Ok(self
                 .climb(rung.level, rect, made, span)?

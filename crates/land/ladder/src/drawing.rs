@@ -1,6 +1,6 @@
 //! Draws the lines between nodes on the CPU.
 
-use crate::links::{NO_RECEIVER, walk};
+use crate::links::walk;
 use crate::planar::Lines;
 use crate::plane::{Plane, below, first_hash};
 use crate::workspace;
@@ -71,6 +71,11 @@ pub fn draw(
                 + south as isize * wide.width as isize
                 + east as isize;
             let tie = (hash::mix32(first.wrapping_add(column as u32)) & 1) as isize;
+            let mut mark = |step: isize, height_m: f32| {
+                let child = &mut children[(from + step) as usize];
+                *child = [min(child[0], height_m), min(child[1], less)];
+            };
+            mark(0, own_m);
             let mut link = |way: usize, other: usize| {
                 let run = |step: isize, own: i8, other: i8| {
                     2 * step + isize::from(other - own) + LONGEST as isize
@@ -80,22 +85,26 @@ pub fn draw(
                     run(steps[way].1, south, places[other][1]),
                 );
                 let stroke = &strokes[(2 * (y * (2 * LONGEST as isize + 1) + x) + tie) as usize];
-                let mut mark = |(step, along): (isize, f32)| {
-                    let child = &mut children[(from + step) as usize];
-                    *child = [min(child[0], lerp(own_m, z[other], along)), min(child[1], less)];
-                };
-                for step in 0..USUAL {
+                let mut mark =
+                    |(step, along): (isize, f32)| mark(step, lerp(own_m, z[other], along));
+                for step in 1..USUAL {
                     mark(stroke.cells[step]);
                 }
-                stroke.cells[..stroke.length].iter().skip(USUAL).copied().for_each(mark);
-            };
-            // Water stays joined: an inlet must not close behind a river.
-            let (is_sea, own_way) = (own_m <= sea_m, [ways.values[cell] as u8]);
-            for &way in if is_sea { &[1, 3, 5, 7, NO_RECEIVER as u8][..] } else { &own_way } {
-                let other = cell.wrapping_add_signed(beside[usize::from(way)]);
-                if !is_sea || z[other] <= sea_m {
-                    link(way.into(), other);
+                if stroke.length > USUAL {
+                    stroke.cells[USUAL..stroke.length].iter().copied().for_each(mark);
                 }
+            };
+            if own_m <= sea_m {
+                // Water stays joined: an inlet must not close behind a river.
+                for way in [1, 3, 5, 7] {
+                    let other = cell.wrapping_add_signed(beside[way]);
+                    if z[other] <= sea_m {
+                        link(way, other);
+                    }
+                }
+            } else {
+                let way = usize::from(ways.values[cell] as u8);
+                link(way, cell.wrapping_add_signed(beside[way]));
             }
         }
     }

@@ -91,7 +91,7 @@ impl Resolved {
 
     /// The cells along the joints, each with its weakness. That fades toward the ends.
     fn joints(&self, seed: u64, rect: Rect) -> Vec<(usize, f32)> {
-        let mut marks = Vec::new();
+        let mut marks = Vec::with_capacity(rect.area() / 3);
         for (middle, mut dice) in spots(seed, rect, SQUARE, HALF_LENGTH[1] as usize) {
             let heading = self.joint_heading(&mut dice);
             let half = dice.within(HALF_LENGTH[0], HALF_LENGTH[1]) as f32;
@@ -109,7 +109,7 @@ impl Resolved {
 
 /// The nearest whole number, without the call into the C library that `round` is on a plain x86-64.
 fn nearest(value: f32) -> i64 {
-    (value + 0.5f32.copysign(value)) as i64
+    i64::from((value + 0.5f32.copysign(value)) as i32)
 }
 
 impl<P: Planar> Grain<'_, P> {

@@ -35,6 +35,11 @@ impl Guard {
         z.abs() * (4.0 * f32::EPSILON) + LEAST_SLOPE * self.cell_m.min(WIDEST_M)
     }
 
+    /// Whether no cell is land, so that work on its drainage can be left out.
+    pub fn is_all_sea<P: Planar>(&self, z: &P) -> bool {
+        self.sea_m == 0.0 && !z.may_be_positive()
+    }
+
     /// Moves `z` toward `target`. The sea's floor goes there at once, but stays under water.
     pub fn approach<P: Planar>(&self, z: &mut P, target: &P, rounds: usize) {
         self.rounds(&FindReceivers, z, target, rounds);
@@ -46,6 +51,9 @@ impl Guard {
     }
 
     fn rounds<P: Planar>(&self, ways: &impl Stencil<2, 1>, z: &mut P, target: &P, rounds: usize) {
+        if self.is_all_sea(z) {
+            return (0..rounds).for_each(|_| *z = each([z, target], |[z, target]| sunk(z, target)));
+        }
         let (mut lowered, mut receivers) = (z.clone(), z.clone());
         for _ in 0..rounds {
             P::sweep(&Lower(*self), [z, target], 1, [&mut lowered]);
@@ -74,6 +82,12 @@ impl Guard {
         // The rim is rubbish, but must be finite.
         *z = each([z, target], |[z, target]| z.lt(f32::INFINITY).select(z, target));
     }
+}
+
+/// The sea's floor after one round.
+#[inline(always)]
+fn sunk<T: Lanes>(z: Real<T>, target: Real<T>) -> Real<T> {
+    target.min(z * 0.5)
 }
 
 struct Descend(Guard);
@@ -109,7 +123,7 @@ impl Stencil<2, 1> for Lower {
         let (here, target) = (z.here(), target.here());
         let spare = here - least(&z.around()) - self.0.least_drop(here);
         let land = target.max(here - spare * GREED).min(here);
-        [here.le(self.0.sea_m).select(target.min(here * 0.5), land)]
+        [here.le(self.0.sea_m).select(sunk(here, target), land)]
     }
 }
 

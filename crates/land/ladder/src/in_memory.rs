@@ -5,11 +5,14 @@ use crate::plane::{Plane, below, combine, each_value, first_hash};
 use crate::{drawing, vector, workspace};
 use fearless_simd::dispatch;
 use landwright_core::Rect;
-use landwright_core::maths::{max, min};
+use landwright_core::maths::{max, min, whole};
 use landwright_core::real::{Bits, Real};
 
 /// The cells that a filter takes at once.
 const BAND: usize = 8192;
+
+/// The cells that are hashed at once. A loop along a whole row does not run on vectors.
+const HASHES: usize = 16;
 
 #[inline(always)]
 fn reals<const N: usize>(values: [f32; N]) -> [Real<f32>; N] {
@@ -40,8 +43,15 @@ impl Planar for Plane {
         let mut out = Self::scratch(rect);
         dispatch!(workspace::cpu().0, _ => for (y, row) in out.rows_mut() {
             let first = Bits::from(first_hash(seed, rect.x, y));
-            for (x, value) in row.iter_mut().enumerate() {
-                *value = of((first + x as u32).mixed()).0;
+            for (start, cells) in (0..).step_by(HASHES).zip(row.chunks_mut(HASHES)) {
+                let mut run = [0.0; HASHES];
+                for (x, value) in (start..).zip(&mut run) {
+                    *value = of((first + x).mixed()).0;
+                }
+                match cells.first_chunk_mut() {
+                    Some(whole) => *whole = run,
+                    None => cells.copy_from_slice(&run[..cells.len()]),
+                }
             }
         });
         out
@@ -146,14 +156,26 @@ impl Planar for Plane {
     }
 
     fn looked_up(&self, table: &[f32]) -> Self {
-        each_value([self], |[place]| {
-            let index = (place as i32).clamp(0, table.len() as i32 - 2);
-            let (low, high) = (table[index as usize], table[index as usize + 1]);
-            low + (high - low) * (place - index as f32)
-        })
+        const RUN: usize = 64;
+        let (last, mut out) = ((table.len() - 2) as f32, Self::scratch(self.rect));
+        dispatch!(workspace::cpu().0, _ => for (out, places) in out.values.chunks_mut(RUN).zip(self.values.chunks(RUN)) {
+            // Only the loop in the middle cannot run on vectors.
+            let (mut indices, mut pairs) = ([0; RUN], [[0.0; 2]; RUN]);
+            for (index, &place) in indices.iter_mut().zip(places) {
+                *index = whole(min(max(0.0, place), last));
+            }
+            for (pair, &index) in pairs.iter_mut().zip(&indices) {
+                pair.copy_from_slice(&table[index as usize..][..2]);
+            }
+            for ((value, place), (&index, &[low, high])) in out.iter_mut().zip(places).zip(indices.iter().zip(&pairs)) {
+                *value = low + (high - low) * (place - index as i32 as f32);
+            }
+        });
+        out
     }
 
     fn may_be_positive(&self) -> bool {
-        self.values.iter().any(|&value| value > 0.0)
+        // Within a run there is no branch, so it is searched on vectors.
+        self.values.chunks(256).any(|run| run.iter().fold(false, |any, &value| any | (value > 0.0)))
     }
 }

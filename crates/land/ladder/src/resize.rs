@@ -10,6 +10,7 @@ use landwright_core::{Grid, Lattice, Rect};
 use std::ops::Range;
 
 const ROUNDS: usize = 4;
+const LANES: usize = 8;
 
 /// The cells of the new lattice that [`heights`] reaches.
 pub const REACH: usize = ROUNDS * ROUND_REACH;
@@ -73,17 +74,30 @@ fn gather(
 ) -> Plane {
     let ([columns, rows], source) = (footprints(grid, from), support(grid, from));
     let weight = |print: &Footprint, cell: i64| print.weights[(cell - print.first) as usize];
-    let (mut values, mut line) = (Vec::with_capacity(grid.rect.area()), vec![0.0; source.width]);
-    for row in &rows {
-        line.fill(start);
-        for y in cells(row) {
-            let (weight, samples) = (weight(row, y), plane.row(&source, y));
-            line.iter_mut().zip(samples).for_each(|(sum, &z)| *sum = fold(*sum, z, weight));
+    let (mut values, mut line) = (vec![0.0; grid.rect.area()], vec![0.0; source.width]);
+    // Several rows lie side by side, so that the fold along them runs on vectors too.
+    let mut lines = vec![[0.0; LANES]; source.width];
+    for (rows, values) in rows.chunks(LANES).zip(values.chunks_mut(LANES * columns.len())) {
+        for (lane, row) in rows.iter().enumerate() {
+            line.fill(start);
+            for y in cells(row) {
+                let (weight, samples) = (weight(row, y), plane.row(&source, y));
+                line.iter_mut().zip(samples).for_each(|(sum, &z)| *sum = fold(*sum, z, weight));
+            }
+            lines.iter_mut().zip(&line).for_each(|(lanes, &sum)| lanes[lane] = sum);
         }
-        values.extend(columns.iter().map(|column| {
-            let add = |sum, x: i64| fold(sum, line[(x - source.x) as usize], weight(column, x));
-            cells(column).fold(start, add)
-        }));
+        for (place, column) in columns.iter().enumerate() {
+            let mut sums = [start; LANES];
+            for x in cells(column) {
+                let (weight, samples) = (weight(column, x), &lines[(x - source.x) as usize]);
+                sums.iter_mut().zip(samples).for_each(|(sum, &z)| *sum = fold(*sum, z, weight));
+            }
+            values[place..]
+                .iter_mut()
+                .step_by(columns.len())
+                .zip(sums)
+                .for_each(|(to, sum)| *to = sum);
+        }
     }
     Plane { rect: grid.rect, values }
 }

@@ -178,6 +178,14 @@ impl Rung {
         if !self.scale.is_dissected {
             return wear::rung(self, parent, land);
         }
+        if self.guard.is_all_sea(&land.height_m) {
+            // Nothing flows there, and each cell keeps its own rain.
+            land.area =
+                each([&land.area, &land.ground.rain, &land.pinned], |[river, rain, pinned]| {
+                    pinned.gt(0.0).select(river, rain)
+                });
+            return;
+        }
         let own_area = banks::without_rivers(land);
         let rivers_area = std::mem::replace(&mut land.area, own_area);
         dissect::rung(self, parent, land, grain);

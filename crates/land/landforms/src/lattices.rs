@@ -208,17 +208,19 @@ impl Cells for Arc<Sphere> {
 
     fn field(&self, samples: Arc<Raster>, resampling: Resampling, cx: &Context) -> Field {
         cx.holds(samples.bytes());
-        let sphere = self.clone();
+        let (sphere, cpu) = (self.clone(), cx.engine.cpu);
         let field = match resampling {
             Resampling::Smooth => {
                 let values = SphereValues::new(self, &samples.values);
                 Field::function_of_many(move |points_m, out| {
-                    values.at_points(&sphere, points_m, out)
+                    values.at_points((&sphere, cpu), points_m, out)
                 })
             }
-            Resampling::Peaks => {
-                Field::function(move |point| samples.values[sphere.cell_at(point)])
-            }
+            Resampling::Peaks => Field::function_of_many(move |points_m, out| {
+                for (value, direction) in out.iter_mut().zip(sphere.planet.directions(points_m)) {
+                    *value = samples.values[Sphere::cell_at(&sphere, direction)];
+                }
+            }),
         };
         cx.once(&field).at_home_on(cx.frame.grid(4 * self.side()))
     }

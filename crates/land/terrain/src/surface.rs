@@ -13,7 +13,7 @@ pub struct Neighbourhood {
 /// Those of one inner row. A loop over them runs on vectors.
 pub struct Patches<'a> {
     z: [[&'a [f32]; 3]; 3],
-    per_metre: f32,
+    cell_size_m: f32,
 }
 
 impl<'a> Patches<'a> {
@@ -25,23 +25,31 @@ impl<'a> Patches<'a> {
                 *cells = &heights.row(y + south)[east..][..width];
             }
         }
-        Self { z, per_metre: 1.0 / cell_size_m }
+        Self { z, cell_size_m }
     }
 
     #[inline(always)]
     pub fn at(&self, x: usize) -> Neighbourhood {
-        let (centre, mut z) = (self.z[1][1][x], [[0.0; 3]; 3]);
-        for (own, row) in z.iter_mut().zip(&self.z) {
-            for (own, cells) in own.iter_mut().zip(row) {
-                // Relative to the centre, which makes all nine NaN where the centre is.
-                *own = select_unpredictable(cells[x].is_nan(), centre, cells[x]) - centre;
-            }
+        let mut z = [0.0; 9];
+        for (own, cells) in z.iter_mut().zip(self.z.as_flattened()) {
+            *own = cells[x];
         }
-        Neighbourhood { z, per_metre: self.per_metre }
+        Neighbourhood::of(z, self.cell_size_m)
     }
 }
 
 impl Neighbourhood {
+    /// From nine heights, row by row.
+    #[inline(always)]
+    pub fn of(heights: [f32; 9], cell_size_m: f32) -> Self {
+        let (centre, mut z) = (heights[4], [[0.0; 3]; 3]);
+        for (own, height) in z.as_flattened_mut().iter_mut().zip(&heights) {
+            // Relative to the centre, which makes all nine NaN where the centre is.
+            *own = select_unpredictable(height.is_nan(), centre, *height) - centre;
+        }
+        Self { z, per_metre: 1.0 / cell_size_m }
+    }
+
     /// The patch around inner cell (x, y), which is `heights`' (x + 1, y + 1).
     /// A neighbour outside the data counts as level with the cell.
     #[inline(always)]

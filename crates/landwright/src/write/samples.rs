@@ -40,16 +40,13 @@ pub(crate) fn pixels(channels: &[Arc<Raster>]) -> Vec<[u8; 4]> {
             .map(|&index| [index as u8, 0, 0, if index.is_nan() { 0 } else { u8::MAX }])
             .collect();
     }
-    let mut pixels = vec![[0; 4]; channels[0].values.len()];
-    for (index, channel) in channels.iter().enumerate() {
-        for (pixel, &value) in pixels.iter_mut().zip(&channel.values) {
-            pixel[index] = byte(value);
-        }
-    }
-    for (pixel, red) in pixels.iter_mut().zip(&channels[0].values) {
-        pixel[3] = if red.is_nan() { 0 } else { pixel[3] };
-    }
-    pixels
+    let [red, green, blue, opacity] = [0, 1, 2, 3].map(|channel| &channels[channel].values);
+    let pixel = |((&red, &green), (&blue, &opacity)): ((&f32, &f32), (&f32, &f32))| {
+        let opacity = if red.is_nan() { 0.0 } else { opacity };
+        let bits = |share: f32, place: u32| u32::from(byte(share)) << (8 * place);
+        (bits(red, 0) | bits(green, 1) | bits(blue, 2) | bits(opacity, 3)).to_le_bytes()
+    };
+    red.iter().zip(green).zip(blue.iter().zip(opacity)).map(pixel).collect()
 }
 
 pub(crate) fn palette(legend: &[Class]) -> Vec<[u8; 4]> {
@@ -76,7 +73,10 @@ impl Summary {
     }
 
     pub fn of_image(pixels: &[[u8; 4]]) -> Self {
-        Self { range: None, has_gaps: pixels.iter().any(|&[.., alpha]| alpha != u8::MAX) }
+        Self {
+            range: None,
+            has_gaps: pixels.iter().fold(false, |any, &[.., alpha]| any | (alpha != u8::MAX)),
+        }
     }
 
     pub fn add(&mut self, other: Self) {

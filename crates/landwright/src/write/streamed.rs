@@ -72,7 +72,7 @@ impl Build<'_> {
                 }
             })
         };
-        files.into_par_iter().try_for_each(write)?;
+        self.side_by_side(files).try_for_each(write)?;
         let range =
             |(index, output)| sheets.get(&index).filter(|_| is_measured(output))?.summary.range;
         let made: u64 = missing.iter().map(|(_, block)| area(block)).sum();

@@ -37,14 +37,13 @@ node! {
 impl Hamlets {
     fn build(self, cx: &Context) -> Result<super::names::Published> {
         let mut atlas = Arc::unwrap_or_clone(self.atlas);
-        let (Atlas { country, survey, society }, edits) =
-            (&mut atlas, self.edits.unwrap_or_default());
+        let (Atlas { survey, society, .. }, edits) = (&mut atlas, self.edits.unwrap_or_default());
         let older = society.settlements.len();
         cx.notes(hamlets::found(survey, society, (self.spacing, self.salt.0), &edits));
         if let Some(style) = society.road_style {
-            style.on((country, survey), &1.0.into(), cx, |building| {
+            style.lay(&mut atlas, &1.0.into(), cx, |building, survey, society| {
                 building.add_tracks(survey, society, older);
-                Ok(())
+                Ok(Vec::new())
             })?;
         }
         Ok(super::names::Published::of(Arc::new(atlas), cx))

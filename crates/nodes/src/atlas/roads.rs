@@ -59,11 +59,9 @@ impl Roads {
             seed: self.salt.0,
         };
         let edits = self.edits.unwrap_or_default();
-        let notes = style.on((&atlas.country, &atlas.survey), &self.hindrance, cx, |building| {
-            building
-                .build(&atlas.survey, &mut atlas.society, (&edits, &[]), &|done| cx.progress(done))
+        style.lay(&mut atlas, &self.hindrance, cx, |building, survey, society| {
+            building.build(survey, society, (&edits, &[]), &|done| cx.progress(done))
         })?;
-        cx.notes(notes);
         let roads = atlas.society.road_lines();
         cx.holds(3 * roads.bytes());
         let land = (&atlas.country.height, &atlas.country.water);

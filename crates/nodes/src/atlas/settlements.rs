@@ -106,10 +106,11 @@ impl Settlements {
         cx.notes(notes);
         // A whole planet has no banks or hills, which its regions find for themselves.
         let moves_inland = self.reasons && cx.frame.sphere().is_none();
-        cx.notes(
-            Reasons { country: &country, survey: &survey, engine }
-                .seek(&mut society.settlements, moves_inland)?,
-        );
+        cx.notes(Reasons { country: &country, survey: &survey, engine }.seek(
+            &mut society.settlements,
+            moves_inland,
+            cx,
+        )?);
         society.planet = cx.frame.planet;
         let settlements = society.markers(&survey).into();
         Ok(Outputs {

@@ -2,6 +2,7 @@
 
 use crate::prelude::*;
 use landwright_core::Paths;
+use landwright_graph::{Need, Outline};
 use landwright_society::naming::Tongues;
 use landwright_society::villages::{self, Squares};
 
@@ -30,6 +31,7 @@ node! {
         /// Each with its `kind`, its `length_m`, and the ids that it leads `from` and `to`.
         roads: Lines,
     }
+    memory { memory }
     example r#"
         [world]
         extent = 16384
@@ -44,6 +46,20 @@ node! {
         settlements = "people"
         roads = "people"
     "#
+}
+
+/// What each region of an endless world adds to the peak, as measured on two threads, past the four that any window may touch.
+const REGION_BYTES: f64 = 70e6;
+
+/// The smallest window needs the land of three squares a side, which may be many regions of a fine simulation.
+fn memory(node: &Outline) -> Need {
+    let spacing_m = node.number("spacing").unwrap_or(0.0);
+    let regions = node.regions_under(3.0 * spacing_m);
+    Need {
+        cells: Some(node.counted(regions, ("spacing", spacing_m, 2.0))),
+        answering_bytes: REGION_BYTES * (regions - 4.0).max(0.0),
+        ..Need::default()
+    }
 }
 
 impl Villages {

@@ -39,8 +39,11 @@ fn relief_card(
         sun: Sun::new(315.0, 45.0),
     };
     let none = Raster::filled(ground.width, ground.height, 0.0);
-    let channels =
-        look.paint(grid, [&ground, &water, &water, &none, &none, &none, &none, &none], None);
+    let channels = look.paint(
+        (grid, engine.cpu),
+        [&ground, &water, &water, &none, &none, &none, &none, &none],
+        None,
+    );
     let pixels = Vec::from_iter(
         (0..grid.rect.area()).map(|at| [0, 1, 2].map(|channel| byte(channels[channel].values[at]))),
     );

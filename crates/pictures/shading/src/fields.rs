@@ -49,7 +49,11 @@ impl Landscape {
         let Self { height, water, snow, biomes, tint: [red, green, blue], rivers, look } = self;
         let inputs = [height, water.depth().clone(), water.sea(), snow, biomes, red, green, blue];
         cx.local(inputs, 1, move |grid, samples, engine| {
-            Ok(look.paint(grid, samples, strokes(rivers.as_ref(), grid, engine)?.as_ref()))
+            Ok(look.paint(
+                (grid, engine.cpu),
+                samples,
+                strokes(rivers.as_ref(), grid, engine)?.as_ref(),
+            ))
         })
     }
 
@@ -58,7 +62,11 @@ impl Landscape {
         let inputs =
             [&height, water.depth(), &water.sea(), snow, &colour[0], &colour[1], &colour[2]];
         cx.local(inputs.map(Field::clone), 1, move |grid, samples, engine| {
-            Ok(look.paint_in(grid, samples, strokes(rivers.as_ref(), grid, engine)?.as_ref()))
+            Ok(look.paint_in(
+                (grid, engine.cpu),
+                samples,
+                strokes(rivers.as_ref(), grid, engine)?.as_ref(),
+            ))
         })
     }
 
@@ -132,8 +140,8 @@ impl Landscape {
 
     /// The share of the sky that each place sees.
     pub fn sky(&self, cx: &Context) -> Field {
-        let [sky] = cx.local([self.height.clone()], occlusion::REACH, |grid, [ground], _| {
-            Ok([occlusion::sky(ground, grid.spacing_m() as f32)])
+        let [sky] = cx.local([self.height.clone()], occlusion::REACH, |grid, [ground], engine| {
+            Ok([occlusion::sky(ground, grid.spacing_m() as f32, engine.cpu)])
         });
         sky
     }
@@ -144,10 +152,13 @@ impl Landscape {
         let inputs =
             [&[self.height.clone(), self.biomes.clone()][..], &self.tint, &shares].concat();
         let inputs = std::array::from_fn::<_, { 5 + COUNT }, _>(|input| inputs[input].clone());
-        let mut albedo: [Field; 3] =
-            cx.local(inputs, 1, move |_, [height, biomes, red, green, blue, shares @ ..], _| {
-                Ok(look.albedo([height, biomes, red, green, blue], &shares))
-            });
+        let mut albedo: [Field; 3] = cx.local(
+            inputs,
+            1,
+            move |_, [height, biomes, red, green, blue, shares @ ..], engine| {
+                Ok(look.albedo(engine.cpu, [height, biomes, red, green, blue], shares))
+            },
+        );
         // Each kind of rock has its tint already.
         for (layer, share) in materials
             .layers

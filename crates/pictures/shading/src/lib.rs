@@ -7,7 +7,9 @@ mod light;
 pub mod materials;
 pub mod normals;
 pub mod occlusion;
+mod palette;
 mod relief;
+mod runs;
 mod strokes;
 mod traces;
 

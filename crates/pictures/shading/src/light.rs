@@ -15,13 +15,13 @@ impl Sun {
     }
 
     /// The light on level ground.
-    #[inline]
+    #[inline(always)]
     pub fn on_the_level(&self) -> f32 {
         max(self.0[2], 0.0)
     }
 
     /// Lambert's light, from 0 to 1, on ground that rises so much for each metre east and north.
-    #[inline]
+    #[inline(always)]
     pub fn light(&self, [east, north]: [f32; 2]) -> f32 {
         let facing = self.0[2] - east * self.0[0] - north * self.0[1];
         max(facing / (1.0 + east * east + north * north).sqrt(), 0.0)

@@ -1,11 +1,11 @@
 //! The materials that cover the ground, and the rules that lay them one over another.
 
-use crate::relief::{Colour, LEAST_SPAN_M, WATERS, blanks, rgb, sole_biome};
+use crate::palette::WATERS;
+use crate::relief::{Colour, LEAST_SPAN_M, rgb};
+use crate::runs::{Lanes, RUN, Run, in_lane, in_runs, set_lane};
 use fearless_simd::dispatch;
-use landwright_core::maths::{clamp, lerp, max, smoothstep};
+use landwright_core::maths::{clamp, lerp, max, min, smoothstep, whole};
 use landwright_core::{Cpu, Raster};
-use landwright_terrain::surface::Patches;
-use rayon::prelude::*;
 
 /// Eight fill two RGBA maps, which is the most that every engine takes.
 pub const COUNT: usize = 8;
@@ -108,7 +108,7 @@ pub fn quantise_row(shares: &[&[f32]], bytes: &mut [&mut [u8]]) {
     for ((layer, row), bytes) in (0..).zip(shares).zip(&mut *bytes) {
         if row.iter().fold(false, |any, &share| any | (share > 0.0)) {
             for ((byte, &share), scale) in bytes.iter_mut().zip(*row).zip(&scales) {
-                *byte = (max(0.0, share) * scale + 0.5) as u8;
+                *byte = whole(min(max(0.0, share) * scale + 0.5, 255.0)) as u8;
             }
             for (((&byte, greatest), best), sum) in
                 bytes.iter().zip(&mut greatest).zip(&mut best).zip(&mut sums)
@@ -164,11 +164,19 @@ const CRISPEST: f32 = 0.85;
 /// Rock shows through thinner soil.
 const BARE_M: f32 = 0.12;
 
-/// So many samples of a row are laid at a time, on vectors.
-const RUN: usize = 64;
-
 /// The numbers that [`Rules::laid`] takes.
-const FACTS: usize = 13;
+const FACTS: usize = 11;
+
+/// The biome of an inner sample, if all its neighbours have the same.
+#[inline(always)]
+fn sole_biome(biomes: &Raster, x: usize, y: usize) -> Option<usize> {
+    let (own, mut is_sole) = (biomes.at(x + 1, y + 1), true);
+    for y in y..y + 3 {
+        let row = &biomes.row(y)[x..x + 3];
+        is_sole &= (row[0] == own) & (row[1] == own) & (row[2] == own);
+    }
+    is_sole.then_some(own as u8 as usize)
+}
 
 #[inline(always)]
 fn lay(shares: &mut Shares, material: usize, share: f32) {
@@ -189,13 +197,7 @@ fn saturating(value: f32, half: f32) -> f32 {
 impl Rules {
     /// A raster for each material.
     pub fn apply(&self, site: &GroundSamples, cell_m: f32, cpu: Cpu) -> Vec<Raster> {
-        let (width, height) = (site.height_m.width - 2, site.height_m.height - 2);
-        let mut rasters = blanks(COUNT, width, height);
-        let mut rows: Vec<_> =
-            rasters.iter_mut().map(|raster| raster.values.chunks_mut(width)).collect();
-        let rows: Vec<Vec<&mut [f32]>> =
-            (0..height).map(|_| rows.iter_mut().filter_map(Iterator::next).collect()).collect();
-        let rasters_read = [
+        let read = [
             site.height_m,
             site.water_m,
             site.sea,
@@ -208,74 +210,48 @@ impl Rules {
             site.noises[0],
             site.noises[1],
         ];
-        rows.into_par_iter().enumerate().for_each(|(y, mut rows)| {
-            let (mut facts, mut shares) = ([[0.0; RUN]; FACTS], [[0.0; RUN]; COUNT]);
-            let patches = Patches::of_row(site.height_m, cell_m, y);
-            for first in (0..width).step_by(RUN) {
-                let count = RUN.min(width - first);
-                for (facts, raster) in facts[2..].iter_mut().zip(rasters_read) {
-                    facts[..count].copy_from_slice(&raster.row(y + 1)[first + 1..][..count]);
+        let (width, beach_m) = (site.height_m.width - 2, self.beach_m.unwrap_or(f32::NAN));
+        let make = |run: Run| {
+            let mut shares = self.covers_of(site, run, RUN.min(width - run.x));
+            dispatch!(cpu.0, _ => {
+                let ([_, _, slope, convexity], read) = (run.shape(site.height_m, cell_m), run.of(read));
+                for lane in 0..RUN {
+                    let (shape, facts) = ([slope[lane], convexity[lane]], in_lane(&read, lane));
+                    let cover = in_lane(&shares, lane);
+                    let mut laid = Self::laid(cover, shape, facts, [cell_m, self.rock_slope, beach_m]);
+                    for share in &mut laid {
+                        *share = if facts[0].is_nan() { f32::NAN } else { *share };
+                    }
+                    set_lane(&mut shares, lane, laid);
                 }
-                for lane in 0..count {
-                    let patch = patches.at(first + lane);
-                    (facts[0][lane], facts[1][lane]) = (patch.slope(), patch.convexity());
-                    let cover = self.by_biome(site.biomes, first + lane, y).unwrap_or_else(|| {
-                        self.by_height(
-                            site.height_m.at(first + lane + 1, y + 1),
-                            site.noises[0].at(first + lane + 1, y + 1),
-                        )
-                    });
-                    (0..COUNT).for_each(|material| shares[material][lane] = cover[material]);
-                }
-                dispatch!(cpu.0, _ => self.lay_run(&facts, &mut shares, cell_m));
-                for (row, shares) in rows.iter_mut().zip(&shares) {
-                    row[first..][..count].copy_from_slice(&shares[..count]);
-                }
-            }
-        });
-        rasters
+            });
+            shares
+        };
+        in_runs(site.height_m, |_| make)
     }
 
-    #[inline(always)]
-    fn lay_run(&self, facts: &[[f32; RUN]; FACTS], shares: &mut [[f32; RUN]; COUNT], cell_m: f32) {
-        let beach_m = self.beach_m.unwrap_or(f32::NAN);
-        for lane in 0..RUN {
-            let (mut own, mut cover) = ([0.0; FACTS], [0.0; COUNT]);
-            for fact in 0..FACTS {
-                own[fact] = facts[fact][lane];
-            }
-            for material in 0..COUNT {
-                cover[material] = shares[material][lane];
-            }
-            let laid = Self::laid(cover, own, [cell_m, self.rock_slope, beach_m]);
-            for material in 0..COUNT {
-                shares[material][lane] = if own[2].is_nan() { f32::NAN } else { laid[material] };
-            }
+    /// What would cover the first samples of a run, if they were level.
+    fn covers_of(&self, site: &GroundSamples, Run { x, y }: Run, count: usize) -> [Lanes; COUNT] {
+        let mut shares = [[0.0; RUN]; COUNT];
+        for (lane, x) in (x..x + count).enumerate() {
+            let cover = self.by_biome(site.biomes, x, y).unwrap_or_else(|| {
+                self.by_height(site.height_m.at(x + 1, y + 1), site.noises[0].at(x + 1, y + 1))
+            });
+            set_lane(&mut shares, lane, cover);
         }
+        shares
     }
 
     /// The cover of one sample, with the other materials laid over it. It has no branch. Without a sea, `beach_m` is NaN.
     #[inline(always)]
     fn laid(
         mut shares: Shares,
+        [slope, convexity]: [f32; 2],
         facts: [f32; FACTS],
         [cell_m, rock_slope, beach_m]: [f32; 3],
     ) -> Shares {
-        let [
-            slope,
-            convexity,
-            z,
-            depth_m,
-            sea,
-            snow,
-            wear_m,
-            deposit_m,
-            flow_m2,
-            scree,
-            soil_m,
-            patches,
-            grit,
-        ] = facts;
+        let [z, depth_m, sea, snow, wear_m, deposit_m, flow_m2, scree, soil_m, patches, grit] =
+            facts;
         let steep = slope / rock_slope + 0.1 * grit;
 
         // A wide cell holds a mixture, where narrow ones show patches with edges.

@@ -1,7 +1,8 @@
 //! How much of the sky the ground sees, from its horizon in twelve directions (Zakšek, Oštir and Kokalj 2011).
 
-use landwright_core::Raster;
+use fearless_simd::dispatch;
 use landwright_core::maths::max;
+use landwright_core::{Cpu, Raster};
 
 /// The samples on each side that it reads.
 pub const REACH: usize = 16;
@@ -10,7 +11,7 @@ const DIRECTIONS: usize = 12;
 const DISTANCES: [f32; 5] = [1.4, 3.0, 5.5, 10.0, REACH as f32];
 
 /// From 1 on a plain or a peak toward 0 in a shaft. The result is smaller by [`REACH`] on every side.
-pub fn sky(heights_m: &Raster, cell_m: f32) -> Raster {
+pub fn sky(heights_m: &Raster, cell_m: f32, cpu: Cpu) -> Raster {
     let probes = |direction: usize| {
         let (sin, cos) =
             libm::sincosf((direction as f32 + 0.25) * std::f32::consts::TAU / DIRECTIONS as f32);
@@ -22,7 +23,7 @@ pub fn sky(heights_m: &Raster, cell_m: f32) -> Raster {
     let directions: [_; DIRECTIONS] = std::array::from_fn(probes);
     Raster::from_rows(heights_m.width - 2 * REACH, heights_m.height - 2 * REACH, |y, out| {
         let (own, mut horizons) = (&heights_m.row(y + REACH)[REACH..], vec![0.0; out.len()]);
-        for probes in &directions {
+        dispatch!(cpu.0, _ => for probes in &directions {
             horizons.fill(0.0);
             for &([column, row], per_metre) in probes {
                 let others = &heights_m.row(y + row)[column..];
@@ -33,7 +34,7 @@ pub fn sky(heights_m: &Raster, cell_m: f32) -> Raster {
             for (hidden, rise) in out.iter_mut().zip(&horizons) {
                 *hidden += 1.0 / (1.0 + 1.0 / (rise * rise)).sqrt();
             }
-        }
+        });
         for (value, z) in out.iter_mut().zip(own) {
             *value = if z.is_nan() { f32::NAN } else { 1.0 - *value / DIRECTIONS as f32 };
         }

@@ -1,12 +1,14 @@
 //! Shaded, coloured relief with water, after the Swiss manner: warm light, cool shadow (Imhof 1982).
 
 use crate::Sun;
-use crate::materials::{self, MATERIALS, Shares};
+use crate::materials::{self, COUNT, MATERIALS, Shares};
+use crate::palette::BiomeColours;
+use crate::runs::{Lanes, RUN, Run, in_lane, in_runs, lanes, set_lane};
 use crate::strokes::{self, FRINGE};
+use fearless_simd::dispatch;
 use landwright_core::maths::{clamp, lerp, max, smoothstep};
-use landwright_core::{Grid, Raster, Rect, SegmentIndex};
-use landwright_terrain::surface::{Neighbourhood, Patches};
-use rayon::prelude::*;
+use landwright_core::{Cpu, Grid, Raster, Rect, SegmentIndex};
+use std::ops::Range;
 
 pub(crate) type Colour = [f32; 3];
 
@@ -44,11 +46,8 @@ const SNOW: Colour = rgb(0xf4f6f8);
 const SHADOW: Colour = [0.33, 0.38, 0.50];
 const SUNLIT: Colour = [1.27, 1.22, 1.12];
 
-/// The first indices of a palette are those of water.
-pub(crate) const WATERS: usize = 2;
 /// Low country keeps the colours of lowland: the ramp spans at least this.
 pub(crate) const LEAST_SPAN_M: f32 = 700.0;
-const BAND_ROWS: usize = 32;
 
 #[inline(always)]
 fn mix(a: Colour, b: Colour, share: f32) -> Colour {
@@ -58,39 +57,31 @@ fn mix(a: Colour, b: Colour, share: f32) -> Colour {
 /// Unknown rock has no tint.
 #[inline(always)]
 fn tinted(colour: Colour, tint: Colour, share: f32) -> Colour {
-    let own = |channel: usize| {
-        colour[channel] * (1.0 + share * if tint[channel].is_nan() { 0.0 } else { tint[channel] })
-    };
-    [own(0), own(1), own(2)]
-}
-
-#[inline(always)]
-fn ramp(colours: &[Colour], share: f32) -> Colour {
-    let position = clamp(share, 0.0, 0.9999) * (colours.len() - 1) as f32;
-    let index = position as i32;
-    mix(colours[index as usize], colours[index as usize + 1], position - index as f32)
-}
-
-/// To clear them takes long enough to share.
-pub(crate) fn blanks(count: usize, width: usize, height: usize) -> Vec<Raster> {
-    (0..count).into_par_iter().map(|_| Raster::filled(width, height, 0.0)).collect()
-}
-
-/// Of three channels with a halo of one.
-#[inline(always)]
-fn inner([red, green, blue]: [&Raster; 3], x: usize, y: usize) -> Colour {
-    [red.at(x + 1, y + 1), green.at(x + 1, y + 1), blue.at(x + 1, y + 1)]
-}
-
-/// The biome of an inner sample, if all its neighbours have the same.
-#[inline(always)]
-pub(crate) fn sole_biome(biomes: &Raster, x: usize, y: usize) -> Option<usize> {
-    let (own, mut is_sole) = (biomes.at(x + 1, y + 1), true);
-    for y in y..y + 3 {
-        let row = &biomes.row(y)[x..x + 3];
-        is_sole &= (row[0] == own) & (row[1] == own) & (row[2] == own);
+    let mut tinted = colour;
+    for channel in 0..3 {
+        tinted[channel] *= 1.0 + share * if tint[channel].is_nan() { 0.0 } else { tint[channel] };
     }
-    is_sole.then_some(own as u8 as usize)
+    tinted
+}
+
+/// Unlike an `if` on whole colours, this runs on vectors.
+#[inline(always)]
+fn either(is_first: bool, a: Colour, b: Colour) -> Colour {
+    let own = std::hint::select_unpredictable::<f32>;
+    [own(is_first, a[0], b[0]), own(is_first, a[1], b[1]), own(is_first, a[2], b[2])]
+}
+
+#[inline(always)]
+fn ramp<const N: usize>(colours: &[Colour; N], share: f32) -> Colour {
+    let position = clamp(share, 0.0, 0.9999) * (N - 1) as f32;
+    let (mut from, mut to, mut start) = (colours[0], colours[1], 0.0);
+    for index in 1..N - 1 {
+        let is_past = position >= index as f32;
+        from = either(is_past, colours[index], from);
+        to = either(is_past, colours[index + 1], to);
+        start += f32::from(is_past);
+    }
+    mix(from, to, position - start)
 }
 
 /// The look of a relief picture.
@@ -113,200 +104,157 @@ impl Relief {
     /// Red, green, blue and opacity on `grid`. The rasters have a halo of one sample.
     pub fn paint(
         &self,
-        grid: &Grid,
+        (grid, cpu): (&Grid, Cpu),
         [heights, water, sea, snow, biomes, tint @ ..]: [&Raster; 8],
         rivers: Option<&SegmentIndex>,
     ) -> Vec<Raster> {
-        self.paint_over(grid, [heights, water, sea], rivers, |x, y, patch| {
-            let bare = self.bare(biomes, heights.at(x + 1, y + 1), x, y);
-            self.covered([bare, inner(tint, x, y)], patch.slope(), max(0.0, snow.at(x + 1, y + 1)))
+        in_runs(heights, |rows| {
+            let colours = BiomeColours::new(&self.palette, biomes, rows.clone());
+            let waters = Waters::new([heights, water, sea], rivers, grid, rows);
+            move |run: Run| {
+                dispatch!(cpu.0, _ => {
+                    let shape = run.shape(heights, waters.pixel_m);
+                    let ([z, snow], tint) = (run.of([heights, snow]), run.of(tint));
+                    let (bare, mut ground) = (self.bare(&colours.around(run), &z), [[0.0; RUN]; 4]);
+                    for lane in 0..RUN {
+                        let colours = [in_lane(&bare, lane), in_lane(&tint, lane)];
+                        let covered = self.covered(colours, shape[2][lane], max(0.0, snow[lane]));
+                        set_lane(&mut ground, lane, covered);
+                    }
+                    self.pixels(run, &shape, &ground, &waters)
+                })
+            }
+        })
+    }
+
+    /// As [`Self::paint`], in given colours.
+    pub fn paint_in(
+        &self,
+        (grid, cpu): (&Grid, Cpu),
+        [heights, water, sea, snow, red, green, blue]: [&Raster; 7],
+        rivers: Option<&SegmentIndex>,
+    ) -> Vec<Raster> {
+        in_runs(heights, |rows| {
+            let waters = Waters::new([heights, water, sea], rivers, grid, rows);
+            move |run: Run| {
+                dispatch!(cpu.0, _ => {
+                    let ground = run.of([red, green, blue, snow]);
+                    self.pixels(run, &run.shape(heights, waters.pixel_m), &ground, &waters)
+                })
+            }
         })
     }
 
     /// The ground's own red, green and blue, from the shares of the materials. The rasters have a halo of one sample.
     pub fn albedo(
         &self,
+        cpu: Cpu,
         [heights, biomes, tint @ ..]: [&Raster; 5],
-        shares: &[&Raster],
+        shares: [&Raster; COUNT],
     ) -> Vec<Raster> {
-        let (width, height) = (heights.width - 2, heights.height - 2);
-        let colour = |cell: usize| {
-            let (x, y) = (cell % width, cell / width);
-            let bare = self.bare(biomes, heights.at(x + 1, y + 1), x, y);
-            let shares: Shares = std::array::from_fn(|material| shares[material].at(x + 1, y + 1));
-            // Plants take the country's own colour, and so does the ground where nothing is green.
-            let barren = smoothstep(0.0, -0.06, bare[1] - bare[0]);
-            let colour = (0..materials::COUNT).fold([0.0; 3], |sum, index| {
-                let (material, share) = (&MATERIALS[index], shares[index]);
-                let [green, dry] = material.local;
-                // In a desert, no lichen greys the rock.
-                let dry = lerp(dry, 0.95, self.dryness * f32::from(index == materials::ROCK));
-                let own = mix(material.colour, bare, lerp(green, dry, barren));
-                [sum[0] + share * own[0], sum[1] + share * own[1], sum[2] + share * own[2]]
-            });
-            let stony = shares[materials::ROCK]
-                + shares[materials::GRAVEL]
-                + barren * shares[materials::DIRT];
-            tinted(colour, inner(tint, x, y), stony)
-        };
-        let colours: Vec<Colour> = (0..width * height).into_par_iter().map(colour).collect();
-        (0..3)
-            .map(|channel| Raster::from_fn(width, height, |x, y| colours[y * width + x][channel]))
-            .collect()
-    }
-
-    /// As [`Self::paint`], in given colours.
-    pub fn paint_in(
-        &self,
-        grid: &Grid,
-        [heights, water, sea, snow, colour @ ..]: [&Raster; 7],
-        rivers: Option<&SegmentIndex>,
-    ) -> Vec<Raster> {
-        self.paint_over(grid, [heights, water, sea], rivers, |x, y, _| {
-            (inner(colour, x, y), snow.at(x + 1, y + 1))
+        in_runs(heights, |rows| {
+            let colours = BiomeColours::new(&self.palette, biomes, rows);
+            move |run: Run| {
+                dispatch!(cpu.0, _ => {
+                    let ([z], tint, shares) = (run.of([heights]), run.of(tint), run.of(shares));
+                    let (bare, mut albedo) = (self.bare(&colours.around(run), &z), [[0.0; RUN]; 3]);
+                    for lane in 0..RUN {
+                        let colours = [in_lane(&bare, lane), in_lane(&tint, lane)];
+                        set_lane(&mut albedo, lane, self.mixture(colours, in_lane(&shares, lane)));
+                    }
+                    albedo
+                })
+            }
         })
     }
 
-    /// `ground` gives the colour of an inner sample, and its share of snow.
-    fn paint_over(
+    /// The colour of some materials, in a country and on a rock.
+    #[inline(always)]
+    fn mixture(&self, [bare, tint]: [Colour; 2], shares: Shares) -> Colour {
+        // Plants take the country's own colour, and so does the ground where nothing is green.
+        let (barren, mut sum) = (smoothstep(0.0, -0.06, bare[1] - bare[0]), [0.0; 3]);
+        for index in 0..COUNT {
+            let (material, share) = (&MATERIALS[index], shares[index]);
+            let [green, dry] = material.local;
+            // In a desert, no lichen greys the rock.
+            let dry = lerp(dry, 0.95, self.dryness * f32::from(index == materials::ROCK));
+            let own = mix(material.colour, bare, lerp(green, dry, barren));
+            sum = [sum[0] + share * own[0], sum[1] + share * own[1], sum[2] + share * own[2]];
+        }
+        let stony =
+            shares[materials::ROCK] + shares[materials::GRAVEL] + barren * shares[materials::DIRT];
+        tinted(sum, tint, stony)
+    }
+
+    /// `ground` is the land's colour, and its share of snow.
+    #[inline(always)]
+    fn pixels(
         &self,
-        grid: &Grid,
-        [heights, water, sea]: [&Raster; 3],
-        rivers: Option<&SegmentIndex>,
-        ground: impl Fn(usize, usize, &Neighbourhood) -> (Colour, f32) + Sync,
-    ) -> Vec<Raster> {
-        let (width, pixel_m) = (grid.rect.width, grid.spacing_m() as f32);
-        let mut channels: [Raster; 4] =
-            blanks(4, width, grid.rect.height).try_into().expect("there are four");
-        let [red, green, blue, opacity] =
-            channels.each_mut().map(|channel| channel.values.par_chunks_mut(BAND_ROWS * width));
-        (red, green, blue, opacity).into_par_iter().enumerate().for_each(
-            |(band, (red, green, blue, opacity))| {
-                let (top, rows) = (band * BAND_ROWS, red.len() / width);
-                let band =
-                    grid.with_rect(Rect { y: grid.rect.y + top as i64, height: rows, ..grid.rect });
-                let strokes = rivers.map(|rivers| strokes::distances(rivers, &band));
-                for y in top..top + rows {
-                    let patches = Patches::of_row(heights, pixel_m, y);
-                    for x in 0..width {
-                        let patch = patches.at(x);
-                        let pixel = (y - top) * width + x;
-                        let (z, depth_m) = (heights.at(x + 1, y + 1), water.at(x + 1, y + 1));
-                        if !z.is_nan() {
-                            let to_stroke =
-                                strokes.as_ref().map_or(FRINGE, |strokes| strokes[pixel]);
-                            // Water on every side is a lake, even beside a river's stroke.
-                            let is_open = to_stroke < FRINGE
-                                && depth_m > 0.0
-                                && (y..y + 3)
-                                    .flat_map(|y| &water.row(y)[x..x + 3])
-                                    .filter(|&&depth_m| depth_m > 0.0)
-                                    .count()
-                                    > 6;
-                            let to_stroke = if is_open { FRINGE } else { to_stroke };
-                            let ground = || ground(x, y, &patch);
-                            let colour = self.pixel(
-                                &patch,
-                                pixel_m,
-                                [z, depth_m, sea.at(x + 1, y + 1), to_stroke],
-                                ground,
-                            );
-                            [red[pixel], green[pixel], blue[pixel]] = [
-                                clamp(colour[0], 0.0, 1.0),
-                                clamp(colour[1], 0.0, 1.0),
-                                clamp(colour[2], 0.0, 1.0),
-                            ];
-                            opacity[pixel] = 1.0;
-                        }
-                    }
-                }
-            },
-        );
-        channels.into()
+        run: Run,
+        shape: &[Lanes; 4],
+        ground: &[Lanes; 4],
+        waters: &Waters,
+    ) -> [Lanes; 4] {
+        let (facts, mut pixels) = (waters.of(run), [[0.0; RUN]; 4]);
+        for lane in 0..RUN {
+            let facts = in_lane(&facts, lane);
+            let [red, green, blue] =
+                self.pixel(in_lane(shape, lane), waters.pixel_m, facts, in_lane(ground, lane));
+            let colour = [clamp(red, 0.0, 1.0), clamp(green, 0.0, 1.0), clamp(blue, 0.0, 1.0)];
+            let is_known = !facts[0].is_nan();
+            let [red, green, blue] = either(is_known, colour, [0.0; 3]);
+            set_lane(&mut pixels, lane, [red, green, blue, f32::from(is_known)]);
+        }
+        pixels
     }
 
     #[inline(always)]
     fn pixel(
         &self,
-        patch: &Neighbourhood,
+        [east, north, slope, _]: [f32; 4],
         pixel_m: f32,
         [z, depth_m, on_sea, to_stroke]: [f32; 4],
-        ground: impl Fn() -> (Colour, f32),
+        [red, green, blue, snow]: [f32; 4],
     ) -> Colour {
-        let [east, north] = patch.gradient();
         let gradient = [east * self.exaggeration, north * self.exaggeration];
         let light = self.sun.light(gradient) / max(self.sun.on_the_level(), 0.1);
-        let land = || Self::lit(ground(), light);
-        if on_sea > 0.0 && depth_m > 0.0 && to_stroke >= FRINGE {
-            let ([red, green, blue], glint) =
-                (ramp(&SEA, (depth_m / self.deep_m).sqrt()), lerp(1.0, light, 0.12));
-            let sea = [red * glint, green * glint, blue * glint];
-            // The share of a shore pixel that lies above the water softens the coast.
-            let dry = 0.5 + z / (patch.slope() * pixel_m + 1e-6);
-            return if dry > 0.0 && patch.slope() > 1e-4 { mix(sea, land(), dry) } else { sea };
-        }
+        let land = Self::lit([red, green, blue], snow, light);
+        let ([red, green, blue], glint) =
+            (ramp(&SEA, (depth_m / self.deep_m).sqrt()), lerp(1.0, light, 0.12));
+        let sea = [red * glint, green * glint, blue * glint];
+        // The share of a shore pixel that lies above the water softens the coast.
+        let dry = 0.5 + z / (slope * pixel_m + 1e-6);
+        let sea = either((dry > 0.0) & (slope > 1e-4), mix(sea, land, dry), sea);
         // A river's own wet cells would show as steps, so its stroke stands for them.
-        let is_lake = depth_m > 0.0 && to_stroke >= FRINGE;
-        let water = mix(FRESH_WATER, SEA[3], smoothstep(5.0, 80.0, depth_m));
-        let (colour, snow) = ground();
-        mix(
-            Self::lit((colour, snow), light),
-            water,
-            if is_lake { 1.0 } else { clamp(0.5 - to_stroke, 0.0, 1.0) * (1.0 - snow) },
-        )
+        let is_still = (depth_m > 0.0) & (to_stroke >= FRINGE);
+        let wet = if is_still { 1.0 } else { clamp(0.5 - to_stroke, 0.0, 1.0) * (1.0 - snow) };
+        let fresh = mix(FRESH_WATER, SEA[3], smoothstep(5.0, 80.0, depth_m));
+        either(is_still & (on_sea > 0.0), sea, mix(land, fresh, wet))
     }
 
     /// The land's colour without rock or snow.
     #[inline(always)]
-    fn bare(&self, biomes: &Raster, z: f32, x: usize, y: usize) -> Colour {
-        let tint = self.by_height(z);
-        self.blend(biomes, x, y).map_or(tint, |colour| mix(colour, tint, Self::tint_share(colour)))
-    }
-
-    /// The colour of the land's biomes around a sample, whose own counts most.
-    #[inline]
-    fn blend(&self, biomes: &Raster, x: usize, y: usize) -> Option<Colour> {
-        self.palette.first()?;
-        if let Some(index) = sole_biome(biomes, x, y) {
-            let &[red, green, blue, _] = self.palette.get(index).filter(|_| index >= WATERS)?;
-            return Some([
-                f32::from(red) / 255.0,
-                f32::from(green) / 255.0,
-                f32::from(blue) / 255.0,
-            ]);
+    fn bare(&self, biomes: &[Lanes; 3], z: &Lanes) -> [Lanes; 3] {
+        let mut bare = [[0.0; RUN]; 3];
+        for (lane, &z) in z.iter().enumerate() {
+            let (biome, tint) = (in_lane(biomes, lane), self.by_height(z));
+            // Green biomes take some of the height's colour, which keeps the relief readable.
+            let share = 0.3 * smoothstep(0.0, 0.08, biome[1] - biome[0]);
+            set_lane(&mut bare, lane, either(biome[0].is_nan(), tint, mix(biome, tint, share)));
         }
-        let (mut sum, mut total) = ([0.0; 3], 0.0);
-        for (row, row_weight) in [(y, 1.0), (y + 1, 1.5), (y + 2, 1.0)] {
-            for (&index, weight) in biomes.row(row)[x..x + 3].iter().zip([1.0, 1.5, 1.0]) {
-                if let Some(colour) =
-                    self.palette.get(index as usize).filter(|_| index as usize >= WATERS)
-                {
-                    (0..3).for_each(|channel| {
-                        sum[channel] += f32::from(colour[channel]) * weight * row_weight
-                    });
-                    total += 255.0 * weight * row_weight;
-                }
-            }
-        }
-        (total > 0.0).then(|| sum.map(|sum| sum / total))
-    }
-
-    /// Green biomes take some of the height's colour, which keeps the relief readable.
-    #[inline]
-    fn tint_share([red, green, _]: Colour) -> f32 {
-        0.3 * smoothstep(0.0, 0.08, green - red)
+        bare
     }
 
     #[inline(always)]
     fn by_height(&self, z: f32) -> Colour {
         let share = (z - self.range_m[0]) / max(self.range_m[1] - self.range_m[0], LEAST_SPAN_M);
         let ground = ramp(&LAND, share);
-        if self.dryness > 0.0 { mix(ground, ramp(&DRY_LAND, share), self.dryness) } else { ground }
+        either(self.dryness > 0.0, mix(ground, ramp(&DRY_LAND, share), self.dryness), ground)
     }
 
     /// With rock on steep ground, and snow on the rest. Also gives the share of snow.
     #[inline(always)]
-    fn covered(&self, [ground, tint]: [Colour; 2], slope: f32, snow: f32) -> (Colour, f32) {
+    fn covered(&self, [ground, tint]: [Colour; 2], slope: f32, snow: f32) -> [f32; 4] {
         let steep = smoothstep(0.45, 1.0, slope);
         let ground = mix(ground, ROCK, 0.8 * (1.0 - self.dryness) * steep);
         let ground = tinted(
@@ -315,16 +263,51 @@ impl Relief {
             lerp(0.8 * steep, 0.55 * smoothstep(-0.1, 0.4, slope), self.dryness),
         );
         let snow = snow * (1.0 - 0.75 * smoothstep(0.55, 1.0, slope));
-        (mix(ground, SNOW, snow), snow)
+        let [red, green, blue] = mix(ground, SNOW, snow);
+        [red, green, blue, snow]
     }
 
     #[inline(always)]
-    fn lit((colour, snow): (Colour, f32), light: f32) -> Colour {
-        let tint = if light < 1.0 {
-            mix(SHADOW, [1.0; 3], light)
-        } else {
-            mix([1.0; 3], SUNLIT, (light - 1.0) * 2.4 * (1.0 - 0.8 * snow))
-        };
+    fn lit(colour: Colour, snow: f32, light: f32) -> Colour {
+        let sunlit = mix([1.0; 3], SUNLIT, (light - 1.0) * 2.4 * (1.0 - 0.8 * snow));
+        let tint = either(light < 1.0, mix(SHADOW, [1.0; 3], light), sunlit);
         [colour[0] * tint[0], colour[1] * tint[1], colour[2] * tint[2]]
+    }
+}
+
+/// The water on some rows of a picture.
+struct Waters<'a> {
+    /// The heights, the depths and the sea.
+    rasters: [&'a Raster; 3],
+    to_strokes: Option<Vec<f32>>,
+    top: usize,
+    pixel_m: f32,
+}
+
+impl<'a> Waters<'a> {
+    fn new(
+        rasters: [&'a Raster; 3],
+        rivers: Option<&SegmentIndex>,
+        grid: &Grid,
+        rows: Range<usize>,
+    ) -> Self {
+        let band = Rect { y: grid.rect.y + rows.start as i64, height: rows.len(), ..grid.rect };
+        let to_strokes = rivers.map(|rivers| strokes::distances(rivers, &grid.with_rect(band)));
+        Self { rasters, to_strokes, top: rows.start, pixel_m: grid.spacing_m() as f32 }
+    }
+
+    /// Its rasters, and the distance to a river's stroke.
+    #[inline(always)]
+    fn of(&self, run: Run) -> [Lanes; 4] {
+        let ([z, depth_m, sea], water) = (run.of(self.rasters), self.rasters[1]);
+        let Some(to_strokes) = &self.to_strokes else { return [z, depth_m, sea, [FRINGE; RUN]] };
+        let mut to_stroke = lanes(&to_strokes[(run.y - self.top) * (water.width - 2) + run.x..]);
+        let wet = run.positive_around(water);
+        for lane in 0..RUN {
+            // Water on every side is a lake, even beside a river's stroke.
+            let is_open = (depth_m[lane] > 0.0) & (wet[lane] > 6.0);
+            to_stroke[lane] = if is_open { FRINGE } else { to_stroke[lane] };
+        }
+        [z, depth_m, sea, to_stroke]
     }
 }

@@ -1,5 +1,6 @@
 //! The lattice that people live on: its ids, its neighbours and its connected parts.
 
+use landwright_core::maths::floor;
 use landwright_core::{Grid, Point, Raster};
 
 /// The most cells along a side.
@@ -94,8 +95,9 @@ impl SurveyCells {
         self.0.lattice.position(self.place(cell).map(f64::from))
     }
 
+    #[inline]
     pub fn under(&self, position_m: Point) -> Option<usize> {
-        self.at(self.0.lattice.index(position_m).map(|at| (at + 0.5).floor() as i32))
+        self.at(self.0.lattice.index(position_m).map(|at| floor(at + 0.5) as i32))
     }
 
     /// The row and the column from 1, as in 1230045.

@@ -6,6 +6,7 @@ use crate::naming::Tongues;
 use crate::roads::RoadStyle;
 use crate::settlements::Districts;
 use landwright_core::{Planet, Point, Vertex};
+use serde::{Deserialize, Serialize};
 use std::collections::BTreeSet;
 use std::sync::Arc;
 use strum::{Display, EnumString, VariantNames};
@@ -35,7 +36,7 @@ pub enum Rank {
 }
 
 /// Why a settlement stands where it does.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Display)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Display, Serialize, Deserialize)]
 #[strum(serialize_all = "lowercase")]
 pub enum Reason {
     Market,
@@ -105,7 +106,20 @@ pub struct Culture {
     pub language: String,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Display, EnumString, VariantNames)]
+#[derive(
+    Clone,
+    Copy,
+    Debug,
+    PartialEq,
+    Eq,
+    PartialOrd,
+    Ord,
+    Display,
+    EnumString,
+    VariantNames,
+    Serialize,
+    Deserialize,
+)]
 #[strum(serialize_all = "lowercase", ascii_case_insensitive)]
 pub enum RoadKind {
     Highway,
@@ -115,7 +129,7 @@ pub enum RoadKind {
 }
 
 /// A way from one settlement to another. Where roads share a trunk, they have the same vertices.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Road {
     /// Among the settlements.
     pub ends: [usize; 2],
@@ -127,7 +141,7 @@ pub struct Road {
 }
 
 /// A part of the network between two junctions, with the greatest kind that runs on it.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stretch {
     /// Whether it serves only hamlets.
     pub is_minor: bool,

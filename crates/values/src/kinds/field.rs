@@ -80,7 +80,7 @@ fn relief(height: &Field, look: &Look) -> Result<Shown> {
     };
     let none = Raster::filled(ground.width, ground.height, 0.0);
     Ok(look.channels(&relief.paint(
-        look.grid,
+        (look.grid, look.engine.cpu),
         [&ground, &depth, &sea, &none, &none, &none, &none, &none],
         None,
     )))

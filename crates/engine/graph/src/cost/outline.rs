@@ -66,6 +66,8 @@ pub struct Outline<'a> {
     pub(super) index: usize,
     /// Those that the outputs of each earlier node lie on.
     pub(super) cells: &'a [Option<Workload>],
+    /// For each earlier node, [`Self::finest_regional_m`] with its own cells.
+    pub(super) regional_m: &'a [f64],
     pub ask: Option<&'a Ask>,
 }
 
@@ -142,6 +144,18 @@ impl Outline<'_> {
     pub fn counted(&self, count: f64, (param, value, power): (&'static str, f64, f64)) -> Workload {
         let lever = Lever { node: self.index, param, value, power, margin_share: 0.0 };
         Workload { count, spacing_m: None, lever }
+    }
+
+    /// The narrowest cells of any simulation in regions that its inputs depend on. Without one they are infinite.
+    pub(super) fn finest_regional_m(&self) -> f64 {
+        let links = self.node().settings.iter().flat_map(Setting::links);
+        links.map(|link| self.regional_m[link.node]).fold(f64::INFINITY, f64::min)
+    }
+
+    /// About how many regions its inputs need for a square of this width, with those that blend into them.
+    pub fn regions_under(&self, side_m: f64) -> f64 {
+        let across = side_m / (regions::SIDE as f64 * self.finest_regional_m()) + 2.0;
+        across * across
     }
 
     /// A simulation's lattice of cells this wide, with the world's margin. In an endless world it

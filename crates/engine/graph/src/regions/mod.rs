@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use std::sync::Arc;
 
 /// Cells along a region's side. The origin lies in the middle of one.
-const SIDE: i64 = 256;
+pub(crate) const SIDE: i64 = 256;
 
 /// The cells simulated around a region: more than the horizon lets water run, or stand.
 const MARGIN: usize = 192;

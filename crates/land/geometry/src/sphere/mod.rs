@@ -123,12 +123,11 @@ impl Sphere {
     /// The face that `direction` meets along an axis, and its fractional column and row there.
     #[inline(always)]
     fn on_face(&self, direction: Direction, axis: usize) -> (usize, Point) {
-        let [x, y, z] = direction;
-        let [out, u, v] = match axis {
-            0 => [x, y, z],
-            1 => [y, z, x],
-            _ => [z, x, y],
-        };
+        let ([x, y, z], either) = (direction, std::hint::select_unpredictable::<f64>);
+        // Without a branch, this runs on vectors.
+        let (is_x, is_y) = (axis == 0, axis == 1);
+        let out = either(is_x, x, either(is_y, y, z));
+        let (u, v) = (either(is_x, y, either(is_y, z, x)), either(is_x, z, either(is_y, x, y)));
         // From the face's plane to its even measure.
         let even = |part: f64| part * (BULGE / (out * out + (BULGE - 1.0) * part * part)).sqrt();
         let scaled = |even: f64| (even + 1.0) * 0.5 * self.side as f64 - 0.5;
@@ -138,7 +137,7 @@ impl Sphere {
     #[inline(always)]
     fn nearest_face(&self, direction: Direction) -> (usize, Point) {
         let (x, y, z) = (direction[0].abs(), direction[1].abs(), direction[2].abs());
-        self.on_face(direction, if z > x && z > y { 2 } else { usize::from(y > x) })
+        self.on_face(direction, if (z > x) & (z > y) { 2 } else { usize::from(y > x) })
     }
 
     /// How many cells a place lies within the outermost ones of its face.

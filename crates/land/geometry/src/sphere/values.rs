@@ -1,35 +1,58 @@
 //! Reads between the cells of a sphere.
 
 use super::Sphere;
-use glam::Vec4;
+use fearless_simd::dispatch;
 use landwright_core::maths::{clamp, max, min, smoothstep};
-use landwright_core::{Direction, Planet, Point, Raster};
+use landwright_core::{Cpu, Direction, Planet, Point, Raster};
 use std::cell::RefCell;
 
 /// The cells that interpolation reads beyond a face.
 const APRON: usize = 2;
 
-/// Sixteen cells of a face, and a place between the middle four.
-#[derive(Clone, Copy)]
-struct Patch {
-    face: u32,
-    first: u32,
-    east: f32,
-    south: f32,
+/// So many points are read at a time, on vectors.
+const RUN: usize = 32;
+
+/// Added to a number, this rounds it, and leaves it in the lowest bits. A cast would not run on vectors.
+const ROUNDER: f64 = (3u64 << 51) as f64;
+
+/// The first of sixteen cells, and the place east and south between the middle four.
+#[inline(always)]
+fn patch(side: usize, face: usize, [column, row]: Point) -> (u32, [f32; 2]) {
+    // The first of four, counted from the apron's edge.
+    let first = |at: f64| {
+        let nearest = at + 1.0 + ROUNDER - ROUNDER;
+        (nearest - f64::from(u8::from(nearest > at + 1.0))).max(0.0).min(side as f64)
+    };
+    let (x, y, width) = (first(column), first(row), (side + 2 * APRON) as u32);
+    let [west, north] = [(x + ROUNDER).to_bits() as u32, (y + ROUNDER).to_bits() as u32];
+    let cell = (face as u32 * width + north) * width + west;
+    (cell, [(column + 1.0 - x) as f32, (row + 1.0 - y) as f32])
 }
 
-impl Patch {
+/// The [`patch`] of each point of a run.
+#[derive(Default)]
+struct Patches {
+    firsts: [u32; RUN],
+    easts: [f32; RUN],
+    souths: [f32; RUN],
+    /// As [`Sphere::depth`].
+    depths: [f32; RUN],
+}
+
+impl Patches {
     #[inline(always)]
-    fn new(side: usize, face: usize, [column, row]: Point) -> Self {
-        // The first of four, counted from the apron's edge.
-        let first = |at: f64| ((at + 1.0) as i32).clamp(0, side as i32);
-        let (x, y) = (first(column), first(row));
-        Self {
-            face: face as u32,
-            first: (y * (side + 2 * APRON) as i32 + x) as u32,
-            east: (column + 1.0 - f64::from(x)) as f32,
-            south: (row + 1.0 - f64::from(y)) as f32,
+    fn new(sphere: &Sphere, directions: &[Direction]) -> Self {
+        let (mut parts, mut patches) = ([[1.0; RUN]; 3], Self::default());
+        for (lane, direction) in directions.iter().enumerate().take(RUN) {
+            [parts[0][lane], parts[1][lane], parts[2][lane]] = *direction;
         }
+        for (lane, first) in patches.firsts.iter_mut().enumerate() {
+            let (face, place) =
+                sphere.nearest_face([parts[0][lane], parts[1][lane], parts[2][lane]]);
+            (*first, [patches.easts[lane], patches.souths[lane]]) = patch(sphere.side, face, place);
+            patches.depths[lane] = sphere.depth(place);
+        }
+        patches
     }
 }
 
@@ -38,28 +61,22 @@ impl Patch {
 struct Located {
     sphere: Option<(Planet, usize)>,
     points_m: Vec<Point>,
-    /// None where faces meet.
-    patches: Vec<Option<Patch>>,
+    directions: Vec<Direction>,
+    runs: Vec<Patches>,
 }
 
 impl Located {
-    /// Each step is a short loop, so that the CPU overlaps many points.
-    fn update(&mut self, sphere: &Sphere, points_m: &[Point]) {
+    fn update(&mut self, (sphere, cpu): (&Sphere, Cpu), points_m: &[Point]) {
         let own = Some((sphere.planet, sphere.side));
         if self.sphere == own && self.points_m == points_m {
             return;
         }
-        self.sphere = own;
+        (self.sphere, self.directions) = (own, sphere.planet.directions(points_m));
         points_m.clone_into(&mut self.points_m);
-        let directions =
-            Vec::from_iter(points_m.iter().map(|&point_m| sphere.planet.direction(point_m)));
-        let places =
-            Vec::from_iter(directions.iter().map(|&direction| sphere.nearest_face(direction)));
-        self.patches.clear();
-        self.patches.extend(places.into_iter().map(|(face, place)| {
-            // No other face reaches so far.
-            (sphere.depth(place) > 1.0).then(|| Patch::new(sphere.side, face, place))
-        }));
+        self.runs.clear();
+        dispatch!(cpu.0, _ => for run in self.directions.chunks(RUN) {
+            self.runs.push(Patches::new(sphere, run));
+        });
     }
 }
 
@@ -68,37 +85,42 @@ thread_local! {
     static LATEST: RefCell<Located> = RefCell::default();
 }
 
-/// One value a cell, ready to be read between the cells: each face with an apron from its neighbours.
-pub struct SphereValues(Vec<Raster>);
+/// One value a cell, ready to be read between the cells: the faces one below another, each with an apron from its neighbours.
+pub struct SphereValues(Raster);
 
 impl SphereValues {
     pub fn new(sphere: &Sphere, values: &[f32]) -> Self {
         let side = sphere.side;
         let faces: Vec<Raster> =
             values.chunks(side * side).map(|face| Raster::new(side, side, face.to_vec())).collect();
-        let padded = |face: usize| {
-            Raster::from_fn(side + 2 * APRON, side + 2 * APRON, |x, y| {
-                if [x, y].iter().all(|at| (APRON..side + APRON).contains(at)) {
-                    return faces[face].at(x - APRON, y - APRON);
-                }
-                let direction = sphere.direction(face, [x, y].map(|at| at as f64 - APRON as f64));
-                let (other, place) = sphere.nearest_face(direction);
-                faces[other].bilinear(place)
-            })
-        };
-        Self((0..6).map(padded).collect())
+        let width = side + 2 * APRON;
+        Self(Raster::from_fn(width, 6 * width, |x, y| {
+            let (face, y) = (y / width, y % width);
+            if [x, y].iter().all(|at| (APRON..side + APRON).contains(at)) {
+                return faces[face].at(x - APRON, y - APRON);
+            }
+            let direction = sphere.direction(face, [x, y].map(|at| at as f64 - APRON as f64));
+            let (other, place) = sphere.nearest_face(direction);
+            faces[other].bilinear(place)
+        }))
     }
 
     /// At points of the planet's map.
-    pub fn at_points(&self, sphere: &Sphere, points_m: &[Point], values: &mut [f32]) {
+    pub fn at_points(&self, (sphere, cpu): (&Sphere, Cpu), points_m: &[Point], values: &mut [f32]) {
         LATEST.with_borrow_mut(|located| {
-            located.update(sphere, points_m);
-            for ((value, patch), &point_m) in values.iter_mut().zip(&located.patches).zip(points_m)
-            {
-                *value = match *patch {
-                    Some(patch) => self.within(patch),
-                    None => self.at(sphere, sphere.planet.direction(point_m)),
-                };
+            located.update((sphere, cpu), points_m);
+            let runs = located.runs.iter().zip(located.directions.chunks(RUN));
+            for (values, (patches, directions)) in values.chunks_mut(RUN).zip(runs) {
+                let inner = dispatch!(cpu.0, _ => self.within_each(patches));
+                values.copy_from_slice(&inner[..values.len()]);
+                for ((value, &depth), &direction) in
+                    values.iter_mut().zip(&patches.depths).zip(directions)
+                {
+                    // No other face reaches further.
+                    if depth <= 1.0 {
+                        *value = self.at(sphere, direction);
+                    }
+                }
             }
         });
     }
@@ -115,28 +137,41 @@ impl SphereValues {
             let weight = smoothstep(-1.0, 0.0, sphere.depth(place));
             if weight > 0.0 {
                 total += weight;
-                mean +=
-                    (self.within(Patch::new(sphere.side, face, place)) - mean) * (weight / total);
+                mean += (self.within(patch(sphere.side, face, place)) - mean) * (weight / total);
             }
         }
         mean
     }
 
     #[inline(always)]
-    fn within(&self, Patch { face, first, east, south }: Patch) -> f32 {
-        let Raster { width, values, .. } = &self.0[face as usize];
-        let square = &values[first as usize..][..3 * width + 4];
-        let row = |y: usize| Vec4::from_slice(&square[y * width..]);
-        let (b, [a, c, d]) = (row(1), [row(0) - row(1), row(2) - row(1), row(3) - row(1)]);
-        // As `cubic`, down all four columns at once.
-        let rise =
-            0.5 * south * (c - a + south * (2.0 * a + 4.0 * c - d + south * (d - a - 3.0 * c)));
-        let (low, high) = (
-            Vec4::select(c.cmplt(Vec4::ZERO), c, Vec4::ZERO),
-            Vec4::select(c.cmpgt(Vec4::ZERO), c, Vec4::ZERO),
-        );
-        let rise = Vec4::select(low.cmpgt(rise), low, rise);
-        cubic((b + Vec4::select(high.cmplt(rise), high, rise)).into(), east)
+    fn rows(&self, first: u32) -> [[f32; 4]; 4] {
+        let width = self.0.width;
+        let square = &self.0.values[first as usize..][..3 * width + 4];
+        let row = |y: usize| *square[y * width..].first_chunk().expect("the square holds it");
+        [row(0), row(1), row(2), row(3)]
+    }
+
+    fn within(&self, (first, [east, south]): (u32, [f32; 2])) -> f32 {
+        let [a, b, c, d] = self.rows(first);
+        cubic(std::array::from_fn(|x| cubic([a[x], b[x], c[x], d[x]], south)), east)
+    }
+
+    #[inline(always)]
+    fn within_each(&self, patches: &Patches) -> [f32; RUN] {
+        let [mut a, mut b, mut c, mut d, mut souths, mut columns] = [[[0.0; 4]; RUN]; 6];
+        for (lane, &first) in patches.firsts.iter().enumerate() {
+            [a[lane], b[lane], c[lane], d[lane]] = self.rows(first);
+            souths[lane] = [patches.souths[lane]; 4];
+        }
+        let [a, b, c, d] = [a.as_flattened(), b.as_flattened(), c.as_flattened(), d.as_flattened()];
+        for (at, column) in columns.as_flattened_mut().iter_mut().enumerate() {
+            *column = cubic([a[at], b[at], c[at], d[at]], souths.as_flattened()[at]);
+        }
+        let mut values = [0.0; RUN];
+        for (lane, value) in values.iter_mut().enumerate() {
+            *value = cubic(columns[lane], patches.easts[lane]);
+        }
+        values
     }
 }
 

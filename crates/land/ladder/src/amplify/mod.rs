@@ -108,10 +108,18 @@ impl Amplification {
         (ground, fabric)
     }
 
-    pub fn build(mut self, cx: &Context) -> Result<Amplified> {
-        if cx.frame.sphere().is_some() {
-            return self.on_planet(cx);
+    pub fn build(self, cx: &Context) -> Result<Amplified> {
+        let has_lakes = self.supply.has_lakes;
+        let mut land =
+            if cx.frame.sphere().is_some() { self.on_planet(cx) } else { self.on_flat(cx) }?;
+        if has_lakes {
+            // A lake's depth counts from the floor as it is, with any beds in it.
+            land.bare = land.lake_depth.select(&land.height, &land.bare);
         }
+        Ok(land)
+    }
+
+    fn on_flat(mut self, cx: &Context) -> Result<Amplified> {
         let grid = cx.lattice_or(self.resolution, &self.height, USUAL_RESOLUTION)?;
         let (coast, steering) = (self.drawn_coast(grid, cx), self.keep_to_drawing(grid, cx)?);
         let is_drawn_sea = self.drawn_sea(&grid);
@@ -184,8 +192,6 @@ impl Amplification {
         let [seaside] = cx.stage(Seaside(base.clone()), vec![]);
         let water = Water::new(&height, water, lake_depth.clone(), &seaside);
         let [bare] = cx.stage(surface(false), shaping);
-        // A lake's depth counts from the floor as it is, with any beds in it.
-        let bare = if self.supply.has_lakes { lake_depth.select(&height, &bare) } else { bare };
         let [wear, deposit, flow, soil, scree] = cx.stage(Maps(base.clone()), vec![]);
         let (rivers, depth) = (self.rivers.unwrap_or(base.clone()), lake_depth.clone());
         let lakes: Areas =

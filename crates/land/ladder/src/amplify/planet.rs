@@ -32,7 +32,7 @@ impl Amplification {
                 let [wear, deposit, soil, scree] = [0.0, 0.0, 1.0, 0.0].map(Into::into);
                 routed.keep(cx);
                 Ok(Amplified {
-                    bare: lake_depth.select(&height, &bare),
+                    bare: bare.clone(),
                     height,
                     water,
                     wear,

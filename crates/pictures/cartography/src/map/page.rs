@@ -110,6 +110,7 @@ impl<'a> Page<'a> {
         ]
     }
 
+    #[inline]
     pub fn position_m(&self, [x, y]: Point) -> Point {
         [self.corner_m[0] + x / self.units_per_metre, self.corner_m[1] - y / self.units_per_metre]
     }
@@ -138,11 +139,13 @@ impl<'a> Page<'a> {
     }
 
     /// The width of one of the terrain's samples.
+    #[inline]
     pub fn sample_width(&self) -> f64 {
         self.terrain.samples.grid.spacing_m() * self.units_per_metre
     }
 
     /// A raster of the terrain's samples, at a point.
+    #[inline]
     pub fn read(&self, raster: &Raster, at: Point) -> f64 {
         raster.bilinear(at.map(|at| at / self.sample_width() - 0.5)).into()
     }
@@ -152,6 +155,7 @@ impl<'a> Page<'a> {
         y.min(self.top_m.height - 1) * self.top_m.width + x.min(self.top_m.width - 1)
     }
 
+    #[inline]
     pub fn surface(&self, at: Point) -> SurfaceKind {
         self.surfaces[self.sample(at)]
     }

@@ -285,28 +285,31 @@ pub fn within(
     let stretch = libm::hypot(xx - yy, 2.0 * xy) / (xx + yy + 1e-9);
     let tilt = (0.5 * libm::atan2(2.0 * xy, xx - yy) * (1.6 * stretch).min(1.0)).clamp(-1.1, 1.1);
     let steps = (setting.width / STEP).ceil() as i32 / 2 + 1;
-    let mut spots = Vec::new();
+    let arc = |(angle, bend, dislike): (f64, f64, f64)| {
+        let (sin, cos) = libm::sincos(angle);
+        let point = |step: i32| {
+            let run = f64::from(step) * STEP;
+            let sag = 0.5 * bend * run * run / setting.width.max(120.0);
+            shifted([cos * run, sin * run], [-sin, cos], sag)
+        };
+        let line: Vec<Point> = (-steps..=steps).map(point).collect();
+        let mut edges = [-0.45, 0.45].map(|side| offset(&line, |_| side * setting.size)).concat();
+        // The ends are the likeliest to lie outside.
+        edges.sort_by(|a, b| distance(*b, [0.0; 2]).total_cmp(&distance(*a, [0.0; 2])));
+        (line, edges, dislike)
+    };
+    let arcs = [(tilt, 0.35, 0.0), (tilt, -0.35, 0.05), (0.4 * tilt, 0.25, 0.1), (0.0, -0.25, 0.2)];
+    let (arcs, mut spots) = (arcs.map(arc), Vec::new());
     for &centre in points.iter().step_by(points.len().div_ceil(MOST_CENTRES).max(1)) {
-        for (angle, bend, dislike) in
-            [(tilt, 0.35, 0.0), (tilt, -0.35, 0.05), (0.4 * tilt, 0.25, 0.1), (0.0, -0.25, 0.2)]
-        {
-            let (sin, cos) = libm::sincos(angle);
-            let point = |step: i32| {
-                let run = f64::from(step) * STEP;
-                shifted(
-                    shifted(centre, [cos, sin], run),
-                    [-sin, cos],
-                    0.5 * bend * run * run / setting.width.max(120.0),
-                )
-            };
-            let line: Vec<Point> = (-steps..=steps).map(point).collect();
-            let edges = [-0.45, 0.45].map(|side| offset(&line, |_| side * setting.size));
-            let outside = edges.iter().flatten().filter(|&&at| !is_inside(at)).count() as f64
-                / (2 * line.len()) as f64;
+        let moved = |&way: &Point| shifted(centre, way, 1.0);
+        for (line, edges, dislike) in &arcs {
+            let too_many = (spill * edges.len() as f64) as usize + 1;
+            let strays = edges.iter().map(moved).filter(|&at| !is_inside(at)).take(too_many);
+            let outside = strays.count() as f64 / edges.len() as f64;
             let off_middle = distance(centre, middle) / (xx + yy + 1.0).sqrt();
             spots.extend((outside < spill).then(|| Spot {
                 setting: setting.clone(),
-                line,
+                line: line.iter().map(moved).collect(),
                 cost: cost + dislike + 5.0 * outside + 0.8 * off_middle,
             }));
         }

@@ -9,6 +9,9 @@ use landwright_society::Atlas;
 /// The land is sampled about so many times along the sheet's longer side.
 const SAMPLES: f64 = 1024.0;
 
+/// A window that is enlarged so many times or more takes any whole factor.
+const TINY: f64 = 8.0;
+
 /// A degree of latitude on Earth.
 const DEGREE_M: f64 = 111_200.0;
 
@@ -32,13 +35,16 @@ impl Globe {
 }
 
 impl Terrain {
-    /// The window on cells that are a power of two finer or coarser. A coarse atlas gets a coarse sheet.
+    /// The window on finer or coarser cells. A coarse atlas gets a coarse sheet.
     pub fn sample(atlas: &Atlas, window: &Grid, engine: &Engine) -> Result<Self> {
         let Rect { x, y, width, height } = window.rect;
         let wanted = SAMPLES.min(
             4.0 * atlas.survey.cells.0.rect.width.max(atlas.survey.cells.0.rect.height) as f64,
         );
-        let factor = libm::exp2(libm::log2(wanted / width.max(height) as f64).round());
+        let ratio = wanted / width.max(height) as f64;
+        // Even a few more samples than are wanted would need the next rung of a ladder.
+        let factor =
+            if ratio >= TINY { ratio.floor() } else { libm::exp2(libm::log2(ratio).round()) };
         let [columns, rows] = [(x, width), (y, height)].map(|(first, count)| {
             let [from, to] =
                 [first, first + count as i64].map(|edge| (edge as f64 * factor).round() as i64);

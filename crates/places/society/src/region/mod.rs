@@ -93,8 +93,11 @@ impl Region<'_> {
         let homes: Vec<[usize; 2]>;
         (society.settlements, homes) = all.into_iter().unzip();
         self.set_apart(&mut society.settlements);
-        Reasons { country, survey: self.survey, engine: cx.engine }
-            .seek(&mut society.settlements, true)?;
+        Reasons { country, survey: self.survey, engine: cx.engine }.seek(
+            &mut society.settlements,
+            true,
+            cx,
+        )?;
 
         // Each needs a cell of its own, to keep its realm.
         let mut taken = BTreeSet::new();

@@ -1,11 +1,12 @@
 //! How a country builds its roads, and the ground that it lays them out on.
 
 use super::{Building, Engineer, RoadGround, Standard};
-use crate::{Country, Survey};
+use crate::{Atlas, Country, Society, Survey};
 use landwright_core::Result;
 use landwright_core::maths::max;
 use landwright_field::Field;
 use landwright_graph::Context;
+use std::mem::take;
 
 /// Hairpins are laid out on cells of this width, or wider ones if there would be more than so many across the world.
 /// Where those are wider than the last figure, they could not show one, and the survey's own serve.
@@ -27,6 +28,25 @@ pub struct RoadStyle {
 }
 
 impl RoadStyle {
+    /// As [`Self::on`], for `work` that changes only a society's roads and gives notes. An earlier run may have done it.
+    pub fn lay(
+        self,
+        Atlas { country, survey, society }: &mut Atlas,
+        hindrance: &Field,
+        cx: &Context,
+        work: impl FnOnce(&Building, &Survey, &mut Society) -> Result<Vec<String>>,
+    ) -> Result<()> {
+        let notes: Vec<String>;
+        (society.roads, society.stretches, notes) = cx.shared(|| {
+            let notes =
+                self.on((country, survey), hindrance, cx, |it| work(it, survey, society))?;
+            Ok((take(&mut society.roads), take(&mut society.stretches), notes))
+        })?;
+        society.road_style = Some(self);
+        cx.notes(notes);
+        Ok(())
+    }
+
     /// Has `work` build on a land. `hindrance` multiplies the cost.
     pub fn on<T>(
         self,

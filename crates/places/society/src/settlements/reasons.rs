@@ -6,6 +6,7 @@ use crate::{Country, Rank, Reason, Settlement, SurfaceKind, Survey};
 use landwright_core::{Grid, Lattice, Paths, Point, Raster, Rect, Result, Segment, SegmentIndex};
 use landwright_field::Engine;
 use landwright_geometry::line::distance;
+use landwright_graph::Context;
 use landwright_terrain::distance::to_marked;
 use rayon::prelude::*;
 
@@ -61,7 +62,26 @@ fn window(lattice: Lattice, middle_m: Point, half: usize) -> Grid {
 impl Reasons<'_> {
     /// Ports go to their harbours, and one that has none is no port. Others move only `inland`.
     /// What a user has put somewhere stays there. Returns what that user should know.
-    pub fn seek(&self, settlements: &mut [Settlement], inland: bool) -> Result<Vec<String>> {
+    pub fn seek(
+        &self,
+        settlements: &mut [Settlement],
+        inland: bool,
+        cx: &Context,
+    ) -> Result<Vec<String>> {
+        let (notes, places) = cx.shared(|| {
+            let notes = self.move_all(settlements, inland)?;
+            let place = |own: &Settlement| {
+                (own.reason, own.position_m, own.height_m, own.stand, own.anchorage)
+            };
+            Ok((notes, Vec::from_iter(settlements.iter().map(place))))
+        })?;
+        for (own, place) in settlements.iter_mut().zip(places) {
+            (own.reason, own.position_m, own.height_m, own.stand, own.anchorage) = place;
+        }
+        Ok(notes)
+    }
+
+    fn move_all(&self, settlements: &mut [Settlement], inland: bool) -> Result<Vec<String>> {
         let (cells, engine) = (self.survey.cells, &self.engine.quiet());
         let rivers = if inland {
             self.country.rivers.near(&cells.0.finer(8), 0.0, engine)?
