@@ -152,10 +152,14 @@ impl Patchwork {
 
 /// By about `slack`. Windows that differ only by their halos become the same, and so find each other on disk.
 fn widened(rect: Rect, slack: usize) -> Rect {
-    const LEAST_STEP: i64 = 8;
-    let Some(power) = slack.checked_ilog2() else { return rect };
-    let step = LEAST_STEP.max(1 << power);
-    let nearest = |at: i64| (at + step / 2).div_euclid(step) * step;
+    const LEAST_STEP: usize = 8;
+    let step = if slack > 0 { LEAST_STEP.max(slack.next_power_of_two()) as i64 } else { 1 };
+    // An edge that is far from a round number is no world's, and would lose its slack by moving.
+    let nearest = |at: i64| {
+        Some((at + step / 2).div_euclid(step) * step)
+            .filter(|to| 3 * (to - at).abs() <= step)
+            .unwrap_or(at)
+    };
     let span = |cells: std::ops::Range<i64>| nearest(cells.start)..nearest(cells.end);
     Rect::spanning(span(rect.columns()), span(rect.rows())).padded(slack).union(&rect)
 }
@@ -173,4 +177,20 @@ fn outside(rect: Rect, hole: Rect) -> Vec<Rect> {
         Rect::spanning(hole.columns().end..rect.columns().end, hole.rows()),
     ];
     parts.into_iter().filter(|part| part.area() > 0).collect()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn a_world_with_any_usual_halo_is_widened_alike() {
+        let world = Rect::sized(1024, 512);
+        assert!((0..=20).all(|halo| widened(world.padded(halo), 36) == world.padded(36)));
+        for (x, slack) in (-70..70).flat_map(|x| [0, 1, 2, 9, 36].map(|slack| (x, slack))) {
+            let rect = Rect { x, y: 3, width: 5, height: 90 };
+            let wide = widened(rect, slack);
+            assert!(wide.contains(&rect) && rect.padded(2 * slack + 2).contains(&wide));
+        }
+    }
 }
