@@ -205,7 +205,7 @@ def world(folder: Path) -> list[str]:
     worldengine = Path(sys.executable).with_name("worldengine")
     peer = cpu_seconds(worldengine, "-x", 1024, "-y", 1024, "-s", 1, "-o", folder / "peer")
     ours = min(cpu_seconds(LANDWRIGHT, "generate", "--out", folder / "out") for _ in range(5))
-    row("`island`, 1024², CPU time", ours, peer, "s", "WorldEngine", 100)
+    row("`island`, 1024², CPU time", ours, peer, "s", "WorldEngine", 150)
 
     def atlas(*flags: object) -> float:
         command = [LANDWRIGHT, "generate", "atlas", "--out", folder / "out", *flags]
