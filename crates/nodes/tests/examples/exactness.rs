@@ -51,7 +51,13 @@ fn an_endless_world_is_exact_anywhere_or_names_the_alternative() {
     };
     for example in examples() {
         let op = example.spec.op;
-        match example.try_build(&["world.endless=true"], Engine::default()) {
+        // A town needs a place there.
+        let places = Vec::from_iter(
+            example.nodes_of("streets").map(|name| format!("{name}.center=[500, 900]")),
+        );
+        let overrides =
+            Vec::from_iter(places.iter().map(String::as_str).chain(["world.endless=true"]));
+        match example.try_build(&overrides, Engine::default()) {
             Ok(built) => {
                 for (x, y) in [(-70, -45), (1_000_003, -2_000_001), (-MAX_OFFSET, MAX_OFFSET - 90)]
                 {

@@ -65,6 +65,11 @@ impl Example {
         nodes(&self.document).map(|(_, op)| op)
     }
 
+    /// The names of its nodes of one op.
+    pub fn nodes_of(&self, op: &str) -> impl Iterator<Item = &str> {
+        nodes(&self.document).filter(move |(_, own)| *own == op).map(|(name, _)| name)
+    }
+
     /// The example with these overrides, built as far as its lazy fields.
     pub fn try_build(&self, overrides: &[&str], engine: Engine) -> Result<Built> {
         let mut recipe = Recipe::parse(self.spec.op, self.document.to_string().as_bytes())?;
