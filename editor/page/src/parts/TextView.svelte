@@ -39,7 +39,7 @@
       value={text}
       readonly={studio.text === null}
       oninput={() => studio.change([{ do: "text", text: area.value }], "typing")}
-      onscroll={() => (scrolled = area.scrollTop)}></textarea>
+      onscroll={(event) => (scrolled = event.currentTarget.scrollTop)}></textarea>
   </div>
   {#if studio.text === null && studio.isOffline}
     <p class="muted">
