@@ -60,7 +60,10 @@ node! {
     memory { |node| {
         let usual = (node.frame().extent_m[0] / 1000.0).clamp(16.0, 384.0);
         let own = || memory::across(node, node.number("resolution").unwrap_or(usual));
-        memory::simulation(node, memory::at_most(node.cells_of("cells").unwrap_or_else(own), 1 << 22), [292.0, 48.0])
+        // The cells of a raster share the ways to their neighbours.
+        let is_raster = node.source("cells").is_none() && node.frame().sphere().is_none();
+        let peak = if is_raster { 200.0 } else { 296.0 };
+        memory::simulation(node, memory::at_most(node.cells_of("cells").unwrap_or_else(own), 1 << 22), [peak, 48.0])
     } }
     example r#"
         [world]
