@@ -63,8 +63,7 @@ impl World {
         if let Some(source) = &*made {
             return Ok(source.clone());
         }
-        let land =
-            Exportable { sources: &self.sources, evaluator: &self.evaluator, engine, sites: None };
+        let land = Exportable { engine, ..self.land() };
         Ok(made.insert(Arc::new(apart(|| ChunkSource::new(&land))?)).clone())
     }
 }

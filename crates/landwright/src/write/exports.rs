@@ -33,12 +33,7 @@ impl World {
             )?;
             world.file(file, &crate::Request::new())
         };
-        let land = Exportable {
-            sources: &self.sources,
-            evaluator: &self.evaluator,
-            engine: &self.engine,
-            sites: Some(&sites),
-        };
+        let land = Exportable { sites: Some(&sites), ..self.land() };
         let written = export.write(&land, folder)?;
         let files = written.files.iter().map(|name| format!("{}/{name}", export.name)).collect();
         Ok(Exported { target: export.name.into(), files, instructions: written.instructions })

@@ -64,6 +64,11 @@ impl Pen<'_> {
     }
 }
 
+/// Players must find locks, keys and treasure for themselves.
+fn is_shown(kind: Kind, is_master: bool) -> bool {
+    is_master || ![Kind::Lock, Kind::Key, Kind::Treasure].contains(&kind)
+}
+
 impl FloorPlan<'_> {
     /// Floors side by side on a sheet, and its size in tiles.
     fn sheet(&self, floors: usize) -> (usize, [usize; 2]) {
@@ -157,11 +162,9 @@ impl FloorPlan<'_> {
         walls.stroke(&mut out, INK, 9.0, r#"stroke-opacity="0.16" transform="translate(4 4)""#);
         // A natural wall cuts the corners of tiles, and must not be hidden by what stands on them.
         self.props(floor).for_each(|prop| furniture::place(&mut out, prop, self.middle(prop.cell)));
-        let is_shown = |kind: Kind| {
-            audience == Audience::Master || ![Kind::Key, Kind::Treasure].contains(&kind)
-        };
+        let is_master = audience == Audience::Master;
         for thing in
-            self.things(floor).filter(|thing| thing.kind != Kind::Lock && is_shown(thing.kind))
+            self.things(floor).filter(|it| it.kind != Kind::Lock && is_shown(it.kind, is_master))
         {
             signs::place(&mut out, thing.kind, self.middle(thing.cell), false);
         }
@@ -180,9 +183,7 @@ impl FloorPlan<'_> {
                 is_turned,
             )
         });
-        for thing in self.things(floor).filter(|thing| {
-            areas.is_some() || ![Kind::Lock, Kind::Key, Kind::Treasure].contains(&thing.kind)
-        }) {
+        for thing in self.things(floor).filter(|thing| is_shown(thing.kind, areas.is_some())) {
             let [x, y] = self.middle(thing.cell);
             let is_turned =
                 thing.kind == Kind::Lock && self.level.narrows(thing.cell) == Some(true);
