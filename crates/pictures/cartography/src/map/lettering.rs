@@ -3,7 +3,7 @@
 use super::page::Page;
 use super::placing::{Label, Layout, Spot};
 use crate::fonts::{Fonts, Typesetting};
-use crate::lines::{across, offset, shifted};
+use crate::lines::{across, shifted};
 use crate::svg::{Trace, add, escaped};
 use landwright_core::Point;
 use landwright_society::SurfaceKind;
@@ -31,7 +31,7 @@ pub fn draw(page: &Page, layout: &Layout) -> (String, String) {
     for Label { id, spot: spot @ Spot { setting, line, .. }, colour, .. } in
         layout.labels.iter().flatten()
     {
-        let (id, baseline) = (escaped(id), offset(line, |_| spot.drop()));
+        let (id, baseline) = (escaped(id), spot.baseline());
         let [first, last] = [baseline[0], baseline[baseline.len() - 1]];
         let middle = if line.len() == 2 {
             [0.5 * (first[0] + last[0]), first[1]]

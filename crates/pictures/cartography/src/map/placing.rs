@@ -4,7 +4,7 @@ use super::page::Page;
 use crate::fonts::Typesetting;
 use crate::lines::{across, averaged, offset, paced, shifted};
 use landwright_core::Point;
-use landwright_geometry::line::distance;
+use landwright_geometry::line::{distance, length};
 use rstar::primitives::{GeomWithData, Rectangle};
 use rstar::{AABB, RTree};
 
@@ -60,8 +60,12 @@ impl Spot {
     }
 
     /// How far the baseline lies below its line.
-    pub fn drop(&self) -> f64 {
+    fn drop(&self) -> f64 {
         0.27 * self.setting.size
+    }
+
+    pub fn baseline(&self) -> Vec<Point> {
+        offset(&self.line, |_| self.drop())
     }
 
     /// Boxes that cover it to this share of the face's whole height.
@@ -266,6 +270,8 @@ pub fn along(setting: &Typesetting, line: &[Point]) -> Vec<Spot> {
             });
         }
     }
+    // On the inside of a bend the baseline is shorter, and the last letters would run out of their room.
+    spots.retain(|spot| length(&spot.baseline()) >= setting.width);
     spots
 }
 
@@ -315,4 +321,23 @@ pub fn within(
         }
     }
     spots
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::Style;
+    use crate::fonts::{Cut, Fonts};
+
+    #[test]
+    fn a_name_beside_a_bend_stays_within_the_room_that_it_took() {
+        let setting = Fonts::new(Style::Fantasy, None).set("Wegesen", Cut::Italic, 12.0, 0.08);
+        for radius in [60.0, 70.0, 90.0, 200.0] {
+            let bend = |step: i32| libm::sincos(f64::from(step) * 0.02);
+            let river = Vec::from_iter((0..300).map(bend).map(|(y, x)| [radius * x, radius * y]));
+            let spots = along(&setting, &river);
+            assert!(!spots.is_empty(), "{radius}");
+            assert!(spots.iter().all(|spot| length(&spot.baseline()) >= setting.width), "{radius}");
+        }
+    }
 }
