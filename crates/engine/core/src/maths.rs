@@ -51,10 +51,12 @@ pub fn whole(value: f32) -> u32 {
     (rounded.to_bits() & 0x7f_ffff).wrapping_sub(u32::from(rounded - ROUNDER > value))
 }
 
+/// Added to a number, this rounds it, and leaves it in the lowest bits. A cast would not run on vectors.
+pub const ROUNDER: f64 = (3u64 << 51) as f64;
+
 /// As `value as i32`, but on vectors.
 #[inline(always)]
 pub fn truncated(value: f32) -> i32 {
-    const ROUNDER: f64 = (3u64 << 51) as f64;
     let size = f64::from(min(max(0.0, value.abs()), -(i32::MIN as f32)));
     let rounded = size + ROUNDER;
     let size = (rounded.to_bits() as u32).wrapping_sub(u32::from(rounded - ROUNDER > size));

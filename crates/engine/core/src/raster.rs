@@ -159,6 +159,19 @@ mod tests {
     use super::*;
 
     #[test]
+    fn the_range_finds_an_extreme_in_any_place_and_passes_over_gaps() {
+        let count = (1 << 16) + 21;
+        for at in (0..40).chain(count - 60..count) {
+            let mut values = vec![f32::NAN; count];
+            values[at] = -3.0;
+            assert_eq!(Raster::new(count, 1, values.clone()).range(), Some((-3.0, -3.0)));
+            values[count - 1 - at] = 8.0;
+            assert_eq!(Raster::new(count, 1, values).range(), Some((-3.0, 8.0)));
+        }
+        assert_eq!(Raster::filled(7, 5, f32::NAN).range(), None);
+    }
+
+    #[test]
     fn a_crop_repeats_the_edges() {
         let raster = Raster::from_fn(3, 2, |x, y| (10 * y + x) as f32);
         for x in -6..6 {

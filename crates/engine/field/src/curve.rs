@@ -90,6 +90,17 @@ mod tests {
     }
 
     #[test]
+    fn one_odd_value_among_equal_ones_keeps_its_own_result() {
+        let curve = Curve::new(vec![[0.0, 0.0], [4.0, 8.0]], false).unwrap();
+        for odd in 0..37 {
+            let (xs, mut out) =
+                (Vec::from_iter((0..37).map(|at| if at == odd { 3.0 } else { 1.0 })), [0.0; 37]);
+            curve.at_each(&xs, &mut out);
+            assert!(xs.iter().zip(out).all(|(x, y)| y == 2.0 * x), "{odd}");
+        }
+    }
+
+    #[test]
     fn a_smooth_curve_meets_its_points_and_never_turns_back() {
         let points = vec![[0.0, 0.0], [1.0, 0.1], [1.1, 9.0], [5.0, 10.0]];
         let curve = Curve::new(points.clone(), true).unwrap();

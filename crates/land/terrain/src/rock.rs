@@ -3,7 +3,7 @@
 //! Hardness runs from 0 to 1, and ½ is ordinary rock.
 
 use fearless_simd::dispatch;
-use landwright_core::maths::{clamp, lerp, max};
+use landwright_core::maths::{ROUNDER, clamp, lerp, max};
 use landwright_core::{Cpu, Raster, hash};
 use std::sync::Arc;
 
@@ -12,9 +12,6 @@ pub const BEDS: usize = 64;
 
 /// The samples of the sequence in each.
 const SAMPLES: usize = 16;
-
-/// Added to a number, this rounds it, and leaves it in the lowest bits. A cast would not run on vectors.
-const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// How much faster than ordinary rock it wears: from 9 for the softest to 1/9 for the hardest.
 #[inline]

@@ -22,7 +22,7 @@ impl<'a> KeptFiles<'a> {
         let disk = build.world.engine.disk.as_deref().filter(|_| is_worth)?;
         let names = Vec::from_iter(output.formats.iter().map(|it| format!("{}.{it}", output.name)));
         // An output of a whole planet is carried onto a region's frame.
-        let key = output.key(keys).with(format!("files {:?}", build.world.evaluator.frame()));
+        let key = output.key(keys).with(format!("{names:?} {:?}", build.world.evaluator.frame()));
         Some(Self { build, disk, key: key.on(&build.view.grid), names })
     }
 

@@ -2,7 +2,7 @@
 
 use super::Sphere;
 use fearless_simd::dispatch;
-use landwright_core::maths::{clamp, max, min, smoothstep};
+use landwright_core::maths::{ROUNDER, clamp, max, min, smoothstep};
 use landwright_core::{Cpu, Direction, Planet, Point, Raster};
 use std::cell::RefCell;
 
@@ -11,9 +11,6 @@ const APRON: usize = 2;
 
 /// So many points are read at a time, on vectors.
 const RUN: usize = 32;
-
-/// Added to a number, this rounds it, and leaves it in the lowest bits. A cast would not run on vectors.
-const ROUNDER: f64 = (3u64 << 51) as f64;
 
 /// The first of sixteen cells, and the place east and south between the middle four.
 #[inline(always)]
