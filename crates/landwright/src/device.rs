@@ -28,12 +28,15 @@ pub(crate) fn open(may_differ: bool) -> Result<Device> {
 fn self_test(device: &Device) -> Result<()> {
     use crate::{Recipe, Request, World};
     use landwright_field::Engine;
+    use rayon::prelude::*;
     let recipe = Recipe::parse(include_str!("self_test.toml"))?;
     let [cpu, gpu] = [None, Some(device.clone())]
         .map(|device| World::with_engine(&recipe, Engine { device, ..Engine::default() }, None));
     let (worlds, request) = ([cpu?, gpu?], Request::new());
-    for name in worlds[0].outputs() {
-        let [cpu, gpu] = worlds.each_ref().map(|world| world.layer(name, &request));
+    // Side by side, since most of the time goes to compiling shaders.
+    Vec::from_iter(worlds[0].outputs()).into_par_iter().try_for_each(|name| {
+        let [cpu, gpu] = worlds.each_ref().map(|world| || world.layer(name, &request));
+        let (gpu, cpu) = rayon::join(gpu, cpu);
         let differing = cpu?
             .values
             .iter()
@@ -47,8 +50,8 @@ fn self_test(device: &Device) -> Result<()> {
                 device.name()
             )));
         }
-    }
-    Ok(())
+        Ok(())
+    })
 }
 
 #[cfg(all(test, feature = "gpu"))]

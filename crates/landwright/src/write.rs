@@ -256,7 +256,10 @@ impl World {
             self.work(|| -> Result<(_, Vec<_>)> {
                 let outcome = self.engine.timed(FILES, || match blocks.len() {
                     1 => build.whole(exports),
-                    _ => build.streamed(&blocks, &identity),
+                    _ => build.streamed(
+                        (&blocks, blocks::at_once(&self.engine, blocks[0], fields)),
+                        &identity,
+                    ),
                 })?;
                 let timed = |export: &Export| {
                     self.engine

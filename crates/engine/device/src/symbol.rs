@@ -3,9 +3,8 @@
 use crate::Buffer;
 use landwright_core::real::{Bits, Lanes, One, Real, Scalar, Test, Two, Whole};
 use std::cell::RefCell;
-use std::fmt::{Display, Write};
+use std::fmt::{self, Display, Write};
 use std::ops::{BitAnd, BitOr};
-use std::sync::Arc;
 
 /// Some 32 bits in the shader that this thread is writing.
 #[derive(Clone, Copy)]
@@ -31,13 +30,32 @@ thread_local! {
     pub(crate) static SCRIPT: RefCell<Script> = RefCell::default();
 }
 
+/// A symbol as its shader spells it.
+pub(crate) enum Text {
+    Name(usize),
+    Constant(usize),
+}
+
+impl Display for Text {
+    fn fmt(&self, out: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::Name(name) => write!(out, "v{name}"),
+            Self::Constant(index) => write!(out, "constants[{index}]"),
+        }
+    }
+}
+
 impl Script {
-    pub fn text(&mut self, symbol: Symbol) -> String {
+    pub fn written(body: &str, constants: &[u32], inputs: &[Buffer]) -> Self {
+        Self { body: body.into(), constants: constants.into(), inputs: inputs.into(), names: 0 }
+    }
+
+    pub fn text(&mut self, symbol: Symbol) -> Text {
         match symbol {
-            Symbol::Named(name) => format!("v{name}"),
+            Symbol::Named(name) => Text::Name(name),
             Symbol::Constant(bits) => {
                 self.constants.push(bits);
-                format!("constants[{}]", self.constants.len() + 1)
+                Text::Constant(self.constants.len() + 1)
             }
         }
     }
@@ -52,20 +70,20 @@ impl Script {
 /// Calls a function of `prelude.wgsl`.
 fn call<const N: usize>(function: impl Display, arguments: [Symbol; N]) -> Symbol {
     SCRIPT.with_borrow_mut(|script| {
-        let arguments = arguments.map(|argument| script.text(argument)).join(", ");
+        let arguments = arguments.map(|argument| script.text(argument));
+        // WGSL allows a comma after the last.
+        let arguments =
+            fmt::from_fn(|out| arguments.iter().try_for_each(|it| write!(out, "{it},")));
         script.declare("let", format_args!("{function}({arguments})"))
     })
 }
 
-pub fn load(buffer: &Buffer, index: Index) -> Value {
+pub fn load(buffer: Buffer, index: Index) -> Value {
     Real(SCRIPT.with_borrow_mut(|script| {
-        let input =
-            script.inputs.iter().position(|known| Arc::ptr_eq(known, buffer)).unwrap_or_else(
-                || {
-                    script.inputs.push(buffer.clone());
-                    script.inputs.len() - 1
-                },
-            );
+        let input = script.inputs.iter().position(|&known| known == buffer).unwrap_or_else(|| {
+            script.inputs.push(buffer);
+            script.inputs.len() - 1
+        });
         let index = script.text(index.0);
         script.declare("let", format_args!("input{input}[{index}]"))
     }))

@@ -1,7 +1,8 @@
 //! A thread's cell among samples in rows.
 
-use crate::{Buffer, Index, Value, load};
+use crate::{Buffer, Index, Symbol, Value, load};
 use landwright_core::Rect;
+use landwright_core::real::Flag;
 
 /// A column and a row, counted from the corner of a rectangle. They may lie beyond it.
 #[derive(Clone, Copy)]
@@ -33,14 +34,17 @@ impl Window {
     }
 
     /// The sample here, or the nearest one on the edge.
-    pub fn load(self, buffer: &Buffer) -> Value {
+    pub fn load(self, buffer: Buffer) -> Value {
         let [width, height] = [self.rect.width, self.rect.height].map(|side| side as u32);
         load(buffer, self.at[1].max(0).min(height - 1) * width + self.at[0].max(0).min(width - 1))
     }
 
-    pub fn load_or(self, buffer: &Buffer, outside: f32) -> Value {
+    pub fn load_or(self, buffer: Buffer, outside: f32) -> Value {
+        self.is_outside().select(outside, self.load(buffer))
+    }
+
+    pub fn is_outside(self) -> Flag<Symbol> {
         let is_beyond = |at: Index, side: usize| at.lt(0) | Index::from(side as u32 - 1).lt(at);
-        (is_beyond(self.at[0], self.rect.width) | is_beyond(self.at[1], self.rect.height))
-            .select(outside, self.load(buffer))
+        is_beyond(self.at[0], self.rect.width) | is_beyond(self.at[1], self.rect.height)
     }
 }

@@ -9,7 +9,7 @@ use crate::program::{Instruction, Op, Program, Space};
 use crate::tile::{SIDE, Tile};
 use landwright_core::real::Real;
 use landwright_core::{Grid, Raster, Rect, Result};
-use landwright_device::{Device, Index, Value, launch, load};
+use landwright_device::{Device, Index, Value, Work, load};
 use rayon::prelude::*;
 use std::sync::Arc;
 
@@ -156,11 +156,12 @@ impl Split {
             words
         };
         let table: Vec<Vec<f32>> = (0..tiles.area()).into_par_iter().map(words_of).collect();
-        let (length, table) = (table[0].len() as u32, device.upload(&table.concat()));
+        let work = Work::on(device);
+        let (length, table) = (table[0].len() as u32, work.upload(table.concat()));
         let local = engine.quiet().execute_here(&self.local, block, planned)?;
-        let mut uploads = local.iter().map(|raster| device.upload(&raster.values));
+        let mut uploads = local.iter().map(|raster| work.upload(raster.values.clone()));
 
-        let outputs = launch(device, rect.area(), |index| {
+        let outputs = work.launch(rect.area(), |index| {
             let row = index / rect.width as u32;
             let place = [
                 index - row * rect.width as u32 + (rect.x - tiles.x * side) as u32,
@@ -176,9 +177,9 @@ impl Split {
                 let operands: Vec<Value> =
                     operands.iter().map(|&operand| values[operand]).collect();
                 values.push(match self.uploads.contains(&at).then(|| uploads.next()).flatten() {
-                    Some(upload) => load(&upload, index),
+                    Some(upload) => load(upload, index),
                     None if self.is_remote[at] => {
-                        traced(op, operands, within, &|word| load(&table, start + word))
+                        traced(op, operands, within, &|word| load(table, start + word))
                     }
                     None => Real::of(0.0),
                 });
@@ -192,7 +193,7 @@ impl Split {
                     .map(|&at| values[at].is_nan().select(f32::NAN, values[at])),
             )
         });
-        outputs.iter().map(|output| device.read(output, rect.area())).collect()
+        work.read(&outputs)
     }
 }
 

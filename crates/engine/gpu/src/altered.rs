@@ -1,7 +1,7 @@
 //! A device with another's quirks, which is how tests meet hardware that they lack.
 
 use landwright_core::Result;
-use landwright_device::{Backend, Buffer, Device};
+use landwright_device::{Backend, Device, Plan};
 use std::sync::Arc;
 
 pub struct Altered {
@@ -30,23 +30,16 @@ impl Backend for Altered {
         self.most_words
     }
 
-    fn buffer(&self, words: usize) -> Buffer {
-        assert!(words <= self.most_words, "a buffer of {words} words");
-        self.inner.buffer(words)
-    }
-
-    fn upload(&self, words: &[f32]) -> Buffer {
-        assert!(words.len() <= self.most_words, "an upload of {} words", words.len());
-        self.inner.upload(words)
-    }
-
-    fn run(&self, source: &str, buffers: &[Buffer], threads: usize) {
-        let (old, new) = self.edit.unwrap_or_default();
-        assert!(source.contains(old));
-        self.inner.run(&source.replace(old, new), buffers, threads);
-    }
-
-    fn read(&self, buffer: &Buffer, words: usize) -> Result<Vec<f32>> {
-        self.inner.read(buffer, words)
+    fn run(&self, mut plan: Plan) -> Result<Vec<Vec<f32>>> {
+        for words in plan.uploads.iter().map(Vec::len).chain(plan.scratch.iter().copied()) {
+            assert!(words <= self.most_words, "a buffer of {words} words");
+        }
+        if let Some((old, new)) = self.edit {
+            for source in &mut plan.shaders {
+                assert!(source.contains(old));
+                *source = source.replace(old, new);
+            }
+        }
+        self.inner.run(plan)
     }
 }

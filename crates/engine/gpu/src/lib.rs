@@ -1,57 +1,45 @@
 //! Runs compute shaders through wgpu, on Vulkan, Metal or Direct3D 12.
 
 mod altered;
+mod commands;
+mod pipelines;
+mod scratch;
 
 pub use altered::Altered;
 
+use commands::Commands;
 use landwright_core::{Error, Result};
-use landwright_device::{Backend, Buffer, Device, GROUP};
-use std::collections::HashMap;
-use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, Weak, mpsc};
-use wgpu::BufferUsages;
-use wgpu::util::DeviceExt;
+use landwright_device::{Backend, Device, Plan};
+use pipelines::Pipelines;
+use scratch::Scratch;
+use std::sync::{Arc, Mutex, MutexGuard, OnceLock, PoisonError, mpsc};
 
 /// The most that one shader binds.
 const BINDINGS: u32 = 16;
 /// No buffer is larger, whatever the device allows: 2304² cells and their halo, some dozens of which fit in 2 GiB.
 const MOST_WORDS: u64 = 6 << 20;
-/// Work is sent off after this many shaders, so that the device is busy while more is written.
-const BATCH: usize = 48;
-const GROUPS_IN_A_ROW: usize = 1 << 15;
 
 struct Gpu {
     name: String,
     device: wgpu::Device,
-    queue: wgpu::Queue,
-    state: Mutex<State>,
-    spares: Arc<Spares>,
+    /// Plans share their scratch, so no other's commands may come between those of one.
+    queue: Mutex<wgpu::Queue>,
+    pipelines: Pipelines,
+    scratch: Scratch,
     fault: Arc<OnceLock<String>>,
-}
-
-/// Buffers whose last use is already among the commands, so that any later one may write over them.
-type Spares = Mutex<Vec<wgpu::Buffer>>;
-
-#[derive(Default)]
-struct State {
-    pipelines: HashMap<String, wgpu::ComputePipeline>,
-    commands: Option<wgpu::CommandEncoder>,
-    count: usize,
-}
-
-struct Held(wgpu::Buffer, Weak<Spares>);
-
-impl Drop for Held {
-    fn drop(&mut self) {
-        self.1.upgrade().iter().for_each(|spares| lock(spares).push(self.0.clone()));
-    }
 }
 
 fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-fn held(buffer: &Buffer) -> &wgpu::Buffer {
-    &buffer.downcast_ref::<Held>().expect("a buffer of this device").0
+fn allocate(device: &wgpu::Device, words: usize, usage: wgpu::BufferUsages) -> wgpu::Buffer {
+    device.create_buffer(&wgpu::BufferDescriptor {
+        label: None,
+        size: 4 * words as u64,
+        usage,
+        mapped_at_creation: false,
+    })
 }
 
 /// The most powerful adapter.
@@ -86,32 +74,11 @@ pub fn open() -> Result<Device> {
     Ok(Arc::new(Gpu {
         name,
         device,
-        queue,
-        state: Mutex::default(),
-        spares: Arc::default(),
+        queue: Mutex::new(queue),
+        pipelines: Pipelines::default(),
+        scratch: Scratch::default(),
         fault,
     }))
-}
-
-impl Gpu {
-    fn allocate(&self, words: usize, usage: BufferUsages) -> wgpu::Buffer {
-        self.device.create_buffer(&wgpu::BufferDescriptor {
-            label: None,
-            size: 4 * words as u64,
-            usage,
-            mapped_at_creation: false,
-        })
-    }
-
-    fn commands<'a>(&self, state: &'a mut State) -> &'a mut wgpu::CommandEncoder {
-        state
-            .commands
-            .get_or_insert_with(|| self.device.create_command_encoder(&Default::default()))
-    }
-
-    fn submit(&self, state: &mut State) {
-        self.queue.submit(state.commands.take().map(wgpu::CommandEncoder::finish));
-    }
 }
 
 impl Backend for Gpu {
@@ -125,90 +92,35 @@ impl Backend for Gpu {
             as usize
     }
 
-    fn buffer(&self, words: usize) -> Buffer {
-        let mut spares = lock(&self.spares);
-        let spare = spares
-            .iter()
-            .rposition(|spare| (4 * words..=8 * words).contains(&(spare.size() as usize)));
-        let buffer = spare.map_or_else(
-            || self.allocate(words, BufferUsages::STORAGE | BufferUsages::COPY_SRC),
-            |at| spares.remove(at),
-        );
-        Arc::new(Held(buffer, Arc::downgrade(&self.spares)))
-    }
-
-    fn upload(&self, words: &[f32]) -> Buffer {
-        let usage = BufferUsages::STORAGE | BufferUsages::COPY_SRC;
-        let contents = bytemuck::cast_slice(words);
-        Arc::new(Held(
-            self.device.create_buffer_init(&wgpu::util::BufferInitDescriptor {
-                label: None,
-                contents,
-                usage,
-            }),
-            Weak::new(),
-        ))
-    }
-
-    fn run(&self, source: &str, buffers: &[Buffer], threads: usize) {
-        let state = &mut *lock(&self.state);
-        let compile = || {
-            let module = &self.device.create_shader_module(wgpu::ShaderModuleDescriptor {
-                label: None,
-                source: wgpu::ShaderSource::Wgsl(source.into()),
-            });
-            self.device.create_compute_pipeline(&wgpu::ComputePipelineDescriptor {
-                label: None,
-                layout: None,
-                module,
-                entry_point: None,
-                compilation_options: Default::default(),
-                cache: None,
-            })
-        };
-        let pipeline = state.pipelines.entry(source.into()).or_insert_with(compile).clone();
-        let entries = (0..).zip(buffers).map(|(binding, buffer)| wgpu::BindGroupEntry {
-            binding,
-            resource: held(buffer).as_entire_binding(),
-        });
-        let (layout, entries) = (&pipeline.get_bind_group_layout(0), &entries.collect::<Vec<_>>());
-        let group = self.device.create_bind_group(&wgpu::BindGroupDescriptor {
-            label: None,
-            layout,
-            entries,
-        });
-
-        let mut pass = self.commands(state).begin_compute_pass(&Default::default());
-        pass.set_pipeline(&pipeline);
-        pass.set_bind_group(0, &group, &[]);
-        let groups = threads.div_ceil(GROUP);
-        let rows = groups.div_ceil(GROUPS_IN_A_ROW).max(1);
-        pass.dispatch_workgroups(groups.div_ceil(rows) as u32, rows as u32, 1);
-        drop(pass);
-        state.count += 1;
-        if state.count.is_multiple_of(BATCH) {
-            self.submit(state);
-        }
-    }
-
-    fn read(&self, buffer: &Buffer, words: usize) -> Result<Vec<f32>> {
-        let copy = self.allocate(words, BufferUsages::MAP_READ | BufferUsages::COPY_DST);
-        let mut state = lock(&self.state);
-        self.commands(&mut state).copy_buffer_to_buffer(held(buffer), 0, &copy, 0, copy.size());
-        self.submit(&mut state);
-        drop(state);
-        // The next work may need other sizes.
-        lock(&self.spares).clear();
-
+    fn run(&self, plan: Plan) -> Result<Vec<Vec<f32>>> {
         let failed = |fault: &dyn std::fmt::Display| {
             Error::failure(format!("the GPU `{}` failed: {fault}", self.name))
         };
+        let check = || self.fault.get().map_or(Ok(()), |fault| Err(failed(fault)));
+        let pipelines = self.pipelines.of(&self.device, &plan.shaders);
+        let scratch = self.scratch.lend(&self.device, &plan.scratch);
+        check()?;
+        let Commands { batches, results } =
+            Commands::new(&self.device, plan, &pipelines, &scratch.buffers);
+
+        let queue = lock(&self.queue);
+        let submitted = Vec::from_iter(batches.into_iter().map(|batch| queue.submit([batch])));
+        drop(queue);
         let (sender, mapped) = mpsc::channel();
-        copy.map_async(wgpu::MapMode::Read, .., move |result| drop(sender.send(result)));
-        self.device.poll(wgpu::PollType::wait_indefinitely()).map_err(|fault| failed(&fault))?;
-        self.fault.get().map_or(Ok(()), |fault| Err(failed(fault)))?;
-        mapped.recv().map_err(|fault| failed(&fault))?.map_err(|fault| failed(&fault))?;
-        let bytes = copy.get_mapped_range(..).map_err(|fault| failed(&fault))?;
-        Ok(bytemuck::cast_slice(&bytes).to_vec())
+        for result in &results {
+            let sender = sender.clone();
+            result.map_async(wgpu::MapMode::Read, .., move |outcome| drop(sender.send(outcome)));
+        }
+        let submission_index = submitted.last().cloned().flatten();
+        (self.device.poll(wgpu::PollType::Wait { submission_index, timeout: None }))
+            .map_err(|fault| failed(&fault))?;
+        check()?;
+        drop(sender);
+        mapped.iter().try_for_each(|outcome| outcome.map_err(|fault| failed(&fault)))?;
+        let words = |result: &wgpu::Buffer| {
+            let bytes = result.get_mapped_range(..).map_err(|fault| failed(&fault))?;
+            Ok(bytemuck::cast_slice(&bytes).to_vec())
+        };
+        results.iter().map(words).collect()
     }
 }

@@ -3,7 +3,7 @@
 use landwright_core::hash::Dice;
 use landwright_core::limits::MAX_OFFSET;
 use landwright_core::{Raster, Rect};
-use landwright_device::{Device, launch, load};
+use landwright_device::{Device, Work, load};
 use landwright_field::Engine;
 use landwright_gpu::Altered;
 use landwright_graph::{Evaluator, Graph, Recipe};
@@ -71,23 +71,15 @@ fn quotients_and_roots_are_right_even_where_the_device_guesses_wrong() {
     a[..6].copy_from_slice(&[1.0, 4.0, 4f32.next_down(), 2.0, b[4], 0.0]);
     for edit in ["let guess = ", "let guess = 3u + ", "let guess = 4294967293u + "] {
         let device = Altered::of(GPU.clone(), Some(("let guess = ", edit)), usize::MAX);
-        let buffers = [&a, &b].map(|values| device.upload(values));
-        let results = launch(&device, a.len(), |index| {
-            let [a, b] = buffers.each_ref().map(|buffer| load(buffer, index));
+        let work = Work::on(&device);
+        let buffers = [&a, &b].map(|values| work.upload(values.clone()));
+        let results = work.launch(a.len(), |index| {
+            let [a, b] = buffers.map(|buffer| load(buffer, index));
             [-a / b, a.sqrt()]
         });
-        assert!(
-            device
-                .read(&results[0], a.len())
-                .unwrap()
-                .into_iter()
-                .eq(a.iter().zip(&b).map(|(a, b)| -a / b)),
-            "{edit}"
-        );
-        assert!(
-            device.read(&results[1], a.len()).unwrap().into_iter().eq(a.iter().map(|a| a.sqrt())),
-            "{edit}"
-        );
+        let results = work.read(&results).unwrap();
+        assert!(results[0].iter().copied().eq(a.iter().zip(&b).map(|(a, b)| -a / b)), "{edit}");
+        assert!(results[1].iter().copied().eq(a.iter().map(|a| a.sqrt())), "{edit}");
     }
 }
 

@@ -85,7 +85,8 @@ const REACH_CELLS: f32 = 3.0;
 
 /// Brings the plain to the top of the banks beside each river, and the rock below that.
 pub fn level<P: Planar>(lattice: &Lattice, rivers: &[Segment], plain: &mut P, rock: &mut P) {
-    let [distance, top_m] = nearest(lattice, rivers, plain.rect()).map(|plane| plain.adopt(plane));
+    let [distance, top_m] = nearest(lattice, rivers, plain.rect());
+    let (distance, top_m) = (plain.adopt(distance, REACH_CELLS), plain.adopt(top_m, 0.0));
     let deep_m = lake_depth_m(lattice);
     *plain = each([plain, &distance, &top_m, rock], |[plain, cells, top, rock]| {
         let ashore = smoothstep(deep_m, 0.7 * deep_m, top - rock.max(plain));

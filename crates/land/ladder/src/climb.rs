@@ -10,7 +10,7 @@ use crate::rung::{Rung, Storey, Style};
 use crate::tiles::{split, tiled};
 use crate::{FINEST_M, close, finish, resize};
 use landwright_core::{Cpu, Error, Grid, Lattice, Rect, Result, Segment, SegmentIndex};
-use landwright_device::Device;
+use landwright_device::{Device, Work};
 use landwright_field::{Engine, Key};
 
 const MOST_RUNGS: u32 = 24;
@@ -238,14 +238,18 @@ impl Ladder<'_> {
         });
         let (land, last) = (self.source.root(rects[0])?, self.rung(top));
         if let Some(device) = self.device.filter(|_| top > 0) {
-            let upload = |plane: &Plane| Remote::new(device, plane);
+            let work = Work::on(device);
+            let upload = |plane: &Plane| Remote::new(&work, plane);
             let root = Storey { land: land.map(&upload), cover: None };
             let land = steps.try_fold(root, |land, step: Result<Step>| {
                 let step = step?;
                 self.source.progress(step.done)?;
                 Ok::<_, Error>(step.ascend(&land, step.rect, upload))
             })?;
-            return wanted.of(&last, &land).iter().map(|plane| plane.crop(rect).read()).collect();
+            let planes = wanted.of(&last, &land);
+            let buffers = Vec::from_iter(planes.iter().map(|plane| plane.crop(rect).buffer));
+            let planes = work.read(&buffers)?.into_iter();
+            return Ok(planes.map(|values| Plane { rect, values }).collect());
         }
         let mut land = Storey { land, cover: None };
         for step in steps {

@@ -2,17 +2,17 @@
 
 use crate::land::Ground;
 use crate::planar::{Keep, Planar, each};
-use crate::plane::index_in;
 use crate::ribs::ribs;
 use crate::rung::{Draw, Rung};
-use crate::spots::spots;
+use crate::spots::Squares;
 use landwright_core::Rect;
 use landwright_core::hash::Dice;
+use landwright_core::real::{Real, Scalar};
 use landwright_terrain::rock::{BEDS, Sequence};
 use std::sync::Arc;
 
-/// Each square of this many cells a side holds the middle of a joint.
-const SQUARE: i64 = 11;
+/// Each square holds the middle of a joint.
+const SQUARES: Squares = Squares { side: 11, reach: HALF_LENGTH[1] as usize };
 
 /// Half the length of a joint, in cells: at least, and at most.
 const HALF_LENGTH: [f64; 2] = [6.0, 26.0];
@@ -72,10 +72,8 @@ impl Resolved {
         let mut ribs = joints.clone();
         if rung.scale.ribs > 0.0 {
             ribs = self::ribs(rung, &parent_m.doubled(ribs.rect()));
-            joints.mark(
-                Keep::Greatest,
-                self.joints(rung.seed(Draw::Joints), joints.rect()).into_iter(),
-            );
+            let lines = self.joints(rung.seed(Draw::Joints), joints.rect());
+            joints.stroke(Keep::Greatest, lines, along_joint);
             joints = each([&joints.blurred(1), &ground.jointing], |[joint, share]| joint * share);
         }
         Grain { lumps: joints.noise(rung.seed(Draw::Rock), 2), ribs, joints, rock: self }
@@ -89,27 +87,26 @@ impl Resolved {
         [cosine, sine]
     }
 
-    /// The cells along the joints, each with its weakness. That fades toward the ends.
-    fn joints(&self, seed: u64, rect: Rect) -> Vec<(usize, f32)> {
-        let mut marks = Vec::with_capacity(rect.area() / 3);
-        for (middle, mut dice) in spots(seed, rect, SQUARE, HALF_LENGTH[1] as usize) {
-            let heading = self.joint_heading(&mut dice);
+    /// What [`along_joint`] takes.
+    fn joints(&self, seed: u64, rect: Rect) -> impl Iterator<Item = [f32; 7]> {
+        SQUARES.spots(seed, rect).map(move |([x, y], mut dice)| {
+            let [east, south] = self.joint_heading(&mut dice);
             let half = dice.within(HALF_LENGTH[0], HALF_LENGTH[1]) as f32;
             let depth = dice.roll() as f32;
-            for step in -(half as i32)..=half as i32 {
-                let at = [0, 1].map(|axis| middle[axis] + nearest(step as f32 * heading[axis]));
-                let out = step as f32 / half;
-                let weakness = 2.0 * (depth * depth + 0.2) * (1.0 - out * out);
-                marks.extend(index_in(&rect, at).map(|cell| (cell, weakness)));
-            }
-        }
-        marks
+            let [x, y] = [x - rect.x, y - rect.y].map(|at| at as f32);
+            [(2 * half as i32 + 1) as f32, x, y, east, south, half, 2.0 * (depth * depth + 0.2)]
+        })
     }
 }
 
-/// The nearest whole number, without the call into the C library that `round` is on a plain x86-64.
-fn nearest(value: f32) -> i64 {
-    i64::from((value + 0.5f32.copysign(value)) as i32)
+/// A cell of a joint with its weakness, which fades toward the ends.
+#[inline(always)]
+fn along_joint<T: Scalar>(joint: [Real<T>; 7], step: Real<T>) -> [Real<T>; 3] {
+    let [count, _, _, east, south, half, weakness] = joint;
+    let step = step - (count - 1.0) * 0.5;
+    let nearest = |run: Real<T>| run + run.lt(0.0).select(-0.5, 0.5);
+    let out = step / half;
+    [nearest(step * east), nearest(step * south), weakness * (1.0 - out * out)]
 }
 
 impl<P: Planar> Grain<'_, P> {

@@ -2,7 +2,8 @@
 
 use crate::planar::{Keep, Lines, Planar, Stencil};
 use crate::plane::{Plane, below, combine, each_value, first_hash};
-use crate::{drawing, vector, workspace};
+use crate::spots::{Plot, Squares};
+use crate::{drawing, spots, vector, workspace};
 use fearless_simd::dispatch;
 use landwright_core::Rect;
 use landwright_core::maths::{max, min, whole};
@@ -30,7 +31,7 @@ impl Planar for Plane {
         self.rect
     }
 
-    fn adopt(&self, plane: Plane) -> Self {
+    fn adopt(&self, plane: Plane, _: f32) -> Self {
         plane
     }
 
@@ -149,6 +150,29 @@ impl Planar for Plane {
     fn mark(&mut self, keep: Keep, marks: impl Iterator<Item = (usize, f32)>) {
         let kept = if keep == Keep::Least { min } else { max };
         marks.for_each(|(cell, value)| self.values[cell] = kept(self.values[cell], value));
+    }
+
+    #[inline]
+    fn stroke<const N: usize>(
+        &mut self,
+        keep: Keep,
+        strokes: impl Iterator<Item = [f32; N]>,
+        mark: impl Fn([Real<f32>; N], Real<f32>) -> [Real<f32>; 3],
+    ) {
+        let Rect { width, height, .. } = self.rect;
+        for stroke in strokes {
+            let (column, row) = (stroke[1] as i32, stroke[2] as i32);
+            let marks = (0..stroke[0] as i32).filter_map(|step| {
+                let [east, south, value] = mark(reals(stroke), Real(step as f32));
+                let (x, y) = ((column + east.0 as i32) as usize, (row + south.0 as i32) as usize);
+                (x < width && y < height).then(|| (y * width + x, value.0))
+            });
+            self.mark(keep, marks);
+        }
+    }
+
+    fn parcel(&self, _: Squares, plots: impl Iterator<Item = Plot>) -> [Self; 4] {
+        spots::parcel(self.rect, plots)
     }
 
     fn draw(lines: &Lines<Self>, canvas: Rect) -> [Self; 2] {

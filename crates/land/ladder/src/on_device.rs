@@ -2,20 +2,19 @@
 
 use crate::planar::{Keep, Lines, Near, Planar, Stencil, each};
 use crate::plane::{Plane, below, first_hash};
-use landwright_core::real::{Bits, Real};
-use landwright_core::{Rect, Result};
-use landwright_device::{
-    Buffer, Device, Index, Symbol, Value, Window, launch, launch_written, load,
-};
+use crate::spots::{Plot, Squares, covers};
+use landwright_core::Rect;
+use landwright_core::real::Real;
+use landwright_device::{Buffer, Index, Symbol, Value, Window, Work, fold, load};
 
-#[derive(Clone)]
-pub struct Remote {
+#[derive(Clone, Copy)]
+pub struct Remote<'a> {
     rect: Rect,
-    buffer: Buffer,
-    device: Device,
+    pub buffer: Buffer,
+    work: &'a Work<'a>,
 }
 
-impl Near<Symbol> for (&Buffer, Window) {
+impl Near<Symbol> for (Buffer, Window) {
     fn here(self) -> Value {
         self.1.load(self.0)
     }
@@ -31,19 +30,47 @@ fn key<T: landwright_core::real::Scalar>(value: Real<T>, keep: Keep) -> Real<T> 
     (bits ^ (bits.halved(31) >> 1) ^ 0x8000_0000).real()
 }
 
-impl Remote {
-    pub fn new(device: &Device, plane: &Plane) -> Self {
-        Self { rect: plane.rect, buffer: device.upload(&plane.values), device: device.clone() }
-    }
+/// The words of a plot on a device: its middle, its reach, its outline, its rank and its lift.
+const PLOT_WORDS: u32 = 13;
 
-    pub fn read(&self) -> Result<Plane> {
-        Ok(Plane { rect: self.rect, values: self.device.read(&self.buffer, self.rect.area())? })
+fn plot_words(plot: Plot, rect: Rect) -> [f32; PLOT_WORDS as usize] {
+    let [x, y] = [plot.middle[0] - rect.x, plot.middle[1] - rect.y].map(|at| at as f32);
+    let [columns, rows] = plot.reach().map(|cells| cells as f32);
+    let ([a, b, c, d, e], [lift, east, south]) = (plot.outline(), plot.lift);
+    [x, y, columns, rows, a, b, c, d, e, plot.rank, lift, east, south]
+}
+
+impl<'a> Remote<'a> {
+    pub fn new(work: &'a Work<'a>, plane: &Plane) -> Self {
+        Self { rect: plane.rect, buffer: work.upload(plane.values.clone()), work }
     }
 
     fn made(&self, rect: Rect, value: impl FnOnce(Window) -> Value) -> Self {
-        let buffer = launch(&self.device, rect.area(), |index| [value(Window::of(rect, index))])
-            .swap_remove(0);
-        Self { rect, buffer, device: self.device.clone() }
+        let buffer = self.work.launch(rect.area(), |index| [value(Window::of(rect, index))])[0];
+        Self { rect, buffer, work: self.work }
+    }
+
+    /// Sends items of `N` words, each of which offers `steps` values. `offer` is given an item and the step.
+    fn offered<const N: usize>(
+        &mut self,
+        keep: Keep,
+        (items, steps): (&[[f32; N]], usize),
+        offer: impl Fn([Value; N], Index) -> (Index, Value),
+    ) {
+        if items.is_empty() {
+            return;
+        }
+        let keys = self.keyed(keep);
+        for items in items.chunks(self.work.device.most_words() / N) {
+            let table = self.work.upload(items.as_flattened().into());
+            self.work.lower(keys.buffer, items.len() * steps, |thread| {
+                let item = thread / steps as u32;
+                let words = std::array::from_fn(|word| load(table, item * N as u32 + word as u32));
+                let (cell, value) = offer(words, thread - item * steps as u32);
+                [cell, key(value, keep).bits()]
+            });
+        }
+        *self = keys.unkeyed(keep);
     }
 
     fn keyed(&self, keep: Keep) -> Self {
@@ -64,15 +91,18 @@ impl Remote {
     }
 }
 
-impl Planar for Remote {
+impl Planar for Remote<'_> {
     type Scalar = Symbol;
 
     fn rect(&self) -> Rect {
         self.rect
     }
 
-    fn adopt(&self, plane: Plane) -> Self {
-        Self::new(&self.device, &plane)
+    fn adopt(&self, plane: Plane, blank: f32) -> Self {
+        let (mut marked, cells) = (self.blank(plane.rect, f32::INFINITY), plane.values.iter());
+        let is_set = |(_, value): &(usize, f32)| value.to_bits() != blank.to_bits();
+        marked.mark(Keep::Least, cells.copied().enumerate().filter(is_set));
+        each([&marked], |[value]| value.lt(f32::INFINITY).select(value, blank))
     }
 
     fn blank(&self, rect: Rect, value: f32) -> Self {
@@ -82,23 +112,26 @@ impl Planar for Remote {
     fn hashed(&self, rect: Rect, seed: u64, of: impl Fn(Index) -> Value) -> Self {
         let firsts =
             Vec::from_iter(rect.rows().map(|y| f32::from_bits(first_hash(seed, rect.x, y))));
-        let firsts = self.device.upload(&firsts);
-        self.made(rect, |Window { at: [x, y], .. }| of((load(&firsts, y).bits() + x).mixed()))
+        let firsts = self.work.upload(firsts);
+        self.made(rect, |Window { at: [x, y], .. }| of((load(firsts, y).bits() + x).mixed()))
     }
 
     fn crop(&self, rect: Rect) -> Self {
-        self.made(rect, |cell| cell.within(self.rect).load(&self.buffer))
+        if rect == self.rect {
+            return *self;
+        }
+        self.made(rect, |cell| cell.within(self.rect).load(self.buffer))
     }
 
     fn combined<const N: usize>(planes: [&Self; N], of: impl Fn([Value; N]) -> Value) -> Self {
-        let Self { rect, device, .. } = planes[0].clone();
-        let value = |index| [of(planes.map(|plane| load(&plane.buffer, index)))];
-        Self { rect, buffer: launch(&device, rect.area(), value).swap_remove(0), device }
+        let value = |index| [of(planes.map(|plane| load(plane.buffer, index)))];
+        let Self { rect, work, .. } = *planes[0];
+        Self { rect, buffer: work.launch(rect.area(), value)[0], work }
     }
 
     fn along(&self, axis: usize, of: impl Fn([Value; 3]) -> Value) -> Self {
         self.made(self.rect, |cell| {
-            of([-1, 0, 1].map(|by| cell.moved([[by, 0], [0, by]][axis]).load(&self.buffer)))
+            of([-1, 0, 1].map(|by| cell.moved([[by, 0], [0, by]][axis]).load(self.buffer)))
         })
     }
 
@@ -111,7 +144,7 @@ impl Planar for Remote {
             let rows = line(1);
             blend(
                 line(0).map(|x| {
-                    blend(rows.map(|y| Window { at: [x, y], ..parent }.load(&self.buffer)))
+                    blend(rows.map(|y| Window { at: [x, y], ..parent }.load(self.buffer)))
                 }),
             )
         })
@@ -121,7 +154,7 @@ impl Planar for Remote {
         self.made(below(self.rect), |parent| {
             let first = Window { rect: self.rect, at: parent.at.map(|at| at * 2) };
             let [a, b, c, d] =
-                [[0, 0], [1, 0], [0, 1], [1, 1]].map(|by| first.moved(by).load(&self.buffer));
+                [[0, 0], [1, 0], [0, 1], [1, 1]].map(|by| first.moved(by).load(self.buffer));
             ((a + b) + (c + d)) * 0.25
         })
     }
@@ -132,25 +165,71 @@ impl Planar for Remote {
         _: usize,
         out: [&mut Self; OUT],
     ) {
-        let Self { rect, device, .. } = planes[0];
-        let buffers = launch(device, rect.area(), |index| {
+        let Self { rect, work, .. } = planes[0];
+        let buffers = work.launch(rect.area(), |index| {
             let cell = Window::of(*rect, index);
-            stencil.at(planes.map(|plane| (&plane.buffer, cell)))
+            stencil.at(planes.map(|plane| (plane.buffer, cell)))
         });
         out.into_iter().zip(buffers).for_each(|(plane, buffer)| plane.buffer = buffer);
     }
 
     fn mark(&mut self, keep: Keep, marks: impl Iterator<Item = (usize, f32)>) {
-        let marks = Vec::from_iter(
-            marks.map(|(cell, value)| [Bits::<f32>::from(cell as u32).0, key(Real(value), keep).0]),
-        );
-        let keys = self.keyed(keep);
-        for marks in marks.chunks(self.device.most_words() / 2) {
-            let buffers = [self.device.upload(marks.as_flattened()), keys.buffer.clone()];
-            let body = "atomicMin(&output0[input0[2u * v0]], input0[2u * v0 + 1u]);\n";
-            launch_written(&self.device, marks.len(), body, &[], [&buffers[..1], &buffers[1..]]);
-        }
-        *self = keys.unkeyed(keep);
+        let marks = Vec::from_iter(marks.map(|(cell, value)| [f32::from_bits(cell as u32), value]));
+        self.offered(keep, (&marks, 1), |[cell, value], _| (cell.bits(), value));
+    }
+
+    fn stroke<const N: usize>(
+        &mut self,
+        keep: Keep,
+        strokes: impl Iterator<Item = [f32; N]>,
+        mark: impl Fn([Value; N], Value) -> [Value; 3],
+    ) {
+        let (strokes, rect) = (Vec::from_iter(strokes), self.rect);
+        let most = strokes.iter().map(|stroke| stroke[0] as usize).max().unwrap_or(0);
+        let nothing = if keep == Keep::Least { f32::INFINITY } else { f32::NEG_INFINITY };
+        self.offered(keep, (&strokes, most), |stroke, step| {
+            let [east, south, value] = mark(stroke, step.counted());
+            let at = [(1, east), (2, south)]
+                .map(|(word, run)| stroke[word].truncated() + run.truncated());
+            let is_void = Window { rect, at }.is_outside() | step.counted().ge(stroke[0]);
+            let cell = (at[1] * rect.width as u32 + at[0]).real();
+            (is_void.select(0.0, cell).bits(), is_void.select(nothing, value))
+        });
+    }
+
+    /// Each cell looks through the plots that can reach it.
+    fn parcel(&self, squares: Squares, plots: impl Iterator<Item = Plot>) -> [Self; 4] {
+        let (rect, near, side) = (self.rect, squares.near(self.rect), squares.side);
+        let table = Vec::from_iter(plots.map(|plot| plot_words(plot, rect)));
+        let table = self.work.upload(table.into_flattened());
+        let across = (2 * squares.reach).div_ceil(side as usize) as u32 + 1;
+        let margins = [rect.x - near.x * side, rect.y - near.y * side];
+        let buffers = self.work.launch(rect.area(), |index| {
+            let cell = Window::of(rect, index).at;
+            let first = [0, 1].map(|axis| {
+                (cell[axis] + (margins[axis] as u32 - squares.reach as u32)) / side as u32
+            });
+            let word = |start: Index, word: usize| load(table, start + word as u32);
+            let from = |start| [0, 1].map(|axis| cell[axis].counted() - word(start, axis));
+            let none = [0.0; 2].map(Real::of);
+            let [start, rank] = fold((across * across) as usize, none, |round, [top, most]| {
+                let row = round / across;
+                let x = (first[0] + (round - row * across)).min(near.width as u32 - 1);
+                let y = (first[1] + row).min(near.height as u32 - 1);
+                let start = (y * near.width as u32 + x) * PLOT_WORDS;
+                let ([east, south], rank) = (from(start), word(start, 9));
+                let is_top = east.abs().le(word(start, 2))
+                    & south.abs().le(word(start, 3))
+                    & covers(std::array::from_fn(|at| word(start, 4 + at)), [east, south])
+                    & rank.ge(most);
+                [is_top.select(start.real(), top), is_top.select(rank, most)]
+            });
+            let ([east, south], lift) =
+                (from(start.bits()), [10, 11, 12].map(|at| word(start.bits(), at)));
+            [east, south, lift[0] + lift[1] * east + lift[2] * south, rank]
+                .map(|value| rank.gt(0.0).select(value, 0.0))
+        });
+        std::array::from_fn(|plane| Self { buffer: buffers[plane], ..*self })
     }
 
     fn draw(
@@ -160,7 +239,7 @@ impl Planar for Remote {
         let (rect, sources) = (height_m.rect, below(canvas).padded(2));
         let ties = ways.hashed(sources, seed, |bits| (bits & 1).real());
         let inputs =
-            [height_m, area, ways, &places[0], &places[1], &ties].map(|plane| plane.buffer.clone());
+            [height_m, area, ways, &places[0], &places[1], &ties].map(|plane| plane.buffer);
         let [heights, areas] = [(f32::INFINITY, Keep::Least), (0.0, Keep::Greatest)]
             .map(|(blank, keep)| ways.blank(canvas, key(Real(blank), keep).0));
         let Rect { x, y, .. } = sources.relative_to(&rect);
@@ -168,9 +247,8 @@ impl Planar for Remote {
             [sources.width, rect.width, x as usize, y as usize, canvas.width, canvas.height];
         let constants =
             Vec::from_iter(sizes.map(|size| size as u32).into_iter().chain([sea_m.to_bits()]));
-        let outputs = [&heights, &areas].map(|plane| plane.buffer.clone());
-        launch_written(
-            &ways.device,
+        let outputs = [&heights, &areas].map(|plane| plane.buffer);
+        ways.work.launch_written(
             sources.area(),
             include_str!("draw.wgsl"),
             &constants,
@@ -180,11 +258,11 @@ impl Planar for Remote {
     }
 
     fn looked_up(&self, table: &[f32]) -> Self {
-        let table = self.device.upload(table);
+        let table = self.work.upload(table.into());
         self.made(self.rect, |cell| {
-            let place = cell.load(&self.buffer);
+            let place = cell.load(self.buffer);
             let index = place.truncated();
-            let [low, high] = [index, index + 1].map(|index| load(&table, index));
+            let [low, high] = [index, index + 1].map(|index| load(table, index));
             low + (high - low) * (place - index.counted())
         })
     }

@@ -1,6 +1,7 @@
 //! The filters that rungs are made of, for planes in memory and planes on a device alike.
 
 use crate::plane::Plane;
+use crate::spots::{Plot, Squares};
 use landwright_core::Rect;
 use landwright_core::real::{Bits, Lanes, Real, Scalar};
 
@@ -53,7 +54,8 @@ pub trait Planar: Clone {
 
     fn rect(&self) -> Rect;
 
-    fn adopt(&self, plane: Plane) -> Self;
+    /// A plane of the host's, most of which is `blank`.
+    fn adopt(&self, plane: Plane, blank: f32) -> Self;
 
     fn blank(&self, rect: Rect, value: f32) -> Self;
 
@@ -89,6 +91,19 @@ pub trait Planar: Clone {
 
     /// Offers values to cells, by their indices.
     fn mark(&mut self, keep: Keep, marks: impl Iterator<Item = (usize, f32)>);
+
+    /// A stroke starts with its count of steps, and its column and row from the corner. For each step, `mark` gives how far
+    /// east and south of there it lies, which is cut toward 0, and the value that it offers.
+    fn stroke<const N: usize>(
+        &mut self,
+        keep: Keep,
+        strokes: impl Iterator<Item = [f32; N]>,
+        mark: impl Fn([Cell<Self>; N], Cell<Self>) -> [Cell<Self>; 3],
+    );
+
+    /// For each cell, how far east and south of its plot's middle it lies, that plot's lift there, and its rank.
+    /// All are 0 between the plots. There is one in each of the `squares`, in their order.
+    fn parcel(&self, squares: Squares, plots: impl Iterator<Item = Plot>) -> [Self; 4];
 
     /// The heights and areas along the lines. Other cells are infinitely high, with no area.
     fn draw(lines: &Lines<Self>, canvas: Rect) -> [Self; 2];

@@ -7,7 +7,7 @@ use crate::rock::{Strata, steepness};
 use fearless_simd::dispatch;
 use landwright_core::real::{Real, Scalar, max};
 use landwright_core::{Cpu, Raster, Rect, Result};
-use landwright_device::{Buffer, Device, Window, launch};
+use landwright_device::{Buffer, Device, Window, Work};
 use rayon::prelude::*;
 use std::ops::Range;
 use std::sync::{Mutex, PoisonError};
@@ -52,13 +52,14 @@ impl Thermal<'_> {
         let blocks = whole.blocks(side - 2 * steps);
         for (done, block) in blocks.iter().enumerate() {
             let rect = block.padded(steps).intersection(&whole);
+            let work = Work::on(device);
             let [mut z, limit] =
-                [ground, &talus_m].map(|raster| device.upload(&raster.crop(rect).values));
+                [ground, &talus_m].map(|raster| work.upload(raster.crop(rect).values));
             for step in 0..steps {
                 progress((done as f32 + step as f32 / steps as f32) / blocks.len() as f32)?;
-                z = step_on(device, rect, [&z, &limit]);
+                z = step_on(&work, rect, [z, limit]);
             }
-            let part = Raster::new(rect.width, rect.height, device.read(&z, rect.area())?);
+            let part = Raster::new(rect.width, rect.height, work.read(&[z])?.swap_remove(0));
             out.paste(&part.crop(block.relative_to(&rect)), *block);
         }
         Ok(Some(out))
@@ -172,10 +173,10 @@ fn cut(values: &[f32], width: usize, part: Rect) -> Raster {
     Raster::new(part.width, part.height, own)
 }
 
-fn step_on(device: &Device, rect: Rect, [z, limit]: [&Buffer; 2]) -> Buffer {
+fn step_on(work: &Work, rect: Rect, [z, limit]: [Buffer; 2]) -> Buffer {
     let stepped = |index| {
         let window = Window::of(rect, index);
-        let at = |buffer: &Buffer, by: [i32; 2]| window.moved(by).load_or(buffer, f32::NAN);
+        let at = |buffer: Buffer, by: [i32; 2]| window.moved(by).load_or(buffer, f32::NAN);
         let cell = |by: [i32; 2]| [z, limit].map(|buffer| at(buffer, by));
         // Across the side that lies east of a cell, or south of it.
         let crossing = |[x, y]: [i32; 2], [east, south]: [i32; 2]| {
@@ -188,7 +189,7 @@ fn step_on(device: &Device, rect: Rect, [z, limit]: [&Buffer; 2]) -> Buffer {
             |way @ [east, south]: [i32; 2]| crossing([-east, -south], way) - crossing([0, 0], way);
         [at(z, [0, 0]) + (gain([1, 0]) + gain([0, 1]))]
     };
-    launch(device, rect.area(), stepped).swap_remove(0)
+    work.launch(rect.area(), stepped).swap_remove(0)
 }
 
 /// What slides from one cell to the next, given each one's height and limit, and four times the rise along their side.

@@ -1,6 +1,7 @@
-//! Cuts a window into the blocks that are sampled one at a time.
+//! Cuts a window into the blocks that are sampled in turn.
 
 use landwright_core::Rect;
+use landwright_field::Engine;
 use std::ops::Range;
 
 /// Samples along a block's side: enough that halos cost little and many threads have work.
@@ -16,6 +17,16 @@ const MAX_VALUES: usize = 16 * SIDE * SIDE;
 pub(super) fn side_for(window: Rect, has_device: bool) -> usize {
     let is_small = std::thread::available_parallelism().is_ok_and(|cores| cores.get() <= FEW_CORES);
     if is_small && !has_device && split(window, SIDE, 1).len() > 1 { SIDE / 2 } else { SIDE }
+}
+
+/// How many blocks are sampled side by side. One thread prepares a block for a device, which is far quicker than that.
+///
+/// Timings are read from the clock of the whole process, so with those the blocks take turns.
+pub(super) fn at_once(engine: &Engine, block: Rect, fields: usize) -> usize {
+    if engine.device.is_none() || engine.ledger.is_some() {
+        return 1;
+    }
+    (MAX_VALUES / 2 / (block.area() * fields)).clamp(1, rayon::current_num_threads())
 }
 
 /// The blocks of `window`, for sampling this many fields together.

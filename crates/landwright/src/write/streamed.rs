@@ -26,8 +26,12 @@ const SAMPLE_WORK: u64 = 8;
 type Sheets<'a> = BTreeMap<usize, BlockFile<'a>>;
 
 impl Build<'_> {
-    /// `recipe` is the recipe as built, with the name of any inexact device.
-    pub(super) fn streamed(&self, blocks: &[Rect], recipe: &str) -> Result<Outcome> {
+    /// It samples `at_once` blocks side by side. `recipe` is the recipe as built, with the name of any inexact device.
+    pub(super) fn streamed(
+        &self,
+        (blocks, at_once): (&[Rect], usize),
+        recipe: &str,
+    ) -> Result<Outcome> {
         let key = journal::key(recipe, blocks);
         let (files, samples) = (files_of(self.outputs), area(&self.view.grid.rect));
         let pictures = files
@@ -48,7 +52,7 @@ impl Build<'_> {
         let journal = Journal::open(self.folder, key, blocks.len(), &names)?;
         sheets.values().try_for_each(BlockFile::reserve)?;
         let missing = recover(blocks, &journal, &mut sheets, &progress)?;
-        self.make(&missing, &values, &journal, &mut sheets, &progress)?;
+        self.make((&missing, at_once), &values, &journal, &mut sheets, &progress)?;
 
         let write = |(index, name, format): (usize, String, Format)| {
             let (about, named) = (values[index].0.kind.about(), &values[index]);
@@ -83,33 +87,38 @@ impl Build<'_> {
         })
     }
 
-    /// Stores each block while the next is sampled, so that the disk holds up one thread only.
+    /// Stores each wave of blocks while the next is sampled, so that the disk holds up few threads.
     fn make(
         &self,
-        blocks: &[(usize, Rect)],
+        (blocks, at_once): (&[(usize, Rect)], usize),
         values: &[Named],
         journal: &Journal,
         sheets: &mut Sheets,
         progress: &Progress,
     ) -> Result<()> {
-        let sample_at = |position: usize| {
-            progress.engine.forget_windows();
-            let grid = blocks.get(position).map(|&(_, block)| self.view.grid.with_rect(block));
-            grid.map_or(Ok(Vec::new()), |grid| sample(values, &grid, &progress.engine))
+        let engine = &progress.engine;
+        let waves = Vec::from_iter(blocks.chunks(at_once));
+        let sample_at = |position: usize| -> Result<Vec<_>> {
+            engine.forget_windows();
+            let wave = waves.get(position).copied().unwrap_or_default().par_iter().with_max_len(1);
+            wave.map(|&(_, block)| sample(values, &self.view.grid.with_rect(block), engine))
+                .collect()
         };
         let mut next = sample_at(0);
-        for (position, &(number, block)) in blocks.iter().enumerate() {
-            let (samples, sheets) = (next?, &mut *sheets);
-            let store = move || {
-                let receipts = each(sheets, |index, sheet| sheet.store(block, &samples[index]))?;
+        for (position, wave) in waves.iter().enumerate() {
+            let (samples, open) = (next?, &*sheets);
+            let store = |(&(number, block), samples): (_, Vec<Vec<_>>)| {
+                let receipts = each(open, |index, sheet| sheet.store(block, &samples[index]))?;
                 journal.record(number, hash(&receipts))?;
-                accept(sheets, receipts);
-                progress.advance("writing", SAMPLE_WORK * area(&block))
+                progress.advance("writing", SAMPLE_WORK * area(&block)).map(|()| receipts)
             };
-            let stored;
+            let stored: Result<Vec<_>>;
             // Sampling stays on this thread, so that each block finds the memory that the last freed.
-            (next, stored) = rayon::join(|| sample_at(position + 1), store);
-            stored?;
+            (next, stored) = rayon::join(
+                || sample_at(position + 1),
+                || wave.par_iter().zip(samples).map(store).collect(),
+            );
+            stored?.into_iter().for_each(|receipts| accept(sheets, receipts));
         }
         Ok(())
     }

@@ -81,6 +81,21 @@ fn any_window_in_blocks_gives_the_bytes_of_one_block() {
     }
 }
 
+#[cfg(feature = "gpu")]
+#[test]
+fn blocks_that_share_a_device_give_the_cpus_bytes_and_can_be_resumed() {
+    let (folder, whole) = (tempdir().unwrap(), tempdir().unwrap());
+    let build = |last: f32| {
+        let options = Options::new().threads(5).device("gpu").progress(move |_, done| done <= last);
+        let world = World::with_options(&recipe(), &options).unwrap();
+        world.write_in_blocks(&request(), folder.path(), SIDE)
+    };
+    assert_eq!(build(0.3).unwrap_err().kind(), ErrorKind::Cancelled);
+    assert!((0.3..0.7).contains(&build(1.0).unwrap().resumed));
+    World::new(&recipe()).unwrap().write(&request(), &whole).unwrap();
+    assert_eq!(contents(folder.path()), contents(whole.path()));
+}
+
 #[test]
 fn an_import_with_nodata_and_rivers_is_the_same_in_blocks() {
     let root = tempdir().unwrap();

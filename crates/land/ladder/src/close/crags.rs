@@ -5,14 +5,13 @@ use super::Scene;
 use crate::planar::{Planar, each};
 use crate::rock::beds;
 use crate::rung::Draw;
-use crate::spots::{Plot, parcel, spots};
+use crate::spots::{Plot, Squares};
 use landwright_core::maths;
 use landwright_core::real::{clamp, min};
 
-/// Each square of this many cells a side holds the middle of a block. Half its length and half its width lie in these ranges.
-const SQUARE: i64 = 5;
+/// Each square holds the middle of a block. Half its length and half its width lie in these ranges.
+const SQUARES: Squares = Squares { side: 5, reach: 8 };
 const HALVES: [[f64; 2]; 2] = [[2.0, 6.5], [1.3, 3.2]];
-const BLOCK_REACH: usize = 8;
 
 /// A block stands out or back by at most this many cells' drop, and leans by that share of the slope.
 const STANDING: f32 = 0.25;
@@ -45,17 +44,16 @@ const LEVEL_SLOPE: f32 = 0.3;
 pub(super) fn blocks<P: Planar>(scene: &Scene<P>, bare: &P) -> Option<P> {
     (scene.cell_m() > FINEST_M && bare.may_be_positive()).then(|| {
         let (rect, cell_m, grain) = (bare.rect(), scene.cell_m(), scene.grain);
-        let plots = spots(scene.rung.seed(Draw::Blocks), rect, SQUARE, BLOCK_REACH).map(
-            |(middle, mut dice)| Plot {
+        let plots =
+            SQUARES.spots(scene.rung.seed(Draw::Blocks), rect).map(|(middle, mut dice)| Plot {
                 middle,
                 heading: grain.rock.joint_heading(&mut dice),
                 half: HALVES.map(|[least, most]| dice.within(least, most) as f32),
                 roundness: 0.3,
                 rank: 1.0 + dice.roll() as f32,
                 lift: [STANDING, LEANING, LEANING].map(|most| most * dice.within(-1.0, 1.0) as f32),
-            },
-        );
-        let [east, south, lift, _] = parcel(rect, plots).map(|plane| bare.adopt(plane));
+            });
+        let [east, south, lift, _] = bare.parcel(SQUARES, plots);
         let [rise_east, rise_south] = &scene.rise_m;
         let uphill_m = each([&east, &south, rise_east, rise_south], |[x, y, a, b]| x * a + y * b);
         let size_m = cell_m * maths::min(cell_m / WHOLE_M, 1.0).sqrt();

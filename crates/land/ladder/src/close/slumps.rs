@@ -3,14 +3,14 @@
 use super::{Cover, Scene};
 use crate::planar::{Planar, each};
 use crate::rung::Draw;
-use crate::spots::{Plot, parcel, spots};
+use crate::spots::{Plot, Squares};
 use landwright_core::real::{max, smoothstep};
 
 /// The rungs of these cells have slumps.
 const CELLS_M: std::ops::Range<f32> = 3.0..14.0;
 
-/// Each square of this many cells a side may hold one, whose half width lies in that range.
-const SQUARE: i64 = 30;
+/// Each square may hold one, whose half width lies in that range.
+const SQUARES: Squares = Squares { side: 30, reach: 2 * HALF_WIDTH[1] as usize };
 const HALF_WIDTH: [f64; 2] = [2.5, 7.0];
 
 /// Soil begins to fail at the first of these slopes, and fails readily at the second.
@@ -24,20 +24,19 @@ const HUMMOCKS: f32 = 0.045;
 pub(super) fn slide<P: Planar>(scene: &Scene<P>, bare: &P, cover: &mut Cover<P>) -> Option<P> {
     let (rect, cell_m, land) = (bare.rect(), scene.cell_m(), scene.land);
     CELLS_M.contains(&cell_m).then(|| {
-        let plots = spots(scene.rung.seed(Draw::Slumps), rect, SQUARE, 2 * HALF_WIDTH[1] as usize)
-            .map(|(middle, mut dice)| {
-                let (sine, cosine) = libm::sincosf(dice.within(0.0, std::f64::consts::PI) as f32);
-                let half = dice.within(HALF_WIDTH[0], HALF_WIDTH[1]);
-                Plot {
-                    middle,
-                    heading: [cosine, sine],
-                    half: [half, half * dice.within(0.6, 1.0)].map(|cells| cells as f32),
-                    roundness: 1.0,
-                    rank: dice.within(0.01, 1.0) as f32,
-                    lift: [0.0; 3],
-                }
-            });
-        let [east, south, _, rank] = parcel(rect, plots).map(|plane| bare.adopt(plane));
+        let plots = SQUARES.spots(scene.rung.seed(Draw::Slumps), rect).map(|(middle, mut dice)| {
+            let (sine, cosine) = libm::sincosf(dice.within(0.0, std::f64::consts::PI) as f32);
+            let half = dice.within(HALF_WIDTH[0], HALF_WIDTH[1]);
+            Plot {
+                middle,
+                heading: [cosine, sine],
+                half: [half, half * dice.within(0.6, 1.0)].map(|cells| cells as f32),
+                roundness: 1.0,
+                rank: dice.within(0.01, 1.0) as f32,
+                lift: [0.0; 3],
+            }
+        });
+        let [east, south, _, rank] = bare.parcel(SQUARES, plots);
         let (licence, ground) = (scene.licence(), &land.ground);
         let planes = [&rank, &scene.slope, bare, &ground.hardness, &ground.rain];
         let failed = each(planes, |[rank, slope, bare, hardness, rain]| {
