@@ -311,11 +311,13 @@ print(time.perf_counter() - start)"""
 
 def gpu(folder: Path) -> list[str]:
     """Whole commands: the self-test and all transfers count."""
-    flags = ("--only", "height", "--set", "formats.height=r32")
+    flags = ("--out", folder / "out", "--only", "height", "--set", "formats.height=r32")
 
     def on(device: str, *more: object, size: int = 8192) -> float:
         every = ("--size", size, "--threads", os.cpu_count(), "--device", device)
-        return seconds(lambda: build(folder, "mountains", *flags, *every, *more))
+        # Not `build`: its timings would make the blocks take turns.
+        command = (LANDWRIGHT, "generate", "mountains", *flags, *every, *more)
+        return seconds(lambda: output_of(*command))
 
     on("gpu", "--inexact", size=64)
     name = json.loads((folder / "out/world.json").read_text())["device"]

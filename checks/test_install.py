@@ -6,6 +6,7 @@ import shutil
 import subprocess
 import sys
 import tarfile
+import time
 from pathlib import Path
 
 from playwright.sync_api import expect, sync_playwright
@@ -105,7 +106,9 @@ def test_from_packages(tmp_path: Path) -> None:
     for package in tmp_path.glob("package/*.crate"):
         assert package.stat().st_size < 10e6
         with tarfile.open(package) as archive:
-            archive.extractall(tmp_path, filter="data")
+            # By their fixed dates, Cargo would reuse an earlier build from the same path.
+            files = [file.replace(mtime=int(time.time())) for file in archive]
+            archive.extractall(tmp_path, files, filter="data")
         folders[package.stem.rpartition("-")[0]] = tmp_path / package.stem
     cli = folders.pop("landwright-cli")
     patches = [f"--config=patch.crates-io.{name}.path='{path}'" for name, path in folders.items()]
