@@ -39,7 +39,7 @@ params! {
         denoise: bool = true,
         /// Where the camera stands, east and north. Left out, it is chosen.
         eye: Option<[f64; 2]> => unit("m") hard(-1e12, 1e12),
-        /// The camera's height over the ground there. Left out, it suits the subject.
+        /// The camera's height over the ground or the water there. Left out, it suits the subject.
         eye_height: Option<f32> => unit("m") usual(2, 3000) hard(0.2, 1e6),
         /// The place on the ground that it looks at. Left out, it is the town, the volume or the window.
         target: Option<[f64; 2]> => unit("m") hard(-1e12, 1e12),
@@ -77,6 +77,15 @@ pub struct Stance {
     /// East, north and up.
     pub ahead: [f32; 3],
     pub azimuth: f32,
+}
+
+impl Stance {
+    /// The way that it looks, as a [`Shot`]'s `heading` and `pitch`.
+    pub fn angles(&self) -> [f32; 2] {
+        let [east, north, up] = self.ahead;
+        let heading = libm::atan2f(east, north).to_degrees();
+        [(heading + 360.0) % 360.0, libm::atan2f(up, libm::hypotf(east, north)).to_degrees()]
+    }
 }
 
 fn toward(azimuth: f32, altitude: f32) -> Vec3 {
@@ -176,7 +185,8 @@ impl Shot {
             engine,
         )?;
         let top = |at: Vec2| terrain.top(at).unwrap_or(0.0);
-        let overview = Overview { terrain: &terrain, subject, degrees: self.field_of_view };
+        let bounds = bounds_m.map(|corner| (corner - middle).as_vec2());
+        let overview = Overview { terrain: &terrain, bounds, subject, degrees: self.field_of_view };
         let (mut eye, mut ahead) = match self.eye.zip(self.eye_height) {
             Some(_) => (Vec3::ZERO, Vec3::Y),
             None => overview.best(hash::derive(setting.seed, self.view as u64)),

@@ -45,10 +45,19 @@ impl Job for Picture {
         };
         let (png, stance) = shot.take(&setting, view, land.engine, session.name)?;
         session.write(FILE, |out| out.write_all(&png))?;
+        let [heading, pitch] = stance.angles();
+        let tenths = |value: f64| (10.0 * value).round() / 10.0;
         Ok(Account {
             facts: json!({ "eye": stance.eye_m, "eye_height": stance.eye_height_m, "eye_level": stance.eye_level_m, "ahead": stance.ahead, "azimuth": stance.azimuth }),
             dialog: "Render: the camera and the sun",
-            values: values!["File" => FILE, "eye" => typed(&stance.eye_m.map(f64::round)), "eye_height" => stance.eye_height_m.round(), "azimuth" => stance.azimuth.round()],
+            values: values![
+                "File" => FILE,
+                "eye" => typed(&stance.eye_m.map(tenths)),
+                "eye_height" => tenths(stance.eye_height_m.into()),
+                "heading" => tenths(heading.into()),
+                "pitch" => tenths(pitch.into()),
+                "azimuth" => stance.azimuth.round(),
+            ],
             notes: vec!["For another view, add --set export.render.view=1, or set `eye` and `target` there.".into()],
         })
     }

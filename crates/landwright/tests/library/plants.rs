@@ -131,20 +131,42 @@ fn a_render_is_the_same_at_any_size_and_needs_flat_land() {
     );
 }
 
-#[test]
-fn a_camera_looks_where_it_is_told() {
-    let sets = ["pixels=16", "eye=2000,1000", "eye_height=2", "heading=90", "pitch=30"];
+fn rendered(sets: &[impl std::fmt::Display]) -> crate::exports::Built {
+    let marker = Recipe::parse(include_str!("marker.toml")).unwrap();
     let recipe =
-        sets.iter().try_fold(Recipe::parse(include_str!("marker.toml")).unwrap(), |recipe, set| {
+        sets.iter().try_fold(marker.set("export.render.pixels=16").unwrap(), |recipe, set| {
             recipe.set(&format!("export.render.{set}"))
         });
-    let built = crate::exports::build_of(
+    crate::exports::build_of(
         &recipe.unwrap(),
         &Request::new().size(8).only(["height"]).export("render"),
-    );
-    let ahead: [f64; 3] =
-        serde_json::from_value(built.json("render/manifest.json")["ahead"].clone()).unwrap();
+    )
+}
+
+/// The eye, and the way that it faces.
+fn stance(built: &crate::exports::Built) -> ([f64; 2], [f64; 3]) {
+    let manifest = built.json("render/manifest.json");
+    serde_json::from_value(serde_json::json!([manifest["eye"], manifest["ahead"]])).unwrap()
+}
+
+#[test]
+fn a_camera_looks_where_it_is_told() {
+    let (_, ahead) =
+        stance(&rendered(&["eye=2000,1000", "eye_height=2", "heading=90", "pitch=30"]));
     assert!(
         ahead.iter().zip([0.866, 0.0, 0.5]).all(|(own, expected)| (own - expected).abs() < 1e-3)
     );
+}
+
+#[test]
+fn the_printed_settings_give_the_same_view() {
+    let chosen = rendered(&["eye_height=1.7"]);
+    let printed = String::from_utf8(chosen.bytes("render/README.txt")).unwrap();
+    let rows = printed.lines().skip(2).map_while(|line| line.trim().split_once(' '));
+    let sets =
+        Vec::from_iter(rows.map(|(name, value)| format!("{name}={}", value.replace(' ', ""))));
+    assert!(sets.contains(&"eye_height=1.7".into()), "{sets:?}");
+    let [(eye, ahead), (same_eye, same_ahead)] = [&chosen, &rendered(&sets)].map(stance);
+    assert!(eye.iter().zip(same_eye).all(|(a, b)| (a - b).abs() < 0.06));
+    assert!(ahead.iter().zip(same_ahead).all(|(a, b)| (a - b).abs() < 2e-3));
 }

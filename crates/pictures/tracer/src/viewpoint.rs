@@ -11,6 +11,11 @@ use std::f32::consts::TAU;
 const TRIES: u64 = 1500;
 const SKETCH: [usize; 2] = [24, 14];
 
+/// Shallower water does not show as such.
+const WET_M: f32 = 0.2;
+/// The share of the world by which its edge is read further in, clear of the coarse cells that straddle it.
+const EDGE_INSET: f32 = 0.02;
+
 /// What the picture is of.
 #[derive(Clone, Copy)]
 pub enum Subject {
@@ -23,6 +28,8 @@ pub enum Subject {
 /// A coarse terrain around a subject.
 pub struct Overview<'a> {
     pub terrain: &'a Terrain,
+    /// The south-west and north-east corners of the world. Sea is drawn beyond them.
+    pub bounds: [Vec2; 2],
     pub subject: Subject,
     pub degrees: f32,
 }
@@ -30,6 +37,14 @@ pub struct Overview<'a> {
 impl Overview<'_> {
     fn top(&self, at: Vec2) -> f32 {
         self.terrain.top(at).unwrap_or(0.0)
+    }
+
+    /// Whether a place lies beyond an edge where the land is cut off.
+    fn is_void(&self, at: Vec2) -> bool {
+        let [low, high] = self.bounds;
+        let inset = EDGE_INSET * (high - low);
+        at.clamp(low, high) != at
+            && self.terrain.patch(at.clamp(low + inset, high - inset)).depth_m <= WET_M
     }
 
     fn candidate(&self, dice: &mut Dice) -> Camera {
@@ -64,14 +79,15 @@ impl Overview<'_> {
         for (x, y) in (0..SKETCH[1]).flat_map(|y| (0..SKETCH[0]).map(move |x| (x, y))) {
             let ray =
                 Ray { from: camera.eye, way: camera.way(Vec2::new(x as f32, y as f32) + 0.5) };
-            let Some(far) = self.terrain.hit(&ray, f32::MAX) else {
+            let hit = self.terrain.hit(&ray, f32::MAX);
+            let Some(far) = hit.filter(|&far| !self.is_void(ray.at(far).truncate())) else {
                 *if ray.way.z < -0.01 { &mut void } else { &mut sky } += share;
                 continue;
             };
             let patch = self.terrain.patch(ray.at(far).truncate());
             close += share * f32::from(far < 2.9 * scale_m);
             woods += share * patch.covers[crate::COVERS - 1];
-            if patch.depth_m > 0.2 {
+            if patch.depth_m > WET_M {
                 water += share;
             } else {
                 depths[((2.0 * libm::log2f(far / scale_m)) as usize).min(11)] += share;

@@ -16,6 +16,10 @@ const FURTHEST_M: f32 = 90_000.0;
 /// How far billows move a cloud's surface, as a share of the layer's depth.
 const BILLOW: f32 = 0.26;
 
+/// Steps shrink to this share in a cloud and just outside it. Whole ones miss a thin veil in stripes.
+const FINE_STEP: f32 = 0.3;
+const JUST_OUTSIDE: f32 = -0.03;
+
 pub struct Clouds {
     weather: Weather,
     /// As shares of the layer's depth. They are negative in the gaps.
@@ -81,9 +85,12 @@ impl Clouds {
         let (step, sun) = ((DEPTH_M / ray.way.z).min(9000.0) / steps as f32, self.weather.sun);
         let (mut light, mut clear, glow) =
             (Vec3::ZERO, 1.0, 0.8 + 0.2 * forward(ray.way.dot(sun), 0.5));
-        for at in (0..steps).map(|index| ray.at(enter + step * (index as f32 + jitter))) {
+        let mut taken = jitter;
+        while taken < steps as f32 {
+            let at = ray.at(enter + step * taken);
             let smooth = self.depth(at);
             if smooth < -BILLOW {
+                taken += 1.0;
                 continue;
             }
             let (mut billows, mut place, mut weight) = (0.75, at / 520.0, 1.0);
@@ -92,6 +99,7 @@ impl Clouds {
                 (place, weight) = (finer(place.truncate()).extend(2.1 * place.z), 0.55 * weight);
             }
             let depth = smooth + BILLOW * billows.min(1.0);
+            taken += if depth > JUST_OUTSIDE { FINE_STEP } else { 1.0 };
             if depth > 0.0 {
                 let shading: f32 = [150.0, 450.0]
                     .map(|far| (self.depth(at + far * sun) + 0.9 * BILLOW * billows).max(0.0))
@@ -100,8 +108,8 @@ impl Clouds {
                 let up = (at.z - self.weather.cloud_base_m) / DEPTH_M;
                 let own =
                     sunlight * glow * 0.8 / (1.0 + 11.0 * shading) + skylight * (0.75 + 0.6 * up);
-                let stopped =
-                    clear * (1.0 - 1.0 / (1.0 + step * 0.025 * smoothstep(0.0, 0.16, depth)));
+                let thickness = FINE_STEP * step * 0.025 * smoothstep(0.0, 0.16, depth);
+                let stopped = clear * (1.0 - 1.0 / (1.0 + thickness));
                 (light, clear) = (light + stopped * own, clear - stopped);
                 if clear < 0.02 {
                     break;
