@@ -4,6 +4,7 @@ mod crossings;
 mod ground;
 mod growth;
 mod houses;
+mod outline;
 mod works;
 
 pub use growth::{Growth, Thing};

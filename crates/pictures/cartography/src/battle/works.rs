@@ -1,5 +1,6 @@
 //! A town's works on a battle map, and what shows of a ruin or a cave.
 
+use super::outline::outline;
 use super::{Drawing, blob, closed};
 use glam::DVec2;
 use landwright_core::edges;
@@ -14,11 +15,11 @@ const STONE: &str = "#9a9383";
 const AWNINGS: [&str; 4] = ["#a8402f", "#3f6486", "#55783c", "#c2932f"];
 
 impl Drawing<'_> {
-    /// Masonry that nobody sees through.
-    fn mass(&mut self, ring: &[DVec2]) {
-        self.standing_shadow(ring, 7.0);
-        self.shape(ring, STONE, 0.0);
-        self.wall(&closed(ring));
+    /// Convex masonry that nobody sees through. Where its parts overlap, they have one outline.
+    fn masonry(&mut self, rings: &[Vec<DVec2>]) {
+        rings.iter().for_each(|ring| self.standing_shadow(ring, 7.0));
+        rings.iter().for_each(|ring| self.shape(ring, STONE, 0.0));
+        outline(rings).iter().for_each(|line| self.wall(line));
     }
 
     /// Striped awnings, in rows that are square to the street.
@@ -101,22 +102,15 @@ impl Drawing<'_> {
         let markets = town.lots.iter().filter(|lot| lot.zone == Zone::Square && !town.is_village);
         markets.filter(|lot| is_near(&lot.ring)).for_each(|lot| self.stalls(town, lot));
         for defences in town.defences() {
-            for pair in
-                defences.walls.iter().flat_map(|line| line.windows(2)).filter(|pair| is_near(pair))
-            {
-                self.mass(&strip([pair[0], pair[1]], 0.5 * WALL_M));
-            }
+            let pairs = defences.walls.iter().flat_map(|line| line.windows(2));
+            let walls = pairs.map(|pair| strip([pair[0], pair[1]], 0.5 * WALL_M).to_vec());
+            let towers = defences.towers.iter().map(|tower| tower.ring().to_vec());
+            self.masonry(&Vec::from_iter(walls.chain(towers).filter(|ring| is_near(ring))));
             defences
                 .gates
                 .iter()
                 .filter(|gate| is_near(&gate.0))
                 .for_each(|gate| self.door(gate.0, false));
-            defences
-                .towers
-                .iter()
-                .map(|tower| tower.ring())
-                .filter(|ring| is_near(ring))
-                .for_each(|ring| self.mass(&ring));
         }
     }
 
@@ -171,7 +165,7 @@ impl Drawing<'_> {
             for shares in
                 [[dice.within(0.0, 0.08), gap - 0.08], [gap + dice.within(0.1, 0.2), 0.95]]
             {
-                self.mass(&strip(shares.map(|share| from.lerp(to, share)), 0.4));
+                self.masonry(&[strip(shares.map(|share| from.lerp(to, share)), 0.4).to_vec()]);
             }
             for _ in 0..6 {
                 let stone = from.lerp(to, gap + dice.within(-0.05, 0.15))
