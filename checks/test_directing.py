@@ -116,6 +116,13 @@ def test_the_share_and_the_summit_are_met(landwright: Program, shape: str) -> No
     assert (np.abs(misses) <= [0.03, 0.05]).all()
 
 
+@pytest.mark.parametrize("preset", ["alps", "archipelago", "fjords", "hills", "mountains"])
+@pytest.mark.parametrize("share", [0.35, 0.8])
+def test_other_presets_meet_the_share(landwright: Program, preset: str, share: float) -> None:
+    flags = ["--size", 256, "--set=shape=mainland", f"--set=land_share={share}"]
+    assert abs((heights(landwright, preset, 210, *flags) > 0).mean() - share) <= 0.04
+
+
 def steep_share(folder: Path) -> float:
     z = Raster(folder / "height.tif").values
     return float((np.hypot(*np.gradient(z, EXTENT_M / len(z)))[z > 0] > 0.25).mean())
