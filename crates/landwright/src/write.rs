@@ -256,10 +256,7 @@ impl World {
             self.work(|| -> Result<(_, Vec<_>)> {
                 let outcome = self.engine.timed(FILES, || match blocks.len() {
                     1 => build.whole(exports),
-                    _ => build.streamed(
-                        (&blocks, blocks::at_once(&self.engine, blocks[0], fields)),
-                        &identity,
-                    ),
+                    _ => build.streamed(&blocks, &identity),
                 })?;
                 let timed = |export: &Export| {
                     self.engine

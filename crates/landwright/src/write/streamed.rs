@@ -3,6 +3,7 @@
 //! The first pass stores each block in the outputs' sheets and records it in the journal. The
 //! second writes what depends on all of them: the heads of the GeoTIFFs, and the pictures.
 
+use super::blocks::at_once;
 use super::journal::{
     Journal, {self},
 };
@@ -26,12 +27,8 @@ const SAMPLE_WORK: u64 = 8;
 type Sheets<'a> = BTreeMap<usize, BlockFile<'a>>;
 
 impl Build<'_> {
-    /// It samples `at_once` blocks side by side. `recipe` is the recipe as built, with the name of any inexact device.
-    pub(super) fn streamed(
-        &self,
-        (blocks, at_once): (&[Rect], usize),
-        recipe: &str,
-    ) -> Result<Outcome> {
+    /// `recipe` is the recipe as built, with the name of any inexact device.
+    pub(super) fn streamed(&self, blocks: &[Rect], recipe: &str) -> Result<Outcome> {
         let key = journal::key(recipe, blocks);
         let (files, samples) = (files_of(self.outputs), area(&self.view.grid.rect));
         let pictures = files
@@ -52,7 +49,7 @@ impl Build<'_> {
         let journal = Journal::open(self.folder, key, blocks.len(), &names)?;
         sheets.values().try_for_each(BlockFile::reserve)?;
         let missing = recover(blocks, &journal, &mut sheets, &progress)?;
-        self.make((&missing, at_once), &values, &journal, &mut sheets, &progress)?;
+        self.make(&missing, &values, &journal, &mut sheets, &progress)?;
 
         let write = |(index, name, format): (usize, String, Format)| {
             let (about, named) = (values[index].0.kind.about(), &values[index]);
@@ -90,13 +87,15 @@ impl Build<'_> {
     /// Stores each wave of blocks while the next is sampled, so that the disk holds up few threads.
     fn make(
         &self,
-        (blocks, at_once): (&[(usize, Rect)], usize),
+        blocks: &[(usize, Rect)],
         values: &[Named],
         journal: &Journal,
         sheets: &mut Sheets,
         progress: &Progress,
     ) -> Result<()> {
         let engine = &progress.engine;
+        let fields = self.outputs.iter().map(|output| field_count(output.kind)).sum();
+        let at_once = blocks.first().map_or(1, |&(_, block)| at_once(engine, block, fields));
         let waves = Vec::from_iter(blocks.chunks(at_once));
         let sample_at = |position: usize| -> Result<Vec<_>> {
             engine.forget_windows();
