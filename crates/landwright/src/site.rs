@@ -166,7 +166,7 @@ impl World {
                 ));
             }
             let help = match self.evaluator.graph().number_of("villages", "spacing") {
-                Some(_) => "use an id from settlements.geojson of the same seed",
+                Some(_) => "use an id from the gazetteer or settlements.geojson of the same seed",
                 None => "use the preset `atlas`, or add a `settlements` or a `sites` node",
             };
             return Err(Error::input(format!("this world has no site `{id}`"), help).at(at));
@@ -181,7 +181,7 @@ impl World {
                 .filter(|_| site.kind == SiteKind::Ruin)
             {
                 let history = land.history(atlas);
-                let told = |event: &Event| event.dated(society, &history);
+                let told = |event: &Event| format!("Year {}", event.dated(society, &history));
                 let past = Vec::from_iter(history.of(Subject::Site(index)).map(told)).join(" ");
                 recipe = recipe
                     .set(&format!("theme={}", history.themes[index]))?

@@ -398,7 +398,7 @@ fn op(
     is_endless: bool,
 ) -> Result<&'static NodeSpec> {
     let Some(entry) = table.get("op") else {
-        let help = "add a line such as `op = \"perlin\"`; `landwright nodes` lists them";
+        let help = "to change a node, use its name in the recipe; a new one needs a line such as `op = \"perlin\"`, and `landwright nodes` lists them";
         return Err(table.at.error(format!("node `{name}` has no `op`"), help));
     };
     let op = entry.text("the name of an op, in quotes")?;

@@ -53,6 +53,18 @@ fn towns_can_be_moved_added_and_removed() {
 }
 
 #[test]
+fn a_mistyped_id_is_reported_with_what_its_edit_does() {
+    let renamed = |id: u64| country(2, &[&format!("towns.edits={{ {id} = {{ name = 'Foo' }} }}")]);
+    for town in country(2, &[]).towns().iter().step_by(8) {
+        let id = town["id"].as_u64().unwrap();
+        let mistyped = renamed(id + 1);
+        let stays = mistyped.towns().iter().any(|town| town["id"] == id);
+        let outcome = if stays { "adds one".into() } else { format!("takes over {id}") };
+        assert!(mistyped.has_note(&outcome) && !renamed(id).has_note("no settlement"), "{id}");
+    }
+}
+
+#[test]
 fn an_edit_of_no_place_is_kept_and_reported() {
     let country = country(2, &["towns.edits={ 9999999 = { name = 'Atlantis' } }"]);
     assert!(country.has_note("the edit `9999999` is kept but does nothing"));

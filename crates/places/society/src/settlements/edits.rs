@@ -14,9 +14,16 @@ fn subject(edit: &Edit) -> Result<u64> {
         return Ok(added_id(&edit.key));
     }
     edit.key.parse().map_err(|_| {
-        let help = "use an `id` from settlements.geojson, or write `add = true` and `at`";
+        let help =
+            "use an id from the gazetteer or settlements.geojson, or write `add = true` and `at`";
         edit.refused("is not the id of a settlement", help)
     })
+}
+
+/// A mistyped id, or one of another seed, still names a cell, so its edit would move a town unnoticed.
+fn displacement(edit: &Edit, former: Option<u64>) -> String {
+    let outcome = former.map_or("adds one".into(), |id| format!("takes over {id}, which is near"));
+    format!("this land has no settlement `{}` of its own, so the edit {outcome}", edit.key)
 }
 
 impl Settling<'_> {
@@ -58,6 +65,10 @@ impl Settling<'_> {
                     let Some((cell, position_m)) = dry_place(survey, edit, wanted_m, notes)? else {
                         continue;
                     };
+                    if exact.is_none() && own_cell.is_some() {
+                        let former = known.map(|index| society.settlements[index].id);
+                        notes.push(displacement(edit, former));
+                    }
                     let mut placed = Settlement { id, position_m, ..Settlement::at(survey, cell) };
                     if let Some(old) = known.map(|index| &society.settlements[index]) {
                         (placed.rank, placed.population) = (old.rank, old.population);
